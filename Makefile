@@ -1,0 +1,39 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraint requirements.lock --editable .
+
+.PHONY: serve test lint benchmark openapi lock
+
+serve: .venv/has-service
+	$(BIN)/sepset serve --examples $(ARGS)
+
+test: .venv/has-test
+	$(BIN)/pytest --numprocesses 2 $(ARGS)
+
+lint: .venv/has-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+benchmark: .venv/has-benchmark
+	$(BIN)/python -m benchmarks $(ARGS)
+
+openapi: .venv/has-service
+	$(BIN)/sepset openapi > openapi.yaml
+
+lock: $(BIN)/uv
+	$(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-header --no-annotate \
+		--group install --group test --group lint --group benchmark --output-file requirements.lock
+
+$(BIN)/uv:
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check --constraint requirements.lock uv
+
+.venv/has-service: pyproject.toml requirements.lock | $(BIN)/uv
+	$(INSTALL)
+	@touch $@
+
+.venv/has-%: pyproject.toml requirements.lock | $(BIN)/uv
+	$(INSTALL) --group $*
+	@touch $@
