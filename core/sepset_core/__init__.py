@@ -1,0 +1,1 @@
+"""The mathematics of graphical models. Knows nothing of HTTP, SQL or queues."""

@@ -1,0 +1,67 @@
+"""Array types that the models and the kernels share."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, pairwise
+from typing import Generic, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Indices = NDArray[np.int32]
+Integers = NDArray[np.int64]
+Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+Words = NDArray[np.uint64]
+
+Item = TypeVar("Item", bound=np.generic)
+
+
+@dataclass(frozen=True, eq=False)
+class Ragged(Generic[Item]):
+    """Rows of differing lengths in one array: row `i` is `items[starts[i]:starts[i + 1]]`."""
+
+    starts: Integers
+    items: NDArray[Item]
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    def __getitem__(self, row: int) -> NDArray[Item]:
+        return self.items[self.starts[row] : self.starts[row + 1]]
+
+    def __iter__(self) -> Iterator[NDArray[Item]]:
+        return (self.items[start:stop] for start, stop in pairwise(self.starts.tolist()))
+
+    @property
+    def lengths(self) -> Integers:
+        return np.diff(self.starts)
+
+    @property
+    def owners(self) -> Indices:
+        """The row of each item."""
+        return np.repeat(np.arange(len(self), dtype=np.int32), self.lengths)
+
+    @property
+    def nbytes(self) -> int:
+        return self.starts.nbytes + self.items.nbytes
+
+    def take(self, rows: Indices | Integers) -> "Ragged[Item]":
+        """Return the given rows, in the given order."""
+        lengths = self.starts[rows + 1] - self.starts[rows]
+        starts = starts_of(lengths)
+        return Ragged(starts, self.items[np.arange(starts[-1]) + np.repeat(self.starts[rows] - starts[:-1], lengths)])
+
+
+def starts_of(lengths: ArrayLike) -> Integers:
+    """Return where rows of these lengths start, and where the last one ends."""
+    return np.cumulative_sum(np.asarray(lengths, np.int64), include_initial=True)
+
+
+def index_rows(rows: Sequence[Sequence[int]]) -> Ragged[np.int32]:
+    return Ragged(starts_of([len(row) for row in rows]), np.fromiter(chain.from_iterable(rows), np.int32))
+
+
+def grouped(rows: Indices, items: NDArray[Item], count: int) -> Ragged[Item]:
+    """Put each item in its row, keeping the items' order."""
+    return Ragged(starts_of(np.bincount(rows, minlength=count)), items[np.argsort(rows, kind="stable")])

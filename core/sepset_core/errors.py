@@ -1,0 +1,75 @@
+"""What can be wrong with a model or a question. Each error has a code that no release changes."""
+
+from collections.abc import Iterable
+from itertools import islice
+from typing import Any, ClassVar
+
+
+class SepsetError(Exception):
+    """`detail` names the value, the rule and the way out; `figures` repeat its facts for programs."""
+
+    code: ClassVar[str]
+
+    def __init__(self, detail: str, **figures: Any) -> None:
+        super().__init__(detail)
+        self.detail = detail
+        self.figures = figures
+
+
+class InvalidRequest(SepsetError):
+    code = "invalid_request"
+
+
+class InvalidModel(SepsetError):
+    code = "invalid_model"
+
+
+class UnsupportedModel(SepsetError):
+    code = "unsupported_model"
+
+
+class UnknownVariable(SepsetError):
+    code = "unknown_variable"
+
+
+class UnknownState(SepsetError):
+    code = "unknown_state"
+
+
+class ImpossibleEvidence(SepsetError):
+    code = "impossible_evidence"
+
+
+class TooLarge(SepsetError):
+    code = "too_large"
+
+
+def shown(value: object) -> str:
+    """Quote a user's value for a message, cut short if it is long."""
+    text = repr(value)
+    return text if len(text) <= 80 else f"{text[:79]}…"
+
+
+def listed(values: Iterable[object], most: int = 10) -> str:
+    """Quote the first few of `values` for a message."""
+    first = [shown(value) for value in islice(values, most + 1)]
+    return ", ".join(first[:most] + ["…"] * (len(first) > most))
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """Return " Did you mean …?" with the nearest of `known`, or "" if none is near."""
+    from rapidfuzz import distance, process
+
+    nearest = process.extractOne(
+        name[:200], known, scorer=distance.OSA.normalized_similarity, processor=str.casefold, score_cutoff=0.4
+    )
+    return f" Did you mean {shown(nearest[0])}?" if nearest else ""
+
+
+def in_bytes(count: float) -> str:
+    """Write an amount of memory as people do: "1.5 GiB"."""
+    for unit in ("bytes", "KiB", "MiB", "GiB", "TiB"):
+        if count < 1024 or unit == "TiB":
+            break
+        count /= 1024
+    return f"{count:.4g} {unit}"

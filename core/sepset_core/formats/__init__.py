@@ -1,0 +1,1 @@
+"""Model files, in the formats of the field's tools."""

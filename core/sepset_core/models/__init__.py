@@ -1,0 +1,33 @@
+"""Immutable models of the four kinds, each checked once, when it is built from its document."""
+
+from typing import Any
+
+from sepset_core.errors import InvalidModel, listed, shown
+from sepset_core.models.bayesian import BayesianNetwork
+from sepset_core.models.ising import IsingModel
+from sepset_core.models.model import Document, Factors, Model
+from sepset_core.models.undirected import FactorGraph, MarkovNetwork
+
+__all__ = [
+    "KINDS",
+    "BayesianNetwork",
+    "Document",
+    "FactorGraph",
+    "Factors",
+    "IsingModel",
+    "MarkovNetwork",
+    "Model",
+    "build_model",
+]
+
+KINDS: dict[str, type[Model]] = {kind.kind: kind for kind in (BayesianNetwork, MarkovNetwork, FactorGraph, IsingModel)}
+
+
+def build_model(document: Any) -> Model:
+    """Check a document, as parsed from JSON, and return its model. Arrays of numbers may be numpy's."""
+    if not isinstance(document, dict):
+        raise InvalidModel(f"A model document is an object, not {shown(document)}.")
+    kind = document.get("kind")
+    if not isinstance(kind, str) or kind not in KINDS:
+        raise InvalidModel(f"The model's kind is {shown(kind)}; it must be one of {listed(KINDS)}.")
+    return KINDS[kind](document)

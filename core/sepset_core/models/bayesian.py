@@ -1,0 +1,174 @@
+"""Bayesian networks."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from sepset_core.arrays import Floats, Integers, Ragged, index_rows, starts_of
+from sepset_core.errors import InvalidModel, InvalidRequest, listed, shown
+from sepset_core.models.checks import NumberRows, a_list, an_object, distinct, first_bad_weight
+from sepset_core.models.graph import Dag, Pairs, check_agreement, named_pairs, read_pairs, unique_pairs
+from sepset_core.models.limits import MAX_VARIABLES, check_size
+from sepset_core.models.model import Document, Factors, Model, footprint
+from sepset_core.models.plates import Plates
+from sepset_core.models.variables import Variables, read_variables
+
+# Real files write a third as 0.333, or even 0.33; the slack covers the rounding of the sum itself.
+ROW_TOLERANCE = 0.01 + 1e-12
+ROW_WARNING = 1e-4
+MAX_WARNINGS = 20
+
+
+class BayesianNetwork(Model):
+    """A directed acyclic graph, with a conditional table for every variable or for none.
+
+    Factor `i` is the table of variable `i`: its scope is the parents in the table's order, then the variable, and its
+    rows are rescaled to sum to 1. The latent parents of `bidirected` come last among the variables, in its order.
+    """
+
+    kind = "bayesian_network"
+
+    def __init__(self, document: Document) -> None:
+        an_object(document, "A Bayesian network", ["kind", "variables"], ["edges", "tables", "bidirected", "plates"])
+        self.declared = read_variables(document["variables"])
+        self.plates = Plates(document.get("plates", []), self.declared)
+        self._edges = read_pairs(document.get("edges", []), "edges", self.declared, directed=True)
+        self._bidirected = read_pairs(document.get("bidirected", []), "bidirected", self.declared, directed=False)
+        self._tables = None
+        if tables := a_list(document.get("tables", []), "'tables'"):
+            self._tables = _read_tables(tables, self.declared)
+            self.warnings = _check_rows(self._tables, self.declared)
+            self._take_edges_from(self._tables, stated="edges" in document)
+        self.bidirected = self.plates.pairs(self._bidirected)
+        self.variables, hidden_edges = _with_common_causes(self.plates.variables(), self.bidirected)
+        self._graph = Dag(self.variables.names, np.concatenate([self.plates.pairs(self._edges), hidden_edges]))
+
+    @property
+    def graph(self) -> Dag:
+        return self._graph
+
+    @property
+    def has_numbers(self) -> bool:
+        return self._tables is not None
+
+    @cached_property
+    def factors(self) -> Factors:
+        if self._tables is None:
+            raise InvalidRequest("This question needs probabilities, but the model is a bare graph; add 'tables'.")
+        row_lengths, sums = _rows(self._tables, self.declared)
+        rescaled = Ragged(self._tables.values.starts, self._tables.values.items / np.repeat(sums, row_lengths))
+        scopes, origins = self.plates.scopes(self._tables.scopes)
+        return Factors(scopes, self.plates.tables(rescaled, origins))
+
+    @property
+    def nbytes(self) -> int:
+        entries = len(self.factors.values.items) if self._tables and self.plates.entries else 0
+        declared = len(self._tables.values.items) if self._tables else 0
+        return footprint(len(self.variables), len(self._graph.edges), max(entries, declared))
+
+    def document(self) -> Document:
+        declared = self.declared
+        document = {"kind": self.kind, "variables": declared.entries(), "edges": named_pairs(self._edges, declared)}
+        if self._bidirected.size:
+            document["bidirected"] = named_pairs(self._bidirected, declared)
+        if self.plates.entries:
+            document["plates"] = self.plates.entries
+        if self._tables:
+            document["tables"] = [
+                {"variable": name, "parents": declared.named(scope[:-1]), "probabilities": values}
+                for name, scope, values in zip(declared.names, self._tables.scopes, self._tables.values, strict=True)
+            ]
+        return document
+
+    def _take_edges_from(self, tables: Factors, stated: bool) -> None:
+        pairs = np.stack([tables.scopes.items, tables.scopes.owners], axis=1)
+        implied = unique_pairs(pairs[pairs[:, 0] != pairs[:, 1]])
+        if stated:
+            check_agreement(self._edges, implied, self.declared, "tables")
+        self._edges = implied
+        if self._bidirected.size:
+            raise InvalidModel(
+                "A model with 'tables' cannot have 'bidirected' edges, whose hidden causes have no table; "
+                "declare each cause as a latent variable."
+            )
+        for parent, child in implied.tolist() if self.plates.entries else ():
+            if self.plates.around([parent, child]) != self.plates.around([child]):
+                inside, outside = (shown(self.declared.names[variable]) for variable in (parent, child))
+                raise InvalidModel(
+                    f"{inside} is on a plate that its child {outside} is not on, so no one table fits {outside}; "
+                    "unroll the plate, or leave the tables out."
+                )
+
+
+def _read_tables(tables: Any, variables: Variables) -> Factors:
+    by_variable: list[Any] = [None] * len(variables)
+    for table in tables:
+        an_object(table, "A table", ["variable", "probabilities"], ["parents"])
+        variable = variables.declared(table["variable"], "A table")
+        if by_variable[variable] is not None:
+            raise InvalidModel(f"{shown(table['variable'])} has two tables; keep one.")
+        by_variable[variable] = table
+    if missing := [name for name, table in zip(variables.names, by_variable, strict=True) if table is None]:
+        raise InvalidModel(f"There is no table for {listed(missing)}; give one for every variable, or for none.")
+    sizes = variables.sizes.tolist()
+    if 0 in sizes:
+        raise InvalidModel(f"{shown(variables.names[sizes.index(0)])} has a table but no 'states'; list them.")
+    scopes, values = [], NumberRows()
+    for table in by_variable:
+        name = shown(table["variable"])
+        where = f"The table of {name}"
+        family = [*a_list(table.get("parents", []), f"{where}: 'parents'"), table["variable"]]
+        scopes.append([variables.declared(member, where) for member in family])
+        distinct(family, f"the table of {name}")
+        values.add(table["probabilities"], [sizes[member] for member in scopes[-1]], where)
+    return Factors(index_rows(scopes), values.rows())
+
+
+def _rows(tables: Factors, variables: Variables) -> tuple[Integers, Floats]:
+    """Return the length and the sum of every row of every table."""
+    lengths = np.repeat(variables.sizes, tables.values.lengths // variables.sizes)
+    with np.errstate(over="ignore"):
+        return lengths, np.add.reduceat(tables.values.items, starts_of(lengths)[:-1])
+
+
+def _check_rows(tables: Factors, variables: Variables) -> tuple[str, ...]:
+    """Refuse rows that are no distribution, and return warnings for those that are only roughly one."""
+    if bad := first_bad_weight(tables.values):
+        raise InvalidModel(f"The table of {shown(variables.names[bad[0]])} holds {bad[1]}, which is no probability.")
+    _, sums = _rows(tables, variables)
+    first_rows = starts_of(tables.values.lengths // variables.sizes)
+
+    def described(row: int) -> str:
+        variable = int(np.searchsorted(first_rows, row, side="right")) - 1
+        rest, given = row - int(first_rows[variable]), []
+        for parent in tables.scopes[variable][-2::-1].tolist():
+            rest, state = divmod(rest, len(variables.states[parent]))
+            given.append(f"{variables.names[parent]}={variables.states[parent][state]}")
+        condition = f" given {listed(reversed(given))}" if given else ""
+        return f"The probabilities of {shown(variables.names[variable])}{condition} sum to {sums[row]:.6g}"
+
+    if (wrong := np.flatnonzero(abs(sums - 1) > ROW_TOLERANCE)).size:
+        raise InvalidModel(f"{described(int(wrong[0]))}; each row must sum to 1, within 0.01.")
+    rough = np.flatnonzero(abs(sums - 1) > ROW_WARNING)
+    warnings = [f"{described(row)}, and are rescaled for computing." for row in rough[:MAX_WARNINGS].tolist()]
+    if len(rough) > MAX_WARNINGS:
+        warnings.append(f"{len(rough) - MAX_WARNINGS:,} more rows are rescaled.")
+    return tuple(warnings)
+
+
+def _with_common_causes(variables: Variables, bidirected: Pairs) -> tuple[Variables, Pairs]:
+    """Add a latent parent for each bidirected edge, and return the edges that leave them."""
+    if not bidirected.size:
+        return variables, bidirected
+    causes = range(len(variables), len(variables) + len(bidirected))
+    check_size(causes.stop, MAX_VARIABLES, "variables")
+    names = dict.fromkeys(variables.names)
+    for first, second in named_pairs(bidirected, variables):
+        name = f"U({first}↔{second})"
+        while name in names:
+            name += "'"
+        names[name] = None
+    notes = {**variables.notes, **{cause: {"latent": True} for cause in causes}}
+    edges = np.stack([np.repeat(np.array(causes, np.int32), 2), bidirected.ravel()], axis=1)
+    return Variables(list(names), [*variables.states, *[()] * len(causes)], notes), edges

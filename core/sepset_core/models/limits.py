@@ -1,0 +1,16 @@
+"""The largest models that are accepted. Plates and lattices count as unrolled."""
+
+from sepset_core.errors import TooLarge
+
+MAX_VARIABLES = 5_000_000
+MAX_EDGES = 50_000_000
+MAX_TABLE_ENTRIES = 100_000_000
+MAX_NAME_LENGTH = 1_000
+# A lattice is a description, so it may be far larger as long as nothing asks for its sites one by one.
+MAX_LATTICE_SITES = 2**36
+
+
+def check_size(count: float, limit: int, what: str) -> None:
+    if count > limit:
+        amount = f"{count:,.0f}" if count < 10**18 else "more than 10^18"
+        raise TooLarge(f"The model has {amount} {what}; the limit is {limit:,}.", limit=limit)

@@ -1,0 +1,108 @@
+"""Plates, which repeat variables, and with them their edges and tables."""
+
+import math
+from collections.abc import Iterable, Sequence
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from sepset_core.arrays import Indices, Ragged, starts_of
+from sepset_core.errors import InvalidModel, shown
+from sepset_core.models.checks import a_list, a_name, a_whole_number, an_object, distinct
+from sepset_core.models.graph import Pairs
+from sepset_core.models.limits import MAX_EDGES, MAX_TABLE_ENTRIES, MAX_VARIABLES, check_size
+from sepset_core.models.variables import Variables
+
+MAX_NESTING = 16
+
+
+class Plates:
+    """Unrolls what a document declares. A variable on two plates becomes `x[1,1]`, `x[1,2]`, ….
+
+    An edge or a table is repeated over every plate that one of its variables is on, and variables on the same plate
+    are joined copy by copy.
+    """
+
+    def __init__(self, value: Any, declared: Variables) -> None:
+        self.entries = [_read_plate(plate, declared) for plate in a_list(value, "'plates'")]
+        distinct([plate["name"] for plate in self.entries], "the names of the plates")
+        self._declared = declared
+        self._around: dict[int, list[int]] = {}
+        for number, plate in enumerate(self.entries):
+            for name in plate["variables"]:
+                self._around.setdefault(declared.index(name), []).append(number)
+        check_size(max(map(len, self._around.values()), default=0), MAX_NESTING, "plates around one variable")
+        copies = [1] * len(declared)
+        for variable in self._around:
+            copies[variable] = self._copies([variable])
+        check_size(sum(copies), MAX_VARIABLES, "variables")
+        self._first_copy = starts_of(copies)
+
+    def around(self, variables: Iterable[int]) -> list[int]:
+        """Return the plates that any of the declared `variables` is on."""
+        return sorted({plate for variable in variables for plate in self._around.get(variable, ())})
+
+    def variables(self) -> Variables:
+        declared = self._declared
+        if not self._around:
+            return declared
+        names = []
+        for variable, name in enumerate(declared.names):
+            ranges = [map(str, range(1, size + 1)) for size in self._sizes(self.around([variable]))]
+            names += [f"{name}[{','.join(copy)}]" for copy in product(*ranges)] if ranges else [name]
+        origins = np.repeat(np.arange(len(declared)), np.diff(self._first_copy)).tolist()
+        notes = {copy: declared.notes[origin] for copy, origin in enumerate(origins) if origin in declared.notes}
+        return Variables(names, [declared.states[origin] for origin in origins], notes)
+
+    def pairs(self, pairs: Pairs) -> Pairs:
+        scopes, _ = self.scopes(Ragged(np.arange(0, pairs.size + 1, 2), pairs.ravel()))
+        return scopes.items.reshape(-1, 2)
+
+    def scopes(self, scopes: Ragged[np.int32]) -> tuple[Ragged[np.int32], Indices]:
+        """Return the copies of each scope in turn, and for each copy the scope that it came from."""
+        origins = np.arange(len(scopes), dtype=np.int32)
+        if not self._around or not len(scopes):
+            return scopes, origins
+        rows = [scope.tolist() for scope in scopes]
+        copies = [self._copies(row) for row in rows]
+        check_size(
+            sum(count * max(len(row) - 1, 1) for count, row in zip(copies, rows, strict=True)), MAX_EDGES, "edges"
+        )
+        items = np.concatenate([self._unrolled(row).ravel() for row in rows])
+        return Ragged(starts_of(np.repeat(scopes.lengths, copies)), items), np.repeat(origins, copies)
+
+    def tables(self, values: Ragged[np.float64], origins: Indices) -> Ragged[np.float64]:
+        if not self._around:
+            return values
+        check_size(int(values.lengths[origins].sum()), MAX_TABLE_ENTRIES, "table entries")
+        return values.take(origins)
+
+    def _sizes(self, plates: Iterable[int]) -> list[int]:
+        return [self.entries[plate]["size"] for plate in plates]
+
+    def _copies(self, variables: Iterable[int]) -> int:
+        return math.prod(self._sizes(self.around(variables)))
+
+    def _unrolled(self, scope: Sequence[int]) -> Indices:
+        plates, remaining = self.around(scope), np.arange(self._copies(scope))
+        position = {}
+        for plate in reversed(plates):
+            remaining, position[plate] = np.divmod(remaining, self.entries[plate]["size"])
+        copies = np.zeros((len(remaining), len(scope)), np.int32)
+        for column, variable in zip(copies.T, scope, strict=True):
+            for plate in self._around.get(variable, ()):
+                column[:] = column * self.entries[plate]["size"] + position[plate]
+            column += self._first_copy[variable]
+        return copies
+
+
+def _read_plate(value: Any, declared: Variables) -> dict[str, Any]:
+    plate = an_object(value, "A plate", ["name", "size", "variables"])
+    name = a_name(plate["name"], "A plate's 'name'")
+    where = f"Plate {shown(name)}"
+    members = {declared.declared(member, where) for member in a_list(plate["variables"], f"{where}: 'variables'")}
+    if not members:
+        raise InvalidModel(f"{where} has no variables; name some, or remove it.")
+    size = a_whole_number(plate["size"], f"{where}: 'size'", 1)
+    return {"name": name, "size": size, "variables": [declared.names[member] for member in sorted(members)]}

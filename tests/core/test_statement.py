@@ -1,0 +1,32 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from sepset_core.errors import InvalidRequest
+from sepset_core.statement import Statement, parse_statement
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("A _||_ B", (["A"], ["B"], [])),
+        ("A,B⊥C|D,E", (["A", "B"], ["C"], ["D", "E"])),
+        ("a__||__b |", (["a_"], ["_b"], [])),
+        (' 비 _||_ "hose, ""garden""" | 젖은 땅 ', (["비"], ['hose, "garden"'], ["젖은 땅"])),
+    ],
+)
+def test_written_forms(text, expected):
+    assert [list(side) for side in parse_statement(text)] == list(expected)
+
+
+@pytest.mark.parametrize("text", ["", "A", "A | B", "A _||_", "A,, B _||_ C", '"A _||_ B', "A ⊥ B ⊥ C", "A ⊥ B | A"])
+def test_malformed_and_overlapping_statements_are_refused(text):
+    with pytest.raises(InvalidRequest):
+        parse_statement(text)
+
+
+@settings(derandomize=True)
+@given(st.lists(st.text('ab_|⊥," \n', min_size=1), min_size=3, max_size=5, unique=True))
+def test_any_names_survive_being_written(names):
+    statement = Statement(names[:1], names[1:2], names[2:])
+    assert parse_statement(str(statement)) == statement
