@@ -1,0 +1,136 @@
+"""What an analysis is. Its route, its OpenAPI entry, its job, and its place in the client all follow from this."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Protocol
+
+from marshmallow import Schema
+
+Json = dict[str, Any]
+Stored = Any
+"""What a job can keep in SQL: None, booleans, 64-bit numbers, text, bytes and numpy arrays, in lists and in
+dictionaries with text keys. Tuples come back as lists."""
+
+JSON = "application/json"
+
+
+@dataclass(frozen=True)
+class Limits:
+    """Fixed when a request is accepted, so that every worker makes the same plan."""
+
+    memory_bytes: int
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """`seconds` is for one thread, and `memory_bytes` for the largest part. A dry run also shows `details`.
+
+    `needs_job` is for a request that may have further pages or files, or that is too slow to plan inline.
+    `way_out` ends the refusal if a limit is passed, and should say what to ask instead.
+    """
+
+    seconds: float
+    memory_bytes: int = 0
+    needs_job: bool = False
+    way_out: str = ""
+    details: Mapping[str, Any] = field(default_factory=dict)
+
+
+class Run(Protocol):
+    """What a step of an analysis may ask of whoever runs it."""
+
+    @property
+    def threads(self) -> int:
+        """How many threads the step may use. The result must not depend on it."""
+
+    def checkpoint(self) -> Stored:
+        """Return the state that an interrupted attempt at this step last saved, or None."""
+
+    def report(self, progress: float, state: Callable[[], Stored] | None = None) -> None:
+        """Say how much of this step is done, from 0 to 1: at least once a second, and as often as is handy.
+
+        Raises when the step must stop. `state` is called only when a checkpoint is due, and is saved before this
+        returns, so it need not copy its arrays.
+        """
+
+    def keep(self, name: str, value: Stored) -> None:
+        """Store something with the job for its outputs to read. Keeping a name again replaces it."""
+
+    def link(self, output: str, **query: Any) -> str:
+        """Return the path at which the job will serve one of its outputs."""
+
+
+class Finished(Protocol):
+    """A job that has succeeded, as its outputs see it."""
+
+    def kept(self, name: str) -> Stored:
+        """Return what a step kept under `name`. Raises `NotFound` if none did."""
+
+    def link(self, output: str, **query: Any) -> str: ...
+
+
+@dataclass(frozen=True)
+class Output:
+    """Pages or a file, served at `/v1/jobs/{id}/{name}` and made when asked for.
+
+    `render(analysis, job, query)` returns a dictionary that `schema` describes if the media type is JSON, and
+    otherwise chunks of bytes, which are streamed. It raises its errors before it returns.
+    """
+
+    summary: str
+    media_type: str
+    render: Callable[[Any, Finished, Json], Json | Iterable[bytes]]
+    query: type[Schema] = Schema
+    schema: type[Schema] | None = None
+
+
+class Analysis(ABC):
+    """One request for one kind of question. The class's docstring describes it to users.
+
+    A request goes through `estimate`, and then `split`, `compute` for each part and `merge`: all in one process if it
+    is cheap, and otherwise each step on any worker, on an instance of its own. Most analyses have one part, and
+    define only `estimate` and `compute`. Import the core's kernels inside the methods, since the client and the
+    command read these classes too.
+    """
+
+    name: ClassVar[str]
+    request_schema: ClassVar[type[Schema]]
+    result_schema: ClassVar[type[Schema]]
+    """Describes the result, and the tests hold results to it; for speed, results are not dumped through it."""
+    outputs: ClassVar[Mapping[str, Output]] = {}
+    examples: ClassVar[Sequence[Json]]
+    """Small requests with their models inline, which between them reach every kernel. They run, outputs included,
+    before the service reports ready, and the first one is shown in the API reference."""
+    gate: ClassVar[Callable[[Json], bool | None] | None] = None
+    """For a result that can pass or fail a pipeline, a static method that says which; None if nothing was tested."""
+
+    def __init__(self, request: Json, limits: Limits) -> None:
+        """`request` is what the schema loaded, with models and datasets in place of references to them."""
+        self.request = request
+        self.limits = limits
+
+    @abstractmethod
+    def estimate(self) -> Estimate:
+        """Check the request against its model, and say what it costs. Must itself be cheap."""
+
+    def dry_run(self) -> Estimate:
+        """Return the estimate for a caller who asked for it alone, which may take a moment longer to be exact."""
+        return self.estimate()
+
+    def split(self, run: Run) -> Sequence[Stored]:
+        """Plan the work, and describe each of its parts. They depend on the request and the limits alone."""
+        return [None]
+
+    @abstractmethod
+    def compute(self, part: Stored, run: Run) -> Stored:
+        """Do one part. Unless `merge` is overridden there is only one, and this returns the result."""
+
+    def merge(self, results: Sequence[Stored], run: Run) -> Json:
+        """Return the result from those of the parts, which come in order and are loaded as they are read.
+
+        It may hold whatever `sepset.encoding.to_json` takes. So may the result of an only part, which is not stored.
+        """
+        result: Json = results[0]
+        return result

@@ -1,0 +1,152 @@
+"""Fields and schemas that several analyses share."""
+
+import secrets
+from typing import Any, ClassVar
+
+from marshmallow import Schema, ValidationError, fields, validate
+
+from sepset_core.errors import TooLarge, shown
+from sepset_core.statement import Statement, parse_statement
+
+MAX_ITEMS = 1_000_000
+"""The most statements or cases in one request."""
+
+
+class Reference(fields.Field[Any]):
+    """Names a stored version, which is put in its place before the analysis sees the request."""
+
+    collection: ClassVar[str]
+    takes_document: ClassVar[bool] = False
+
+    def _deserialize(self, value: Any, *_: Any, **__: Any) -> Any:
+        if not isinstance(value, (str, dict) if self.takes_document else str):
+            document = ", or a model document" if self.takes_document else ""
+            raise ValidationError(f"Must be 'name', 'name@version' or 'name@alias'{document}.")
+        return value
+
+
+class ModelReference(Reference):
+    collection, takes_document = "model", True
+
+    def __init__(self, description: str = "The model to ask.", required: bool = True) -> None:
+        shapes = [{"type": "string", "minLength": 1}, {"$ref": "#/components/schemas/ModelDocument"}]
+        description += " `name`, `name@3`, `name@alias`, or a whole document, which is not stored."
+        super().__init__(required=required, metadata={"description": description, "oneOf": shapes})
+
+
+class DatasetReference(Reference):
+    collection = "dataset"
+
+    def __init__(self) -> None:
+        description = "The dataset: `name`, `name@3` or `name@alias`."
+        super().__init__(required=True, metadata={"description": description, "type": "string"})
+
+
+class Whole(fields.Integer):
+    """An integer, and not a number or text that looks like one."""
+
+    def __init__(self, description: str, least: int = 0, most: int = 2**53, **options: Any) -> None:
+        super().__init__(
+            strict=True, validate=validate.Range(least, most), metadata={"description": description}, **options
+        )
+
+
+class Seed(Whole):
+    """Drawn when a request has none, and then fixed for its job."""
+
+    def __init__(self) -> None:
+        description = "Fixes every random number. One is drawn, and reported, if it is left out."
+        super().__init__(description, most=2**63 - 1, load_default=lambda: secrets.randbits(48))
+
+
+class Choice(fields.String):
+    def __init__(self, description: str, choices: tuple[str, ...], **options: Any) -> None:
+        super().__init__(validate=validate.OneOf(choices), metadata={"description": description}, **options)
+
+
+class Names(fields.Field[list[str]]):
+    """A list of text, checked without a field call for each item."""
+
+    def __init__(self, description: str, **options: Any) -> None:
+        super().__init__(metadata={"description": description, "type": "array", "items": {"type": "string"}}, **options)
+
+    def _deserialize(self, value: Any, *_: Any, **__: Any) -> list[str]:
+        return _names(value)
+
+
+class Evidence(fields.Field[dict[str, str]]):
+    def __init__(self, description: str = "The observed state of each observed variable.") -> None:
+        shape = {"type": "object", "additionalProperties": {"type": "string"}}
+        super().__init__(load_default=dict, metadata={"description": description, **shape})
+
+    def _deserialize(self, value: Any, *_: Any, **__: Any) -> dict[str, str]:
+        if not isinstance(value, dict):
+            raise ValidationError("Must be an object from variables to states.")
+        for name, state in value.items():
+            if not isinstance(state, str):
+                raise ValidationError(f"The state of {shown(name)} must be text, not {shown(state)}.")
+        return value
+
+
+class StatementSchema(Schema):
+    """`x` is independent of `y` given `given`."""
+
+    x = Names("The variables on one side.", required=True)
+    y = Names("The variables on the other side.", required=True)
+    given = Names("The observed variables.")
+
+
+class Statements(fields.Field[list[Statement]]):
+    def __init__(self, description: str, **options: Any) -> None:
+        item = {"oneOf": [{"type": "string"}, {"$ref": "#/components/schemas/Statement"}]}
+        description += ' Each is `"A, B _||_ C | D, E"` or `{"x": […], "y": […], "given": […]}`.'
+        super().__init__(metadata={"description": description, "type": "array", "items": item}, **options)
+
+    def _deserialize(self, value: Any, *_: Any, **__: Any) -> list[Statement]:
+        if not isinstance(value, list):
+            raise ValidationError("Must be a list of statements.")
+        if len(value) > MAX_ITEMS:
+            raise TooLarge(f"The request has {len(value):,} statements; the limit is {MAX_ITEMS:,}.", limit=MAX_ITEMS)
+        return [parse_statement(item) if isinstance(item, str) else _statement(item) for item in value]
+
+
+class ProblemSchema(Schema):
+    """An error, as in RFC 9457. Further members give its figures."""
+
+    class Meta:
+        unknown = "include"
+
+    code = fields.String(required=True, metadata={"description": "Names the kind of error, and never changes."})
+    title = fields.String(required=True)
+    status = fields.Integer(required=True)
+    detail = fields.String(required=True, metadata={"description": "The value, the rule and the way out."})
+
+
+class SourceSchema(Schema):
+    """The stored version that a result was computed from."""
+
+    name = fields.String(required=True)
+    version = fields.Integer(required=True)
+    digest = fields.String(required=True)
+
+
+class ModelRequest(Schema):
+    model = ModelReference()
+
+
+class ModelResult(Schema):
+    """The service adds a source under the name of each reference in the request that named a stored version."""
+
+    model = fields.Nested(SourceSchema)
+
+
+def _names(value: Any) -> list[str]:
+    if not isinstance(value, list) or not set(map(type, value)) <= {str}:
+        raise ValidationError(f"Must be a list of names, not {shown(value)}.")
+    return value
+
+
+def _statement(item: Any) -> Statement:
+    if not isinstance(item, dict) or not {"x", "y"} <= item.keys() <= {"x", "y", "given"}:
+        raise ValidationError(f"A statement is text, or an object with 'x', 'y' and 'given'; not {shown(item)}.")
+    return Statement(_names(item["x"]), _names(item["y"]), _names(item.get("given", []))).checked()
