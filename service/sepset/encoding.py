@@ -1,10 +1,30 @@
-"""JSON as the service writes it."""
+"""JSON and CSV as the service writes them."""
 
+import csv
+import io
+import re
+from collections.abc import Iterable
 from typing import Any
 
 import orjson
+
+_NUMBER = re.compile(r"[+-]?[0-9]+(\.[0-9]+)?")
 
 
 def to_json(value: Any) -> bytes:
     """Takes contiguous numpy arrays and `orjson.Fragment`s too. NaN and infinity become null."""
     return orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_UTC_Z)
+
+
+def spreadsheet_text(text: str) -> str:
+    """Put an apostrophe before text that a spreadsheet would run as a formula. Plain numbers such as -1 need none."""
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) and not _NUMBER.fullmatch(text) else text
+
+
+def csv_lines(rows: Iterable[Iterable[Any]]) -> bytes:
+    """Return rows as UTF-8 CSV in which users' text stays text."""
+    lines = io.StringIO()
+    csv.writer(lines).writerows(
+        [spreadsheet_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
+    )
+    return lines.getvalue().encode()
