@@ -1,8 +1,12 @@
 """What can be wrong with a model or a question. Each error has a code that no release changes."""
 
+import reprlib
 from collections.abc import Iterable
 from itertools import islice
 from typing import Any, ClassVar
+
+_BRIEF = reprlib.Repr()
+_BRIEF.maxstring, _BRIEF.maxlevel, _BRIEF.maxlist = 100, 3, 10
 
 
 class SepsetError(Exception):
@@ -46,8 +50,8 @@ class TooLarge(SepsetError):
 
 def shown(value: object) -> str:
     """Quote a user's value for a message, cut short if it is long."""
-    text = repr(value)
-    return text if len(text) <= 80 else f"{text[:79]}…"
+    text = _BRIEF.repr(value)
+    return text if len(text) <= 120 else f"{text[:119]}…"
 
 
 def listed(values: Iterable[object], most: int = 10) -> str:

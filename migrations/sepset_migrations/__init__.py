@@ -1,0 +1,1 @@
+"""Alembic's migrations, which `sepset migrate` and `sepset serve` run."""

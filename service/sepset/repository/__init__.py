@@ -1,0 +1,1 @@
+"""The rules of the repository, above the store: pushes, aliases, contracts and tokens."""

@@ -1,0 +1,98 @@
+"""Settings, each read from the environment variable `SEPSET_` and its name in capitals."""
+
+import os
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any
+
+from platformdirs import user_data_path
+
+MIN_TOKEN_LENGTH = 16
+
+
+class BadSetting(Exception):
+    pass
+
+
+def _setting(parse: Callable[[str], Any], default: Callable[[], Any], secret: bool = False) -> Any:
+    return field(default_factory=default, metadata={"parse": parse}, repr=not secret)
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise ValueError("it must be a whole number above zero")
+    return int(text)
+
+
+def _seconds(text: str) -> float:
+    if not re.fullmatch(r"\d+(\.\d+)?", text) or not float(text):
+        raise ValueError("it must be a number of seconds above zero")
+    return float(text)
+
+
+def _size(text: str) -> int:
+    match = re.fullmatch(r"(\d+(?:\.\d+)?) *(?:([KMGT])I?)?B?", text.upper())
+    if not match or not float(match[1]):
+        raise ValueError("it must be a number of bytes, or a size such as 512MiB or 4GiB")
+    return int(float(match[1]) * 1024 ** " KMGT".index(match[2] or " "))
+
+
+def _url(*schemes: str) -> Callable[[str], str]:
+    def parse(text: str) -> str:
+        if text.partition("://")[0] not in schemes:
+            raise ValueError(f"it must start with {' or '.join(f'{scheme}://' for scheme in schemes)}")
+        return text
+
+    return parse
+
+
+def _token(text: str) -> str:
+    if not re.fullmatch(rf"[!-~]{{{MIN_TOKEN_LENGTH},}}", text):
+        raise ValueError(f"it must be at least {MIN_TOKEN_LENGTH} ASCII characters, with no spaces")
+    return text
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _memory() -> int:
+    return min(4 << 30, os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") // 3)
+
+
+@dataclass(frozen=True)
+class Settings:
+    home: Path = _setting(lambda text: Path(text).expanduser().absolute(), lambda: user_data_path("sepset"))
+    database_url: str = _setting(_url("postgresql", "postgres", "sqlite"), str, secret=True)
+    broker_url: str = _setting(_url("redis", "rediss"), str, secret=True)
+    admin_token: str = _setting(_token, str, secret=True)
+    threads: int = _setting(_count, _cores)
+    memory_limit: int = _setting(_size, _memory)
+    max_job_seconds: float = _setting(_seconds, lambda: 86_400.0)
+    lease_seconds: float = _setting(_seconds, lambda: 30.0)
+
+    @classmethod
+    def from_environment(cls, environment: Mapping[str, str] = os.environ) -> "Settings":
+        values = {}
+        for setting in fields(cls):
+            variable = f"SEPSET_{setting.name.upper()}"
+            if text := environment.get(variable, "").strip():
+                try:
+                    values[setting.name] = setting.metadata["parse"](text)
+                except ValueError as error:
+                    raise BadSetting(
+                        f"{variable} is {repr(text) if setting.repr else 'not usable'}; {error}."
+                    ) from None
+        return cls(**values)
+
+    @property
+    def token_file(self) -> Path:
+        """Holds the admin token, unless one is set."""
+        return self.home / "admin-token"
+
+    @property
+    def address_file(self) -> Path:
+        """Holds the URL of the service that runs from this home, while it does."""
+        return self.home / "address"

@@ -1,0 +1,75 @@
+"""Connections to SQLite or PostgreSQL, which behave alike above this module."""
+
+import os
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from typing import Any
+
+from sqlalchemy import URL, Connection, Double, Table, create_engine, event, make_url
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.sql.functions import FunctionElement
+
+from sepset.settings import Settings
+
+SQLITE_BUSY_SECONDS = 30
+
+
+class Database:
+    def __init__(self, settings: Settings) -> None:
+        url = make_url(settings.database_url or URL.create("sqlite", database=str(settings.home / "sepset.sqlite")))
+        self.embedded = url.get_backend_name() == "sqlite"
+        if self.embedded:
+            settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        # The drivers begin no transaction of their own, so a read is one round trip and `writing` says how to begin.
+        self.engine = create_engine(
+            url if self.embedded else url.set(drivername="postgresql+psycopg"),
+            isolation_level="AUTOCOMMIT",
+            connect_args={"timeout": SQLITE_BUSY_SECONDS} if self.embedded else {"connect_timeout": 5},
+            pool_size=10,
+            max_overflow=20,
+            hide_parameters=True,
+        )
+        if self.embedded:
+            event.listen(self.engine, "connect", _configure_sqlite)
+        os.register_at_fork(after_in_child=lambda: self.engine.dispose(close=False))
+
+    def reading(self) -> AbstractContextManager[Connection]:
+        """A connection on which each statement stands alone."""
+        return self.engine.connect()
+
+    @contextmanager
+    def writing(self) -> Iterator[Connection]:
+        """One transaction. SQLite has a single writer, so compute nothing inside it."""
+        # Taking SQLite's lock at once lets a writer wait its turn; upgrading a read lock would fail instead.
+        with self.engine.connect() as connection:
+            connection.exec_driver_sql("BEGIN IMMEDIATE" if self.embedded else "BEGIN")
+            yield connection
+            connection.commit()
+
+
+def upsert(connection: Connection, table: Table) -> postgresql.Insert | sqlite.Insert:
+    """An INSERT that takes `on_conflict_do_nothing` and `on_conflict_do_update`."""
+    return sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)
+
+
+class Now(FunctionElement[float]):
+    """The database's clock, in seconds since 1970, as every stored time is."""
+
+    type = Double()
+    inherit_cache = True
+
+
+@compiles(Now, "sqlite")
+def _sqlite_now(*_: Any, **__: Any) -> str:
+    return "((julianday('now') - 2440587.5) * 86400.0)"
+
+
+@compiles(Now, "postgresql")
+def _postgresql_now(*_: Any, **__: Any) -> str:
+    return "date_part('epoch', statement_timestamp())"
+
+
+def _configure_sqlite(connection: Any, _: Any) -> None:
+    for pragma in ("journal_mode = WAL", "foreign_keys = ON", "journal_size_limit = 67108864"):
+        connection.execute(f"PRAGMA {pragma}")

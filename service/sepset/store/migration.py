@@ -1,0 +1,20 @@
+"""Bringing a database up to this release's tables."""
+
+from alembic import command
+from alembic.config import Config
+from sqlalchemy import func, select
+
+from sepset.store.database import Database
+
+_ADVISORY_LOCK = int.from_bytes(b"sepset")
+
+
+def migrate(database: Database) -> None:
+    """Upgrade in one transaction. Several processes may try at once."""
+    config = Config()
+    config.set_main_option("script_location", "sepset_migrations:.")
+    with database.writing() as connection:
+        if not database.embedded:
+            connection.execute(select(func.pg_advisory_xact_lock(_ADVISORY_LOCK)))
+        config.attributes["connection"] = connection
+        command.upgrade(config, "head")
