@@ -1,0 +1,57 @@
+"""Every error leaves as `application/problem+json`."""
+
+import logging
+
+from flask import Flask, Response, request
+from sqlalchemy.exc import InterfaceError, OperationalError
+from sqlalchemy.exc import TimeoutError as PoolTimeout
+from werkzeug.exceptions import HTTPException, MethodNotAllowed, RequestEntityTooLarge
+
+from sepset.encoding import to_json
+from sepset.problems import InternalError, NotFound, Unavailable, problem_of
+from sepset_core.errors import InvalidRequest, SepsetError, TooLarge, in_bytes, shown
+
+log = logging.getLogger(__name__)
+
+
+def answer_errors_as_problems(app: Flask) -> None:
+    app.register_error_handler(SepsetError, _problem)
+    app.register_error_handler(HTTPException, _http_error)
+    for outage in (OperationalError, InterfaceError, PoolTimeout):
+        app.register_error_handler(outage, _database_outage)
+    app.register_error_handler(Exception, _fault)
+
+
+def _problem(error: SepsetError, status: int | None = None) -> Response:
+    problem = problem_of(error, status)
+    response = Response(to_json(problem), problem["status"], content_type="application/problem+json")
+    if response.status_code == 401:
+        response.headers["WWW-Authenticate"] = "Bearer"
+    elif response.status_code in (429, 503):
+        response.headers["Retry-After"] = str(problem.get("retry_after", 1))
+    return response
+
+
+def _http_error(error: HTTPException) -> Response:
+    if isinstance(error, RequestEntityTooLarge):
+        limit = request.max_content_length or 0
+        detail = f"The request is too large; the limit is {in_bytes(limit)}. A file may be uploaded gzipped."
+        return _problem(TooLarge(detail, limit_bytes=limit), 413)
+    if isinstance(error, MethodNotAllowed):
+        allowed = ", ".join(sorted(error.valid_methods or ()))
+        response = _problem(InvalidRequest(f"{shown(request.path)} takes {allowed}, not {request.method}."), 405)
+        response.headers["Allow"] = allowed
+        return response
+    if error.code == 404:
+        return _problem(NotFound(f"Nothing is at {shown(request.path)}; /docs lists the routes."))
+    return _problem(InvalidRequest(error.description or "The request is malformed."), error.code)
+
+
+def _database_outage(error: Exception) -> Response:
+    log.warning("The database failed: %s", getattr(error, "orig", error))
+    return _problem(Unavailable("The database cannot be reached or written to; try again shortly."))
+
+
+def _fault(error: Exception) -> Response:
+    log.error("A request failed", exc_info=error)
+    return _problem(InternalError("The service failed, and its log says why. This is a fault in Sepset."))

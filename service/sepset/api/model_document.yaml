@@ -1,0 +1,106 @@
+# The OpenAPI schemas of the model document. The core checks documents itself, for speed and for its messages.
+ModelDocument:
+  description: A model of any of the four kinds. Arrays are nested or flat, with the last axis fastest.
+  anyOf:
+    - $ref: "#/components/schemas/BayesianNetwork"
+    - $ref: "#/components/schemas/UndirectedModel"
+    - $ref: "#/components/schemas/IsingLattice"
+    - $ref: "#/components/schemas/IsingGraph"
+Variable:
+  type: object
+  additionalProperties: false
+  required: [name]
+  properties:
+    name: {type: string, minLength: 1}
+    states: {type: array, minItems: 1, uniqueItems: true, items: {type: string, minLength: 1}}
+    latent: {type: boolean, description: The variable is never observed.}
+    selected: {type: boolean, description: The variable is always among the given.}
+    label: {type: string}
+    position: {type: array, minItems: 2, maxItems: 2, items: {type: number}}
+    marks: {type: array, items: {type: string}, description: "Roles that other tools note, such as exposure."}
+Plate:
+  type: object
+  additionalProperties: false
+  required: [name, size, variables]
+  properties:
+    name: {type: string, minLength: 1}
+    size: {type: integer, minimum: 1}
+    variables: {type: array, minItems: 1, items: {type: string}}
+ConditionalTable:
+  type: object
+  additionalProperties: false
+  required: [variable, probabilities]
+  properties:
+    variable: {type: string}
+    parents: {type: array, items: {type: string}}
+    probabilities: {type: array, items: {}, description: "The parents' axes in order, then the variable's."}
+Factor:
+  type: object
+  additionalProperties: false
+  required: [variables]
+  properties:
+    name: {type: string, minLength: 1}
+    variables: {type: array, items: {type: string}}
+    values: {type: array, items: {}, description: "Weights of zero or more, with an axis for each variable."}
+BayesianNetwork:
+  type: object
+  additionalProperties: false
+  required: [kind, variables]
+  properties:
+    kind: {type: string, enum: [bayesian_network]}
+    variables: &variables
+      type: array
+      minItems: 1
+      items:
+        anyOf: [{type: string, minLength: 1}, {$ref: "#/components/schemas/Variable"}]
+    edges: &pairs
+      type: array
+      items: {type: array, minItems: 2, maxItems: 2, items: {type: string}}
+    bidirected: *pairs
+    plates: &plates {type: array, items: {$ref: "#/components/schemas/Plate"}}
+    tables: {type: array, items: {$ref: "#/components/schemas/ConditionalTable"}}
+UndirectedModel:
+  type: object
+  additionalProperties: false
+  required: [kind, variables]
+  properties:
+    kind: {type: string, enum: [markov_network, factor_graph]}
+    variables: *variables
+    edges: *pairs
+    plates: *plates
+    factors: {type: array, items: {$ref: "#/components/schemas/Factor"}}
+IsingLattice:
+  type: object
+  additionalProperties: false
+  required: [kind, lattice]
+  properties:
+    kind: &ising {type: string, enum: [ising]}
+    convention: &convention {type: string, enum: [physics, energy]}
+    temperature: &temperature {type: number, exclusiveMinimum: 0}
+    lattice:
+      type: object
+      additionalProperties: false
+      required: [shape]
+      properties:
+        shape: {type: array, minItems: 1, maxItems: 3, items: {type: integer, minimum: 1}}
+        boundary: {type: string, enum: [periodic, open]}
+    coupling:
+      description: 'A number, one for each axis, `{"random": "bimodal" or "gaussian", "seed": N}` or `{"arrays": […]}`.'
+      anyOf: [{type: number}, {type: array, items: {type: number}}, {type: object}]
+    field:
+      description: A number, or an array in the lattice's shape.
+      anyOf: [{type: number}, {type: array, items: {}}]
+IsingGraph:
+  type: object
+  additionalProperties: false
+  required: [kind, variables]
+  properties:
+    kind: *ising
+    convention: *convention
+    temperature: *temperature
+    variables: *variables
+    couplings:
+      type: array
+      description: Each is two spins and their coupling.
+      items: {type: array, minItems: 3, maxItems: 3, items: {type: [string, number]}}
+    fields: {type: object, additionalProperties: {type: number}}

@@ -1,0 +1,81 @@
+"""Pushing, reading and exporting models."""
+
+from typing import Any
+from urllib.parse import quote
+
+from flask import Response
+from marshmallow import Schema, fields
+
+from sepset.analyses.fields import Choice
+from sepset.api.access import requires
+from sepset.api.context import database
+from sepset.api.documents import DOCUMENT, MODEL_BODY, FileQuery, posted_model
+from sepset.api.routing import json_response
+from sepset.api.versioned import PushQuery, VersionSchema, push, versioned_blueprint
+from sepset.repository import versions
+from sepset.repository.collections import MODELS
+from sepset.repository.tokens import Role
+from sepset_core.formats import WRITABLE, write_model
+
+blueprint = versioned_blueprint(MODELS, "Models, each a series of immutable versions.")
+
+MAX_WARNING_HEADER = 4000
+
+
+class ModelPushQuery(PushQuery, FileQuery):
+    pass
+
+
+class PushedModelSchema(VersionSchema):
+    """A version as just pushed."""
+
+    warnings = fields.List(fields.String(), required=True)
+
+
+class ModelVersionSchema(VersionSchema):
+    """A version with its content."""
+
+    document = fields.Raw(required=True, metadata={"allOf": [DOCUMENT]})
+
+
+class ExportQuery(Schema):
+    format = Choice("The format to write.", WRITABLE, load_default="json")
+
+
+@blueprint.post("/<name>/versions")
+@requires(Role.WRITER)
+@blueprint.doc(requestBody=MODEL_BODY)
+@blueprint.arguments(ModelPushQuery, location="query")
+@blueprint.response(201, PushedModelSchema)
+@blueprint.alt_response(200, schema=PushedModelSchema, description="The latest version has this content already.")
+def push_version(query: dict[str, Any], name: str) -> tuple[dict[str, Any], int]:
+    """Store a JSON document or a file as the model's next version."""
+    model = posted_model(query)
+    pushed, status = push(MODELS, name, model, query)
+    return pushed | {"warnings": model.warnings}, status
+
+
+@blueprint.get("/<name>/versions/<ref>")
+@blueprint.response(200, ModelVersionSchema)
+def read_version(name: str, ref: str) -> Response:
+    """Return a version with its document. `ref` is a number, an alias or `latest`."""
+    version = versions.find(database(), MODELS, name, ref)
+    document = versions.content_of(database(), MODELS, version).document()
+    return json_response(VersionSchema().dump(version) | {"document": document})
+
+
+@blueprint.get("/<name>/versions/<ref>/export")
+@blueprint.arguments(ExportQuery, location="query")
+@blueprint.response(200, {"type": "string", "format": "binary"}, content_type="*/*")
+def export_version(query: dict[str, Any], name: str, ref: str) -> Response:
+    """Download a version in another tool's format.
+
+    The header `Sepset-Warnings` says, percent-encoded and one to a line, what was renamed or could not be kept.
+    """
+    version = versions.find(database(), MODELS, name, ref)
+    export = write_model(versions.content_of(database(), MODELS, version), query["format"])
+    response = Response(export.content, mimetype=export.media_type)
+    response.headers.set("Content-Disposition", "attachment", filename=f"{name}.{export.suffix.lstrip('.')}")
+    if export.warnings:
+        response.headers["Sepset-Warnings"] = quote("\n".join(export.warnings), safe=" ',;:()")[:MAX_WARNING_HEADER]
+    return response

@@ -1,0 +1,87 @@
+"""The OpenAPI description, and the page that shows it."""
+
+import inspect
+from importlib.resources import files
+from typing import Any
+
+import flask_smorest
+import yaml
+from apispec import BasePlugin
+from apispec.ext.marshmallow import MarshmallowPlugin
+from apispec.ext.marshmallow.openapi import OpenAPIConverter
+from flask import Flask, Response, send_from_directory
+from marshmallow import Schema
+
+from sepset import __version__
+from sepset.analyses.fields import ProblemSchema, StatementSchema
+from sepset.api.routing import json_response
+
+INTRODUCTION = """Versioned graphical models, and the questions to ask of them.
+
+Every `/v1` route needs `Authorization: Bearer TOKEN`. Errors are RFC 9457 problems with a stable `code`. A cheap
+analysis answers 200 with its result; a heavy one answers 202 with a job to poll."""
+
+_PAGE = """<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>Sepset API</title>
+<link rel="icon" href="/docs/favicon-32x32.png">
+<link rel="stylesheet" href="/docs/swagger-ui.css">
+<div id="reference"></div>
+<script src="/docs/swagger-ui-bundle.js"></script>
+<script src="/docs/start.js"></script>
+"""
+_START = 'SwaggerUIBundle({url: "/openapi.json", dom_id: "#reference", validatorUrl: null, deepLinking: true});'
+_POLICY = "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'"
+
+
+class Api(flask_smorest.Api):
+    ERROR_SCHEMA = ProblemSchema
+
+    def __init__(self, app: Flask) -> None:
+        app.config.update(API_TITLE="Sepset", API_VERSION=__version__, OPENAPI_VERSION="3.1.0")
+        options = {"info": {"description": INTRODUCTION}, "security": [{"token": []}]}
+        super().__init__(
+            app, spec_kwargs={"marshmallow_plugin": _Schemas(), "extra_plugins": [_Operations()], **options}
+        )
+        components = self.spec.components
+        components.security_scheme("token", {"type": "http", "scheme": "bearer"})
+        components.schema("Statement", schema=StatementSchema)
+        components.response(
+            "Problem", {"description": "An error.", "content": {"application/problem+json": {"schema": ProblemSchema}}}
+        )
+        for name, schema in yaml.safe_load((files("sepset.api") / "model_document.yaml").read_bytes()).items():
+            components.schema(name, schema)
+        app.add_url_rule("/openapi.json", "openapi", lambda: json_response(self.description()))
+        app.add_url_rule("/docs", "docs", lambda: Response(_PAGE, headers={"Content-Security-Policy": _POLICY}))
+        app.add_url_rule("/docs/start.js", "docs_start", lambda: Response(_START, mimetype="text/javascript"))
+        assets = str(files("flask_swagger_ui") / "dist")
+        app.add_url_rule("/docs/<asset>", "docs_asset", lambda asset: send_from_directory(assets, asset))
+
+    def description(self) -> Any:
+        return self.spec.to_dict()
+
+
+class _Converter(OpenAPIConverter):
+    def schema2jsonschema(self, schema: Any) -> Any:
+        """Describe a schema by its own docstring, and not by one that it inherits."""
+        described = super().schema2jsonschema(schema)  # type: ignore[no-untyped-call]
+        if own := (type(schema) if isinstance(schema, Schema) else schema).__doc__:
+            described.setdefault("description", inspect.cleandoc(own))
+        return described
+
+
+class _Schemas(MarshmallowPlugin):
+    Converter = _Converter
+
+
+class _Operations(BasePlugin):
+    """Gives each operation an id for generated clients, and one answer for all its errors."""
+
+    def operation_helper(self, path: str | None = None, operations: Any = None, **named: Any) -> None:
+        for operation in operations.values():
+            operation["operationId"] = named["rule"].endpoint.replace(".", "_").replace("-", "_")
+            answers = {str(status): answer for status, answer in operation["responses"].items()}
+            successes = {status: answer for status, answer in sorted(answers.items()) if status < "4"}
+            operation["responses"] = successes | {"default": "Problem"}

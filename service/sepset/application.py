@@ -1,0 +1,41 @@
+"""The Flask application."""
+
+import importlib
+import pkgutil
+
+from flask import Flask, Response
+
+import sepset.api
+from sepset.api.access import guard
+from sepset.api.errors import answer_errors_as_problems
+from sepset.api.reference import Api
+from sepset.api.routing import MAX_UPLOAD_BYTES, OrjsonProvider
+from sepset.repository.tokens import admin_token
+from sepset.settings import Settings
+from sepset.store.database import Database
+
+
+def create_app(settings: Settings) -> Flask:
+    app = described_app()
+    app.extensions.update(settings=settings, database=Database(settings))
+    guard(app, admin_token(settings))
+    answer_errors_as_problems(app)
+    app.after_request(_forbid_sniffing)
+    return app
+
+
+def described_app() -> Flask:
+    """Return the routes and their description, with nothing behind them."""
+    app = Flask(__name__, static_folder=None)
+    app.json = OrjsonProvider(app)
+    app.config["MAX_CONTENT_LENGTH"] = MAX_UPLOAD_BYTES
+    app.extensions["api"] = api = Api(app)
+    for found in pkgutil.iter_modules(sepset.api.__path__, "sepset.api."):
+        if blueprint := getattr(importlib.import_module(found.name), "blueprint", None):
+            api.register_blueprint(blueprint)
+    return app
+
+
+def _forbid_sniffing(response: Response) -> Response:
+    response.headers["X-Content-Type-Options"] = "nosniff"
+    return response

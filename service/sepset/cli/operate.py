@@ -1,0 +1,43 @@
+"""Commands that run the service, and so use its database directly."""
+
+import click
+
+from sepset.settings import Settings
+
+
+@click.command()
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option("--port", default=8000, show_default=True, type=click.IntRange(1, 65535))
+@click.option("--workers", default=2, show_default=True, type=click.IntRange(0), help="Worker processes; 0 for none.")
+@click.option("--examples", is_flag=True, help="Store the example models.")
+def serve(host: str, port: int, workers: int, examples: bool) -> None:
+    """Migrate the database, then run the API and workers."""
+    from sepset.serving import run_service
+
+    run_service(Settings.from_environment(), host, port, examples)
+
+
+@click.command()
+def migrate() -> None:
+    """Upgrade the database to this release."""
+    from sepset.store import migration
+    from sepset.store.database import Database
+
+    migration.migrate(Database(Settings.from_environment()))
+
+
+@click.command()
+def openapi() -> None:
+    """Print the API's description."""
+    import orjson
+    import yaml
+
+    from sepset.application import described_app
+    from sepset.encoding import to_json
+
+    # Going through JSON leaves plain values, none of them shared, so that the YAML has no tags or anchors.
+    description = orjson.loads(to_json(described_app().extensions["api"].description()))
+    click.echo(yaml.safe_dump(description, sort_keys=False, allow_unicode=True, width=120), nl=False)
+
+
+COMMANDS = [serve, migrate, openapi]
