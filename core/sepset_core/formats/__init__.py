@@ -1,1 +1,91 @@
-"""Model files, in the formats of the field's tools."""
+"""Model files. Each format is a module with `read(text)` and, if it is writable, `write(model)`, loaded when used."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from sepset_core.errors import InvalidModel, InvalidRequest, listed, shown
+from sepset_core.uploads import decoded, decompressed
+
+if TYPE_CHECKING:
+    from sepset_core.models import Model
+
+
+@dataclass(frozen=True)
+class Format:
+    """`opening` tells the format from a file's first words. Only a writable format has a `media_type`."""
+
+    suffixes: tuple[str, ...]
+    opening: str
+    media_type: str = ""
+
+
+@dataclass(frozen=True)
+class Export:
+    """`suffix` includes its dot. `warnings` say what was renamed or could not be kept."""
+
+    content: bytes
+    media_type: str
+    suffix: str
+    warnings: tuple[str, ...]
+
+
+_TEXT = "text/plain; charset=utf-8"
+FORMATS = {
+    "json": Format((".json",), r"\{", "application/json"),
+    "bif": Format((".bif",), r"network\b", _TEXT),
+    "xmlbif": Format((".xml", ".bifxml", ".xmlbif", ".xbif"), r"<(?s:.*?)<BIF\b|<BIF\b", "application/xml"),
+    "net": Format((".net", ".hugin"), r"net\s*\{", _TEXT),
+    "xdsl": Format((".xdsl",), r"<(?s:.*?)<smile\b|<smile\b", "application/xml"),
+    "uai": Format((".uai",), r"(MARKOV|BAYES)\b", _TEXT),
+    "dagitty": Format((".dagitty", ".dag"), r"(dag|pdag|mag|pag)\b", _TEXT),
+    "dot": Format((".dot", ".gv"), r"(strict|digraph)\b|graph\b(?! nodes:)", "text/vnd.graphviz; charset=utf-8"),
+    "dsc": Format((".dsc",), r"belief\s+network\b"),
+    "dne": Format((".dne", ".dnet"), r"bnet\b"),
+    "tetrad": Format((".tetrad",), r"graph nodes:"),
+    "modelstring": Format((".modelstring",), r'"?\['),
+    "gset": Format((".gset",), r"\d+[ \t]+\d+"),
+}
+READABLE = tuple(FORMATS)
+WRITABLE = tuple(name for name, format in FORMATS.items() if format.media_type)
+_LEADING_COMMENTS = re.compile(r"(?:\s+|(?://|[%#]).*|/\*(?s:.*?)\*/)*+")
+
+
+def read_model(data: bytes, filename: str = "", format: str | None = None, encoding: str | None = None) -> "Model":
+    """Read a model file, gzipped or not. Its format is `format`, or else what its name or its first words say."""
+    text = decoded(decompressed(data), encoding).replace("\r\n", "\n").replace("\r", "\n")
+    if not text or text.isspace():
+        raise InvalidModel("The file is empty: line 1 should begin a model.", line=1)
+    name = _known(format, READABLE, "read") if format else _format_of(filename, text)
+    model: Model = import_module(f"{__name__}.{name}").read(text)
+    return model
+
+
+def write_model(model: "Model", format: str) -> Export:
+    """Write a model as a file, or raise `InvalidRequest` if the format cannot hold what it means."""
+    name = _known(format, WRITABLE, "written")
+    text, warnings = import_module(f"{__name__}.{name}").write(model)
+    return Export(text.encode(), FORMATS[name].media_type, FORMATS[name].suffixes[0], tuple(warnings))
+
+
+def _known(format: str, names: Sequence[str], verb: str) -> str:
+    if format.lower() not in names:
+        raise InvalidRequest(f"The format {shown(format)} cannot be {verb}; choose one of {listed(names, len(names))}.")
+    return format.lower()
+
+
+def _format_of(filename: str, text: str) -> str:
+    stem = filename.lower().removesuffix(".gz")
+    by_name = [name for name, format in FORMATS.items() if stem.endswith(format.suffixes)]
+    opening = _LEADING_COMMENTS.sub("", text[:65536], count=1)
+    by_content = [name for name, format in FORMATS.items() if re.match(format.opening, opening, re.IGNORECASE)]
+    # Tools differ on suffixes (Weka saves XMLBIF as .bif), so the name decides only where the content does not.
+    candidates = by_content or by_name or ([] if filename else ["json"])
+    if not candidates:
+        raise InvalidRequest(
+            f"Neither the name nor the first words of {shown(filename)} tell its format; "
+            f"give 'format' as one of {listed(READABLE, len(READABLE))}."
+        )
+    return next((name for name in by_name if name in candidates), candidates[0])

@@ -5,6 +5,7 @@ from sepset_core.errors import TooLarge
 MAX_VARIABLES = 5_000_000
 MAX_EDGES = 50_000_000
 MAX_TABLE_ENTRIES = 100_000_000
+MAX_STATES = 20_000_000
 MAX_NAME_LENGTH = 1_000
 # A lattice is a description, so it may be far larger as long as nothing asks for its sites one by one.
 MAX_LATTICE_SITES = 2**36

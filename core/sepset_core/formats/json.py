@@ -1,0 +1,18 @@
+"""The JSON document, which holds everything that a model can say."""
+
+import orjson
+
+from sepset_core.formats.scanner import malformed
+from sepset_core.models import Model, build_model
+
+
+def read(text: str) -> Model:
+    try:
+        document = orjson.loads(text)
+    except orjson.JSONDecodeError as error:
+        raise malformed(error.lineno, f"this is not JSON (column {error.colno}: {error.msg})") from None
+    return build_model(document)
+
+
+def write(model: Model) -> tuple[str, list[str]]:
+    return orjson.dumps(model.document(), option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_APPEND_NEWLINE).decode(), []
