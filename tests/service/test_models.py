@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import pytest
 
-from tests.serving import Problem, fresh_name
+from tests.serving import Problem, answer_of, fresh_name
 
 BIF = b"""network n { }
 variable A { type discrete [ 2 ] { no, yes }; }
@@ -73,7 +73,7 @@ def test_a_gzipped_file_is_stored_converted_and_exported(api):
 def test_bad_documents_name_their_cause_and_store_nothing(api, body, code, cause):
     name = fresh_name()
     with pytest.raises(Problem) as refusal:
-        api.call("POST", f"/v1/models/{name}/versions", content=body)
+        answer_of(api.http.post(f"/v1/models/{name}/versions", content=body))
     assert refusal.value.code == code and cause in refusal.value.detail
     assert api.http.get(f"/v1/models/{name}").status_code == 404
 

@@ -1,4 +1,4 @@
-"""Versions, their content, and tokens."""
+"""Versions and their content, aliases, tags, contracts, tokens and the audit trail."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -26,8 +26,13 @@ def upgrade() -> None:
         "entries",
         sa.Column("id", sa.Integer, primary_key=True),
         sa.Column("collection", sa.Text, nullable=False),
-        sa.Column("name", sa.Text, nullable=False),
+        sa.Column("name", sa.Text().with_variant(sa.Text(collation="C"), "postgresql"), nullable=False),
         sa.Column("latest", sa.Integer, nullable=False),
+        sa.Column("revision", sa.Integer, nullable=False),
+        sa.Column("kind", sa.Text),
+        sa.Column("archived", sa.Double),
+        sa.Column("description", sa.Text, nullable=False),
+        sa.Column("folded", sa.Text, nullable=False),
         sa.UniqueConstraint("collection", "name", name="entries_collection_name_key"),
     )
     op.create_table(
@@ -43,6 +48,33 @@ def upgrade() -> None:
     )
     op.create_index("versions_blob_id_index", "versions", ["blob_id"])
     op.create_table(
+        "aliases",
+        sa.Column("entry_id", sa.Integer, sa.ForeignKey("entries.id"), primary_key=True),
+        sa.Column("name", sa.Text, primary_key=True),
+        sa.Column("number", sa.Integer, nullable=False),
+    )
+    op.create_table(
+        "tags",
+        sa.Column("entry_id", sa.Integer, sa.ForeignKey("entries.id"), primary_key=True),
+        sa.Column("tag", sa.Text, primary_key=True),
+    )
+    op.create_index("tags_tag_index", "tags", ["tag"])
+    op.create_table(
+        "variable_index",
+        sa.Column("entry_id", sa.Integer, sa.ForeignKey("entries.id"), primary_key=True),
+        sa.Column("shard", sa.Integer, primary_key=True, autoincrement=False),
+        sa.Column("hashes", sa.LargeBinary, nullable=False),
+    )
+    op.create_index("variable_index_shard_index", "variable_index", ["shard"])
+    op.create_table(
+        "contracts",
+        sa.Column("entry_id", sa.Integer, sa.ForeignKey("entries.id"), primary_key=True),
+        sa.Column("owner", sa.Text, primary_key=True),
+        sa.Column("guards", sa.Text, nullable=False),
+        sa.Column("terms", sa.JSON, nullable=False),
+        sa.Column("updated", sa.Double, nullable=False),
+    )
+    op.create_table(
         "tokens",
         sa.Column("id", sa.Text, primary_key=True),
         sa.Column("hash", sa.Text, nullable=False),
@@ -54,3 +86,16 @@ def upgrade() -> None:
         sa.UniqueConstraint("hash", name="tokens_hash_key"),
     )
     op.create_index("tokens_name_index", "tokens", ["name"])
+    op.create_table(
+        "audit",
+        sa.Column("id", sa.Integer, primary_key=True),
+        sa.Column("time", sa.Double, nullable=False),
+        sa.Column("actor", sa.Text, nullable=False),
+        sa.Column("action", sa.Text, nullable=False),
+        sa.Column("collection", sa.Text, nullable=False),
+        sa.Column("name", sa.Text, nullable=False),
+        sa.Column("details", sa.JSON, nullable=False),
+        sa.Column("alias", sa.Text),
+        sa.Column("forced", sa.JSON),
+    )
+    op.create_index("audit_name_id_index", "audit", ["name", "id"])

@@ -7,7 +7,7 @@ from marshmallow import Schema, fields
 
 from sepset.analyses.fields import Choice
 from sepset.api.routing import Blueprint, json_body, json_response, uploaded_file
-from sepset.api.schemas import Text
+from sepset.api.schemas import Text, about
 from sepset_core.formats import READABLE, read_model
 from sepset_core.models import Model, build_model
 
@@ -37,8 +37,8 @@ class FileQuery(Schema):
 class ReadDocumentSchema(Schema):
     """A file as a model document."""
 
-    document = fields.Raw(required=True, metadata={"allOf": [DOCUMENT]})
-    warnings = fields.List(fields.String(), required=True)
+    document = fields.Raw(required=True, metadata={"description": "The model, in normal form.", "allOf": [DOCUMENT]})
+    warnings = fields.List(fields.String(), **about("What was odd in the model, though not wrong."))
 
 
 def posted_model(query: dict[str, Any]) -> Model:

@@ -8,9 +8,11 @@ from marshmallow import Schema, fields
 
 from sepset.analyses.fields import Choice
 from sepset.api.access import requires
+from sepset.api.conditions import CONDITIONAL_CHANGE, CONDITIONAL_READ, tagged
 from sepset.api.context import database
 from sepset.api.documents import DOCUMENT, MODEL_BODY, FileQuery, posted_model
 from sepset.api.routing import json_response
+from sepset.api.schemas import about
 from sepset.api.versioned import PushQuery, VersionSchema, push, versioned_blueprint
 from sepset.repository import versions
 from sepset.repository.collections import MODELS
@@ -29,13 +31,13 @@ class ModelPushQuery(PushQuery, FileQuery):
 class PushedModelSchema(VersionSchema):
     """A version as just pushed."""
 
-    warnings = fields.List(fields.String(), required=True)
+    warnings = fields.List(fields.String(), **about("What was odd in the model, though not wrong."))
 
 
 class ModelVersionSchema(VersionSchema):
     """A version with its content."""
 
-    document = fields.Raw(required=True, metadata={"allOf": [DOCUMENT]})
+    document = fields.Raw(required=True, metadata={"description": "The model, in normal form.", "allOf": [DOCUMENT]})
 
 
 class ExportQuery(Schema):
@@ -44,7 +46,7 @@ class ExportQuery(Schema):
 
 @blueprint.post("/<name>/versions")
 @requires(Role.WRITER)
-@blueprint.doc(requestBody=MODEL_BODY)
+@blueprint.doc(requestBody=MODEL_BODY, **CONDITIONAL_CHANGE)
 @blueprint.arguments(ModelPushQuery, location="query")
 @blueprint.response(201, PushedModelSchema)
 @blueprint.alt_response(200, schema=PushedModelSchema, description="The latest version has this content already.")
@@ -56,15 +58,21 @@ def push_version(query: dict[str, Any], name: str) -> tuple[dict[str, Any], int]
 
 
 @blueprint.get("/<name>/versions/<ref>")
+@blueprint.doc(**CONDITIONAL_READ)
 @blueprint.response(200, ModelVersionSchema)
 def read_version(name: str, ref: str) -> Response:
     """Return a version with its document. `ref` is a number, an alias or `latest`."""
     version = versions.find(database(), MODELS, name, ref)
-    document = versions.content_of(database(), MODELS, version).document()
-    return json_response(VersionSchema().dump(version) | {"document": document})
+
+    def answer() -> Response:
+        document = versions.content_of(database(), MODELS, version).document()
+        return json_response(VersionSchema().dump(version) | {"document": document})
+
+    return tagged(version.digest, answer)
 
 
 @blueprint.get("/<name>/versions/<ref>/export")
+@blueprint.doc(**CONDITIONAL_READ)
 @blueprint.arguments(ExportQuery, location="query")
 @blueprint.response(200, {"type": "string", "format": "binary"}, content_type="*/*")
 def export_version(query: dict[str, Any], name: str, ref: str) -> Response:
@@ -73,9 +81,13 @@ def export_version(query: dict[str, Any], name: str, ref: str) -> Response:
     The header `Sepset-Warnings` says, percent-encoded and one to a line, what was renamed or could not be kept.
     """
     version = versions.find(database(), MODELS, name, ref)
-    export = write_model(versions.content_of(database(), MODELS, version), query["format"])
+    return tagged(f"{version.digest}.{query['format']}", lambda: _download(version, query["format"]))
+
+
+def _download(version: versions.Version, format: str) -> Response:
+    export = write_model(versions.content_of(database(), MODELS, version), format)
     response = Response(export.content, mimetype=export.media_type)
-    response.headers.set("Content-Disposition", "attachment", filename=f"{name}.{export.suffix.lstrip('.')}")
+    response.headers.set("Content-Disposition", "attachment", filename=version.name + export.suffix)
     if export.warnings:
         response.headers["Sepset-Warnings"] = quote("\n".join(export.warnings), safe=" ',;:()")[:MAX_WARNING_HEADER]
     return response

@@ -1,9 +1,10 @@
 """Fields and schemas that several resources share."""
 
 from datetime import UTC, datetime
+from functools import cache
 from typing import Any
 
-from marshmallow import Schema, fields, validate
+from marshmallow import Schema, ValidationError, fields, validate
 
 NO_NUL = validate.ContainsNoneOf("\0", error="Must not contain the character NUL.")
 
@@ -20,7 +21,10 @@ class Time(fields.AwareDateTime):
         return datetime.fromtimestamp(value, UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
     def _deserialize(self, value: Any, *arguments: Any, **named: Any) -> Any:
-        return super()._deserialize(value, *arguments, **named).timestamp()
+        moment = super()._deserialize(value, *arguments, **named)
+        if not 1970 <= moment.year < 9999:
+            raise ValidationError("Must be in the years 1970 to 9998.")
+        return moment.timestamp()
 
 
 class Text(fields.String):
@@ -36,9 +40,23 @@ class PageQuery(Schema):
     )
 
 
+class NewestFirstQuery(PageQuery):
+    before = fields.Integer(
+        load_default=2**31 - 1,
+        validate=validate.Range(1, 2**31 - 1),
+        metadata={"description": "List the items with numbers below this one."},
+    )
+
+
+def about(description: str, **options: Any) -> dict[str, Any]:
+    """The options of a field that every answer has."""
+    return {"required": True, "metadata": {"description": description}, **options}
+
+
+@cache
 def page_of(item: type[Schema]) -> type[Schema]:
     members: dict[str, fields.Field[Any]] = {
-        "items": fields.List(fields.Nested(item), required=True),
-        "next": fields.String(required=True, allow_none=True, metadata={"description": "The path of the next page."}),
+        "items": fields.List(fields.Nested(item), **about("The items on this page.")),
+        "next": fields.String(**about("The path of the next page.", allow_none=True)),
     }
-    return type(f"{item.__name__.removesuffix('Schema')}Page", (Schema,), members)
+    return type(f"{item.__name__.removesuffix('Schema')}Page", (Schema,), {"__doc__": "A page of a list.", **members})

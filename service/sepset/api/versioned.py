@@ -2,51 +2,104 @@
 
 from typing import Any
 
+from flask import Response, after_this_request, request
 from marshmallow import Schema, fields, validate
 
-from sepset.api.access import caller
+from sepset.analyses.fields import Choice, Whole
+from sepset.api.access import requires
+from sepset.api.audit import EventSchema
+from sepset.api.conditions import (
+    CONDITIONAL_CHANGE,
+    CONDITIONAL_READ,
+    ChangeQuery,
+    GuardedChangeQuery,
+    intent_of,
+    tagged,
+)
 from sepset.api.context import database
-from sepset.api.routing import Blueprint, page
-from sepset.api.schemas import PageQuery, Text, Time, page_of
-from sepset.repository import versions
+from sepset.api.routing import Blueprint, json_response, page
+from sepset.api.schemas import NewestFirstQuery, PageQuery, Text, Time, about, page_of
+from sepset.repository import aliases, entries, pushes, search, versions
+from sepset.repository.changes import entity_tag
 from sepset.repository.collections import Collection, Content
-from sepset.repository.versions import Version
+from sepset.repository.tokens import Role
+from sepset_core.models import KINDS
+from sepset_core.models.limits import MAX_NAME_LENGTH
+
+MAX_TAGS = 50
+MAX_FILTERS = 20
 
 
 class VersionSchema(Schema):
     """One immutable version."""
 
-    name = fields.String(required=True)
-    version = fields.Integer(required=True)
-    digest = fields.String(required=True, metadata={"description": "The SHA-256 of the content's canonical form."})
-    author = fields.String(required=True)
+    name = fields.String(**about("The model's or dataset's name."))
+    version = fields.Integer(**about("Counts from 1, and is never used twice for one name."))
+    digest = fields.String(**about("The SHA-256 of the content's canonical form."))
+    author = fields.String(**about("The name that the pushing token acts for."))
     created = Time("When the version was pushed.", required=True)
-    message = fields.String(required=True)
-    summary = fields.Dict(required=True, metadata={"description": "A few facts about the content."})
+    message = fields.String(**about("Why the version was made."))
+    summary = fields.Dict(**about("A few facts about the content."))
 
 
-class PushQuery(Schema):
-    message = Text("Why this version was made.", load_default="")
+class EntrySchema(VersionSchema):
+    """A model or dataset, with its latest version."""
+
+    description = fields.String(**about("What it is for."))
+    tags = fields.List(fields.String(), **about("The tags, sorted."))
+    aliases = fields.Dict(fields.String(), fields.Integer(), **about("The version that each alias points at."))
+    archived = Time("When it was archived, if it is.", required=True, allow_none=True)
 
 
-class EntriesQuery(PageQuery):
-    after = Text("List the names after this one.", load_default="")
+class EntryEditSchema(Schema):
+    """What is left out stays as it is."""
 
-
-class HistoryQuery(PageQuery):
-    before = fields.Integer(
-        load_default=2**31 - 1,
-        validate=validate.Range(1, 2**31 - 1),
-        metadata={"description": "List the versions before this one."},
+    description = Text("What it is for.", most=2000)
+    tags = fields.List(
+        fields.String(), validate=validate.Length(max=MAX_TAGS), metadata={"description": "Replaces all the tags."}
     )
 
 
-VersionPage = page_of(VersionSchema)
+class AliasTargetSchema(Schema):
+    """Where an alias is to point."""
+
+    version = Whole("The version's number.", least=1, required=True)
+
+
+class PushQuery(GuardedChangeQuery):
+    pass
+
+
+class SearchQuery(PageQuery):
+    text = Text("Words that must all occur in the name or the description, in any case.", most=200, data_key="q")
+    prefix = Text("How the name starts.", most=128)
+    tags = fields.List(
+        Text("A tag.", most=128),
+        data_key="tag",
+        validate=validate.Length(max=MAX_FILTERS),
+        metadata={"description": "A tag that it has. Repeat this to ask for several."},
+    )
+    kind = Choice("The kind of model.", tuple(KINDS))
+    variables = fields.List(
+        fields.String(validate=validate.Length(max=MAX_NAME_LENGTH)),
+        data_key="variable",
+        validate=validate.Length(max=MAX_FILTERS),
+        metadata={"description": "The whole name, in any case, of a variable that the latest version declares."},
+    )
+    archived = fields.Boolean(metadata={"description": "List the archived ones instead."})
+    after = Text("List the names after this one.", load_default="")
 
 
 def push(collection: Collection[Content], name: str, content: Content, query: dict[str, Any]) -> tuple[Any, int]:
     """Store a version for the caller; return its fields, and 201 if it is new or else 200."""
-    version, is_new = versions.push(database(), collection, name, content, caller(), query["message"])
+    version, is_new = pushes.push(database(), collection, name, content, intent_of(query))
+
+    @after_this_request
+    def locate(response: Response) -> Response:
+        response.headers["Location"] = f"{request.path}/{version.version}"
+        response.set_etag(version.digest)
+        return response
+
     return vars(version), 201 if is_new else 200
 
 
@@ -54,27 +107,112 @@ def versioned_blueprint(collection: Collection[Any], description: str) -> Bluepr
     """Return a blueprint with the shared routes; the collection's own module adds pushing and reading a version."""
     plural = f"{collection.name}s"
     blueprint = Blueprint(plural, __name__, url_prefix=f"/v1/{plural}", description=description)
+    for add_routes in (_add_reading, _add_editing, _add_aliases):
+        add_routes(blueprint, collection)
+    return blueprint
 
+
+def _add_reading(blueprint: Blueprint, collection: Collection[Any]) -> None:
     @blueprint.get("")
-    @blueprint.arguments(EntriesQuery, location="query")
-    @blueprint.response(200, VersionPage)
+    @blueprint.arguments(SearchQuery, location="query")
+    @blueprint.response(200, page_of(EntrySchema))
     def list_all(query: dict[str, Any]) -> dict[str, Any]:
-        """List the latest version of each, by name."""
-        found = versions.latest_versions(database(), collection, query["after"], query["limit"] + 1)
-        return page(found, query["limit"], lambda last: {"after": last.name})
+        """List or search, in the order of the names."""
+        after, limit = query.pop("after"), query.pop("limit")
+        found = search.search(database(), collection, search.Filter(**query), after, limit + 1)
+        return page(found, limit, lambda last: {"after": last.name})
 
     @blueprint.get("/<name>")
-    @blueprint.response(200, VersionSchema)
-    def describe(name: str) -> Version:
-        """Describe the latest version."""
-        return versions.find(database(), collection, name)
+    @blueprint.doc(**CONDITIONAL_READ)
+    @blueprint.response(200, EntrySchema)
+    def describe(name: str) -> Response:
+        """Return the description, tags, aliases and latest version."""
+        return _described(collection, name)
 
     @blueprint.get("/<name>/versions")
-    @blueprint.arguments(HistoryQuery, location="query")
-    @blueprint.response(200, VersionPage)
+    @blueprint.arguments(NewestFirstQuery, location="query")
+    @blueprint.response(200, page_of(VersionSchema))
     def list_versions(query: dict[str, Any], name: str) -> dict[str, Any]:
         """List the versions, newest first."""
         found = versions.history(database(), collection, name, query["before"], query["limit"] + 1)
         return page(found, query["limit"], lambda last: {"before": last.version})
 
-    return blueprint
+
+def _add_editing(blueprint: Blueprint, collection: Collection[Any]) -> None:
+    @blueprint.patch("/<name>")
+    @requires(Role.WRITER)
+    @blueprint.doc(**CONDITIONAL_CHANGE)
+    @blueprint.arguments(EntryEditSchema)
+    @blueprint.arguments(ChangeQuery, location="query")
+    @blueprint.response(200, EntrySchema)
+    def edit(body: dict[str, Any], query: dict[str, Any], name: str) -> Response:
+        """Change the description or the tags."""
+        entries.edit(database(), collection, name, intent_of(query), **body)
+        return _described(collection, name)
+
+    @blueprint.delete("/<name>")
+    @requires(Role.WRITER)
+    @blueprint.doc(**CONDITIONAL_CHANGE)
+    @blueprint.arguments(GuardedChangeQuery, location="query")
+    @blueprint.response(204)
+    def archive(query: dict[str, Any], name: str) -> None:
+        """Archive it, unless a contract guards it. Nothing is lost, and `restore` undoes this."""
+        entries.archive(database(), collection, name, intent_of(query))
+
+    @blueprint.post("/<name>/restore")
+    @requires(Role.WRITER)
+    @blueprint.arguments(ChangeQuery, location="query")
+    @blueprint.response(200, EntrySchema)
+    def restore(query: dict[str, Any], name: str) -> Response:
+        """Bring it back from the archive."""
+        entries.restore(database(), collection, name, intent_of(query))
+        return _described(collection, name)
+
+    @blueprint.post("/<name>/purge")
+    @requires(Role.ADMIN)
+    @blueprint.arguments(ChangeQuery, location="query")
+    @blueprint.response(204)
+    def purge(query: dict[str, Any], name: str) -> None:
+        """Destroy what is archived, for good. Its version numbers are never used again."""
+        entries.purge(database(), collection, name, intent_of(query))
+
+
+def _add_aliases(blueprint: Blueprint, collection: Collection[Any]) -> None:
+    @blueprint.put("/<name>/aliases/<alias>")
+    @requires(Role.WRITER)
+    @blueprint.doc(**CONDITIONAL_CHANGE)
+    @blueprint.arguments(AliasTargetSchema)
+    @blueprint.arguments(GuardedChangeQuery, location="query")
+    @blueprint.response(200, VersionSchema)
+    def move_alias(body: dict[str, Any], query: dict[str, Any], name: str, alias: str) -> versions.Version:
+        """Point an alias at a version, unless that breaks a contract."""
+        return aliases.move(database(), collection, name, alias, body["version"], intent_of(query))
+
+    @blueprint.get("/<name>/aliases/<alias>")
+    @blueprint.response(200, VersionSchema)
+    def read_alias(name: str, alias: str) -> tuple[versions.Version, dict[str, str]]:
+        """Describe the version that an alias points at, without its content."""
+        version = versions.find(database(), collection, name, alias)
+        return version, {"ETag": f'"{version.digest}"'}
+
+    @blueprint.delete("/<name>/aliases/<alias>")
+    @requires(Role.WRITER)
+    @blueprint.doc(**CONDITIONAL_CHANGE)
+    @blueprint.arguments(GuardedChangeQuery, location="query")
+    @blueprint.response(204)
+    def remove_alias(query: dict[str, Any], name: str, alias: str) -> None:
+        """Remove an alias, unless a contract guards it."""
+        aliases.remove(database(), collection, name, alias, intent_of(query))
+
+    @blueprint.get("/<name>/aliases/<alias>/history")
+    @blueprint.arguments(NewestFirstQuery, location="query")
+    @blueprint.response(200, page_of(EventSchema))
+    def list_alias_moves(query: dict[str, Any], name: str, alias: str) -> dict[str, Any]:
+        """List an alias's moves, newest first. Each one's `details` have `version` and `previous`."""
+        found = aliases.history(database(), collection, name, alias, query["before"], query["limit"] + 1)
+        return page(found, query["limit"], lambda last: {"before": last.id})
+
+
+def _described(collection: Collection[Any], name: str) -> Response:
+    entry = search.describe(database(), collection, name)
+    return tagged(entity_tag(entry.revision), lambda: json_response(EntrySchema().dump(entry)))

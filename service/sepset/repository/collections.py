@@ -7,7 +7,8 @@ from typing import Any, Generic, Protocol, TypeVar
 import ormsgpack
 
 from sepset.store.blobs import Pieces
-from sepset_core.models import Model, build_model
+from sepset_core.models import BayesianNetwork, IsingModel, Model, build_model
+from sepset_core.models.undirected import FactorModel
 
 
 class Versioned(Protocol):
@@ -23,12 +24,24 @@ Content = TypeVar("Content", bound=Versioned)
 
 @dataclass(frozen=True)
 class Collection(Generic[Content]):
-    """What `encode` writes, every later release must `decode`. `summarize` gives the facts that lists show."""
+    """What `encode` writes, every later release must `decode`.
+
+    `summarize` gives the facts that lists show, and `variables` the names by which a search finds the content.
+    """
 
     name: str
     encode: Callable[[Content], Pieces]
     decode: Callable[[Iterable[bytes], int], Content]
     summarize: Callable[[Content], dict[str, Any]]
+    variables: Callable[[Content], Iterable[str]] = lambda _: ()
+
+
+def _declared_names(model: Model) -> Iterable[str]:
+    """Plates stay rolled up, and a lattice declares no name, so a short document never makes a long list."""
+    if isinstance(model, IsingModel):
+        return () if model.lattice else model.variables.names
+    assert isinstance(model, BayesianNetwork | FactorModel)
+    return model.declared.names
 
 
 MODELS: Collection[Model] = Collection(
@@ -36,6 +49,7 @@ MODELS: Collection[Model] = Collection(
     encode=lambda model: [model.canonical()],
     decode=lambda chunks, _: build_model(ormsgpack.unpackb(b"".join(chunks))),
     summarize=lambda model: {"kind": model.kind, "variables": len(model.variables), "has_numbers": model.has_numbers},
+    variables=_declared_names,
 )
 
 COLLECTIONS: dict[str, Collection[Any]] = {collection.name: collection for collection in [MODELS]}

@@ -1,9 +1,13 @@
 """Storing the shipped examples."""
 
+from contextlib import suppress
+
 from sepset.examples import shipped
-from sepset.problems import NotFound
-from sepset.repository import versions
+from sepset.problems import Conflict, Stale
+from sepset.repository.changes import Intent
 from sepset.repository.collections import MODELS
+from sepset.repository.entries import edit
+from sepset.repository.pushes import push
 from sepset.repository.tokens import ADMIN
 from sepset.store.database import Database
 from sepset_core.models import build_model
@@ -12,7 +16,6 @@ from sepset_core.models import build_model
 def store_examples(database: Database) -> None:
     """Store each example whose name is free, so that a team's own model of that name is left alone."""
     for name, example in shipped().items():
-        try:
-            versions.find(database, MODELS, name)
-        except NotFound:
-            versions.push(database, MODELS, name, build_model(example["document"]), ADMIN, example["description"])
+        with suppress(Stale, Conflict):
+            push(database, MODELS, name, build_model(example["document"]), Intent(ADMIN, only_new=True))
+            edit(database, MODELS, name, Intent(ADMIN), example["description"], ["example"])

@@ -4,16 +4,20 @@ import hashlib
 import hmac
 import os
 import secrets
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import Any
 
 from filelock import FileLock
-from sqlalchemy import and_, bindparam, or_, select
+from sqlalchemy import Select, and_, bindparam, insert, or_, select, update
 
-from sepset.problems import Forbidden, Unauthorized
+from sepset.problems import Forbidden, NotFound, Unauthorized
+from sepset.repository import audit
+from sepset.repository.names import check_name, is_name
 from sepset.settings import Settings
 from sepset.store.database import Database, Now
 from sepset.store.tables.repository import tokens
+from sepset_core.errors import InvalidRequest, shown
 
 
 class Role(StrEnum):
@@ -26,8 +30,11 @@ class Role(StrEnum):
 
 @dataclass(frozen=True)
 class Caller:
+    """`as_of` is the repository's last change when the token was checked, if that took a look at the database."""
+
     name: str
     role: Role
+    as_of: int | None = field(default=None, compare=False)
 
     def require(self, role: Role) -> None:
         ranks = list(Role)
@@ -38,11 +45,23 @@ class Caller:
         return self.role is Role.ADMIN or self.name == owner
 
 
+@dataclass(frozen=True)
+class Token:
+    id: str
+    name: str
+    role: str
+    created: float
+    expires: float | None
+    revoked: float | None
+    valid: bool
+
+
 ADMIN = Caller("admin", Role.ADMIN)
 """Whom the configured admin token acts for. That token is not in the database; changing the setting replaces it."""
 
 IS_VALID = and_(tokens.c.revoked.is_(None), or_(tokens.c.expires.is_(None), tokens.c.expires > Now()))
-_BY_HASH = select(tokens.c.name, tokens.c.role).where(tokens.c.hash == bindparam("hash"), IS_VALID)
+_BY_HASH = select(tokens.c.name, tokens.c.role, audit.LAST_CHANGE).where(tokens.c.hash == bindparam("hash"), IS_VALID)
+_TOKENS: Select[*tuple[Any, ...]] = select(*tokens.c["id", "name", "role", "created", "expires", "revoked"], IS_VALID)
 
 
 def new_token() -> str:
@@ -74,4 +93,37 @@ def authenticate(database: Database, token_hash: str, admin_hash: str) -> Caller
         row = connection.execute(_BY_HASH, {"hash": token_hash}).first()
     if row is None:
         raise Unauthorized("The token is unknown, expired or revoked; ask an admin for a new one.")
-    return Caller(row.name, Role(row.role))
+    name, role, as_of = row
+    return Caller(name, Role(role), as_of)
+
+
+def issue(database: Database, name: str, role: Role, expires: float | None, by: Caller) -> tuple[Token, str]:
+    """Return a new token's record and its secret, which cannot be had again."""
+    check_name(name, "a token's owner")
+    token_id, secret = secrets.token_hex(8), new_token()
+    with database.writing() as connection:
+        values = {"id": token_id, "hash": hash_of(secret), "name": name, "role": role.value, "expires": expires}
+        connection.execute(insert(tokens).values(**values, created=Now()))
+        token = Token(*connection.execute(_TOKENS.where(tokens.c.id == token_id)).one())
+        if not token.valid:
+            raise InvalidRequest("'expires' has passed already; give a time in the future, or leave it out.")
+        audit.record(connection, by.name, "issue-token", "token", name, {"id": token_id, "role": role.value})
+    return token, secret
+
+
+def revoke(database: Database, token_id: str, by: Caller) -> None:
+    with database.writing() as connection:
+        query = _TOKENS.where(tokens.c.id == token_id).with_for_update()
+        token = connection.execute(query).first() if is_name(token_id) else None
+        if token is None:
+            raise NotFound(f"No token has the id {shown(token_id)}; GET /v1/tokens lists them.")
+        if token.revoked is None:
+            connection.execute(update(tokens).where(tokens.c.id == token_id).values(revoked=Now()))
+            audit.record(connection, by.name, "revoke-token", "token", token.name, {"id": token_id})
+
+
+def issued(database: Database, name: str | None, after: str, limit: int) -> list[Token]:
+    """Return tokens by their id, with those that have expired or been revoked."""
+    query = _TOKENS.where(tokens.c.id > after).order_by(tokens.c.id).limit(limit)
+    with database.reading() as connection:
+        return [Token(*row) for row in connection.execute(query.where(tokens.c.name == name) if name else query)]

@@ -1,18 +1,19 @@
-"""Immutable, numbered versions of models and datasets."""
+"""Immutable, numbered versions of models and datasets, and the references that name them."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, insert, select, update
+from sqlalchemy import Connection, bindparam, select
 
 from sepset.cache import remember
 from sepset.problems import NotFound
+from sepset.repository.changes import NAMED, missing
 from sepset.repository.collections import COLLECTIONS, Collection, Content
-from sepset.repository.names import check_name, is_name
-from sepset.repository.tokens import Caller
+from sepset.repository.names import is_name
 from sepset.store import blobs
-from sepset.store.database import Database, Now, upsert
-from sepset.store.tables.repository import entries, versions
+from sepset.store.database import Database
+from sepset.store.tables.repository import aliases, entries, versions
 from sepset_core.errors import shown
 
 
@@ -28,59 +29,45 @@ class Version:
     blob_id: str
 
 
-_VERSIONS = (
-    select(
-        entries.c.name,
-        versions.c.number,
-        *versions.c["digest", "author", "created", "message", "summary", "blob_id"],
-    )
-    .join(versions)
-    .where(entries.c.collection == bindparam("collection"))
+VERSION_COLUMNS = (
+    entries.c.name,
+    *versions.c["number", "digest", "author", "created", "message", "summary", "blob_id"],
 )
-_NAMED = _VERSIONS.where(entries.c.name == bindparam("name"))
-_LATEST = _NAMED.where(versions.c.number == entries.c.latest)
-_NUMBERED = _NAMED.where(versions.c.number == bindparam("number"))
+
+_EVERY = select(*VERSION_COLUMNS).join(versions).where(NAMED)
+_IN_USE = _EVERY.where(entries.c.archived.is_(None))
+_ALIAS = select(aliases.c.number).where(aliases.c.entry_id == entries.c.id, aliases.c.name == bindparam("ref"))
+_NUMBERS = {"number": bindparam("ref"), "latest": entries.c.latest, "alias": _ALIAS.scalar_subquery()}
+_LOOK_UPS = {
+    (kind, archived): (_EVERY if archived else _IN_USE).where(versions.c.number == number)
+    for kind, number in _NUMBERS.items()
+    for archived in (False, True)
+}
 
 
-def push(
-    database: Database, collection: Collection[Content], name: str, content: Content, by: Caller, message: str = ""
-) -> tuple[Version, bool]:
-    """Store `content` as the next version, unless it is the latest already. Returns it, and whether it is new."""
-    check_name(name, f"a {collection.name}")
-    digest, summary = content.digest, collection.summarize(content)
-    staged = blobs.stage(database, collection.encode(content))
-    with database.writing() as connection:
-        entry = _lock_entry(connection, collection.name, name)
-        latest = _find(connection, collection.name, name, "latest")
-        if latest and latest.digest == digest:
-            return latest, False
-        connection.execute(update(entries).where(entries.c.id == entry.id).values(latest=entry.latest + 1))
-        connection.execute(
-            insert(versions).values(
-                entry_id=entry.id,
-                number=entry.latest + 1,
-                digest=digest,
-                author=by.name,
-                created=Now(),
-                message=message,
-                summary=summary,
-                blob_id=staged.commit(connection, f"entry/{entry.id}"),
-            )
-        )
-        pushed = _find(connection, collection.name, name, "latest")
-    assert pushed
-    remember((collection.name, digest), lambda: content)
-    return pushed, True
+def look_up(connection: Connection, collection: str, name: str, ref: str, archived: bool = False) -> Version | None:
+    """Return the version that a number, an alias or `latest` names. An archived entry has none, unless `archived`."""
+    if not is_name(name) or not is_name(ref):
+        return None
+    kind = "number" if ref.isdecimal() and len(ref) < 10 else "latest" if ref == "latest" else "alias"
+    key = {"collection": collection, "name": name, "ref": int(ref) if kind == "number" else ref}
+    row = connection.execute(_LOOK_UPS[kind, archived], key).first()
+    return Version(*row) if row else None
 
 
-def find(database: Database, collection: Collection[Any], name: str, ref: str = "latest") -> Version:
+def require(connection: Connection, collection: str, name: str, ref: str, archived: bool = False) -> Version:
+    if found := look_up(connection, collection, name, ref, archived):
+        return found
+    if latest := look_up(connection, collection, name, "latest", archived):
+        raise NotFound(f"{shown(name)} has no version or alias {shown(ref)}; its latest version is {latest.version}.")
+    raise missing(collection, name, archived=bool(look_up(connection, collection, name, "latest", archived=True)))
+
+
+def find(
+    database: Database, collection: Collection[Any], name: str, ref: str = "latest", archived: bool = False
+) -> Version:
     with database.reading() as connection:
-        if found := _find(connection, collection.name, name, ref):
-            return found
-        latest = _find(connection, collection.name, name, "latest")
-    if latest is None:
-        raise NotFound(f"There is no {collection.name} named {shown(name)}; GET /v1/{collection.name}s lists them.")
-    raise NotFound(f"{shown(name)} has no version or alias {shown(ref)}; its latest version is {latest.version}.")
+        return require(connection, collection.name, name, ref, archived)
 
 
 def content_of(database: Database, collection: Collection[Content], version: Version) -> Content:
@@ -88,40 +75,29 @@ def content_of(database: Database, collection: Collection[Content], version: Ver
     return remember(key, lambda: collection.decode(*blobs.read(database, version.blob_id)))
 
 
-def resolve(database: Database, collection: str, reference: str) -> tuple[Any, dict[str, Any]]:
-    """Return what `name`, `name@3` or `name@alias` stands for, and which version that is."""
+def resolve(
+    database: Database, collection: str, reference: str, as_of: int | None = None, archived: bool = False
+) -> tuple[Any, dict[str, Any]]:
+    """Return what `name`, `name@3` or `name@alias` stands for, and which version that is.
+
+    A request passes its caller's `as_of`, which saves the query while nothing in the repository has changed. A job
+    that was accepted earlier passes `archived`, and so still loads its version.
+    """
     name, at, ref = reference.partition("@")
-    version = find(database, COLLECTIONS[collection], name, ref if at else "latest")
+    look = _found if as_of is not None else _found.__wrapped__
+    version = look(database, collection, name, ref if at else "latest", archived, as_of)
     source = {"name": version.name, "version": version.version, "digest": version.digest}
     return content_of(database, COLLECTIONS[collection], version), source
 
 
-def latest_versions(database: Database, collection: Collection[Any], after: str, limit: int) -> list[Version]:
-    """Return the latest version of each entry, by name."""
-    query = _VERSIONS.where(versions.c.number == entries.c.latest, entries.c.name > after).order_by(entries.c.name)
-    with database.reading() as connection:
-        return [Version(*row) for row in connection.execute(query.limit(limit), {"collection": collection.name})]
-
-
 def history(database: Database, collection: Collection[Any], name: str, before: int, limit: int) -> list[Version]:
     """Return an entry's versions, newest first."""
-    find(database, collection, name)
-    query = _NAMED.where(versions.c.number < before).order_by(versions.c.number.desc()).limit(limit)
+    query = _EVERY.where(versions.c.number < before).order_by(versions.c.number.desc()).limit(limit)
     with database.reading() as connection:
+        require(connection, collection.name, name, "latest")
         return [Version(*row) for row in connection.execute(query, {"collection": collection.name, "name": name})]
 
 
-def _find(connection: Connection, collection: str, name: str, ref: str) -> Version | None:
-    numbered = ref.isascii() and ref.isdecimal() and len(ref) < 10
-    if not is_name(name) or not (numbered or ref == "latest"):
-        return None
-    key = {"collection": collection, "name": name, "number": int(ref) if numbered else None}
-    row = connection.execute(_NUMBERED if numbered else _LATEST, key).first()
-    return Version(*row) if row else None
-
-
-def _lock_entry(connection: Connection, collection: str, name: str) -> Row[int, int]:
-    new = upsert(connection, entries).values(collection=collection, name=name, latest=0)
-    connection.execute(new.on_conflict_do_nothing())
-    query = select(entries.c.id, entries.c.latest).where(entries.c.collection == collection, entries.c.name == name)
-    return connection.execute(query.with_for_update()).one()
+@lru_cache(maxsize=1024)
+def _found(database: Database, collection: str, name: str, ref: str, archived: bool, _as_of: int | None) -> Version:
+    return find(database, COLLECTIONS[collection], name, ref, archived)

@@ -1,14 +1,20 @@
-from sqlalchemy import JSON, Column, Double, ForeignKey, Integer, Table, Text, UniqueConstraint
+from sqlalchemy import JSON, Column, Double, ForeignKey, Index, Integer, LargeBinary, Table, Text, UniqueConstraint
 
 from sepset.store.tables import metadata
 
+# A model or dataset. Its row outlives a purge, so that `latest` never hands out a number twice.
 entries = Table(
     "entries",
     metadata,
     Column("id", Integer, primary_key=True),
     Column("collection", Text, nullable=False),
-    Column("name", Text, nullable=False),
+    Column("name", Text().with_variant(Text(collation="C"), "postgresql"), nullable=False),
     Column("latest", Integer, nullable=False),
+    Column("revision", Integer, nullable=False),  # counts every change
+    Column("kind", Text),
+    Column("archived", Double),
+    Column("description", Text, nullable=False),
+    Column("folded", Text, nullable=False),  # the name and description without case, for search
     UniqueConstraint("collection", "name"),
 )
 
@@ -25,6 +31,39 @@ versions = Table(
     Column("blob_id", ForeignKey("blobs.id"), nullable=False, index=True),
 )
 
+aliases = Table(
+    "aliases",
+    metadata,
+    Column("entry_id", ForeignKey("entries.id"), primary_key=True),
+    Column("name", Text, primary_key=True),
+    Column("number", Integer, nullable=False),
+)
+
+tags = Table(
+    "tags",
+    metadata,
+    Column("entry_id", ForeignKey("entries.id"), primary_key=True),
+    Column("tag", Text, primary_key=True, index=True),
+)
+
+variable_index = Table(
+    "variable_index",
+    metadata,
+    Column("entry_id", ForeignKey("entries.id"), primary_key=True),
+    Column("shard", Integer, primary_key=True, autoincrement=False, index=True),
+    Column("hashes", LargeBinary, nullable=False),
+)
+
+contracts = Table(
+    "contracts",
+    metadata,
+    Column("entry_id", ForeignKey("entries.id"), primary_key=True),
+    Column("owner", Text, primary_key=True),
+    Column("guards", Text, nullable=False),
+    Column("terms", JSON, nullable=False),
+    Column("updated", Double, nullable=False),
+)
+
 tokens = Table(
     "tokens",
     metadata,
@@ -35,4 +74,19 @@ tokens = Table(
     Column("created", Double, nullable=False),
     Column("expires", Double),
     Column("revoked", Double),
+)
+
+audit = Table(
+    "audit",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("time", Double, nullable=False),
+    Column("actor", Text, nullable=False),
+    Column("action", Text, nullable=False),
+    Column("collection", Text, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("details", JSON, nullable=False),
+    Column("alias", Text),
+    Column("forced", JSON(none_as_null=True)),
+    Index(None, "name", "id"),
 )

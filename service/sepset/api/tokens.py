@@ -1,0 +1,84 @@
+"""Issuing, listing and revoking tokens."""
+
+from typing import Any
+
+from marshmallow import Schema, fields
+
+from sepset.analyses.fields import Choice
+from sepset.api.access import caller, requires
+from sepset.api.context import database
+from sepset.api.routing import Blueprint, page
+from sepset.api.schemas import PageQuery, Text, Time, about, page_of
+from sepset.repository import tokens
+from sepset.repository.tokens import Caller, Role
+
+blueprint = Blueprint("tokens", __name__, url_prefix="/v1/tokens", description="Who may call, and in what role.")
+
+
+class CallerSchema(Schema):
+    """Whom a token acts for."""
+
+    name = fields.String(**about("Owns the token's jobs, contracts and schedules, which so outlive the token."))
+    role = Choice("What the token may do.", tuple(role.value for role in Role), required=True)
+
+
+class TokenRequestSchema(CallerSchema):
+    """A token to issue."""
+
+    expires = Time("When it stops working; never, if left out.", load_default=None)
+
+
+class TokenSchema(CallerSchema):
+    """A token, without its secret."""
+
+    id = fields.String(**about("Names the token for revoking it."))
+    created = Time("When it was issued.", required=True)
+    expires = Time("When it stops working.", required=True, allow_none=True)
+    revoked = Time("When it was revoked.", required=True, allow_none=True)
+    valid = fields.Boolean(**about("Whether it works now."))
+
+
+class IssuedTokenSchema(TokenSchema):
+    """A new token."""
+
+    token = fields.String(**about("The secret. Only its hash is kept, so it is shown this once."))
+
+
+class TokensQuery(PageQuery):
+    name = Text("Only the tokens that act for this name.", load_default=None)
+    after = Text("List the ids after this one.", load_default="")
+
+
+@blueprint.post("")
+@requires(Role.ADMIN)
+@blueprint.arguments(TokenRequestSchema)
+@blueprint.response(201, IssuedTokenSchema)
+def issue_token(body: dict[str, Any]) -> tuple[dict[str, Any], dict[str, str]]:
+    """Issue a token."""
+    token, secret = tokens.issue(database(), body["name"], Role(body["role"]), body["expires"], caller())
+    return vars(token) | {"token": secret}, {"Cache-Control": "no-store"}
+
+
+@blueprint.get("")
+@requires(Role.ADMIN)
+@blueprint.arguments(TokensQuery, location="query")
+@blueprint.response(200, page_of(TokenSchema))
+def list_tokens(query: dict[str, Any]) -> dict[str, Any]:
+    """List the issued tokens, expired and revoked ones too."""
+    found = tokens.issued(database(), query["name"], query["after"], query["limit"] + 1)
+    return page(found, query["limit"], lambda last: {"after": last.id})
+
+
+@blueprint.get("/current")
+@blueprint.response(200, CallerSchema)
+def describe_caller() -> Caller:
+    """Say whom this request's token acts for."""
+    return caller()
+
+
+@blueprint.delete("/<token_id>")
+@requires(Role.ADMIN)
+@blueprint.response(204)
+def revoke_token(token_id: str) -> None:
+    """Revoke a token. Its next request fails."""
+    tokens.revoke(database(), token_id, caller())
