@@ -48,6 +48,24 @@ def parse_statement(text: str) -> Statement:
     >>> parse_statement('rain ⊥ "hose, garden" | wet grass')
     Statement(x=['rain'], y=['hose, garden'], given=['wet grass'])
     """
+    return (_plain(text) or _by_tokens(text)).checked()
+
+
+def _plain(text: str) -> Statement | None:
+    """Read a well-formed statement that has no quotes, several times faster than by tokens."""
+    x, _, rest = text.partition("⊥" if "⊥" in text else "_||_")
+    y, _, given = rest.partition("|")
+    if '"' in text or "|" in x or "|" in given or "⊥" in rest:
+        return None
+    statement = Statement(_split(x), _split(y), _split(given) if given else [])
+    return None if "" in statement.x or "" in statement.y or "" in statement.given else statement
+
+
+def _split(names: str) -> list[str]:
+    return list(map(str.strip, names.split(","))) if "," in names else [names.strip()]
+
+
+def _by_tokens(text: str) -> Statement:
     sides: list[list[str]] = [[]]
     outline = []
     for mark, quoted, bare, stray in _TOKEN.findall(text.strip()):
@@ -61,4 +79,4 @@ def parse_statement(text: str) -> Statement:
             f"Cannot read the statement {shown(text)}; write it as 'A, B _||_ C | D, E', "
             "with a name that has a comma, a bar or a quote in double quotes."
         )
-    return Statement(*sides).checked()
+    return Statement(*sides)

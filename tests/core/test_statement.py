@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sepset_core.errors import InvalidRequest
-from sepset_core.statement import Statement, parse_statement
+from sepset_core.statement import Statement, _by_tokens, _plain, parse_statement
 
 
 @pytest.mark.parametrize(
@@ -30,3 +30,10 @@ def test_malformed_and_overlapping_statements_are_refused(text):
 def test_any_names_survive_being_written(names):
     statement = Statement(names[:1], names[1:2], names[2:])
     assert parse_statement(str(statement)) == statement
+
+
+@settings(derandomize=True, max_examples=300)
+@given(st.lists(st.sampled_from(["a", "b c", "d", "_", " ", ",", "|", "⊥", "_||_"]), max_size=8).map("".join))
+def test_the_quick_reader_agrees_with_the_general_one(text):
+    if quick := _plain(text):
+        assert list(map(list, quick)) == list(map(list, _by_tokens(text)))

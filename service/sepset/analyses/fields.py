@@ -1,6 +1,7 @@
 """Fields and schemas that several analyses share."""
 
 import secrets
+from itertools import chain
 from typing import Any, ClassVar
 
 from marshmallow import Schema, ValidationError, fields, validate
@@ -107,6 +108,8 @@ class Statements(fields.Field[list[Statement]]):
             raise ValidationError("Must be a list of statements.")
         if len(value) > MAX_ITEMS:
             raise TooLarge(f"The request has {len(value):,} statements; the limit is {MAX_ITEMS:,}.", limit=MAX_ITEMS)
+        if statements := _plain_statements(value):
+            return statements
         return [parse_statement(item) if isinstance(item, str) else _statement(item) for item in value]
 
 
@@ -144,6 +147,17 @@ def _names(value: Any) -> list[str]:
     if not isinstance(value, list) or not set(map(type, value)) <= {str}:
         raise ValidationError(f"Must be a list of names, not {shown(value)}.")
     return value
+
+
+def _plain_statements(items: list[Any]) -> list[Statement] | None:
+    """Read a list of well-formed objects with one check of each kind for all of them; None if it is anything else."""
+    if set(map(type, items)) != {dict} or not set(chain.from_iterable(items)) <= {"x", "y", "given"}:
+        return None
+    statements = [Statement(item.get("x"), item.get("y"), item.get("given", [])) for item in items]
+    sides = list(chain.from_iterable(statements))
+    if set(map(type, sides)) != {list} or set(map(type, chain.from_iterable(sides))) != {str}:
+        return None
+    return list(map(Statement.checked, statements))
 
 
 def _statement(item: Any) -> Statement:

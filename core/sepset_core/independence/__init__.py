@@ -1,0 +1,1 @@
+"""What a graph says is independent of what."""

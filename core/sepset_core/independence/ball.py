@@ -1,0 +1,158 @@
+"""Bayes ball (Shachter 1998), rolled from both ends of a statement, at the cost of what it visits.
+
+A visit is `2 * variable + direction`: the ball came UP from a child (or started there), or DOWN from a parent.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sepset_core.arrays import Flags, Indices, Integers, starts_of
+from sepset_core.compiler import kernel
+from sepset_core.independence.arcs import Arcs
+
+UP, DOWN = 0, 1
+X, Y = 0, 1
+
+# A variable's marks. A ball's bit for a direction is `X_UP << 2 * end + direction`.
+GIVEN, SELECTED, X_UP, X_DOWN, Y_UP, Y_DOWN, JOINED = 1, 2, 4, 8, 16, 32, 64
+
+APART = -1
+EVERYWHERE = 2**31 - 1
+
+
+class Ball(NamedTuple):
+    """Working memory for one search at a time. `visits[end]` is a queue, and `origins` point back into it."""
+
+    marks: NDArray[np.uint8]
+    visits: Indices
+    origins: Indices
+    heads: Integers
+    tails: Integers
+    work: Integers
+
+    @classmethod
+    def on(cls, arcs: Arcs) -> "Ball":
+        marks = np.zeros(len(arcs.rank), np.uint8)
+        marks[arcs.selected] = GIVEN | SELECTED
+        visits, origins = np.empty((2, 2, 2 * len(marks)), np.int32)
+        heads, tails, work = np.zeros((3, 2), np.int64)
+        return cls(marks, visits, origins, heads, tails, work)
+
+
+def reached(arcs: Arcs, sources: Indices, given: Flags) -> Flags:
+    """Return what a ball from `sources` touches: what is connected to them, and the given variables that matter."""
+    ball = Ball.on(arcs)
+    ball.marks[:] |= given
+    ball.marks[sources] = 0
+    distinct = np.unique(sources)
+    place(ball, distinct, starts_of([len(distinct), 0, 0]), 0)
+    roll(arcs, ball, X, EVERYWHERE, 2**62)
+    return np.asarray(ball.marks & (X_UP | X_DOWN), np.bool_)
+
+
+@kernel(_nrt=False)
+def place(ball: Ball, members: Indices, starts: Integers, statement: int) -> None:
+    """Set up a statement, whose three sets are rows `3 * statement` and onwards of `members`."""
+    for end in range(2):
+        first, stop = starts[3 * statement + end], starts[3 * statement + end + 1]
+        for at in range(first, stop):
+            ball.marks[members[at]] |= X_UP << 2 * end
+            ball.visits[end, at - first] = 2 * members[at] + UP
+            ball.origins[end, at - first] = -1
+        ball.heads[end], ball.tails[end], ball.work[end] = 0, stop - first, 0
+    for at in range(starts[3 * statement + 2], starts[3 * statement + 3]):
+        ball.marks[members[at]] |= GIVEN
+
+
+@kernel(_nrt=False)
+def clear(ball: Ball, members: Indices, starts: Integers, statement: int) -> None:
+    for end in range(2):
+        for at in range(ball.tails[end]):
+            ball.marks[ball.visits[end, at] >> 1] &= GIVEN | SELECTED
+    for at in range(starts[3 * statement + 2], starts[3 * statement + 3]):
+        ball.marks[members[at]] = GIVEN | SELECTED if ball.marks[members[at]] & SELECTED else 0
+
+
+@kernel(_nrt=False)
+def roll(arcs: Arcs, ball: Ball, end: int, horizon: int, allowance: int) -> int:
+    """Roll one end's ball until its work would pass `allowance`. Return the variable where it meets the other's.
+
+    It never goes down past the rank `horizon`, below which nothing is given to bounce it back.
+    """
+    marks, visits, origins = ball.marks, ball.visits[end], ball.origins[end]
+    head, tail, work = ball.heads[end], ball.tails[end], ball.work[end]
+    up, down = X_UP << 2 * end, X_DOWN << 2 * end
+    other_up, other_down = Y_UP >> 2 * end, Y_DOWN >> 2 * end
+    meeting = APART
+    while head < tail and meeting == APART:
+        variable, direction = np.uint32(visits[head] >> 1), visits[head] & 1
+        given = marks[variable] & GIVEN
+        first_parent, first_child = arcs.parent_starts[variable], arcs.child_starts[variable]
+        # Upwards, the ball passes what is not given; downwards, it bounces off what is.
+        last_parent = arcs.parent_starts[variable + 1] if direction == given else first_parent
+        last_child = first_child if given else arcs.child_starts[variable + 1]
+        cost = 1 + last_parent - first_parent + last_child - first_child
+        if work + cost > allowance:
+            break
+        work += cost
+        for at in range(first_parent, last_parent):
+            parent = np.uint32(arcs.parents[np.uint64(at)])
+            mark = marks[parent]
+            if not mark & up:
+                marks[parent] = mark | up
+                visits[tail], origins[tail] = 2 * parent + UP, head
+                tail += 1
+                if mark & (other_up | other_down) and not mark & GIVEN:
+                    meeting = parent
+                    break
+        for at in range(first_child, last_child if meeting == APART else first_child):
+            child = np.uint32(arcs.children[np.uint64(at)])
+            mark = marks[child]
+            if not mark & (down if mark & GIVEN else down | up) and arcs.rank[child] <= horizon:
+                marks[child] = mark | down
+                visits[tail], origins[tail] = 2 * child + DOWN, head
+                tail += 1
+                if mark & (other_down if mark & GIVEN else other_up):
+                    meeting = child
+                    break
+        head += 1
+    ball.heads[end], ball.tails[end], ball.work[end] = head, tail, work
+    return meeting
+
+
+@kernel(_nrt=False)
+def horizon_of(arcs: Arcs, members: Indices, least: int) -> int:
+    for variable in members:
+        least = max(least, arcs.rank[variable])
+    return least
+
+
+@kernel(_nrt=False)
+def search(arcs: Arcs, ball: Ball, horizon: int) -> int:
+    """Roll both balls by turns, until they meet or either comes to rest. Return where they met, or `APART`."""
+    allowance = np.int64(8)
+    while True:
+        for end in range(2):
+            meeting = roll(arcs, ball, end, horizon, allowance)
+            if meeting != APART or ball.heads[end] == ball.tails[end]:
+                return meeting
+        allowance += 16 + allowance // 2
+
+
+@kernel(_nrt=False)
+def decide(
+    arcs: Arcs, ball: Ball, members: Indices, starts: Integers, verdicts: Flags, first: int, allowance: int
+) -> tuple[int, int]:
+    """Decide statements from `first` on, until `allowance` is spent. Return the next one, and the work done."""
+    statement, work = first, 0
+    lowest = horizon_of(arcs, arcs.selected, np.int64(0))
+    while statement < len(verdicts) and work < allowance:
+        place(ball, members, starts, statement)
+        horizon = horizon_of(arcs, members[starts[3 * statement] : starts[3 * statement + 3]], lowest)
+        verdicts[statement] = search(arcs, ball, horizon) == APART
+        clear(ball, members, starts, statement)
+        work += ball.work[X] + ball.work[Y]
+        statement += 1
+    return statement, work

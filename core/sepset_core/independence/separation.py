@@ -1,0 +1,71 @@
+"""Whether a graph implies statements of independence: d-separation if it is directed, separation if not.
+
+The model's selected variables are among the given of every statement.
+"""
+
+from collections.abc import Callable, Sequence
+from itertools import chain
+
+import numpy as np
+
+from sepset_core.arrays import Flags, Indices, Ragged, starts_of
+from sepset_core.errors import InvalidRequest, shown
+from sepset_core.independence.arcs import arcs_of
+from sepset_core.independence.ball import Ball, decide
+from sepset_core.models import Model
+from sepset_core.statement import Statement
+
+Progress = Callable[[float], None]
+
+_STEPS_BETWEEN_REPORTS = 20_000_000
+_PROBES, _PROBE_STEPS = 48, 500_000
+
+
+def are_independent(model: Model, statements: Sequence[Statement]) -> Flags:
+    """Return for each statement whether the graph implies it. Each costs only the part of the graph it visits.
+
+    Raises `UnknownVariable`, or `InvalidRequest` for a selected variable in `x` or `y`.
+    """
+    return verdicts(model, numbered(model, statements))
+
+
+def numbered(model: Model, statements: Sequence[Statement]) -> Ragged[np.int32]:
+    """Return the variables' numbers, in three rows for each statement."""
+    selected = arcs_of(model).selected
+    sides = list(chain.from_iterable(statements))
+    lengths = np.fromiter(map(len, sides), np.int64, len(sides))
+    rows = Ragged(starts_of(lengths), model.variables.indices(chain.from_iterable(sides)))
+    if selected.size:
+        check_unselected(model, rows.items[rows.owners % 3 < 2])
+    return rows
+
+
+def check_unselected(model: Model, variables: Indices) -> None:
+    for variable in np.unique(variables).tolist() if model.variables.notes else ():
+        if "selected" in model.variables.notes.get(variable, ()):
+            name = shown(model.variables.names[variable])
+            raise InvalidRequest(f"{name} is selected, so it is always given; it can stand only among the given.")
+
+
+def verdicts(model: Model, rows: Ragged[np.int32], progress: Progress = lambda _: None) -> Flags:
+    """Decide statements that are already `numbered`."""
+    arcs = arcs_of(model)
+    ball, found, done = Ball.on(arcs), np.empty(len(rows) // 3, np.bool_), 0
+    while done < len(found):
+        done, _ = decide(arcs, ball, rows.items, rows.starts, found, done, _STEPS_BETWEEN_REPORTS)
+        progress(done / len(found))
+    return found
+
+
+def expected_steps(model: Model, rows: Ragged[np.int32]) -> float:
+    """Return roughly how many edges deciding the statements would look at, by trying a few of them."""
+    arcs, count = arcs_of(model), len(rows) // 3
+    if count * arcs.steps <= _PROBE_STEPS:
+        return count * arcs.steps / 4
+    # Steps of the golden ratio spread the sample evenly, however early it is cut short.
+    chosen = (np.arange(1, min(count, _PROBES) + 1) * 0.6180339887 % 1 * count).astype(np.int64)
+    sample = rows.take((3 * chosen[:, None] + np.arange(3)).ravel())
+    tried, steps = decide(
+        arcs, Ball.on(arcs), sample.items, sample.starts, np.empty(len(chosen), bool), 0, _PROBE_STEPS
+    )
+    return steps * count / tried

@@ -1,0 +1,247 @@
+"""Minimal separators: one in linear time, or all of them with polynomial delay.
+
+They are the minimal vertex cuts of the moral graph of the ancestors (Tian, Paz and Pearl 1998), which is walked
+family by family and never built. All are listed by Takata's (2010) branching on the cut nearest to x.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from sepset_core.arrays import Flags, Indices, Integers, Ragged, starts_of
+from sepset_core.compiler import kernel
+from sepset_core.independence.arcs import Arcs, arcs_of
+from sepset_core.independence.separation import numbered
+from sepset_core.models import Model
+from sepset_core.statement import Statement
+
+# A variable's role. The search moves CANDIDATEs to the side of x (SOURCE), or holds them in the separator (KEPT).
+OUTSIDE, PASSABLE, CANDIDATE, KEPT, SOURCE, TARGET, REQUIRED = range(7)
+# The places in `counters`.
+_CLOCK, _WORK, _ANCESTORS, _TRAIL, _KEPT, _WIDTH, _FINISHED = range(7)
+
+_STEPS_PER_SLICE = 1_000_000
+
+
+class _State(NamedTuple):
+    """All that a search knows, so that its kernel can stop and go on. `seen` and `opened` hold the clock's times."""
+
+    roles: Indices
+    ancestors: Indices
+    trail: Indices
+    queue: Indices
+    cuts: Indices
+    seen: Integers
+    opened: Integers
+    counters: Integers
+
+
+class SeparatorSearch:
+    """Searches one graph for one pair of sets after another, each at the cost of its ancestors.
+
+    `allowed` marks the variables that a separator may hold.
+    """
+
+    def __init__(self, arcs: Arcs, allowed: Flags) -> None:
+        count = len(arcs.rank)
+        self._arcs, self._allowed = arcs, allowed
+        roles, ancestors, trail, queue = np.zeros((4, count), np.int32)
+        seen, opened = np.zeros((2, count), np.int64)
+        cuts, counters = np.zeros((2, count), np.int32), np.zeros(7, np.int64)
+        self._state = _State(roles, ancestors, trail, queue, cuts, seen, opened, counters)
+        self._found = np.empty(count + (1 << 14), np.int32)
+        self._sizes = np.empty(1 << 12, np.int32)
+
+    @property
+    def work(self) -> int:
+        """How many steps have been taken in all."""
+        return int(self._state.counters[_WORK])
+
+    def roles(self, x: Indices, y: Indices, required: Indices) -> Indices:
+        """Start on a question, and return each variable's role in it."""
+        _begin(self._arcs, self._state, self._allowed, x, y, required)
+        return self._state.roles
+
+    def nearest(self, x: Indices, y: Indices, required: Indices) -> Indices | None:
+        """Return the minimal separator nearest to `x`, less the required and the selected; None if there is none."""
+        self.roles(x, y, required)
+        count, filled = _advance(self._arcs, self._state, x, y, len(self._found), 1, self._found, self._sizes)
+        return self._found[:filled].copy() if count else None
+
+    def slices(
+        self, x: Indices, y: Indices, required: Indices, largest: int, steps: int = _STEPS_PER_SLICE
+    ) -> Iterator[tuple[Indices, Indices]]:
+        """Yield the sizes and the members of the minimal separators found in each `steps` of work, perhaps none."""
+        self.roles(x, y, required)
+        while not self._state.counters[_FINISHED]:
+            count, filled = _advance(self._arcs, self._state, x, y, largest, steps, self._found, self._sizes)
+            yield self._sizes[:count].copy(), self._found[:filled].copy()
+
+
+class Question:
+    """What must be observed, beside `required` and among `allowed`, to separate `x` from `y`. Never a latent one."""
+
+    def __init__(
+        self,
+        model: Model,
+        x: Sequence[str],
+        y: Sequence[str],
+        required: Sequence[str] = (),
+        allowed: Sequence[str] | None = None,
+    ) -> None:
+        self.x, self.y, self.required = numbered(model, [Statement(x, y, required).checked()])
+        self.arcs, self._variables = arcs_of(model), model.variables
+        usable = ~model.variables.latent
+        if allowed is not None:
+            usable &= np.bincount(model.variables.indices(allowed), minlength=len(usable)) > 0
+        self.search = SeparatorSearch(self.arcs, usable)
+        self.always = np.union1d(self.required, self.arcs.selected)
+
+    def named(self, separator: Indices) -> list[str]:
+        """Return a separator in full, with the required and the selected, in the model's order."""
+        return self._variables.named(np.sort(np.concatenate([separator, self.always])))
+
+    def minimal(self) -> list[str] | None:
+        found = self.search.nearest(self.x, self.y, self.required)
+        return None if found is None else self.named(found)
+
+    def all_minimal(self, tick: Callable[[], None] = lambda: None) -> Iterator[list[str]]:
+        """Yield each minimal separator once. `tick` is called every few milliseconds."""
+        for sizes, members in self.search.slices(self.x, self.y, self.required, len(self.arcs.rank)):
+            yield from map(self.named, Ragged(starts_of(sizes), members))
+            tick()
+
+
+def minimal_separator(
+    model: Model, x: Sequence[str], y: Sequence[str], required: Sequence[str] = (), allowed: Sequence[str] | None = None
+) -> list[str] | None:
+    """Return observed variables that separate `x` from `y`, none of which can be dropped; None if no set does.
+
+    It holds `required` and the selected variables, and otherwise only `allowed` ones. Linear in the graph.
+    """
+    return Question(model, x, y, required, allowed).minimal()
+
+
+@kernel(_nrt=False)
+def _begin(arcs: Arcs, state: _State, allowed: Flags, x: Indices, y: Indices, required: Indices) -> None:
+    roles, ancestors, counters = state.roles, state.ancestors, state.counters
+    for variable in ancestors[: counters[_ANCESTORS]]:
+        roles[variable] = OUTSIDE
+    head = tail = 0
+    for members, role in ((x, SOURCE), (y, TARGET), (required, REQUIRED), (arcs.selected, REQUIRED)):
+        for variable in members:
+            if roles[variable] == OUTSIDE:
+                roles[variable], ancestors[tail] = role, variable
+                tail += 1
+    while head < tail:
+        variable = ancestors[head]
+        head += 1
+        for parent in arcs.parents[arcs.parent_starts[variable] : arcs.parent_starts[variable + 1]]:
+            counters[_WORK] += 1
+            if roles[parent] == OUTSIDE:
+                roles[parent], ancestors[tail] = CANDIDATE if allowed[parent] else PASSABLE, parent
+                tail += 1
+    counters[_ANCESTORS] = tail
+    counters[_TRAIL] = counters[_KEPT] = counters[_WIDTH] = counters[_FINISHED] = 0
+
+
+@kernel(_nrt=False)
+def _flood(arcs: Arcs, state: _State, sources: Indices, from_x: bool, cut: Indices) -> int:
+    """Spread through the moral graph, write the variables that stop the spread, and return their number.
+
+    From x, every candidate stops it, and meeting y returns -1. From y, only what stopped the flood before does.
+    """
+    roles, seen, queue = state.roles, state.seen, state.queue
+    now = state.counters[_CLOCK] = state.counters[_CLOCK] + 1
+    head = tail = size = work = 0
+    for members in (sources, state.trail[: state.counters[_TRAIL] if from_x else 0]):
+        for variable in members:
+            if roles[variable] != KEPT:
+                seen[variable], queue[tail] = now, variable
+                tail += 1
+    while head < tail and size >= 0:
+        variable = queue[head]
+        head += 1
+        first_child = arcs.child_starts[variable]
+        for at in range(first_child - 1, arcs.child_starts[variable + 1]):
+            child = variable if at < first_child else arcs.children[at]
+            work += 1
+            if roles[child] == OUTSIDE or state.opened[child] == now:
+                continue
+            state.opened[child] = now
+            first_parent = arcs.parent_starts[child]
+            for place in range(first_parent - 1, arcs.parent_starts[child + 1]):
+                member = child if place < first_parent else arcs.parents[place]
+                role, before = roles[member], seen[member]
+                work += 1
+                if before == now or role == REQUIRED or size < 0:
+                    continue
+                seen[member] = now
+                if from_x and role == TARGET:
+                    size = -1
+                elif role != PASSABLE if from_x else before == now - 1:
+                    cut[size] = member
+                    size += 1
+                else:
+                    queue[tail] = member
+                    tail += 1
+    state.counters[_WORK] += work
+    return size
+
+
+@kernel(_nrt=False)
+def _advance(
+    arcs: Arcs, state: _State, x: Indices, y: Indices, largest: int, steps: int, found: Indices, sizes: Indices
+) -> tuple[int, int]:
+    """Go on with the search for about `steps`. Return how many separators it wrote, and how many members.
+
+    The trail holds the choices so far: each variable is first tried on the side of x, and then kept in the separator.
+    The cut nearest to that side is a new separator after a first try, and the one before it after a second.
+    """
+    roles, trail, counters = state.roles, state.trail, state.counters
+    trial, cut = state.cuts[0], state.cuts[1]
+    count = filled = 0
+    stop = counters[_WORK] + steps
+    while counters[_WORK] < stop and count < len(sizes) and filled + len(roles) <= len(found):
+        depth = counters[_TRAIL]
+        width = _flood(arcs, state, x, np.bool_(True), trial)
+        width = _flood(arcs, state, y, np.bool_(False), trial) if width >= 0 else width
+        kept = 0
+        for variable in trial[: max(width, 0)]:
+            kept += roles[variable] == KEPT
+        if width >= 0 and kept == counters[_KEPT]:
+            counters[_WIDTH] = width
+            for at in range(width):
+                cut[at] = found[filled + at] = trial[at]
+            if width <= largest and (depth == 0 or roles[trail[depth - 1]] == SOURCE):
+                sizes[count] = width
+                count, filled = count + 1, filled + width
+        elif depth:
+            roles[trail[depth - 1]] = KEPT
+            counters[_KEPT] += 1
+        _choose(state, largest)
+        if counters[_FINISHED]:
+            break
+    return count, filled
+
+
+@kernel(_nrt=False)
+def _choose(state: _State, largest: int) -> None:
+    """Try the cut's next free variable on the side of x, or else go back to the last choice that is still open."""
+    roles, trail, counters = state.roles, state.trail, state.counters
+    for variable in state.cuts[1, : counters[_WIDTH] if counters[_KEPT] <= largest else 0]:
+        if roles[variable] == CANDIDATE:
+            roles[variable], trail[counters[_TRAIL]] = SOURCE, variable
+            counters[_TRAIL] += 1
+            return
+    while counters[_TRAIL]:
+        variable = trail[counters[_TRAIL] - 1]
+        if roles[variable] == SOURCE:
+            roles[variable] = KEPT
+            counters[_KEPT] += 1
+            return
+        roles[variable] = CANDIDATE
+        counters[_TRAIL] -= 1
+        counters[_KEPT] -= 1
+    counters[_FINISHED] = 1

@@ -1,0 +1,100 @@
+import itertools
+
+import networkx as nx
+import pytest
+
+from sepset_core.errors import InvalidRequest
+from sepset_core.independence import proofs as proving
+from sepset_core.independence.proofs import proofs, prove
+from sepset_core.independence.separation import are_independent
+from sepset_core.models import build_model
+from sepset_core.statement import Statement, parse_statement
+from tests.core.independence.oracles import Case, document
+
+
+def statements_of(case, count):
+    free = [name for name in case.names if name not in case.selected]
+    for _ in range(count):
+        names, x, y = case.random.sample(free, len(free)), case.random.randint(1, 2), case.random.randint(1, 2)
+        yield Statement(names[:x], names[x : x + y], names[x + y :][: case.random.randint(0, len(free) // 2)])
+
+
+def arrowheads(case, before, middle, after):
+    return case.directed and case.graph.has_edge(before, middle) + case.graph.has_edge(after, middle)
+
+
+def check_path(case, proof):
+    names, given = [step["variable"] for step in proof["path"]], set(proof["given"])
+    assert names[0] in proof["x"] and names[-1] in proof["y"]
+    assert nx.is_simple_path(case.graph.to_undirected(as_view=True), names)
+    for at, step in enumerate(proof["path"][1:-1], 1):
+        heads = arrowheads(case, *names[at - 1 : at + 2])
+        assert step.get("junction") == (
+            ("tail-to-tail", "head-to-tail", "head-to-head")[heads] if case.directed else None
+        )
+        if heads == 2:
+            assert step["opened_by"] in given and nx.has_path(case.graph, names[at], step["opened_by"])
+        else:
+            assert names[at] not in given
+
+
+def check_side(case, proof):
+    x, y, given, side = (set(proof[part]) for part in ("x", "y", "given", "side"))
+    assert x <= side and side.isdisjoint(y | given) and len(side) == len(proof["side"])
+    assert nx.node_boundary(case.moral(x | y | given), side) <= given
+
+
+@pytest.mark.parametrize("surveyed", [0, 2000])
+@pytest.mark.parametrize("seed", range(30))
+def test_verdicts_and_proofs_agree_with_the_oracle(seed, surveyed, monkeypatch):
+    monkeypatch.setattr(proving, "MAX_SURVEYED_VARIABLES", surveyed)
+    case = Case(seed, size=8 + seed)
+    statements = list(statements_of(case, 40))
+    expected = [case.separated(*statement) for statement in statements]
+    assert are_independent(case.model, statements).tolist() == expected
+    for proof, independent in zip(proofs(case.model, statements), expected, strict=True):
+        assert proof["independent"] == independent and case.selected <= set(proof["given"])
+        (check_side if independent else check_path)(case, proof)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_every_path_is_blocked_where_the_proof_says(seed):
+    case = Case(seed, size=9)
+    skeleton = case.graph.to_undirected()
+    for proof in proofs(case.model, list(statements_of(case, 40))):
+        for start in proof["x"] if proof["independent"] else ():
+            for path in nx.all_simple_paths(skeleton, start, proof["y"]):
+                junctions = [path[at - 1 : at + 2] for at in range(1, len(path) - 1)]
+                assert any(
+                    junction[1] in proof["closed_colliders" if arrowheads(case, *junction) == 2 else "blockers"]
+                    for junction in junctions
+                )
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("a _||_ b", "Every path from a to b is blocked at c (head-to-head, with nothing given there or below)."),
+        ("a _||_ d | c, z", "Every path from a to d is blocked at c (given)."),
+        ("a _||_ alone | c", "There is no path from a to alone."),
+        ("a _||_ b | d", "The path a → c ← b is open: c (head-to-head) has the given descendant d."),
+        ("z _||_ c", "The path z → a → c is open: a (head-to-tail) is not given."),
+    ],
+)
+def test_explanations(text, words):
+    model = build_model(document("z>a a>c b>c c>d", isolated=["alone"]))
+    assert prove(model, parse_statement(text))["explanation"].startswith(words)
+
+
+def test_a_selected_variable_cannot_be_asked_about():
+    with pytest.raises(InvalidRequest, match="'c' is selected"):
+        are_independent(build_model(document("a>c b>c", selected="c")), [Statement(["a"], ["c"])])
+
+
+def test_long_proofs_are_cut():
+    names = [f"v{number}" for number in range(30_000)]
+    model = build_model(document(itertools.pairwise(names)))
+    dependent, independent = proofs(model, [Statement(names[:1], names[-1:], given) for given in ([], names[-2:-1])])
+    assert dependent["truncated"] and [step["variable"] for step in dependent["path"]] == names[:10_000]
+    assert dependent["path"][-1]["junction"] == "head-to-tail"
+    assert independent["truncated"] and len(independent["side"]) == 10_000 and independent["blockers"] == names[-2:-1]
