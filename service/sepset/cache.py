@@ -16,7 +16,13 @@ class Weighed(Protocol):
 
 Value = TypeVar("Value", bound=Weighed)
 
-_entries: LRUCache[Hashable, Any] = LRUCache(CACHE_BYTES, getsizeof=lambda value: 1024 + value.nbytes)
+
+def _weight(value: Weighed) -> int:
+    # One value larger than the cache may stay, or a large dataset would be read from SQL for every step of a job.
+    return min(1024 + value.nbytes, CACHE_BYTES * 3 // 4)
+
+
+_entries: LRUCache[Hashable, Any] = LRUCache(CACHE_BYTES, getsizeof=_weight)
 _lock = threading.Lock()
 
 
@@ -31,7 +37,6 @@ def remember(key: Hashable, build: Callable[[], Value]) -> Value:
     value: Value | None = recall(key)
     if value is None:
         value = build()
-        if _entries.getsizeof(value) <= CACHE_BYTES:
-            with _lock:
-                _entries[key] = value
+        with _lock:
+            _entries[key] = value
     return value
