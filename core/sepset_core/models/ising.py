@@ -61,6 +61,11 @@ class IsingModel(Model):
         return self._sign * np.full(len(self.lattice.shape), self._coupling, np.float64)
 
     @property
+    def random_couplings(self) -> str | None:
+        """`bimodal` or `gaussian`, for a lattice whose couplings come from a seed."""
+        return self._coupling.get("random") if self.lattice and isinstance(self._coupling, dict) else None
+
+    @property
     def uniform_field(self) -> float | None:
         return self._sign * self._field if isinstance(self._field, float) else None
 

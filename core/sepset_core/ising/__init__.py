@@ -1,0 +1,1 @@
+"""Ising models: Markov chains with error bars, exact ensembles and ground states."""

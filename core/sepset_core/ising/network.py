@@ -1,0 +1,85 @@
+"""Spins and their bonds as the kernels that take one spin at a time read them."""
+
+import math
+from collections.abc import Sequence
+from functools import reduce
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sepset_core.arrays import Floats, Indices, Integers, starts_of
+from sepset_core.models.graph import Pairs
+
+Spins = NDArray[np.int8]
+
+
+class Network(NamedTuple):
+    """Spins of one kind have the same field, and the same couplings to the spins at the same offsets from them.
+
+    In a graph each spin is a kind of its own. A uniform lattice has at most 27, so its bonds take no memory.
+    """
+
+    kinds: Indices  # [spin]
+    starts: Integers  # [kind]: its first bond
+    forwards: Integers  # [kind]: its first bond with a positive offset, after all those with negative ones
+    offsets: Indices  # [bond]
+    couplings: Floats  # [bond]
+    fields: Floats  # [kind]
+
+
+def graph_network(pairs: Pairs, couplings: Floats, fields: Floats) -> Network:
+    """Each pair has its lower number first."""
+    lower, higher = pairs.T
+    owners = np.concatenate([higher, lower])
+    order = np.argsort(owners, kind="stable")
+    starts = starts_of(np.bincount(owners, minlength=len(fields)))
+    return Network(
+        np.arange(len(fields), dtype=np.int32),
+        starts,
+        starts[:-1] + np.bincount(higher, minlength=len(fields)),
+        np.concatenate([lower - higher, higher - lower]).astype(np.int32)[order],
+        np.concatenate([couplings, couplings])[order],
+        fields,
+    )
+
+
+def lattice_network(shape: Sequence[int], periodic: bool, couplings: Sequence[float], field: float) -> Network:
+    """`shape` has no side of 1. A spin's kind says whether it is first, inside or last along each axis."""
+    places, rows = [], []
+    for axis, side in enumerate(shape):
+        place = np.ones(side, np.int32)
+        place[[0, -1]] = 0, 2
+        places.append(place * 3 ** (len(shape) - 1 - axis))
+    for kind in product(range(3), repeat=len(shape)):
+        row = []
+        for axis, side in enumerate(shape):
+            steps = [[1] + [side - 1] * periodic, [-1, 1], [-1] + [1 - side] * periodic][kind[axis]]
+            row += [(step * math.prod(shape[axis + 1 :]), couplings[axis]) for step in steps]
+        rows.append(sorted(row))
+    starts = starts_of([len(row) for row in rows])
+    return Network(
+        reduce(np.add.outer, places).ravel(),
+        starts,
+        starts[:-1] + [sum(offset < 0 for offset, _ in row) for row in rows],
+        np.array([offset for row in rows for offset, _ in row], np.int32),
+        np.array([coupling for row in rows for _, coupling in row]),
+        np.full(len(rows), field),
+    )
+
+
+def alternating(shape: Sequence[int], axes: Sequence[int]) -> Spins:
+    """Return the lattice's spins that start at +1 and change sign with each step along one of `axes`."""
+    lines = [np.resize(np.array([1, -1 if axis in axes else 1], np.int8), side) for axis, side in enumerate(shape)]
+    return reduce(np.multiply.outer, lines, np.ones(1, np.int8)).ravel()
+
+
+def components(count: int, pairs: Pairs) -> Indices:
+    """Number the connected components, and return that of each of `count` nodes."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    links = coo_array((np.ones(len(pairs)), tuple(pairs.T)), (count, count))
+    labels: Indices = connected_components(links, directed=False)[1]
+    return labels

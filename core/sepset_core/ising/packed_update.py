@@ -1,0 +1,214 @@
+"""The one update of 512 spins at a time, which tables specialise to a lattice, its couplings and an algorithm.
+
+Bit logic counts each spin's broken bonds, and that sorts the spins into a few cases, each with its chance of a flip.
+Every spin then tosses coins of its own until one shows heads. If that is toss k, which has probability 2⁻ᵏ, it flips
+when binary digit k of its chance is 1. So the chance is met exactly, with about a dozen random bits a spin.
+"""
+
+from collections.abc import Sequence
+from itertools import product
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from sepset_core.arrays import Floats, Integers, Words
+from sepset_core.ising.machine import (
+    LANES,
+    Lanes,
+    any_set,
+    atomic_add,
+    atomic_claim,
+    atomic_read,
+    count_ones,
+    inner,
+    load,
+    load_from_bit,
+    outer,
+    pointer,
+    scratch,
+    spread,
+    store,
+    sum_words,
+    yield_processor,
+)
+from sepset_core.ising.randomness import EAGERNESS, Stream, draw, flip_chance
+from sepset_core.ising.tiling import PLACES, SOURCES, Geometry
+
+UP, STAGGERED_UP, BROKEN = 0, 1, 2
+COUNTS = BROKEN + 3
+"""Counted after each sweep: spins that are up, spins that agree with the checkerboard, and broken bonds by axis."""
+
+_TOSSES = 12
+_ROUNDS = 5
+_TRAITS = 13
+_STARTED, _FINISHED = 0, 1
+
+
+class Rule(NamedTuple):
+    """The cases whose chance is not `EAGERNESS`. Each trait and digit is a word of all zeros or all ones.
+
+    A spin's traits are the three bits of its number of broken bonds; whether it is up, if there is a field; and for
+    each axis, the two bits of that axis's number if `by_axis`, and whether a bond is missing if the cell is on its rim.
+    """
+
+    starts: Integers  # [rim]: its first case
+    traits: Integers  # [case, trait]
+    digits: Integers  # [case, digit]: where the chance differs from `EAGERNESS`
+    by_axis: bool
+    pull: float  # 2h/T
+
+
+def make_rule(couplings: Sequence[float], field: float, periodic: bool, heat_bath: bool) -> Rule:
+    """`couplings`, one for each axis, and `field` are in units of the temperature."""
+    by_axis = len(set(couplings)) > 1
+    scale = 2 ** (_TOSSES * _ROUNDS)
+    starts, traits, differences = [0], [], []
+    for rim in range(1 if periodic else 2 ** len(couplings)):
+        on_rim = [rim >> axis & 1 for axis in range(len(couplings))]
+        options = [[(lost, broken) for lost in range(1 + edge) for broken in range(3 - lost)] for edge in on_rim]
+        costs = {}
+        for up, *axes in product((0, 1) if field else (0,), *options):
+            total = sum(broken for _, broken in axes)
+            case, cost = [total & 1, total >> 1 & 1, total >> 2, up], field * (2 * up - 1)
+            for (lost, broken), edge, coupling in zip(axes, on_rim, couplings, strict=True):
+                case += [broken & 1, broken >> 1] * by_axis + [lost] * edge
+                cost += coupling * (2 - lost - 2 * broken)
+            costs[tuple(case)] = 2 * cost
+        for key, cost in costs.items():
+            if difference := min(int(flip_chance(cost, heat_bath) * scale), scale - 1) ^ int(EAGERNESS * scale):
+                traits.append(key + (0,) * (_TRAITS - len(key)))
+                differences.append(difference)
+        starts.append(len(traits))
+    digits = np.array(differences, np.int64)[:, None] >> np.arange(_TOSSES * _ROUNDS)[::-1] & 1
+    return Rule(np.array(starts), -np.array(traits, np.int64).reshape(-1, _TRAITS), -digits, by_axis, 2.0 * field)
+
+
+@outer
+def sweep_together(
+    spins: Words,
+    signs: Words,
+    streams: Words,
+    geometry: Geometry,
+    rule: Rule,
+    turning_points: Floats,
+    counts: Integers,
+    tasks: Integers,
+) -> None:
+    """Fill each row of `counts` but the first by one sweep. Any number of threads may make this call at once.
+
+    A sweep updates the even slabs and then the odd ones, each from its own stream, so it does not matter which thread
+    does what. A thread takes a task only once it can start, so one that loses its processor while idle delays nobody.
+    The spins stand for their opposites during sweep k if `pull` × (those up) < `turning_points[k]`.
+    """
+    slabs = geometry.slabs
+    pairs = len(slabs) // 2
+    while True:
+        task = atomic_read(tasks, _STARTED)
+        phase, pair = task // pairs, task % pairs
+        if phase == 2 * (len(counts) - 1):
+            break
+        if atomic_read(tasks, _FINISHED) < phase * pairs:
+            yield_processor()
+        elif atomic_claim(tasks, _STARTED, task):
+            sweep, slab = phase >> 1, 2 * pair + (phase & 1)
+            turned = rule.pull * counts[sweep, UP] < turning_points[sweep]
+            _update(spins, signs, streams, geometry, rule, slab, turned)
+            if phase & 1:
+                _count(spins, signs, geometry, slabs[slab - 1], slabs[slab + 1], counts, (sweep + 1) * COUNTS)
+            atomic_add(tasks, _FINISHED, 1)
+
+
+@inner
+def _update(
+    spins: Words, signs: Words, streams: Words, geometry: Geometry, rule: Rule, slab: int, turned: bool
+) -> None:
+    at = 4 * slab
+    stream = load(streams, at), load(streams, at + 1), load(streams, at + 2), load(streams, at + 3)
+    details, in_field, turn = scratch(), spread(-np.int64(rule.pull != 0)), spread(-np.int64(turned))
+    for cell in range(geometry.slabs[slab], geometry.slabs[slab + 1]):
+        kind = np.int64(pointer(geometry.kinds)[cell])
+        own, rim = load(spins, cell), pointer(geometry.rims)[kind]
+        ones = twos = fours = spread(0)
+        detail_count = 0
+        for axis in range(3):
+            if 2 * axis == len(geometry.steps):
+                break
+            behind = _broken(spins, signs, geometry, cell, kind, 2 * axis)
+            ahead = _broken(spins, signs, geometry, cell, kind, 2 * axis + 1)
+            single, both = behind ^ ahead, behind & ahead
+            carry = both | (ones & single)
+            ones, twos, fours = ones ^ single, twos ^ carry, fours | (twos & carry)
+            if rule.by_axis:
+                store(details, detail_count, single)
+                store(details, detail_count + 1, both)
+                detail_count += 2
+            if rim >> axis & 1:
+                store(details, detail_count, load(geometry.exposed, axis * PLACES + (kind >> 2 * axis & PLACES - 1)))
+                detail_count += 1
+        traits = ones, twos, fours, (own ^ turn) & in_field
+        flips, stream = _decide(stream, rule, rim, traits, details, detail_count, load(geometry.occupied, kind))
+        store(spins, cell, own ^ flips)
+    for word in range(4):
+        store(streams, at + word, stream[word])
+
+
+@inner
+def _broken(spins: Words, signs: Words, geometry: Geometry, cell: int, kind: int, direction: int) -> Lanes:
+    """The spins that differ from their neighbour; in a glass, those that do not if the bond's sign is set."""
+    expected = load(spins, cell)
+    if len(signs):
+        expected ^= load(signs, cell * len(geometry.steps) + direction)
+    if not pointer(geometry.crossings)[kind] >> direction & 1:
+        return expected ^ load(spins, cell + pointer(geometry.steps)[direction])
+    broken = spread(0)
+    first = (direction * PLACES + (kind >> (direction & 6) & PLACES - 1)) * SOURCES
+    for source in range(SOURCES):
+        neighbours = load_from_bit(spins, cell * LANES + pointer(geometry.shifts)[first + source])
+        broken |= (expected ^ neighbours) & load(geometry.masks, first + source)
+    return broken
+
+
+@inner
+def _decide(
+    stream: Stream, rule: Rule, rim: int, traits: Any, details: Any, detail_count: int, tossing: Lanes
+) -> tuple[Lanes, Stream]:
+    """Return which of the spins in `tossing` flip."""
+    first_heads, flips = scratch(), spread(0)
+    wanted, digits = pointer(rule.traits), pointer(rule.digits)
+    for done in range(0, _TOSSES * _ROUNDS, _TOSSES):
+        for toss in range(_TOSSES):
+            coins, stream = draw(stream)
+            store(first_heads, toss, tossing & coins)
+            tossing &= ~coins
+        if not done:  # `EAGERNESS` is 0.1111 in binary.
+            flips = load(first_heads, 0) | load(first_heads, 1) | load(first_heads, 2) | load(first_heads, 3)
+        for case in range(pointer(rule.starts)[rim], pointer(rule.starts)[rim + 1]):
+            others = changes = spread(0)
+            for trait in range(4):
+                others |= traits[trait] ^ wanted[case * _TRAITS + trait]
+            for detail in range(detail_count):
+                others |= load(details, detail) ^ wanted[case * _TRAITS + 4 + detail]
+            for toss in range(_TOSSES):
+                changes |= load(first_heads, toss) & digits[case * _TOSSES * _ROUNDS + done + toss]
+            flips ^= changes & ~others
+        if not any_set(tossing):
+            break
+    return flips, stream
+
+
+@inner
+def _count(spins: Words, signs: Words, geometry: Geometry, start: int, stop: int, counts: Integers, row: int) -> None:
+    totals = scratch()
+    for index in range(COUNTS):
+        store(totals, index, spread(0))
+    for cell in range(start, stop):
+        kind = np.int64(pointer(geometry.kinds)[cell])
+        own, occupied = load(spins, cell), load(geometry.occupied, kind)
+        store(totals, UP, load(totals, UP) + count_ones(own))
+        store(totals, STAGGERED_UP, load(totals, STAGGERED_UP) + count_ones(own ^ load(geometry.odd, kind)))
+        for axis in range(3):
+            if 2 * axis < len(geometry.steps):
+                broken = _broken(spins, signs, geometry, cell, kind, 2 * axis + 1) & occupied
+                store(totals, BROKEN + axis, load(totals, BROKEN + axis) + count_ones(broken))
+    for index in range(COUNTS):
+        atomic_add(counts, row + index, sum_words(load(totals, index)))

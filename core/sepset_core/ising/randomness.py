@@ -1,0 +1,67 @@
+"""Random streams (xoshiro256++, by Blackman and Vigna), and the chances with which spins flip."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from sepset_core.arrays import Floats, Words
+from sepset_core.ising.machine import inner, outer
+
+Stream = tuple[Any, Any, Any, Any]
+"""A generator's state inside a kernel: four words, or four `Lanes` for eight generators side by side."""
+
+EAGERNESS = 15 / 16
+"""Scales every Metropolis chance. In a fixed order, certain flips make a chain cycle: on stripes, or when it is hot."""
+
+
+@inner
+def draw(stream: Stream) -> tuple[Any, Stream]:
+    """Return random bits, and the stream after them."""
+    a, b, c, d = stream
+    total = a + d
+    bits = ((total << 23) | (total >> 41)) + a
+    c ^= a
+    d ^= b
+    return bits, (a ^ d, b ^ c, c ^ (b << 17), (d << 45) | (d >> 19))
+
+
+@inner
+def opened(words: Words) -> Stream:
+    return words[0], words[1], words[2], words[3]
+
+
+@inner
+def close(words: Words, stream: Stream) -> None:
+    words[0], words[1], words[2], words[3] = stream
+
+
+@inner
+def uniform(bits: Any) -> float:
+    """Turn 64 random bits into a number strictly between 0 and 1."""
+    return (float(np.int64(bits >> 12)) + 0.5) * 2.0**-52
+
+
+@inner
+def logistic(bits: Any) -> float:
+    """A number that is below x with probability 1 / (1 + exp(−x))."""
+    return math.log(1 / uniform(bits) - 1)
+
+
+@outer
+def fill_logistic(words: Words, numbers: Floats) -> None:
+    stream = opened(words)
+    for index in range(len(numbers)):
+        bits, stream = draw(stream)
+        numbers[index] = logistic(bits)
+    close(words, stream)
+
+
+@outer
+def flip_chance(cost: float, heat_bath: bool) -> float:
+    """The probability of a flip that raises E/T by `cost`."""
+    return 1 / (1 + math.exp(cost)) if heat_bath else EAGERNESS * math.exp(-max(cost, 0.0))
+
+
+def new_streams(random: np.random.Generator, *shape: int) -> Words:
+    return random.bit_generator.random_raw(shape)

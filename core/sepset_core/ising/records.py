@@ -1,0 +1,83 @@
+"""What one chain gathers for one temperature, and the estimates that follow from several such records."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from sepset_core.arrays import Floats
+from sepset_core.ising.estimates import Measured, measure
+from sepset_core.ising.observables import MOMENTS, moments, observables
+from sepset_core.ising.probes import ARRAY_BATCHES, Probe
+from sepset_core.ising.system import SpinSystem
+from sepset_core.ising.tally import Tally
+
+_EVERY_SWEEP = "moments"
+_ROWS_AT_ONCE = 4096
+
+
+@dataclass
+class Record:
+    """`series` holds the readings of every `stride`-th sweep, and is thinned by half whenever it fills."""
+
+    tallies: dict[str, Tally]
+    series: Floats
+    stride: int = 1
+
+    @classmethod
+    def empty(cls, probes: Mapping[str, Probe], series_rows: int) -> "Record":
+        tallies = {
+            name: Tally.empty(probe.width) if probe.observables else Tally.empty(probe.width, ARRAY_BATCHES, False)
+            for name, probe in probes.items()
+        }
+        return cls(tallies | {_EVERY_SWEEP: Tally.empty(MOMENTS)}, np.zeros((series_rows, 3)))
+
+    @classmethod
+    def restored(cls, saved: Mapping[str, Any]) -> "Record":
+        return cls({name: Tally(**tally) for name, tally in saved["tallies"].items()}, saved["series"], saved["stride"])
+
+    def saved(self) -> dict[str, Any]:
+        return vars(self) | {"tallies": {name: vars(tally) for name, tally in self.tallies.items()}}
+
+    @property
+    def sweeps(self) -> int:
+        return self.tallies[_EVERY_SWEEP].count
+
+    def add(self, readings: Floats) -> None:
+        """Take the energy, magnetisation and staggered magnetisation per spin after some more sweeps."""
+        if len(self.series):
+            while self.sweeps + readings.shape[1] > self.stride * len(self.series):
+                self.series[: (len(self.series) + 1) // 2], self.stride = self.series[::2], 2 * self.stride
+            rows, first = readings.T[-self.sweeps % self.stride :: self.stride], self._rows
+            self.series[first : first + len(rows)] = rows
+        self.tallies[_EVERY_SWEEP].add(moments(*readings))
+
+    def take_series(self) -> dict[str, Any]:
+        """Return the series, which the record then no longer holds."""
+        taken, self.series = {"rows": self.series[: self._rows], "stride": self.stride}, self.series[:0]
+        return taken
+
+    def take_array(self, name: str) -> Floats:
+        """Return the means of a probe without observables and their variances, in place of its bulky batches."""
+        tally = self.tallies.pop(name)
+        batches = np.array_split(tally.batch_means, math.ceil(len(tally.sums) / _ROWS_AT_ONCE))
+        return np.array([tally.mean, np.concatenate([tally.variance_of_mean(rows) for rows in batches])])
+
+    @property
+    def _rows(self) -> int:
+        return -(-self.sweeps // self.stride)
+
+
+def estimates(
+    system: SpinSystem, temperature: float, records: Sequence[Record], probes: Mapping[str, Probe], probe_every: int
+) -> dict[str, Measured]:
+    """Return every observable that is one number, from the records of all the chains."""
+    groups = [(_EVERY_SWEEP, observables(system.size, temperature, bool(system.model.lattice)), 1)]
+    groups += [(name, probe.observables, probe_every) for name, probe in probes.items() if probe.observables]
+    return {
+        name: measure(observable, [record.tallies[source] for record in records], sweeps_apart)
+        for source, group, sweeps_apart in groups
+        for name, observable in group.items()
+    }

@@ -1,0 +1,235 @@
+"""An Ising model with some spins clamped, and what the samplers need to know of it."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from sepset_core.arrays import Floats, Indices
+from sepset_core.errors import InvalidRequest, UnknownState, listed, shown
+from sepset_core.ising.network import Network, Spins, alternating, components, graph_network, lattice_network
+from sepset_core.models import IsingModel, Model
+from sepset_core.models.graph import Pairs
+from sepset_core.models.lattice import SPIN_STATES
+
+LARGEST_NUMBER = 1e30
+"""Of couplings and fields, so that the fourth power of an energy is still a number."""
+
+
+@dataclass(frozen=True, eq=False)
+class Terms:
+    """E = `constant` − Σ J sᵢsⱼ − Σ h sᵢ. Each pair occurs once, with its lower number first."""
+
+    pairs: Pairs
+    couplings: Floats
+    fields: Floats
+    constant: float = 0.0
+
+    def energy(self, spins: Spins) -> float:
+        agreement = spins[self.pairs[:, 0]] * spins[self.pairs[:, 1]]
+        return float(self.constant - (self.couplings * agreement).sum() - (self.fields * spins).sum())
+
+    def at_each_spin(self, values: Floats) -> Floats:
+        """Sum a value of each bond over the bonds of each spin."""
+        return np.bincount(self.pairs.ravel(), values.repeat(2), len(self.fields)).astype(np.float64)
+
+    @cached_property
+    def network(self) -> Network:
+        return graph_network(self.pairs, self.couplings, self.fields)
+
+    @cached_property
+    def satisfying(self) -> Spins | None:
+        """The spins that satisfy every bond and field, or None if they are frustrated."""
+        # Node 2i says that spin i is up, and 2i + 1 that it is down. Fields are bonds to one more spin, which is up.
+        count, biased = len(self.fields), np.flatnonzero(self.fields)
+        links = 2 * np.concatenate([self.pairs, np.column_stack([biased, np.full_like(biased, count)])])
+        links[:, 1] += np.concatenate([self.couplings, self.fields[biased]]) < 0
+        up, down = components(2 * count + 2, np.concatenate([links, links ^ 1])).reshape(-1, 2).T
+        if (up == down).any():
+            return None
+        return np.where((up < down)[:-1] == (up < down)[-1], 1, -1).astype(np.int8)
+
+
+class SpinSystem:
+    """Nothing that lists a lattice's sites is built until it is asked for.
+
+    `sides` leaves out the lattice's sides of 1, and is empty for a graph. Per-axis values follow it.
+    """
+
+    def __init__(self, model: Model, evidence: Mapping[str, str]) -> None:
+        if not isinstance(model, IsingModel):
+            raise InvalidRequest(f"This question is for Ising models, and the model's kind is {model.kind!r}.")
+        self.model, self.size = model, len(model.variables)
+        self.clamped = model.variables.indices(evidence)
+        self.clamped_spins = np.array([_spin(name, state) for name, state in evidence.items()], np.int8)
+        self.free_count = self.size - len(self.clamped)
+        shape = model.lattice.shape if model.lattice else ()
+        self.axes = [axis for axis, side in enumerate(shape) if side > 1]
+        self.sides = tuple(shape[axis] for axis in self.axes)
+        self.periodic = bool(model.lattice and model.lattice.periodic)
+        uniform = model.axis_couplings
+        self.axis_couplings: list[float] = [] if uniform is None else uniform[self.axes].tolist()
+        if (largest := self._largest_number()) > LARGEST_NUMBER:
+            raise InvalidRequest(
+                f"The model has a coupling or field of size {largest:g}; the limit is {LARGEST_NUMBER:g}. "
+                "Divide the couplings, the fields and the temperatures by one number."
+            )
+
+    def temperatures(self, asked: Sequence[float] | None) -> Sequence[float]:
+        """Return those asked for, or else the model's own."""
+        if not asked and not 1 / LARGEST_NUMBER <= self.model.temperature <= LARGEST_NUMBER:
+            raise InvalidRequest(
+                f"The model's temperature is {self.model.temperature:g}; "
+                f"give `temperatures` from {1 / LARGEST_NUMBER:g} to {LARGEST_NUMBER:g}."
+            )
+        return asked or [self.model.temperature]
+
+    @property
+    def is_regular(self) -> bool:
+        """Whether this is a lattice with one field and no clamped spin."""
+        return bool(self.sides) and self.model.uniform_field is not None and not len(self.clamped)
+
+    @property
+    def is_uniform(self) -> bool:
+        """Whether it also has one coupling for each axis."""
+        return self.is_regular and bool(self.axis_couplings)
+
+    @property
+    def is_symmetric(self) -> bool:
+        """Whether turning every spin over changes nothing."""
+        return not len(self.clamped) and not np.any(self._given_fields)
+
+    @property
+    def opposed_axes(self) -> list[int]:
+        return [axis for axis, coupling in enumerate(self.axis_couplings) if coupling < 0]
+
+    @property
+    def degree(self) -> float:
+        """The mean number of bonds at a spin."""
+        return 2 * len(self.sides) if self.model.lattice else 2 * len(self.model.bonds.pairs) / self.size
+
+    @cached_property
+    def packed_couplings(self) -> list[float]:
+        """The coupling along each axis, or its size if only signs vary; empty if the spins cannot be bit-packed."""
+        if not self.is_regular or self.model.random_couplings == "gaussian":
+            return []
+        if self.axis_couplings or self.model.random_couplings:
+            return self.axis_couplings or [1.0] * len(self.sides)
+        sizes = [np.abs(self._listed_couplings(axis)) for axis in self.axes]
+        return [float(size[0]) for size in sizes] if all((size == size[0]).all() for size in sizes) else []
+
+    @cached_property
+    def free(self) -> Indices:
+        """The numbers in the model of the spins that are not clamped. All that follows is about them alone."""
+        return np.delete(np.arange(self.size, dtype=np.int32), self.clamped)
+
+    @cached_property
+    def terms(self) -> Terms:
+        whole = Terms(self.model.bonds.pairs, self.model.bonds.couplings, self.model.fields)
+        if not len(self.clamped):
+            return whole
+        fixed = self.with_clamped(np.zeros(self.free_count, np.int8))
+        ends = fixed[whole.pairs]
+        pulls = np.bincount(whole.pairs.ravel(), (whole.couplings[:, None] * ends[:, ::-1]).ravel(), self.size)
+        inside, numbers = ~ends.any(axis=1), np.cumsum(fixed == 0, dtype=np.int32) - 1
+        fields = (whole.fields + pulls)[self.free]
+        return Terms(numbers[whole.pairs[inside]], whole.couplings[inside], fields, whole.energy(fixed))
+
+    @cached_property
+    def network(self) -> Network:
+        if self.is_uniform:
+            return lattice_network(self.sides, self.periodic, self.axis_couplings, self.model.uniform_field or 0.0)
+        return self.terms.network
+
+    @cached_property
+    def checkerboard(self) -> Spins:
+        """The signs in the staggered magnetisation. A graph has none, and gets zeros."""
+        return np.delete(self._whole_checkerboard, self.clamped)
+
+    @cached_property
+    def clamped_totals(self) -> Floats:
+        """What the clamped spins add to the energy, the magnetisation and the staggered magnetisation."""
+        if not len(self.clamped):
+            return np.zeros(3)
+        staggered = (self._whole_checkerboard[self.clamped] * self.clamped_spins).sum()
+        return np.array([self.terms.constant, self.clamped_spins.sum(), staggered])
+
+    def ordered(self) -> Spins:
+        """Return the spins that satisfy every bond if there are such, and else the nearest simple pattern."""
+        if self.axis_couplings:
+            pattern = np.delete(alternating(self.sides, self.opposed_axes), self.clamped)
+            return -pattern if np.sum(self._given_fields) < 0 else pattern
+        satisfying = None if self.model.random_couplings else self.terms.satisfying
+        return np.ones(self.free_count, np.int8) if satisfying is None else satisfying.copy()
+
+    def with_clamped(self, free_spins: Spins) -> Spins:
+        """Return all the model's spins."""
+        if not len(self.clamped):
+            return free_spins
+        spins = np.empty(self.size, np.int8)
+        spins[self.free], spins[self.clamped] = free_spins, self.clamped_spins
+        return spins
+
+    @cached_property
+    def is_frustrated(self) -> bool:
+        """Whether bonds and fields conflict. Seeded glasses count as such, and a lattice's clamped spins do not."""
+        if self.model.random_couplings:
+            return True
+        if not self.axis_couplings:
+            return self.terms.satisfying is None
+        if self.periodic and any(self.sides[axis] % 2 for axis in self.opposed_axes):
+            return True
+        if (field := self.model.uniform_field) is not None:
+            return bool(field and self.opposed_axes)
+        along_order = self.model.fields * alternating(self.sides, self.opposed_axes)
+        return bool(along_order.min() < 0 < along_order.max())
+
+    @cached_property
+    def coupling_norm(self) -> float:
+        """√(Σ J² + Σ h²), which is the standard deviation of the energy at infinite temperature."""
+        if not self.axis_couplings and not self.model.random_couplings:
+            return math.sqrt(np.square(self.terms.couplings).sum() + np.square(self.terms.fields).sum())
+        squares = sum(coupling**2 for coupling in self.axis_couplings or [1.0] * len(self.sides))
+        return math.sqrt(self.size * (squares + float(np.square(self._given_fields).mean())))
+
+    @cached_property
+    def melting_temperature(self) -> float:
+        """Roughly the temperature above which single flips mix quickly, be the order glassy or magnetic."""
+        if self.model.random_couplings:
+            return math.sqrt(self.degree)
+        if self.axis_couplings:
+            return 1.6 * sum(map(abs, self.axis_couplings))
+        couplings = self.terms.couplings
+        glassy = math.sqrt(self.terms.at_each_spin(couplings**2).max(initial=0))
+        magnetic = 1.6 * (couplings if self.is_frustrated else np.abs(couplings)).sum() / max(self.free_count, 1)
+        return max(glassy, float(magnetic))
+
+    @property
+    def _given_fields(self) -> Floats | float:
+        return self.model.fields if self.model.uniform_field is None else self.model.uniform_field
+
+    @cached_property
+    def _whole_checkerboard(self) -> Spins:
+        return alternating(self.sides, range(3)) if self.model.lattice else np.zeros(self.size, np.int8)
+
+    def _listed_couplings(self, axis: int) -> Floats:
+        assert self.model.lattice
+        return self.model.couplings_along(axis)[self.model.lattice.bonds_along(axis)[0]]
+
+    def _largest_number(self) -> float:
+        if not self.model.lattice:
+            couplings = [self.model.bonds.couplings]
+        elif self.axis_couplings or self.model.random_couplings:
+            couplings = [np.array(self.axis_couplings)]
+        else:
+            couplings = [self.model.couplings_along(axis) for axis in self.axes]
+        return max(float(np.abs(numbers).max(initial=0)) for numbers in [*couplings, np.asarray(self._given_fields)])
+
+
+def _spin(name: str, state: str) -> int:
+    if state not in SPIN_STATES:
+        detail = f"{shown(name)} has no state {shown(state)}; its states are {listed(SPIN_STATES)}."
+        raise UnknownState(detail, variable=name)
+    return int(state)
