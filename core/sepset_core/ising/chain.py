@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from sepset_core.arrays import Flags, Floats, Integers
-from sepset_core.ising.network import Spins
+from sepset_core.ising.network import Spins, as_spins
 from sepset_core.ising.system import SpinSystem
 
 
@@ -46,4 +46,4 @@ class Chain(ABC):
 
 
 def random_spins(count: int, random: np.random.Generator) -> Spins:
-    return random.integers(0, 2, count, np.int8) * np.int8(2) - np.int8(1)
+    return as_spins(random.integers(0, 2, count, np.bool_))

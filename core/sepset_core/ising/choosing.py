@@ -3,8 +3,8 @@
 import math
 from collections.abc import Sequence
 
-from sepset_core.ising.machine import LANES
 from sepset_core.ising.system import SpinSystem
+from sepset_core.lanes import LANES
 
 SINGLE_FLIPS = ("metropolis", "heat-bath")
 MOST_EXTRA_RUNGS = 100
@@ -68,7 +68,7 @@ def critical_temperature(couplings: Sequence[float]) -> float:
         return 0
     if len(sizes) == 3:
         planar = critical_temperature([sizes[2], (sizes[0] + sizes[1]) / 2])
-        return planar * (_CUBIC_CRITICAL / critical_temperature([1, 1])) ** (sizes[0] / sizes[2]) ** 0.1
+        return planar * math.pow(_CUBIC_CRITICAL / critical_temperature([1, 1]), (sizes[0] / sizes[2]) ** 0.1)
     low, high = sizes[1] / 100, 3 * sizes[1]
     for _ in range(40):
         middle = (low + high) / 2

@@ -11,9 +11,9 @@ import numpy as np
 
 from sepset_core.arrays import Floats, Indices, Integers, Words
 from sepset_core.ising.chain import Chain
-from sepset_core.ising.machine import choose, inner, outer, pointer
 from sepset_core.ising.network import Network, Spins
 from sepset_core.ising.randomness import Stream, close, draw, flip_chance, new_streams, opened, uniform
+from sepset_core.lanes import choose, inner, outer, pointer
 
 _MEMORY_OF_SIZES = 0.9
 
@@ -186,7 +186,7 @@ def _wolff(
                     size += joins
                 done += 1
             bits, stream = draw(stream)
-            flip = -1 if uniform(bits) < flip_chance(2 * beta * in_field, np.bool_(False)) else 1
+            flip = -1 if uniform(bits) < flip_chance(2 * beta * in_field, False) else 1
             for member in range(size):
                 spin_at[members[member]] = flip * held_at[member]
             clusters, visited = clusters + 1, visited + size

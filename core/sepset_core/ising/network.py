@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sepset_core.arrays import Floats, Indices, Integers, starts_of
+from sepset_core.arrays import Flags, Floats, Indices, Integers, starts_of
 from sepset_core.models.graph import Pairs
 
 Spins = NDArray[np.int8]
@@ -62,7 +62,7 @@ def lattice_network(shape: Sequence[int], periodic: bool, couplings: Sequence[fl
     return Network(
         reduce(np.add.outer, places).ravel(),
         starts,
-        starts[:-1] + [sum(offset < 0 for offset, _ in row) for row in rows],
+        starts[:-1] + np.array([sum(offset < 0 for offset, _ in row) for row in rows]),
         np.array([offset for row in rows for offset, _ in row], np.int32),
         np.array([coupling for row in rows for _, coupling in row]),
         np.full(len(rows), field),
@@ -73,6 +73,11 @@ def alternating(shape: Sequence[int], axes: Sequence[int]) -> Spins:
     """Return the lattice's spins that start at +1 and change sign with each step along one of `axes`."""
     lines = [np.resize(np.array([1, -1 if axis in axes else 1], np.int8), side) for axis, side in enumerate(shape)]
     return reduce(np.multiply.outer, lines, np.ones(1, np.int8)).ravel()
+
+
+def as_spins(up: Flags) -> Spins:
+    spins: Spins = up.view(np.int8).ravel() * 2 - 1
+    return spins
 
 
 def components(count: int, pairs: Pairs) -> Indices:

@@ -9,11 +9,11 @@ import numpy as np
 
 from sepset_core.arrays import Flags, Floats, Integers, Words
 from sepset_core.ising.chain import Chain
-from sepset_core.ising.machine import WORDS, aligned_words
-from sepset_core.ising.network import Spins
+from sepset_core.ising.network import Spins, as_spins
 from sepset_core.ising.packed_update import BROKEN, COUNTS, STAGGERED_UP, UP, Rule, make_rule, sweep_together
 from sepset_core.ising.randomness import fill_logistic, new_streams
 from sepset_core.ising.tiling import Tiling
+from sepset_core.lanes import WORDS, aligned_words
 
 _CELLS_AT_ONCE = 1 << 14
 _LEAST_CELLS_FOR_THREADS = 1 << 16
@@ -57,8 +57,7 @@ class PackedChain(Chain):
         return np.array([[energy, magnetization, staggered]])
 
     def spins(self, rung: int) -> Spins:
-        up = self.grid(rung, [np.arange(side) for side in self.system.sides])
-        return up.view(np.int8).ravel() * np.int8(2) - np.int8(1)
+        return as_spins(self.grid(rung, [np.arange(side) for side in self.system.sides]))
 
     def grid(self, rung: int, coordinates: Sequence[Integers]) -> Flags:
         return self._tiling.read(self.state["cells"], coordinates) ^ np.bool_(self.state["turned"])

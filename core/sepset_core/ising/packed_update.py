@@ -12,7 +12,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sepset_core.arrays import Floats, Integers, Words
-from sepset_core.ising.machine import (
+from sepset_core.ising.randomness import EAGERNESS, Stream, draw, flip_chance
+from sepset_core.ising.tiling import PLACES, SOURCES, Geometry
+from sepset_core.lanes import (
     LANES,
     Lanes,
     any_set,
@@ -31,8 +33,6 @@ from sepset_core.ising.machine import (
     sum_words,
     yield_processor,
 )
-from sepset_core.ising.randomness import EAGERNESS, Stream, draw, flip_chance
-from sepset_core.ising.tiling import PLACES, SOURCES, Geometry
 
 UP, STAGGERED_UP, BROKEN = 0, 1, 2
 COUNTS = BROKEN + 3
@@ -67,7 +67,7 @@ def make_rule(couplings: Sequence[float], field: float, periodic: bool, heat_bat
         on_rim = [rim >> axis & 1 for axis in range(len(couplings))]
         options = [[(lost, broken) for lost in range(1 + edge) for broken in range(3 - lost)] for edge in on_rim]
         costs = {}
-        for up, *axes in product((0, 1) if field else (0,), *options):
+        for up, axes in product((0, 1) if field else (0,), product(*options)):
             total = sum(broken for _, broken in axes)
             case, cost = [total & 1, total >> 1 & 1, total >> 2, up], field * (2 * up - 1)
             for (lost, broken), edge, coupling in zip(axes, on_rim, couplings, strict=True):
@@ -126,7 +126,7 @@ def _update(
     stream = load(streams, at), load(streams, at + 1), load(streams, at + 2), load(streams, at + 3)
     details, in_field, turn = scratch(), spread(-np.int64(rule.pull != 0)), spread(-np.int64(turned))
     for cell in range(geometry.slabs[slab], geometry.slabs[slab + 1]):
-        kind = np.int64(pointer(geometry.kinds)[cell])
+        kind = int(pointer(geometry.kinds)[cell])
         own, rim = load(spins, cell), pointer(geometry.rims)[kind]
         ones = twos = fours = spread(0)
         detail_count = 0
@@ -202,7 +202,7 @@ def _count(spins: Words, signs: Words, geometry: Geometry, start: int, stop: int
     for index in range(COUNTS):
         store(totals, index, spread(0))
     for cell in range(start, stop):
-        kind = np.int64(pointer(geometry.kinds)[cell])
+        kind = int(pointer(geometry.kinds)[cell])
         own, occupied = load(spins, cell), load(geometry.occupied, kind)
         store(totals, UP, load(totals, UP) + count_ones(own))
         store(totals, STAGGERED_UP, load(totals, STAGGERED_UP) + count_ones(own ^ load(geometry.odd, kind)))

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from sepset_core.arrays import Floats, Words
-from sepset_core.ising.machine import inner, outer
+from sepset_core.lanes import inner, outer
 
 Stream = tuple[Any, Any, Any, Any]
 """A generator's state inside a kernel: four words, or four `Lanes` for eight generators side by side."""

@@ -158,7 +158,7 @@ class Simulation:
 
     @property
     def _snapshot_every(self) -> int:
-        return self._goal // self._sampling.snapshots
+        return int(self._goal // self._sampling.snapshots)
 
     def _take_configurations(self) -> Iterator[None]:
         """Fill the snapshot that is due, if one is, a little at a time. The last is of the last sweep."""

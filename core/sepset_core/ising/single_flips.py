@@ -10,7 +10,6 @@ import numpy as np
 
 from sepset_core.arrays import Floats, Integers, Words
 from sepset_core.ising.chain import Chain
-from sepset_core.ising.machine import inner, outer, pointer
 from sepset_core.ising.network import Network, Spins
 from sepset_core.ising.randomness import (
     EAGERNESS,
@@ -23,6 +22,7 @@ from sepset_core.ising.randomness import (
     opened,
     uniform,
 )
+from sepset_core.lanes import inner, outer, pointer
 
 _BONDS, _FIELDS, _MAGNETIZATION, _STAGGERED, _SIGN, _HEADING = range(6)
 """A replica's totals: Σ J sᵢsⱼ, Σ h sᵢ, Σ sᵢ and the staggered sum of its stored spins; the sign that they stand
@@ -67,8 +67,8 @@ class SingleFlipChain(Chain):
             system.checkerboard,
             1 / np.array(self.ladder, np.float64),
             self.algorithm == "heat-bath",
-            *(state[name] for name in ("spins", "pulls", "totals", "holders", "swaps", "stream", "sweeps")),
             readings,
+            *(state[name] for name in ("spins", "pulls", "totals", "holders", "swaps", "stream", "sweeps")),
         )
         state["sweeps"] += sweeps
         return readings + system.clamped_totals[:, None]
@@ -153,6 +153,7 @@ def _temper(
     checkerboard: Spins,
     betas: Floats,
     heat_bath: bool,
+    readings: Floats,
     spins: Spins,
     pulls: Floats,
     totals: Floats,
@@ -160,7 +161,6 @@ def _temper(
     swaps: Integers,
     words: Words,
     sweeps_before: int,
-    readings: Floats,
 ) -> None:
     """`swaps` counts those above each rung, and then round trips. Even and odd rungs offer them in turn."""
     stream = opened(words)
@@ -197,4 +197,4 @@ def _anneal(
     for row in range(len(spins)):
         _take_stock(network, checkerboard, spins[row], pulls, totals)
         for beta in betas:
-            stream = _sweep(network, checkerboard, spins[row], pulls, totals, beta, np.bool_(False), stream)
+            stream = _sweep(network, checkerboard, spins[row], pulls, totals, beta, False, stream)

@@ -9,7 +9,7 @@ import numpy as np
 
 from sepset_core.arrays import Floats, Indices
 from sepset_core.errors import InvalidRequest, UnknownState, listed, shown
-from sepset_core.ising.network import Network, Spins, alternating, components, graph_network, lattice_network
+from sepset_core.ising.network import Network, Spins, alternating, as_spins, components, graph_network, lattice_network
 from sepset_core.models import IsingModel, Model
 from sepset_core.models.graph import Pairs
 from sepset_core.models.lattice import SPIN_STATES
@@ -49,7 +49,7 @@ class Terms:
         up, down = components(2 * count + 2, np.concatenate([links, links ^ 1])).reshape(-1, 2).T
         if (up == down).any():
             return None
-        return np.where((up < down)[:-1] == (up < down)[-1], 1, -1).astype(np.int8)
+        return as_spins((up < down)[:-1] == (up < down)[-1])
 
 
 class SpinSystem:

@@ -80,5 +80,5 @@ def long_run_variance(series: Floats) -> Floats:
     pairs = np.minimum.accumulate(covariances[..., ::2] + covariances[..., 1::2], axis=-1).clip(0)
     lags = 4 * np.count_nonzero(pairs, axis=-1) - 1
     # Noise in a short series can cancel the sum altogether.
-    total: Floats = np.maximum(2 * pairs.sum(axis=-1) - covariances[..., 0], covariances[..., 0] / 2)
-    return total * (1 + lags / length)
+    total = np.maximum(2 * pairs.sum(axis=-1) - covariances[..., 0], covariances[..., 0] / 2)
+    return np.asarray(total * (1 + lags / length))

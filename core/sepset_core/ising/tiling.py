@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sepset_core.arrays import Flags, Integers, Words
-from sepset_core.ising.machine import LANES, WORDS, aligned_words
+from sepset_core.lanes import LANES, WORDS, aligned_words
 
 PLACES = 4
 """Along each axis a cell is inside its tile, first, last but one, or last."""

@@ -48,7 +48,7 @@ class IsingSample(Analysis):
             chains * sum(course.seconds for course in self._courses) + 1e-6 * listed_spins,
             max(course.memory_bytes for course in self._courses) + (400 + 16 * chains) * listed_spins,
             needs_job=bool(self._sampling.downloads or self._sampling.targets),
-            way_out="Ask for fewer sweeps, temperatures or extras, or for `metropolis`, which is lightest on a lattice.",
+            way_out="Ask for fewer sweeps, temperatures or extras, or for `metropolis`, the lightest algorithm.",
             details={"algorithms": [algorithms[point] for point in sorted(algorithms)]},
         )
 

@@ -1,4 +1,4 @@
-"""What the Ising kernels need and numba lacks: 512-bit values, bare pointers and atomic counters.
+"""What bit-parallel kernels need and numba lacks: 512-bit values, bare pointers and atomic counters.
 
 LLVM lowers `<8 x i64>` to whatever the processor has, so the same numbers come out with or without AVX-512.
 """
