@@ -42,7 +42,9 @@ class Api:
 
     def call(self, method, path, body=None, **options):
         """Return the answer's JSON, or raise its problem."""
-        return answer_of(self.http.request(method, path, content=None if body is None else to_json(body), **options))
+        if body is not None:
+            options["content"] = to_json(body)
+        return answer_of(self.http.request(method, path, **options))
 
     def get(self, path, **query):
         return self.call("GET", path, params=query or None)
@@ -126,11 +128,12 @@ def environment(home, **settings):
 
 
 @contextlib.contextmanager
-def running(*arguments, home, **settings):
+def running(*arguments, home, program=(SEPSET,), **settings):
     """Run `sepset` in a process group of its own, which ends with the block. It logs to `home/log`."""
     with (Path(home) / "log").open("ab") as log:
         process = subprocess.Popen(
-            [SEPSET, *arguments],
+            [*program, *arguments],
+            cwd=Path(__file__).parent.parent,
             env=environment(home, **settings),
             stdin=subprocess.DEVNULL,
             stdout=log,
@@ -149,9 +152,10 @@ def running(*arguments, home, **settings):
 
 
 @contextlib.contextmanager
-def serving(home, *arguments, workers=2, **settings):
-    port, settings = free_port(), {"admin_token": TOKEN} | settings
-    with running("serve", "--port", str(port), "--workers", str(workers), *arguments, home=home, **settings) as process:
+def serving(home, *arguments, workers=2, port=None, program=(SEPSET,), **settings):
+    port, settings = port or free_port(), {"admin_token": TOKEN} | settings
+    arguments = ("serve", "--port", str(port), "--workers", str(workers), *arguments)
+    with running(*arguments, home=home, program=program, **settings) as process:
         api = Api(f"http://127.0.0.1:{port}", settings["admin_token"], home, settings)
         api.process = process
         with api.http:

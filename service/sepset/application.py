@@ -10,6 +10,7 @@ from sepset.api.access import guard
 from sepset.api.errors import answer_errors_as_problems
 from sepset.api.reference import Api
 from sepset.api.routing import MAX_UPLOAD_BYTES, OrjsonProvider
+from sepset.jobs.queue import JobQueue
 from sepset.repository.tokens import admin_token
 from sepset.settings import Settings
 from sepset.store.database import Database
@@ -17,7 +18,8 @@ from sepset.store.database import Database
 
 def create_app(settings: Settings) -> Flask:
     app = described_app()
-    app.extensions.update(settings=settings, database=Database(settings))
+    database = Database(settings)
+    app.extensions.update(settings=settings, database=database, queue=JobQueue(settings, database))
     guard(app, admin_token(settings))
     answer_errors_as_problems(app)
     app.after_request(_forbid_sniffing)

@@ -1,20 +1,145 @@
-"""Running the API."""
+"""Starting the API, the workers and the sweeper."""
+
+import gc
+import json
+import os
+import secrets
+import shlex
+import socket
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import Any
 
 from granian import Granian
-from granian.constants import Interfaces
+from granian.constants import HTTPModes, Interfaces
 
 from sepset.analyses.warming import warm_up
 from sepset.application import create_app
+from sepset.jobs.queue import JobQueue
+from sepset.logs import configure_logging
 from sepset.repository.examples import store_examples
-from sepset.settings import Settings
+from sepset.settings import BadSetting, Settings
+from sepset.store.database import Database
 from sepset.store.migration import migrate
+from sepset.supervisor import follow_parent, supervise
+from sepset_workers.sweeper import Sweeper
+from sepset_workers.worker import Worker
+
+SERVER_THREADS = 256
+"""Started as they are needed. Far more than any one owner may hold."""
+WORKER_NICENESS = 10
+QUIET_WARM_UP_SECONDS = 5
+
+Duties = dict[str, Callable[[], None]]
 
 
-def run_service(settings: Settings, host: str, port: int, examples: bool) -> None:
+def run_service(settings: Settings, host: str, port: int, workers: int, examples: bool) -> None:
+    configure_logging()
+    address = _free_address(host, port)
     app = create_app(settings)
-    migrate(app.extensions["database"])
+    database = app.extensions["database"]
+    migrate(database)
     if examples:
-        store_examples(app.extensions["database"])
-    warm_up()
-    server = Granian("sepset", host, port, interface=Interfaces.WSGI, blocking_threads=16, workers_kill_timeout=3)
-    server.serve(target_loader=lambda: app, wrap_loader=False)
+        store_examples(database)
+    _prepare_to_fork(database)
+    local = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(address, address)
+    url = f"http://[{local}]:{port}" if ":" in local else f"http://{local}:{port}"
+
+    def announce() -> bool:
+        try:
+            socket.create_connection((local, port), timeout=1).close()
+        except OSError:
+            return False
+        print(_welcome(settings, url, examples), flush=True)
+        return True
+
+    with suppress(OSError):  # the home may be read-only where nothing else is kept in it
+        settings.address_file.write_text(url)
+    try:
+        supervise({"api": partial(serve_http, app, address, port)} | _job_duties(settings, workers), announce)
+    finally:
+        with suppress(OSError):
+            settings.address_file.unlink()
+
+
+def run_workers(settings: Settings, workers: int) -> None:
+    configure_logging()
+    database = Database(settings)
+    migrate(database)
+    _prepare_to_fork(database)
+    supervise(_job_duties(settings, workers))
+
+
+def serve_http(app: Any, address: str, port: int) -> None:
+    def load() -> Any:
+        follow_parent()
+        return app
+
+    server = Granian(
+        "sepset",
+        address,
+        port,
+        interface=Interfaces.WSGI,
+        http=HTTPModes.http1,
+        websockets=False,
+        blocking_threads=SERVER_THREADS,
+        workers_kill_timeout=3,
+        log_enabled=False,
+    )
+    configure_logging()
+    server.serve(target_loader=load, wrap_loader=False)
+
+
+def _job_duties(settings: Settings, workers: int) -> Duties:
+    if not workers:
+        return {}
+    queue = JobQueue(settings, Database(settings, idle_seconds=settings.lease_seconds))
+    group = f"{socket.gethostname()}-{secrets.token_hex(4)}"
+
+    def work(number: int) -> None:
+        # On a host that they share, requests go before jobs.
+        os.nice(WORKER_NICENESS)
+        Worker(queue, f"{group}-{number}").run()
+
+    duties: Duties = {f"worker-{number}": partial(work, number) for number in range(1, workers + 1)}
+    return duties | {"sweeper": lambda: Sweeper(queue).run()}
+
+
+def _prepare_to_fork(database: Database) -> None:
+    database.engine.dispose()
+    notice = "Compiling the kernels. A first start may take over a minute; later ones load them in seconds."
+    timer = threading.Timer(QUIET_WARM_UP_SECONDS, print, [notice], {"file": sys.stderr, "flush": True})
+    timer.start()
+    try:
+        warm_up()
+    finally:
+        timer.cancel()
+        timer.join()
+    # The collector would otherwise walk all that is loaded by now, pausing requests and unsharing the pages.
+    gc.collect()
+    gc.freeze()
+
+
+def _free_address(host: str, port: int) -> str:
+    """The server shares its port with any other that offers to, so it would not notice a second service."""
+    try:
+        family, *_, address = min(socket.getaddrinfo(host, port, type=socket.SOCK_STREAM))
+        socket.create_server(address, family=family).close()
+    except OSError as error:
+        reason = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
+        raise BadSetting(f"Cannot listen on {host}, port {port}: {reason}. Choose another --host or --port.") from None
+    return str(address[0])
+
+
+def _welcome(settings: Settings, url: str, examples: bool) -> str:
+    token = "$SEPSET_ADMIN_TOKEN" if settings.admin_token else f"$(cat {shlex.quote(str(settings.token_file))})"
+    document = {"kind": "markov_network", "variables": ["a", "b", "c"], "edges": [["a", "b"], ["b", "c"]]}
+    model, statement = ("sprinkler", "rain _||_ sprinkler | cloudy") if examples else (document, "a _||_ c | b")
+    body = json.dumps({"model": model, "statements": [statement]})
+    return (
+        f"Sepset is listening on {url}, with its API reference at {url}/docs. Try:\n\n"
+        f"  curl {url}/v1/analyses/independence -H \"Authorization: Bearer {token}\" -d '{body}'\n"
+    )

@@ -72,6 +72,10 @@ class Settings:
     memory_limit: int = _setting(_size, _memory)
     max_job_seconds: float = _setting(_seconds, lambda: 86_400.0)
     lease_seconds: float = _setting(_seconds, lambda: 30.0)
+    retention_seconds: float = _setting(_seconds, lambda: 30 * 86_400.0)
+    max_open_jobs: int = _setting(_count, lambda: 20_000)
+    max_stored_bytes: int = _setting(_size, lambda: 10 << 30)
+    max_inline_requests: int = _setting(_count, lambda: 4)
 
     @classmethod
     def from_environment(cls, environment: Mapping[str, str] = os.environ) -> "Settings":

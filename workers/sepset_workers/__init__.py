@@ -1,0 +1,1 @@
+"""The processes that do jobs: Celery workers, and the sweeper beside them."""

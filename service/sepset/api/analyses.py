@@ -4,41 +4,94 @@ import inspect
 from functools import partial
 from typing import Any
 
-from flask import Response
+from flask import Response, request
 from marshmallow import Schema, fields
 
 from sepset.analyses import catalog
-from sepset.analyses.definition import Analysis, Limits
-from sepset.analyses.running import LocalRun, admit, prepare
-from sepset.api.context import database, settings
+from sepset.analyses.definition import Analysis, Json
+from sepset.analyses.fields import Choice, ProblemSchema
+from sepset.analyses.running import admit, load, prepare
+from sepset.api import polling
+from sepset.api.polling import DeadlineQuery, JobSchema, described, job_queue
 from sepset.api.routing import Blueprint, json_body, json_response
+from sepset.jobs.records import Job
+from sepset.jobs.submission import ask, is_cheap
+from sepset.problems import problem_of
 from sepset.repository.versions import resolve
+from sepset_core.errors import InvalidRequest, TooLarge
 
 blueprint = Blueprint("analyses", __name__, url_prefix="/v1/analyses", description="The questions to ask of a model.")
 
 
-class AskQuery(Schema):
-    dry_run = fields.Boolean(load_default=False, metadata={"description": "Return the estimate alone."})
+class AskQuery(DeadlineQuery):
+    dry_run = fields.Boolean(metadata={"description": "Return the estimate alone."})
+    queue = fields.Boolean(metadata={"description": "With `false`, answer at once or refuse; never make a job."})
+
+
+class EstimateSchema(Schema):
+    """The answer to a dry run. Further members are particular to the analysis."""
+
+    class Meta:
+        unknown = "include"
+
+    seconds = fields.Float(**described("About how long the work takes on one thread.", allow_none=True))
+    memory_bytes = fields.Integer(**described("About how much memory its largest part needs."))
+    runs = Choice("What would become of the request.", ("inline", "job", "refused"), required=True)
+    refusal = fields.Nested(ProblemSchema, metadata={"description": "Why it would be refused."})
+
+
+_QUERY = AskQuery()
+
+
+def _answer(definition: type[Analysis]) -> Response:
+    query = load(_QUERY, request.args.to_dict()) if request.query_string else {}
+    body, must_queue = json_body(), "respond-async" in polling.preferences()
+    if query.get("dry_run"):
+        return json_response(_estimate(definition, body))
+    if must_queue and query.get("queue") is False:
+        raise InvalidRequest("'Prefer: respond-async' asks for a job, and queue=false forbids one; leave one out.")
+    terms = polling.terms_of(query.get("deadline"), definition.name, body)
+    outcome = ask(job_queue(), definition, body, terms, must_queue or (None if query.get("queue", True) else False))
+    if not isinstance(outcome, Job):
+        return json_response(outcome)
+    job = polling.awaited(outcome)
+    if must_queue or not job.ended or "wait" not in polling.preferences():
+        return polling.job_response(job, 202)
+    response = polling.result_response(job)
+    response.headers["Content-Location"] = f"/v1/jobs/{job.id}/result"
+    return response
+
+
+def _estimate(definition: type[Analysis], body: Any) -> Json:
+    queue = job_queue()
+    prepared = prepare(definition, body, queue.limits, partial(resolve, queue.database))
+    estimate = prepared.analysis.dry_run()
+    figures = {"seconds": estimate.seconds, "memory_bytes": min(estimate.memory_bytes, 2**63 - 1), **estimate.details}
+    try:
+        admit(estimate, queue.limits)
+    except TooLarge as refusal:
+        return figures | {"runs": "refused", "refusal": problem_of(refusal)} | prepared.sources
+    return figures | {"runs": "inline" if is_cheap(estimate) else "job"} | prepared.sources
 
 
 def _add_route(definition: type[Analysis]) -> None:
-    def ask(query: dict[str, Any]) -> Response:
-        limits = Limits(settings().memory_limit, settings().max_job_seconds)
-        prepared = prepare(definition, json_body(), limits, partial(resolve, database()))
-        if query["dry_run"]:
-            estimate = prepared.analysis.dry_run()
-            return json_response(
-                {"seconds": estimate.seconds, "memory_bytes": estimate.memory_bytes, **estimate.details}
-            )
-        admit(prepared.analysis.estimate(), limits)
-        return json_response(prepared.run(LocalRun()))
+    def view() -> Response:
+        return _answer(definition)
 
-    ask.__doc__ = inspect.getdoc(definition)
+    def answer(description: str, schema: Any) -> Json:
+        return {"description": description, "content": {"application/json": {"schema": schema}}}
+
+    view.__doc__ = inspect.getdoc(definition)
     body = {"schema": definition.request_schema, "example": definition.examples[0]}
-    view = blueprint.response(200, definition.result_schema)(ask)
-    view = blueprint.arguments(AskQuery, location="query")(view)
-    view = blueprint.doc(requestBody={"required": True, "content": {"application/json": body}})(view)
-    blueprint.add_url_rule(f"/{definition.name}", definition.name, view, methods=["POST"])
+    documented = blueprint.doc(
+        parameters=[{"in": "query", "schema": AskQuery}, polling.PREFER, polling.IDEMPOTENCY_KEY],
+        requestBody={"required": True, "content": {"application/json": body}},
+        responses={
+            200: answer("The result, or a dry run's estimate.", {"anyOf": [definition.result_schema, EstimateSchema]}),
+            202: answer("A job, at the path in `Location`.", JobSchema),
+        },
+    )(view)
+    blueprint.add_url_rule(f"/{definition.name}", definition.name, documented, methods=["POST"])
 
 
 for _definition in catalog().values():

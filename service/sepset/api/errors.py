@@ -3,12 +3,11 @@
 import logging
 
 from flask import Flask, Response, request
-from sqlalchemy.exc import InterfaceError, OperationalError
-from sqlalchemy.exc import TimeoutError as PoolTimeout
 from werkzeug.exceptions import HTTPException, MethodNotAllowed, RequestEntityTooLarge
 
 from sepset.encoding import to_json
 from sepset.problems import InternalError, NotFound, Unavailable, problem_of
+from sepset.store.database import OUTAGES, cause_of
 from sepset_core.errors import InvalidRequest, SepsetError, TooLarge, in_bytes, shown
 
 log = logging.getLogger(__name__)
@@ -17,7 +16,7 @@ log = logging.getLogger(__name__)
 def answer_errors_as_problems(app: Flask) -> None:
     app.register_error_handler(SepsetError, _problem)
     app.register_error_handler(HTTPException, _http_error)
-    for outage in (OperationalError, InterfaceError, PoolTimeout):
+    for outage in OUTAGES:
         app.register_error_handler(outage, _database_outage)
     app.register_error_handler(Exception, _fault)
 
@@ -48,7 +47,7 @@ def _http_error(error: HTTPException) -> Response:
 
 
 def _database_outage(error: Exception) -> Response:
-    log.warning("The database failed: %s", getattr(error, "orig", error))
+    log.warning("The database failed: %s", cause_of(error))
     return _problem(Unavailable("The database cannot be reached or written to; try again shortly."))
 
 

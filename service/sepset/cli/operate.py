@@ -1,8 +1,26 @@
 """Commands that run the service, and so use its database directly."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import click
 
-from sepset.settings import Settings
+from sepset.settings import BadSetting, Settings
+
+
+@contextmanager
+def configured() -> Iterator[Settings]:
+    """Yield the settings, and turn what an operator can put right into a plain message."""
+    from sepset.store.database import OUTAGES, cause_of
+
+    try:
+        yield Settings.from_environment()
+    except BadSetting as error:
+        raise click.ClickException(str(error)) from None
+    except OUTAGES as error:
+        raise click.ClickException(f"Cannot use the database; check SEPSET_DATABASE_URL. {cause_of(error)}") from None
+    except OSError as error:
+        raise click.ClickException(f"Cannot use {error.filename or 'a file'}: {error.strerror}.") from None
 
 
 @click.command()
@@ -14,7 +32,18 @@ def serve(host: str, port: int, workers: int, examples: bool) -> None:
     """Migrate the database, then run the API and workers."""
     from sepset.serving import run_service
 
-    run_service(Settings.from_environment(), host, port, examples)
+    with configured() as settings:
+        run_service(settings, host, port, workers, examples)
+
+
+@click.command()
+@click.option("--workers", default=2, show_default=True, type=click.IntRange(1), help="Worker processes.")
+def worker(workers: int) -> None:
+    """Run workers and the sweeper, with no API."""
+    from sepset.serving import run_workers
+
+    with configured() as settings:
+        run_workers(settings, workers)
 
 
 @click.command()
@@ -23,7 +52,8 @@ def migrate() -> None:
     from sepset.store import migration
     from sepset.store.database import Database
 
-    migration.migrate(Database(Settings.from_environment()))
+    with configured() as settings:
+        migration.migrate(Database(settings))
 
 
 @click.command()
@@ -40,4 +70,4 @@ def openapi() -> None:
     click.echo(yaml.safe_dump(description, sort_keys=False, allow_unicode=True, width=120), nl=False)
 
 
-COMMANDS = [serve, migrate, openapi]
+COMMANDS = [serve, worker, migrate, openapi]

@@ -1,19 +1,27 @@
 """Bytes of any size, in chunks, so that neither a row nor a transaction is ever large."""
 
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from typing import Any
 
-from sqlalchemy import Connection, delete, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from sepset.problems import NotFound, Unavailable
-from sepset.store.database import Database, Now
+from sepset.store.database import OUTAGES, Database, Now
 from sepset.store.tables.blobs import blobs, chunks
 
 CHUNK_BYTES = 4 << 20
 ABANDONED_SECONDS = 3600
 
 Pieces = Iterable[bytes | memoryview]
+
+_ADD_BLOB = insert(blobs).values(created=Now())
+_ADD_CHUNK = insert(chunks)
+_CHUNK = select(blobs.c.id, blobs.c.size, chunks.c.data).join(chunks).where(chunks.c.number == bindparam("number"))
+_BY_ID = _CHUNK.where(blobs.c.id == bindparam("id"))
+_NAMED = _CHUNK.where(blobs.c.holder == bindparam("holder"), blobs.c.name == bindparam("name"))
 
 
 @dataclass(frozen=True)
@@ -27,52 +35,57 @@ class Staged:
 
     def commit(self, connection: Connection, holder: str) -> str:
         """Make the blob whole and return its id. `holder` names what it belongs to, for `drop_held`."""
-        if not self.written:
-            connection.execute(insert(blobs).values(id=self.id, holder=holder, size=self.size, created=Now()))
-        elif not connection.execute(
-            update(blobs).where(blobs.c.id == self.id).values(holder=holder, size=self.size)
-        ).rowcount:
-            raise Unavailable("Storing took so long that it was given up; try again.")
-        connection.execute(insert(chunks), {"blob_id": self.id, "number": self.written, "data": self.tail})
+        commit_all(connection, [(holder, None, self)])
         return self.id
+
+
+def commit_all(connection: Connection, staged: Sequence[tuple[str, str | None, Staged]]) -> None:
+    """Make blobs whole, each with its holder and its name."""
+    small = []
+    for holder, name, blob in staged:
+        row = {"holder": holder, "name": name, "size": blob.size}
+        if not blob.written:
+            small.append(row | {"id": blob.id})
+        elif not connection.execute(update(blobs).where(blobs.c.id == blob.id), row).rowcount:
+            raise Unavailable("Storing took so long that it was given up; try again.")
+    if small:
+        connection.execute(_ADD_BLOB, small)
+    connection.execute(_ADD_CHUNK, [{"blob_id": b.id, "number": b.written, "data": b.tail} for *_, b in staged])
 
 
 def stage(database: Database, pieces: Pieces) -> Staged:
     """Write all but the last chunk, each in a transaction of its own."""
     blob_id, written, pending = uuid.uuid4().hex, 0, bytearray()
-    for piece in pieces:
-        rest = memoryview(piece).cast("B") if len(piece) else b""
-        while len(pending) + len(rest) > CHUNK_BYTES:
-            room = CHUNK_BYTES - len(pending)
-            pending += rest[:room]
-            with database.writing() as connection:
-                if not written:
-                    connection.execute(insert(blobs).values(id=blob_id, size=0, created=Now()))
-                connection.execute(insert(chunks), {"blob_id": blob_id, "number": written, "data": pending})
-            written, pending, rest = written + 1, bytearray(), rest[room:]
-        pending += rest
+    try:
+        for piece in pieces:
+            rest = memoryview(piece).cast("B") if len(piece) else b""
+            while len(pending) + len(rest) > CHUNK_BYTES:
+                room = CHUNK_BYTES - len(pending)
+                pending += rest[:room]
+                with database.writing() as connection:
+                    if not written:
+                        connection.execute(_ADD_BLOB, {"id": blob_id, "size": 0})
+                    connection.execute(_ADD_CHUNK, {"blob_id": blob_id, "number": written, "data": pending})
+                written, pending, rest = written + 1, bytearray(), rest[room:]
+            pending += rest
+    except OUTAGES:
+        # If the disk is full, half a blob must not keep it so.
+        with suppress(*OUTAGES), database.writing() as connection:
+            drop(connection, blob_id)
+        raise
     return Staged(blob_id, written * CHUNK_BYTES + len(pending), written, bytes(pending))
 
 
 def read(database: Database, blob_id: str) -> tuple[Iterator[bytes], int]:
     """Return a blob's chunks, fetched as they are wanted, and its size."""
+    first = _chunk(database, blob_id, 0)
+    return _chunks(database, first), first.size
 
-    def fetch(number: int) -> tuple[bytes, int]:
-        query = select(chunks.c.data, blobs.c.size).join(blobs).where(blobs.c.id == blob_id, chunks.c.number == number)
-        with database.reading() as connection:
-            row = connection.execute(query).first()
-        if row is None:
-            raise NotFound("The stored content has just been deleted.")
-        return row.data, row.size
 
-    first, size = fetch(0)
-
-    def each() -> Iterator[bytes]:
-        yield first
-        for number in range(1, -(-size // len(first)) if first else 0):
-            yield fetch(number)[0]
-
-    return each(), size
+def read_named(database: Database, holder: str, name: str) -> tuple[Iterator[bytes], int] | None:
+    with database.reading() as connection:
+        first = connection.execute(_NAMED, {"holder": holder, "name": name, "number": 0}).first()
+    return (_chunks(database, first), first.size) if first else None
 
 
 def drop(connection: Connection, blob_id: str) -> None:
@@ -86,3 +99,17 @@ def drop_held(connection: Connection, holder: str) -> None:
 def drop_abandoned(connection: Connection) -> None:
     """Delete what was staged long ago and never committed."""
     connection.execute(delete(blobs).where(blobs.c.holder.is_(None), blobs.c.created < Now() - ABANDONED_SECONDS))
+
+
+def _chunks(database: Database, first: Any) -> Iterator[bytes]:
+    yield first.data
+    for number in range(1, -(-first.size // len(first.data)) if first.data else 0):
+        yield _chunk(database, first.id, number).data
+
+
+def _chunk(database: Database, blob_id: str, number: int) -> Any:
+    with database.reading() as connection:
+        row = connection.execute(_BY_ID, {"id": blob_id, "number": number}).first()
+    if row is None:
+        raise NotFound("The stored content has just been deleted.")
+    return row

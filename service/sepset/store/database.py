@@ -7,6 +7,8 @@ from typing import Any
 
 from sqlalchemy import URL, Connection, Double, Table, create_engine, event, make_url
 from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import InterfaceError, OperationalError
+from sqlalchemy.exc import TimeoutError as PoolTimeout
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.functions import FunctionElement
 
@@ -14,18 +16,33 @@ from sepset.settings import Settings
 
 SQLITE_BUSY_SECONDS = 30
 
+OUTAGES = (OperationalError, InterfaceError, PoolTimeout)
+"""The database cannot be reached or written to, and may be again."""
+
+# Without these, a connection to a host that has vanished hangs for many minutes.
+_POSTGRESQL_TIMEOUTS = {
+    "connect_timeout": 5,
+    "keepalives_idle": 10,
+    "keepalives_interval": 5,
+    "tcp_user_timeout": 30_000,
+}
+
 
 class Database:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, idle_seconds: float | None = None) -> None:
+        """PostgreSQL ends a transaction that idles for `idle_seconds`, so that a frozen process holds no lock."""
         url = make_url(settings.database_url or URL.create("sqlite", database=str(settings.home / "sepset.sqlite")))
         self.embedded = url.get_backend_name() == "sqlite"
         if self.embedded:
             settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self._begin = "BEGIN IMMEDIATE" if self.embedded else "BEGIN"
+        if idle_seconds and not self.embedded:
+            self._begin += f"; SET LOCAL idle_in_transaction_session_timeout = {idle_seconds * 1000:.0f}"
         # The drivers begin no transaction of their own, so a read is one round trip and `writing` says how to begin.
         self.engine = create_engine(
             url if self.embedded else url.set(drivername="postgresql+psycopg"),
             isolation_level="AUTOCOMMIT",
-            connect_args={"timeout": SQLITE_BUSY_SECONDS} if self.embedded else {"connect_timeout": 5},
+            connect_args={"timeout": SQLITE_BUSY_SECONDS} if self.embedded else _POSTGRESQL_TIMEOUTS,
             pool_size=10,
             max_overflow=20,
             hide_parameters=True,
@@ -43,9 +60,14 @@ class Database:
         """One transaction. SQLite has a single writer, so compute nothing inside it."""
         # Taking SQLite's lock at once lets a writer wait its turn; upgrading a read lock would fail instead.
         with self.engine.connect() as connection:
-            connection.exec_driver_sql("BEGIN IMMEDIATE" if self.embedded else "BEGIN")
+            connection.exec_driver_sql(self._begin)
             yield connection
             connection.commit()
+
+
+def cause_of(outage: Exception) -> str:
+    """The driver's own words, without the statement."""
+    return " ".join(str(getattr(outage, "orig", outage)).split())
 
 
 def upsert(connection: Connection, table: Table) -> postgresql.Insert | sqlite.Insert:

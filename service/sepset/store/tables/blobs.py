@@ -1,4 +1,4 @@
-from sqlalchemy import BigInteger, Column, Double, ForeignKey, Integer, LargeBinary, Table, Text
+from sqlalchemy import BigInteger, Column, Double, ForeignKey, Index, Integer, LargeBinary, Table, Text
 
 from sepset.store.tables import metadata
 
@@ -6,9 +6,11 @@ blobs = Table(
     "blobs",
     metadata,
     Column("id", Text, primary_key=True),
-    Column("holder", Text, index=True),  # NULL until the blob is whole
+    Column("holder", Text),  # NULL until the blob is whole
     Column("size", BigInteger, nullable=False),
     Column("created", Double, nullable=False),
+    Column("name", Text),  # for a holder that finds its blobs by name
+    Index("blobs_holder_name_index", "holder", "name"),
 )
 
 chunks = Table(

@@ -1,0 +1,111 @@
+"""Listing, polling, cancelling and deleting jobs, and reading their results and outputs."""
+
+import mimetypes
+from collections import defaultdict
+from typing import Any
+
+from flask import Response, request
+from marshmallow import Schema
+
+from sepset.analyses import catalog
+from sepset.analyses.definition import JSON, Output
+from sepset.analyses.fields import Choice
+from sepset.api.access import caller
+from sepset.api.context import database
+from sepset.api.polling import STATES, WAIT, JobSchema, awaited, job_response, result_response, shown_job
+from sepset.api.routing import Blueprint, json_response, page
+from sepset.api.schemas import PageQuery, Text, page_of
+from sepset.jobs import ending, records, results
+
+blueprint = Blueprint("jobs", __name__, url_prefix="/v1/jobs", description="Work that is too heavy to answer at once.")
+
+JobPage = page_of(JobSchema)
+
+
+class JobsQuery(PageQuery):
+    state = Choice("Only jobs in this state.", STATES)
+    analysis = Choice("Only jobs of this analysis.", (*catalog(), records.BATCH))
+    owner = Text("Only this owner's jobs. An admin sees everyone's by default.")
+    before = Text("Only jobs older than the one with this id.")
+
+
+@blueprint.get("")
+@blueprint.arguments(JobsQuery, location="query")
+@blueprint.response(200, JobPage)
+def list_jobs(query: dict[str, Any]) -> Response:
+    """List jobs and batches, newest first."""
+    found = records.listing(database(), caller(), **query | {"limit": query["limit"] + 1})
+    return json_response(page(list(map(shown_job, found)), query["limit"], lambda last: {"before": last["id"]}))
+
+
+@blueprint.get("/<id>")
+@blueprint.doc(parameters=[WAIT])
+@blueprint.response(200, JobSchema)
+def poll(id: str) -> Response:
+    """Return a job's state and progress. Until it ends, `Retry-After` says when to ask again."""
+    return job_response(awaited(records.find(database(), caller(), id)))
+
+
+@blueprint.get("/<id>/result")
+@blueprint.doc(parameters=[WAIT])
+@blueprint.response(200, {"type": "object"})
+def read_result(id: str) -> Response:
+    """Return the body that the analysis would have answered with at once.
+
+    A failed job answers with its error, and one that is unfinished or cancelled with 409.
+    """
+    return result_response(awaited(records.find(database(), caller(), id)))
+
+
+@blueprint.post("/<id>/cancel")
+@blueprint.response(200, JobSchema)
+def cancel(id: str) -> Response:
+    """Stop a job, or a batch's unfinished items. A job that has already ended stays as it is."""
+    return job_response(ending.cancel(database(), caller(), id))
+
+
+@blueprint.delete("/<id>")
+@blueprint.response(204)
+def delete(id: str) -> None:
+    """Delete a job that has ended, with its result and outputs."""
+    ending.remove(database(), caller(), id)
+
+
+def _add_output(name: str, offered: dict[str, Output]) -> None:
+    """One route serves every analysis that has an output of this name."""
+
+    def view(id: str) -> Response:
+        job = records.find(database(), caller(), id)
+        output, content = results.render(database(), job, name, request.args.to_dict())
+        if output.media_type == JSON:
+            return json_response(content)
+        response = Response(content, mimetype=output.media_type)
+        suffix = "" if "." in name else mimetypes.guess_extension(response.mimetype or "") or ""
+        response.headers.set("Content-Disposition", "inline", filename=name + suffix)
+        return response
+
+    summaries = [f"`{analysis}`: {output.summary}" for analysis, output in offered.items()]
+    view.__doc__ = "\n\n".join([f"Return a job's output `{name}`.", *summaries])
+    options = {key: kind for output in offered.values() for key, kind in output.query().fields.items()}
+    content = {}
+    for output in offered.values():
+        schemas = [*dict.fromkeys(each.schema for each in offered.values() if each.schema)]
+        shape = {"anyOf": schemas} if output.schema else {"type": "string", "format": "binary"}
+        content[output.media_type] = {"schema": shape}
+    documented = blueprint.doc(
+        parameters=[{"in": "query", "schema": Schema.from_dict(options)}],
+        responses={200: {"description": "The output.", "content": content}},
+    )(view)
+    blueprint.add_url_rule(f"/<id>/{name}", f"output_{name.replace('.', '_')}", documented, methods=["GET"])
+
+
+def _add_outputs() -> None:
+    by_name: dict[str, dict[str, Output]] = defaultdict(dict)
+    for analysis, definition in catalog().items():
+        for name, output in definition.outputs.items():
+            by_name[name][analysis] = output
+    for name, offered in sorted(by_name.items()):
+        _add_output(name, offered)
+
+
+_add_outputs()

@@ -1,0 +1,155 @@
+"""How a job is shown, and the headers with which it is asked for and waited on."""
+
+import math
+import re
+from typing import Any
+
+from flask import Response, current_app, request
+from marshmallow import Schema, fields, validate
+from werkzeug.http import parse_dict_header
+
+from sepset.analyses.fields import Choice, ProblemSchema, Whole
+from sepset.analyses.running import output_path
+from sepset.api.access import caller
+from sepset.api.context import database, settings
+from sepset.api.routing import json_response
+from sepset.api.schemas import Time
+from sepset.jobs import records
+from sepset.jobs.queue import JobQueue
+from sepset.jobs.records import Job, State
+from sepset.jobs.results import outputs_of, result_of
+from sepset.jobs.submission import Terms, fingerprint_of
+from sepset_core.errors import InvalidRequest, shown
+
+MAX_WAIT_SECONDS = 60
+MAX_RETRY_SECONDS = 30
+STATES = tuple(map(str, State))
+
+
+def _header(name: str, description: str) -> dict[str, Any]:
+    return {"in": "header", "name": name, "description": description, "schema": {"type": "string"}}
+
+
+WAIT = _header(
+    "Prefer", f"`wait=N` holds the answer until the job ends, for up to N seconds ({MAX_WAIT_SECONDS} at most)."
+)
+PREFER = _header("Prefer", f"`respond-async` asks for a job however cheap the work. {WAIT['description']}")
+IDEMPOTENCY_KEY = _header("Idempotency-Key", "A repeat of a request with the same key returns the same job.")
+
+
+def described(description: str, **options: Any) -> dict[str, Any]:
+    """The options of a field that is always present."""
+    return {"required": True, "metadata": {"description": description}, **options}
+
+
+class DeadlineQuery(Schema):
+    deadline = fields.Float(
+        validate=validate.Range(0, 1e9, min_inclusive=False),
+        metadata={"description": "Fail the job if it has not ended this many seconds from now."},
+    )
+
+
+class PartsSchema(Schema):
+    """The parts that a job has been split into so far, or a batch's items."""
+
+    total = Whole("How many there are.", required=True)
+    ended = Whole("How many have ended.", required=True)
+    failed = Whole("How many of a batch's ended items failed or were cancelled.", required=True)
+
+
+class JobSchema(Schema):
+    """An analysis that workers run, or a batch of them."""
+
+    id = fields.String(**described("Names the job in `/v1/jobs/{id}`."))
+    analysis = fields.String(**described("The analysis, or `batch`."))
+    model = fields.String(**described("The stored model, as `name@version`.", allow_none=True))
+    owner = fields.String(**described("Whom the token that submitted it acts for."))
+    state = Choice("`succeeded`, `failed` and `cancelled` are final.", STATES, required=True)
+    progress = fields.Float(**described("From 0 to 1. It never falls."))
+    seconds_left = fields.Float(**described("An estimate, without any wait for a worker.", allow_none=True))
+    worker_seconds = fields.Float(**described("The time that workers have spent on it, summed over its parts."))
+    parts = fields.Nested(PartsSchema, required=True)
+    error = fields.Nested(ProblemSchema, **described("Why it failed.", allow_none=True))
+    created = Time("When it was accepted.", required=True)
+    started = Time("When a worker first took it.", required=True, allow_none=True)
+    finished = Time("When it ended.", required=True, allow_none=True)
+    deadline = Time("When it fails if it has not ended.", required=True, allow_none=True)
+    expires = Time("When it and its result will be deleted.", required=True, allow_none=True)
+    stored_bytes = Whole("What it counts for in its owner's quota.", required=True)
+    batch = fields.String(**described("The batch of which it is an item.", allow_none=True))
+    position = Whole("Its place in that batch, from 0.", required=True, allow_none=True)
+    schedule = fields.String(**described("The schedule that started it.", allow_none=True))
+    outputs = fields.Dict(
+        fields.String(), fields.String(), **described("The paths of `result` and its other outputs, once it succeeds.")
+    )
+
+
+_TIME = Time("")
+
+
+def job_queue() -> JobQueue:
+    found: JobQueue = current_app.extensions["queue"]
+    return found
+
+
+def shown_job(job: Job) -> dict[str, Any]:
+    """What `JobSchema` describes."""
+    expires = job.finished + settings().retention_seconds if job.finished and not job.batch_id else None
+    times = {name: getattr(job, name) for name in ("created", "started", "finished", "deadline")} | {"expires": expires}
+    outputs = ["result", *outputs_of(job)] if job.state == State.SUCCEEDED else []
+    return {
+        "id": job.id,
+        "analysis": job.analysis,
+        "model": job.model,
+        "owner": job.owner,
+        "state": job.state,
+        "progress": min(float(job.progress), 1.0),
+        "seconds_left": None if job.seconds_left is None else round(job.seconds_left, 3),
+        "worker_seconds": round(job.spent, 3),
+        "parts": {"total": job.parts, "ended": job.parts_ended, "failed": job.parts_failed},
+        "error": job.error,
+        **{name: _TIME.serialize(name, times) for name in times},
+        "stored_bytes": job.stored_bytes,
+        "batch": job.batch_id,
+        "position": job.position,
+        "schedule": job.schedule_id,
+        "outputs": {name: output_path(job.id, name) for name in outputs},
+    }
+
+
+def job_response(job: Job, status: int = 200) -> Response:
+    response = json_response(shown_job(job), status)
+    if status == 202:
+        response.headers["Location"] = f"/v1/jobs/{job.id}"
+    if not job.ended:
+        response.headers["Retry-After"] = str(min(math.ceil((job.seconds_left or 1) / 4), MAX_RETRY_SECONDS))
+    return response
+
+
+def result_response(job: Job) -> Response:
+    chunks, size = result_of(database(), job)
+    response = Response(chunks, content_type="application/json")
+    response.content_length = size
+    return response
+
+
+def preferences() -> dict[str, str | None]:
+    """Reads `Prefer` as RFC 7240 says: whatever is not understood is ignored."""
+    header = request.environ.get("HTTP_PREFER")
+    return parse_dict_header(re.sub(r";[^,]*", "", header.lower())) if header else {}
+
+
+def awaited(job: Job) -> Job:
+    """Return the job once it has ended, if the caller prefers to wait that long."""
+    seconds = preferences().get("wait") or ""
+    if job.ended or not re.fullmatch(r"[0-9]+(\.[0-9]+)?", seconds):
+        return job
+    return records.wait(database(), caller(), job, min(float(seconds), MAX_WAIT_SECONDS))
+
+
+def terms_of(deadline: float | None, *identity: Any) -> Terms:
+    """`identity` is what a repeat under the same idempotency key must have in common with this request."""
+    key = request.environ.get("HTTP_IDEMPOTENCY_KEY")
+    if key is not None and not re.fullmatch(r"[ -~]{1,255}", key):
+        raise InvalidRequest(f"The Idempotency-Key {shown(key)} must be 1 to 255 ASCII characters, such as a UUID.")
+    return Terms(caller().name, deadline, key, key and fingerprint_of(*identity), as_of=caller().as_of)

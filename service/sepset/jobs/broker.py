@@ -1,0 +1,105 @@
+"""Waking workers through Celery. A message carries nothing, so one that is lost or repeated does no harm."""
+
+import logging
+import secrets
+import threading
+from functools import cached_property
+from queue import SimpleQueue
+
+from celery import Celery
+from kombu.exceptions import ChannelError
+from sqlalchemy import select
+
+from sepset.jobs import embedded_transport
+from sepset.settings import Settings
+from sepset.store.database import Database, upsert
+from sepset.store.tables.jobs import installation
+
+TASK = "sepset.work"
+QUEUE = "work"
+MAX_WAKE_UPS = 64
+TIMEOUT_SECONDS = 3
+
+log = logging.getLogger(__name__)
+
+
+class Broker:
+    """Make it before a fork if you like, but use it only afterwards."""
+
+    def __init__(self, settings: Settings, database: Database) -> None:
+        self._settings, self._database = settings, database
+        self._wanted: SimpleQueue[int] = SimpleQueue()
+        self._started = threading.Lock()
+
+    @cached_property
+    def app(self) -> Celery:
+        app = Celery("sepset", set_as_current=False, fixups=[])
+        if self._settings.broker_url:
+            # Redis that is frozen, and not dead, blocks a client for ever unless it has timeouts.
+            options = {
+                "global_keyprefix": f"sepset:{installation_id(self._database)}:",
+                "socket_timeout": TIMEOUT_SECONDS,
+                "socket_connect_timeout": TIMEOUT_SECONDS,
+                "socket_keepalive": True,
+                "priority_steps": [0],
+            }
+            app.conf.update(broker_url=self._settings.broker_url)
+        else:
+            self._settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+            options = {"file": str(self._settings.home / "broker.sqlite")}
+            app.conf.update(broker_url="sqlite://embedded", broker_transport=f"{embedded_transport.__name__}:Transport")
+        app.conf.update(
+            broker_transport_options=options,
+            broker_connection_max_retries=None,
+            broker_connection_retry_on_startup=True,
+            accept_content=["json"],
+            task_serializer="json",
+            task_default_queue=QUEUE,
+            task_ignore_result=True,
+            task_publish_retry=False,
+            worker_enable_remote_control=False,
+            worker_prefetch_multiplier=1,
+        )
+        return app
+
+    def wake(self, workers: int = 1) -> None:
+        """Call this after a commit. A thread does the publishing, so that no caller ever waits for the broker."""
+        self._wanted.put(workers)
+        if self._started.acquire(blocking=False):
+            threading.Thread(target=self._publish, name="publisher", daemon=True).start()
+
+    def _publish(self) -> None:
+        connection, healthy = None, True
+        while True:
+            wanted = self._wanted.get()
+            while not self._wanted.empty():
+                wanted += self._wanted.get()
+            try:
+                connection = connection or self.app.connection_for_write().ensure_connection(max_retries=0)
+                channel = connection.default_channel
+                # Messages that lie unread will wake the next workers to fall idle, so the queue stays short.
+                for _ in range(min(wanted, MAX_WAKE_UPS) - _unread(channel)):
+                    self.app.send_task(TASK, producer=self.app.amqp.Producer(channel), ignore_result=True)
+                healthy = True
+            except Exception as error:
+                if healthy:
+                    log.warning("The broker cannot be reached, so new jobs may wait for it: %s", error)
+                if connection:
+                    connection.collect()
+                connection, healthy = None, False
+
+
+def installation_id(database: Database) -> str:
+    with database.writing() as connection:
+        connection.execute(
+            upsert(connection, installation).values(only=1, id=secrets.token_hex(8)).on_conflict_do_nothing()
+        )
+        found: str = connection.execute(select(installation.c.id)).scalar_one()
+    return found
+
+
+def _unread(channel: "embedded_transport.Channel") -> int:
+    try:
+        return int(channel.queue_declare(QUEUE, passive=True).message_count)
+    except ChannelError:  # Redis has no empty lists
+        return 0

@@ -1,0 +1,234 @@
+"""A worker's hold on one part of a job.
+
+Each claim of a job has a new number. Every later write checks, under the job's lock, that the part still has that
+number, so a worker that has lost its part can change nothing.
+"""
+
+import logging
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+
+from sqlalchemy import ColumnElement, Connection, bindparam, case, delete, func, select, update
+
+from sepset import __version__
+from sepset.analyses.definition import Json
+from sepset.jobs import fairness
+from sepset.jobs.ending import DROP_PARTS, Crashed, abort, succeed
+from sepset.jobs.queue import JobQueue
+from sepset.jobs.records import COLUMNS, MERGE, REQUEST, RESULT, SCRATCH, SPLIT, UPDATE_JOB, Job, State, lock
+from sepset.jobs.submission import ADD_PART
+from sepset.problems import problem_of
+from sepset.store.blobs import Pieces, Staged, commit_all, stage
+from sepset.store.database import Now
+from sepset.store.tables.blobs import blobs
+from sepset.store.tables.jobs import jobs, parts
+
+MAX_CRASHES = 3
+
+_UNCLAIMED = {"claim": None, "worker": None, "lease": None, "queued": Now()}
+_OF_JOB = parts.c.job_id == bindparam("job")
+_HELD = _OF_JOB & (parts.c.claim == bindparam("held"))
+_LEASE = Now() + bindparam("lease_seconds")
+_RUN = UPDATE_JOB.where(jobs.c.finished.is_(None)).values(
+    state=State.RUNNING, started=func.coalesce(jobs.c.started, Now())
+)
+_BEGIN_CLAIM = _RUN.values(claims=jobs.c.claims + 1).returning(*COLUMNS)
+_FIRST_WAITING = select(func.min(parts.c.number)).where(_OF_JOB, parts.c.claim.is_(None)).scalar_subquery()
+_TAKE = update(parts).where(_OF_JOB, parts.c.number == _FIRST_WAITING).values(lease=_LEASE).returning(parts.c.number)
+_UPDATE_HELD = update(parts).where(_HELD)
+_RENEW = _UPDATE_HELD.values(
+    lease=_LEASE, progress=case((parts.c.progress < bindparam("done"), bindparam("done")), else_=parts.c.progress)
+)
+_PARTIAL_PROGRESS = select(func.coalesce(func.sum(parts.c.progress), 0.0)).where(_OF_JOB)
+_GAIN = UPDATE_JOB.values(progress=jobs.c.progress + bindparam("gain") / jobs.c.parts)
+_DROP_NAMED = delete(blobs).where(blobs.c.holder == bindparam("job"), blobs.c.name == bindparam("name"))
+
+log = logging.getLogger(__name__)
+
+
+class ClaimLost(Exception):
+    """The job has ended, or the part has gone to another worker."""
+
+
+def description_name(number: int) -> str:
+    return f"{SCRATCH}part/{number}"
+
+
+def result_name(number: int) -> str:
+    return f"{SCRATCH}result/{number}"
+
+
+def checkpoint_name(number: int) -> str:
+    return f"{SCRATCH}checkpoint/{number}"
+
+
+class Claim:
+    """Each method is one fenced transaction, and raises `ClaimLost` in place of writing. `job` is as last seen."""
+
+    def __init__(self, queue: JobQueue, job: Job, number: int) -> None:
+        self.queue, self.job, self.number = queue, job, number
+        self.progress = 0.0
+        self._key = {"job": job.id, "held": job.claims}
+        self._charged_until = time.monotonic()
+        self._used = 0.0
+
+    def renew(self) -> bool:
+        """Extend the lease and publish the progress. Return whether another lane is owed this worker."""
+        with self._fenced() as connection:
+            self._publish(connection)
+        with self.queue.database.reading() as connection:
+            return fairness.is_owed(fairness.next_turn(connection), self.job.owner, self.job.lane, self._used)
+
+    def set_estimate(self, seconds: float) -> None:
+        with self._fenced() as connection:
+            self._change(connection, estimate=seconds)
+            self._publish(connection)
+
+    def keep(self, name: str, pieces: Pieces, is_checkpoint: bool = False) -> None:
+        staged = stage(self.queue.database, pieces)
+        with self._fenced() as connection:
+            connection.execute(_DROP_NAMED, {"job": self.job.id, "name": name})
+            self._store(connection, {name: staged})
+            if is_checkpoint:
+                # Work that gets further each time is unlucky, and not what kills its workers.
+                connection.execute(_UPDATE_HELD, self._key | {"crashes": 0})
+            self._publish(connection)
+
+    def fan_out(self, descriptions: Sequence[Pieces]) -> None:
+        """End the first step, and queue the parts that it described."""
+        staged = {description_name(n): stage(self.queue.database, pieces) for n, pieces in enumerate(descriptions)}
+        with self._fenced() as connection:
+            self._store(connection, staged)
+            connection.execute(DROP_PARTS, {"job": self.job.id})
+            self._change(connection, parts=len(staged))
+            _add_parts(connection, self.job, range(len(staged)) or [MERGE])
+            self._publish(connection)
+        self.queue.broker.wake(len(staged))
+
+    def finish_part(self, result: Pieces) -> None:
+        """Store a part's result, and queue the merge if it was the last."""
+        staged = stage(self.queue.database, result)
+        with self._fenced() as connection:
+            self._store(connection, {result_name(self.number): staged})
+            connection.execute(delete(parts).where(_HELD), self._key)
+            connection.execute(_DROP_NAMED, {"job": self.job.id, "name": checkpoint_name(self.number)})
+            self._change(connection, parts_ended=self.job.parts_ended + 1)
+            if self.job.parts_ended == self.job.parts:
+                _add_parts(connection, self.job, [MERGE])
+            self._publish(connection)
+
+    def finish_job(self, result: Pieces, digest: str | None) -> None:
+        staged = stage(self.queue.database, result)
+        with self._fenced() as connection:
+            self._store(connection, {RESULT: staged})
+            succeed(connection, self.job, digest)
+
+    def fail(self, error: Json) -> None:
+        with self._fenced() as connection:
+            self._publish(connection)
+            abort(connection, self.job.id, error)
+
+    def hand_back(self) -> None:
+        """Queue the part again, with no crash counted."""
+        with self._fenced() as connection:
+            self._publish(connection)
+            connection.execute(_UPDATE_HELD.values(_UNCLAIMED), self._key)
+
+    @contextmanager
+    def _fenced(self) -> Iterator[Connection]:
+        with self.queue.database.writing() as connection:
+            job = lock(connection, self.job.id)
+            renewal = self._key | {"lease_seconds": self.queue.settings.lease_seconds, "done": self.progress}
+            if job is None or not connection.execute(_RENEW, renewal).rowcount:
+                raise ClaimLost
+            now = time.monotonic()
+            seconds, self._charged_until = now - self._charged_until, now
+            self.job = job._replace(spent=job.spent + seconds)
+            yield connection
+            self._used = fairness.charge(connection, job.owner, self.job.lane, seconds)
+
+    def _store(self, connection: Connection, named: Mapping[str, Staged]) -> None:
+        if named:
+            commit_all(connection, [(self.job.id, name, staged) for name, staged in named.items()])
+
+    def _change(self, connection: Connection, **values: float) -> None:
+        connection.execute(UPDATE_JOB, {"job": self.job.id, **values})
+        self.job = self.job._replace(**values)  # type: ignore[arg-type]
+
+    def _publish(self, connection: Connection) -> None:
+        """Write the job's progress and time, and move it to a slower lane if it has outgrown its own."""
+        job = self.job
+        done = job.parts_ended + connection.scalar(_PARTIAL_PROGRESS, {"job": job.id})
+        # Only the stored result makes it 1.
+        progress = max(job.progress, min(done / (job.parts or 1), 0.999))
+        lane = fairness.lane_for(max(job.estimate or 0, job.spent))
+        self._change(connection, progress=progress, spent=job.spent, lane=lane)
+        if lane != job.lane:
+            connection.execute(update(parts).where(_OF_JOB).values(lane=lane), {"job": job.id})
+        if job.batch_id:
+            connection.execute(_GAIN, {"job": job.batch_id, "gain": progress - job.progress})
+
+
+def claim_next(queue: JobQueue, worker: str) -> Claim | None:
+    """Take the part whose turn it is, if any waits."""
+    while True:
+        with queue.database.reading() as connection:
+            turn = fairness.next_turn(connection)
+        if turn is None:
+            return None
+        try:
+            with queue.database.writing() as connection:
+                job, number = _take(connection, turn.job_id, worker, queue.settings.lease_seconds)
+        except ClaimLost:
+            continue
+        return Claim(queue, job, number)
+
+
+def reclaim(queue: JobQueue, abandoned: ColumnElement[bool]) -> int:
+    """Count a crash against each claimed part that is `abandoned`, and queue it again or fail its job."""
+    wanted = parts.c.claim.is_not(None) & abandoned
+    with queue.database.reading() as connection:
+        found = connection.execute(select(parts.c.job_id, parts.c.claim, parts.c.worker).where(wanted)).all()
+    for job_id, claim, worker in found:
+        with queue.database.writing() as connection:
+            lock(connection, job_id)
+            requeue = _UPDATE_HELD.where(wanted).values(crashes=parts.c.crashes + 1, **_UNCLAIMED)
+            crashes = connection.scalar(requeue.returning(parts.c.crashes), {"job": job_id, "held": claim})
+            if crashes:
+                log.warning("A worker died or fell silent", extra={"job": job_id, "worker": worker, "crashes": crashes})
+            if crashes and crashes >= MAX_CRASHES:
+                detail = (
+                    f"The job's worker died or fell silent {crashes} times at the same place, so it was given up. "
+                    "The machine may have too little memory for it; the workers' log says more."
+                )
+                abort(connection, job_id, problem_of(Crashed(detail)))
+    return len(found)
+
+
+def _take(connection: Connection, job_id: str, worker: str, lease_seconds: float) -> tuple[Job, int]:
+    if (row := connection.execute(_BEGIN_CLAIM, {"job": job_id}).first()) is None:
+        raise ClaimLost
+    job = Job(*row)
+    hold = {"job": job_id, "claim": job.claims, "worker": worker, "lease_seconds": lease_seconds}
+    if (number := connection.scalar(_TAKE, hold)) is None:
+        raise ClaimLost
+    if job.batch_id and job.claims == 1:
+        connection.execute(_RUN, {"job": job.batch_id})
+    if job.engine != __version__:
+        _start_over(connection, job)
+        return _take(connection, job_id, worker, lease_seconds)
+    return job, number
+
+
+def _start_over(connection: Connection, job: Job) -> None:
+    """Forget what another release did, whose plans and checkpoints may mean something else."""
+    connection.execute(DROP_PARTS, {"job": job.id})
+    connection.execute(delete(blobs).where(blobs.c.holder == job.id, blobs.c.name != REQUEST))
+    connection.execute(UPDATE_JOB, {"job": job.id, "engine": __version__, "parts": 1, "parts_ended": 0})
+    _add_parts(connection, job, [SPLIT])
+
+
+def _add_parts(connection: Connection, job: Job, numbers: Sequence[int]) -> None:
+    rows = [{"job_id": job.id, "number": number, "owner": job.owner, "lane": job.lane} for number in numbers]
+    connection.execute(ADD_PART, rows)

@@ -1,0 +1,146 @@
+"""How jobs end, and how they are deleted."""
+
+import hashlib
+import logging
+from bisect import bisect_left
+from functools import cache
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, or_, select, update
+from sqlalchemy.dialects import postgresql, sqlite
+
+from sepset.analyses.definition import Json
+from sepset.encoding import to_json
+from sepset.jobs import quotas
+from sepset.jobs.records import COLUMNS, ROW_BYTES, SCRATCH, UPDATE_JOB, Job, State, find, lock
+from sepset.problems import Conflict, ServiceError
+from sepset.repository.tokens import Caller
+from sepset.store.database import Database, Now
+from sepset.store.tables.blobs import blobs
+from sepset.store.tables.jobs import job_totals, jobs, parts, schedule_runs
+
+BUCKET_SECONDS = (0.01, 0.1, 1, 10, 60, 600, 3600, 21_600)
+
+DROP_PARTS = delete(parts).where(parts.c.job_id == bindparam("job"))
+_HELD = blobs.c.holder == bindparam("job")
+_DROP_SCRATCH = delete(blobs).where(_HELD, blobs.c.name.startswith(SCRATCH))
+_SUCCEED = UPDATE_JOB.values(
+    state=State.SUCCEEDED,
+    finished=Now(),
+    progress=1,
+    parts_ended=jobs.c.parts,
+    stored_bytes=select(ROW_BYTES + func.coalesce(func.sum(blobs.c.size), 0)).where(_HELD).scalar_subquery(),
+).returning(*COLUMNS)
+_END_ITEM = UPDATE_JOB.values(
+    progress=jobs.c.progress + bindparam("gain") / jobs.c.parts,
+    spent=jobs.c.spent + bindparam("seconds"),
+    parts_ended=jobs.c.parts_ended + 1,
+    parts_failed=jobs.c.parts_failed + bindparam("failed"),
+).returning(*COLUMNS)
+
+log = logging.getLogger(__name__)
+
+
+class DeadlinePassed(ServiceError):
+    code, status = "deadline_passed", 422
+
+
+class Crashed(ServiceError):
+    code, status = "crashed", 500
+
+
+def succeed(connection: Connection, job: Job, digest: str | None = None) -> Job:
+    """End a locked job, in the transaction that stores its result."""
+    connection.execute(DROP_PARTS, {"job": job.id})
+    connection.execute(_DROP_SCRATCH, {"job": job.id})
+    ended = Job(*connection.execute(_SUCCEED, {"job": job.id, "digest": digest, "spent": job.spent}).one())
+    _settle(connection, ended, 1 - job.progress, 1, ended.stored_bytes - job.stored_bytes)
+    return ended
+
+
+def abort(connection: Connection, job_id: str, error: Json | None = None) -> None:
+    """Fail a job with `error`, or else cancel it; for a batch, its open items too. An ended job stays as it is."""
+    open_items = (jobs.c.batch_id == job_id) & jobs.c.finished.is_(None)
+    sizes = connection.scalars(
+        select(jobs.c.stored_bytes).where(open_items).order_by(jobs.c.id).with_for_update()
+    ).all()
+    job = lock(connection, job_id)
+    if job is None or job.ended:
+        return
+    state, members = State.FAILED if error else State.CANCELLED, or_(jobs.c.id == job_id, open_items)
+    _drop_contents(connection, members)
+    connection.execute(
+        update(jobs).where(members).values(state=state, error=error, finished=Now(), stored_bytes=ROW_BYTES)
+    )
+    freed = sum(size - ROW_BYTES for size in (job.stored_bytes, *sizes))
+    _settle(connection, job._replace(state=state, error=error), 1 - job.progress, 1 + len(sizes), -freed)
+
+
+def close_if_complete(connection: Connection, batch: Job) -> Job:
+    """A batch succeeds once all its items have ended, however they did."""
+    if batch.parts_ended < batch.parts:
+        return batch
+    return succeed(connection, batch, _batch_digest(connection, batch) if batch.schedule_id else None)
+
+
+def cancel(database: Database, caller: Caller, job_id: str) -> Job:
+    """Return the job as it then is: cancelled, unless it ended first."""
+    if not find(database, caller, job_id).ended:
+        with database.writing() as connection:
+            abort(connection, job_id)
+    return find(database, caller, job_id)
+
+
+def remove(database: Database, caller: Caller, job_id: str) -> None:
+    """Delete an ended job with all that it stored."""
+    job = find(database, caller, job_id)
+    if job.batch_id:
+        raise Conflict(f"This job is an item of the batch {job.batch_id}; delete the batch.")
+    if not job.ended:
+        raise Conflict(f"The job is {job.state}; cancel it first, with POST /v1/jobs/{job.id}/cancel.")
+    with database.writing() as connection:
+        erase(connection, job.owner, [job.id])
+
+
+def erase(connection: Connection, owner: str, job_ids: list[str]) -> None:
+    members = or_(jobs.c.id.in_(job_ids), jobs.c.batch_id.in_(job_ids))
+    _drop_contents(connection, members)
+    freed = sum(connection.scalars(delete(jobs).where(members).returning(jobs.c.stored_bytes)))
+    quotas.account(connection, owner, 0, -freed)
+
+
+def _drop_contents(connection: Connection, members: ColumnElement[bool]) -> None:
+    ids = select(jobs.c.id).where(members)
+    connection.execute(delete(parts).where(parts.c.job_id.in_(ids)))
+    connection.execute(delete(blobs).where(blobs.c.holder.in_(ids)))
+
+
+def _settle(connection: Connection, job: Job, gain: float, closed: int, growth: int) -> None:
+    """Tell the batch, the schedule, the quotas and the totals that `job` has ended."""
+    if job.batch_id:
+        change = {"job": job.batch_id, "gain": gain, "seconds": job.spent, "failed": int(job.state != State.SUCCEEDED)}
+        close_if_complete(connection, Job(*connection.execute(_END_ITEM, change).one()))
+    elif job.schedule_id:
+        run = (schedule_runs.c.schedule_id == job.schedule_id) & (schedule_runs.c.job_id == job.id)
+        connection.execute(update(schedule_runs).where(run).values(state=job.state, error=job.error, digest=job.digest))
+    quotas.account(connection, job.owner, -closed, growth)
+    total = {"analysis": job.analysis, "state": job.state, "bucket": bisect_left(BUCKET_SECONDS, job.spent)}
+    connection.execute(_add_to_totals(connection.dialect.name), total | {"jobs": 1, "seconds": job.spent})
+    facts = {"job": job.id, "analysis": job.analysis, "seconds": round(job.spent, 3)}
+    log.info("Job %s", job.state, extra=facts | ({"code": job.error["code"]} if job.error else {}))
+
+
+@cache
+def _add_to_totals(dialect: str) -> Any:
+    new = sqlite.insert(job_totals) if dialect == "sqlite" else postgresql.insert(job_totals)
+    sums = {name: job_totals.c[name] + new.excluded[name] for name in ("jobs", "seconds")}
+    return new.on_conflict_do_update(index_elements=list(job_totals.primary_key), set_=sums)
+
+
+def _batch_digest(connection: Connection, batch: Job) -> str:
+    items = select(*jobs.c["model", "digest", "error"]).where(jobs.c.batch_id == batch.id).order_by(jobs.c.position)
+    answers = [
+        ((model or "").partition("@")[0], digest, error and error["code"])
+        for model, digest, error in connection.execute(items)
+    ]
+    return hashlib.sha256(to_json(answers)).hexdigest()

@@ -1,0 +1,102 @@
+"""Reading back what a job stored: its request, its result and its outputs."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import orjson
+
+from sepset.analyses import catalog
+from sepset.analyses.definition import Json, Output, Stored
+from sepset.analyses.running import Prepared, load, output_path, prepare
+from sepset.encoding import to_json
+from sepset.jobs.records import BATCH, KEPT, REQUEST, RESULT, Job, State, items_of
+from sepset.problems import Conflict, NotFound, ServiceError
+from sepset.repository.versions import resolve
+from sepset.store.blobs import read_named
+from sepset.store.database import Database
+from sepset.store.packing import unpack
+from sepset_core.errors import InvalidRequest, listed, shown
+
+_ITEMS_AT_ONCE = 500
+
+
+class JobFailed(ServiceError):
+    """Repeats the problem with which a job failed."""
+
+    code, status = "internal_error", 500
+
+    def __init__(self, problem: Json) -> None:
+        super().__init__(problem["detail"])
+        self.figures = problem
+
+
+@dataclass(frozen=True)
+class FinishedJob:
+    database: Database
+    id: str
+
+    def kept(self, name: str) -> Stored:
+        if (found := read_named(self.database, self.id, KEPT + name)) is None:
+            raise NotFound(f"The job kept no {name}.")
+        return unpack(*found)
+
+    def link(self, output: str, **query: Any) -> str:
+        return output_path(self.id, output, **query)
+
+
+def prepared_of(database: Database, job: Job) -> Prepared:
+    """Load a job's request again, with the versions, seed and limits that it was accepted with."""
+    if job.analysis not in catalog():
+        raise InvalidRequest(f"This release has no analysis {shown(job.analysis)}; it has {listed(catalog(), 50)}.")
+    body = orjson.loads(b"".join(stored(database, job, REQUEST)[0]))
+    return prepare(catalog()[job.analysis], body, job.limits, partial(resolve, database, archived=True))
+
+
+def stored(database: Database, job: Job, name: str) -> tuple[Iterator[bytes], int]:
+    if (found := read_named(database, job.id, name)) is None:
+        raise NotFound("The job has just been cancelled or deleted.")
+    return found
+
+
+def result_of(database: Database, job: Job) -> tuple[Iterator[bytes], int | None]:
+    """Return the chunks of the result's JSON, and their size if it is known. Raises a failed job's error."""
+    if job.analysis == BATCH and job.ended:
+        return _batch_result(database, job), None
+    _require_success(job)
+    return stored(database, job, RESULT)
+
+
+def outputs_of(job: Job) -> dict[str, Output]:
+    return dict(catalog()[job.analysis].outputs) if job.analysis in catalog() else {}
+
+
+def render(database: Database, job: Job, name: str, query: Json) -> tuple[Output, Json | Iterable[bytes]]:
+    if (output := outputs_of(job).get(name)) is None:
+        offered = listed(["result", *outputs_of(job)])
+        raise NotFound(f"A job of {shown(job.analysis)} has no output {shown(name)}; it has {offered}.")
+    options = load(output.query(), query)
+    _require_success(job)
+    return output, output.render(prepared_of(database, job).analysis, FinishedJob(database, job.id), options)
+
+
+def _require_success(job: Job) -> None:
+    if job.error:
+        raise JobFailed(job.error)
+    if job.state == State.CANCELLED:
+        raise Conflict("The job was cancelled, so it has no result; submit it again.", state=job.state)
+    if job.state != State.SUCCEEDED:
+        raise Conflict(f"The job is {job.state}; poll /v1/jobs/{job.id} until it has succeeded.", state=job.state)
+
+
+def _batch_result(database: Database, batch: Job) -> Iterator[bytes]:
+    """Splices the items' stored JSON together, so that a batch of any size takes little memory."""
+    yield b'{"items":['
+    for after in range(-1, batch.parts - 1, _ITEMS_AT_ONCE):
+        for item in items_of(database, batch, after, _ITEMS_AT_ONCE):
+            head = {"job": item.id, "analysis": item.analysis, "model": item.model, "state": item.state}
+            yield b"," * bool(item.position) + to_json(head | {"error": item.error})[:-1] + b',"result":'
+            yield from stored(database, item, RESULT)[0] if item.state == State.SUCCEEDED else [b"null"]
+            yield b"}"
+    yield b"]}"

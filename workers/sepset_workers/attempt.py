@@ -1,0 +1,162 @@
+"""One attempt at one part: what its steps may ask for, and the watch that is kept on them meanwhile."""
+
+import logging
+import math
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, TypeVar
+
+import psutil
+
+from sepset.analyses.definition import Stored
+from sepset.analyses.running import output_path
+from sepset.jobs.claims import Claim, ClaimLost, checkpoint_name
+from sepset.jobs.records import KEPT
+from sepset.jobs.results import stored
+from sepset.problems import NotFound, problem_of
+from sepset.store.database import OUTAGES, cause_of
+from sepset.store.packing import pack, unpack
+from sepset_core.errors import TooLarge, in_bytes
+
+HEARTBEAT_SECONDS = 0.5
+CHECKPOINT_SHARE = 0.04
+"""The most of a run that checkpoints may take."""
+SPARE_BYTES = 256 << 20
+"""Allowed beyond the memory limit, for the interpreter's own needs and the answer's JSON."""
+GRACE_SECONDS = 5
+"""How long a step may take to notice that it must stop, before its process is replaced."""
+OUTAGE_LEASES = 20
+"""For how many leases work is held while the database is away."""
+
+Value = TypeVar("Value")
+
+log = logging.getLogger(__name__)
+
+
+class Interrupted(Exception):
+    """The part is to be handed back."""
+
+
+class Attempt:
+    """Implements `Run`. `watch` is called from another thread."""
+
+    def __init__(self, claim: Claim, stopping: threading.Event) -> None:
+        self.claim, self._stopping = claim, stopping
+        self._settings, self._database = claim.queue.settings, claim.queue.database
+        self.step = claim.number
+        """Whose checkpoints and progress these are; a job of one part takes all its steps in one attempt."""
+        self._began = self._saved = self._renewed = time.monotonic()
+        self._checkpoint_seconds = 0.0
+        self._owed_beats = 0
+        self._lost_at: float | None = None
+        self._base_memory: int | None = None
+
+    @property
+    def threads(self) -> int:
+        return self._settings.threads
+
+    def checkpoint(self) -> Stored:
+        if self.claim.job.claims == 1:
+            return None
+        start = time.monotonic()
+        try:
+            state = self.load(checkpoint_name(self.step))
+        except NotFound:
+            return None
+        self._checkpoint_seconds = time.monotonic() - start
+        return state
+
+    def report(self, progress: float, state: Callable[[], Stored] | None = None) -> None:
+        if self._lost_at is not None:
+            raise ClaimLost
+        if self.step >= 0 and math.isfinite(progress):
+            self.claim.progress = min(float(progress), 1.0)
+        if self._stopping.is_set():
+            if state:
+                self._save(state)
+            raise Interrupted
+        if state is None:
+            return
+        now, affordable = time.monotonic(), self._checkpoint_seconds / CHECKPOINT_SHARE
+        # Waiting for a second heartbeat gives an idle worker its chance first.
+        giving_way = self._owed_beats > 1 and now - self._began > affordable
+        due = now - self._saved > max(self._settings.lease_seconds / 4, affordable)
+        if (giving_way or due) and self._save(state) and giving_way:
+            raise Interrupted
+
+    def keep(self, name: str, value: Stored) -> None:
+        self.persist(lambda: self.claim.keep(KEPT + name, pack(value)))
+
+    def link(self, output: str, **query: Any) -> str:
+        return output_path(self.claim.job.id, output, **query)
+
+    def load(self, name: str) -> Stored:
+        return self.persist(lambda: unpack(*stored(self._database, self.claim.job, name)))
+
+    def persist(self, action: Callable[[], Value]) -> Value:
+        """Do something with the database, waiting out an outage so that finished work is not thrown away."""
+        give_up, pause = time.monotonic() + OUTAGE_LEASES * self._settings.lease_seconds, 0.1
+        while True:
+            try:
+                return action()
+            except OUTAGES as outage:
+                log.warning("The database failed: %s", cause_of(outage))
+                if time.monotonic() > give_up or self._stopping.wait(pause):
+                    raise
+                pause = min(2 * pause, self._settings.lease_seconds / 4)
+
+    def start_counting_memory(self) -> None:
+        self._base_memory = _memory()
+
+    def watch(self) -> bool:
+        """Keep the lease and enforce the limits. Return False if only ending the process will stop the step."""
+        now, job = time.monotonic(), self.claim.job
+        outgrown = self._base_memory is not None and _memory() - self._base_memory > job.memory_limit + SPARE_BYTES
+        if outgrown:
+            with suppress(ClaimLost, *OUTAGES):
+                self.claim.fail(problem_of(out_of_memory(job.memory_limit)))
+            return False
+        if self._lost_at is not None:
+            return now - self._lost_at < GRACE_SECONDS
+        if now - self._renewed >= min(HEARTBEAT_SECONDS, self._settings.lease_seconds / 4):
+            self._renewed = now
+            try:
+                self._beat()
+            except ClaimLost:
+                self._lost_at = time.monotonic()
+            except OUTAGES:
+                pass
+        return True
+
+    def _beat(self) -> None:
+        self._owed_beats = self._owed_beats + 1 if self.claim.renew() else 0
+        if self.claim.job.spent > (limit := self.claim.job.seconds_limit):
+            detail = f"The job has taken more than the limit of {limit:,g} s of the workers' time. Ask for less."
+            self.claim.fail(problem_of(TooLarge(detail, limit_seconds=limit)))
+            raise ClaimLost
+
+    def _save(self, state: Callable[[], Stored]) -> bool:
+        start = time.monotonic()
+        try:
+            self.claim.keep(checkpoint_name(self.step), pack(state()), is_checkpoint=True)
+        except OUTAGES as outage:
+            log.warning("A checkpoint was skipped, since the database failed: %s", cause_of(outage))
+            return False
+        else:
+            self._checkpoint_seconds = time.monotonic() - start
+            return True
+        finally:
+            self._saved = time.monotonic()
+
+
+def out_of_memory(limit: int) -> TooLarge:
+    return TooLarge(
+        f"The job needed more memory than it could have; the limit is {in_bytes(limit)}. Ask for less at a time.",
+        limit_bytes=limit,
+    )
+
+
+def _memory() -> int:
+    return psutil.Process().memory_info().rss

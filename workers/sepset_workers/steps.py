@@ -1,0 +1,105 @@
+"""Taking a claimed part through its step of the analysis: split, compute or merge."""
+
+import hashlib
+import logging
+import time
+from collections.abc import Sequence
+from typing import Any
+
+import orjson
+
+from sepset.analyses.definition import Analysis, Stored
+from sepset.analyses.running import Prepared, admit
+from sepset.encoding import to_json
+from sepset.jobs.claims import ClaimLost, description_name, result_name
+from sepset.jobs.records import MERGE, SPLIT, Job
+from sepset.jobs.results import prepared_of
+from sepset.problems import InternalError, problem_of
+from sepset.store.database import OUTAGES, Database
+from sepset.store.packing import pack
+from sepset_core.errors import SepsetError
+from sepset_workers.attempt import Attempt, Interrupted, out_of_memory
+
+QUICK_SPLIT_SECONDS = 1
+"""An only part follows a split in the same claim, unless the split is too slow to repeat after an interruption."""
+
+log = logging.getLogger(__name__)
+
+
+class Requests:
+    """Remembers the last job's loaded request, since a worker often takes several of its parts in a row."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._last: tuple[str, Prepared] | None = None
+
+    def of(self, job: Job) -> Prepared:
+        if self._last is None or self._last[0] != job.id:
+            self._last = None
+            self._last = job.id, prepared_of(self._database, job)
+        return self._last[1]
+
+
+def carry_out(attempt: Attempt, requests: Requests) -> None:
+    """Do the part, hand it back or fail its job. Raises only `ClaimLost`, or if the database stays away."""
+    claim = attempt.claim
+    try:
+        _step(attempt, attempt.persist(lambda: requests.of(claim.job)))
+        return
+    except Interrupted:
+        attempt.persist(claim.hand_back)
+        return
+    except (ClaimLost, *OUTAGES):
+        raise
+    except SepsetError as refusal:
+        error = refusal
+    except MemoryError:
+        error = out_of_memory(claim.job.memory_limit)
+    except Exception:
+        log.exception("A job's step raised")
+        error = InternalError("The job failed, and the workers' log says why. This is a fault in Sepset.")
+    attempt.persist(lambda: claim.fail(orjson.loads(to_json(problem_of(error)))))
+
+
+def _step(attempt: Attempt, prepared: Prepared) -> None:
+    claim = attempt.claim
+    analysis = type(prepared.analysis)(dict(prepared.analysis.request), prepared.analysis.limits)
+    attempt.start_counting_memory()
+    if claim.number == MERGE:
+        return _merge(attempt, analysis, _PartResults(attempt, range(claim.job.parts)), prepared)
+    if claim.number == SPLIT:
+        if claim.job.estimate is None:
+            admit(estimate := analysis.estimate(), analysis.limits)
+            attempt.persist(lambda: claim.set_estimate(estimate.seconds))
+        start, parts = time.monotonic(), analysis.split(attempt)
+        if len(parts) != 1 or time.monotonic() - start > QUICK_SPLIT_SECONDS:
+            return attempt.persist(lambda: claim.fan_out([pack(part) for part in parts]))
+        attempt.step, part = 0, parts[0]
+    else:
+        part = attempt.load(description_name(claim.number))
+    result = analysis.compute(part, attempt)
+    if claim.job.parts == 1:
+        return _merge(attempt, analysis, [result], prepared)
+    return attempt.persist(lambda: claim.finish_part(pack(result)))
+
+
+def _merge(attempt: Attempt, analysis: Analysis, results: Sequence[Stored], prepared: Prepared) -> None:
+    attempt.step, job = MERGE, attempt.claim.job
+    answer = analysis.merge(results, attempt)
+    # A schedule asks whether the answer changed, and neither a new version nor a new job's links make it so.
+    digest = hashlib.sha256(to_json(answer).replace(job.id.encode(), b"")).hexdigest() if job.schedule_id else None
+    result = to_json(answer | prepared.sources)
+    attempt.persist(lambda: attempt.claim.finish_job([result], digest))
+
+
+class _PartResults(Sequence[Stored]):
+    def __init__(self, attempt: Attempt, numbers: range) -> None:
+        self._attempt, self._numbers = attempt, numbers
+
+    def __len__(self) -> int:
+        return len(self._numbers)
+
+    def __getitem__(self, index: Any) -> Stored:
+        if isinstance(index, slice):
+            return _PartResults(self._attempt, self._numbers[index])
+        return self._attempt.load(result_name(self._numbers[index]))

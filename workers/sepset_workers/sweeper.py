@@ -1,0 +1,86 @@
+"""The loop beside the workers that puts right whatever a fault has left. Any number may run at once."""
+
+import logging
+import time
+from collections import defaultdict
+
+from sqlalchemy import func, select
+
+from sepset.jobs.broker import MAX_WAKE_UPS
+from sepset.jobs.claims import reclaim
+from sepset.jobs.ending import DeadlinePassed, abort, erase
+from sepset.jobs.queue import JobQueue
+from sepset.problems import problem_of
+from sepset.store.blobs import drop_abandoned
+from sepset.store.database import OUTAGES, Now, cause_of
+from sepset.store.tables.jobs import jobs, parts
+
+SWEEP_SECONDS = 0.5
+JOBS_PER_SWEEP = 200
+
+log = logging.getLogger(__name__)
+
+
+class Sweeper:
+    def __init__(self, queue: JobQueue) -> None:
+        self._queue, self._database = queue, queue.database
+        self._last_write = self._steady_since = time.monotonic()
+
+    def run(self) -> None:
+        healthy = True
+        while True:
+            try:
+                self.sweep()
+                healthy = True
+            except OUTAGES as outage:
+                if healthy:
+                    log.warning("The database failed: %s", cause_of(outage))
+                healthy, self._steady_since = False, time.monotonic()
+            time.sleep(SWEEP_SECONDS)
+
+    def sweep(self) -> None:
+        if self._leases_could_be_renewed():
+            reclaim(self._queue, parts.c.lease < Now())
+        self._enforce_deadlines()
+        self._wake_workers()
+        self._expire()
+
+    def _leases_could_be_renewed(self) -> bool:
+        """Whether the database has taken writes for a whole lease. Until then, silence is no sign of a dead worker."""
+        with self._database.writing() as connection:
+            drop_abandoned(connection)
+        now, lease = time.monotonic(), self._queue.settings.lease_seconds
+        if now - self._last_write > SWEEP_SECONDS + lease / 2:
+            self._steady_since = now
+        self._last_write = now
+        return now - self._steady_since > lease
+
+    def _enforce_deadlines(self) -> None:
+        overdue = select(jobs.c.id, jobs.c.deadline - jobs.c.created).where(
+            jobs.c.deadline < Now(), jobs.c.finished.is_(None)
+        )
+        with self._database.reading() as connection:
+            found = connection.execute(overdue.limit(JOBS_PER_SWEEP)).all()
+        for job_id, seconds in found:
+            detail = f"The job had not ended {seconds:,.4g} s after it was submitted; give it a later deadline."
+            with self._database.writing() as connection:
+                abort(connection, job_id, problem_of(DeadlinePassed(detail)))
+
+    def _wake_workers(self) -> None:
+        """Makes up for messages that the broker lost or never had."""
+        waiting = select(parts.c.job_id).where(parts.c.claim.is_(None)).limit(MAX_WAKE_UPS).subquery()
+        with self._database.reading() as connection:
+            count = connection.scalar(select(func.count()).select_from(waiting))
+        if count:
+            self._queue.broker.wake(count)
+
+    def _expire(self) -> None:
+        old = jobs.c.batch_id.is_(None) & (jobs.c.finished < Now() - self._queue.settings.retention_seconds)
+        by_owner = defaultdict(list)
+        with self._database.reading() as connection:
+            query = select(jobs.c.owner, jobs.c.id).where(old).order_by(jobs.c.finished).limit(JOBS_PER_SWEEP)
+            for owner, job_id in connection.execute(query):
+                by_owner[owner].append(job_id)
+        for owner, job_ids in by_owner.items():
+            with self._database.writing() as connection:
+                erase(connection, owner, job_ids)
