@@ -1,0 +1,139 @@
+"""Posterior marginals, a joint table and the weight of the evidence, for many cases on one plan."""
+
+import math
+import threading
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import reduce
+from itertools import islice, product
+from typing import NamedTuple
+
+import numpy as np
+
+from sepset_core.arrays import Floats, Integers, Ragged, starts_of
+from sepset_core.inference.cases import Case, observed_states, state_weights
+from sepset_core.inference.machine import Machine, Resources, Tick, no_tick
+from sepset_core.inference.planning import Contraction, Plan
+from sepset_core.models import Model
+
+_BLOCK_SECONDS, _BLOCK_ENTRIES = 0.02, 1 << 20
+_BLOCKS_PER_BATCH = 64
+
+
+class Posteriors(NamedTuple):
+    """A row of `probabilities` for each case: each target's states in turn, and then the joint table, flat.
+
+    Each tree has a column of `log_weights`, and `trees` says which one gave each column of `probabilities`. The trees
+    agree once all their slices are in. An impossible case has the log weight -inf.
+    """
+
+    log_weights: Floats
+    probabilities: Floats
+    trees: Integers
+
+
+def posteriors(
+    model: Model, plan: Plan, cases: Sequence[Case], resources: Resources, share: tuple[int, int] = (0, 1)
+) -> Posteriors:
+    """Run `plan` for each case. With `share` = (i, n), run only the i-th of n shares of the slices, for `mixed`."""
+    results, done, total = [], 0.0, sum(each.tree.seconds for each in plan.contractions)
+    for each in plan.contractions:
+        slices = each.slices(share)
+        own = resources.within(done / total, each.tree.seconds / total)
+        results.append(_Runner(model, each, cases, slices, own).run())
+        done += each.tree.seconds
+    if len(results) == 1:
+        return results[0]
+    targets, sizes = plan.query.targets, model.variables.sizes
+    found = np.concatenate([each.network.query.targets for each in plan.contractions])
+    probabilities = np.hstack([result.probabilities for result in results])
+    places, starts = np.empty(len(sizes), np.int64), starts_of(sizes[found])
+    places[found] = np.arange(len(found))
+    columns = np.arange(probabilities.shape[1])
+    columns[: starts[-1]] = Ragged(starts, columns).take(places[targets]).items
+    trees = np.repeat(np.arange(len(results)), [result.probabilities.shape[1] for result in results])
+    return Posteriors(np.hstack([result.log_weights for result in results]), probabilities[:, columns], trees[columns])
+
+
+def mixed(first: Posteriors, second: Posteriors) -> Posteriors:
+    """Add up two shares of the same cases' slices."""
+    peak = np.maximum(first.log_weights, second.log_weights)
+    peak[peak == -np.inf] = 0
+    one, other = np.exp(first.log_weights - peak), np.exp(second.log_weights - peak)
+    mass = np.maximum(one + other, 1)[:, first.trees]
+    probabilities = (one[:, first.trees] * first.probabilities + other[:, first.trees] * second.probabilities) / mass
+    return Posteriors(np.logaddexp(first.log_weights, second.log_weights), probabilities, first.trees)
+
+
+class _Runner:
+    """Runs one tree in blocks that the plan alone fixes: of cases, or of one case's slices.
+
+    Threads take a block each if their buffers fit in memory side by side, and otherwise share each long step.
+    """
+
+    def __init__(
+        self, model: Model, contraction: Contraction, cases: Sequence[Case], slices: range, resources: Resources
+    ) -> None:
+        self._model, self._contraction, self._cases, self._resources = model, contraction, cases, resources
+        program = contraction.program
+        width = 1 + program.answer_length + len(program.fixed) + program.weights_length
+        self._trees = np.zeros(program.answer_length, np.int64)
+        rows = max(1, int(min(_BLOCK_SECONDS / program.seconds, _BLOCK_ENTRIES / width)))
+        self._case_blocks = _blocks(range(len(cases)), 1 if contraction.tree.slices > 1 else rows)
+        self._slice_blocks = _blocks(slices, rows)
+        self._count, self._done = len(self._case_blocks) * len(self._slice_blocks), 0
+
+    def run(self) -> Posteriors:
+        log_weights = np.full((len(self._cases), 1), -math.inf)
+        probabilities = np.zeros((len(self._cases), len(self._trees)))
+        results = self._results()
+        for cases in self._case_blocks if self._count else ():
+            result = reduce(mixed, (next(results) for _ in self._slice_blocks))
+            log_weights[cases.start : cases.stop], probabilities[cases.start : cases.stop], _ = result
+        results.close()
+        return Posteriors(log_weights, probabilities, self._trees)
+
+    def _results(self) -> Generator[Posteriors, None, None]:
+        program, resources = self._contraction.program, self._resources
+        blocks, threads = product(self._case_blocks, self._slice_blocks), resources.threads
+        if threads == 1 or self._count < 2 * threads or threads * program.buffer_length * 8 > resources.memory_bytes:
+            machine = Machine(program, threads=threads)
+            yield from self._counted(self._run_block(machine, *block, self._report) for block in blocks)
+            return
+        local = threading.local()
+
+        def run_block(block: tuple[range, range]) -> Posteriors:
+            if not hasattr(local, "machine"):
+                local.machine = Machine(program)
+            return self._run_block(local.machine, *block, no_tick)
+
+        with ThreadPoolExecutor(threads) as pool:
+            while batch := list(islice(blocks, _BLOCKS_PER_BATCH)):
+                yield from self._counted(pool.map(run_block, batch))
+
+    def _counted(self, results: Iterable[Posteriors]) -> Iterator[Posteriors]:
+        for result in results:
+            self._done += 1
+            self._report()
+            yield result
+
+    def _report(self) -> None:
+        self._resources.report(self._done / self._count)
+
+    def _run_block(self, machine: Machine, rows: range, slices: range, tick: Tick) -> Posteriors:
+        query, cases = self._contraction.network.query, self._cases[rows.start : rows.stop]
+        fixed, weights = observed_states(query, cases), state_weights(self._model, query, cases)
+        if self._contraction.tree.slices == 1:
+            runs = machine.run(fixed, weights, tick)
+            return Posteriors(runs.log_weights[:, None], runs.answers, self._trees)
+        runs = machine.run(self._contraction.fixed_states(fixed[0], slices), weights.repeat(len(slices), axis=0), tick)
+        peak = runs.log_weights.max()
+        if peak == -math.inf:
+            return Posteriors(np.full((1, 1), peak), runs.answers[:1], self._trees)
+        shares = np.exp(runs.log_weights - peak)[:, None]
+        mean = np.minimum((shares * runs.answers).sum(axis=0, keepdims=True) / shares.sum(), 1)
+        return Posteriors(np.full((1, 1), peak + math.log(shares.sum())), mean, self._trees)
+
+
+def _blocks(whole: range, length: int) -> list[range]:
+    return [whole[first : first + length] for first in range(0, len(whole), length)]

@@ -1,0 +1,43 @@
+"""The assignment of greatest weight, by the same tree with maxima in place of sums."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from sepset_core.arrays import Indices
+from sepset_core.inference.cases import query_for_states
+from sepset_core.inference.machine import Machine, Resources
+from sepset_core.inference.network import no_variables
+from sepset_core.inference.planning import Plan, make_plan
+from sepset_core.inference.search import Effort
+from sepset_core.inference.steps import MAXIMA
+from sepset_core.inference.traceback import trace
+from sepset_core.models import Model
+
+
+class Best(NamedTuple):
+    """The state of every variable, and the logarithm of the product of all tables there; -inf if none is possible."""
+
+    log_weight: float
+    states: Indices
+
+
+def plan_most_probable(model: Model, evidence: Mapping[int, int], effort: Effort) -> Plan:
+    return make_plan(model, replace(query_for_states(evidence), maximize=True), effort)
+
+
+def most_probable(plan: Plan, resources: Resources, share: tuple[int, int] = (0, 1)) -> Best:
+    """Return the best assignment, or with `share` = (i, n) the best in the i-th of n shares of the slices."""
+    (contraction,) = plan.contractions
+    machine, slices = Machine(contraction.program, MAXIMA, resources.threads), contraction.slices(share)
+    best = Best(-math.inf, no_variables())
+    for done in range(len(slices)):
+        fixed = contraction.fixed_states(plan.query.settled, slices[done : done + 1])
+        runs = machine.run(fixed, np.empty((1, 0)), partial(resources.report, done / len(slices)))
+        if runs.log_weights[0] > best.log_weight:
+            best = Best(float(runs.log_weights[0]), trace(machine, np.zeros((len(machine.states), 1)))[:, 0])
+    return best

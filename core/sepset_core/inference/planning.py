@@ -1,0 +1,199 @@
+"""From a question to a plan: the tables that it needs, whether to read their zeros, and how many trees to use."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from sepset_core.arrays import Flags, Indices, Ragged
+from sepset_core.errors import UnsupportedModel
+from sepset_core.inference.network import Network, Query, ancestors, build_network, no_variables
+from sepset_core.inference.program import Program, compile_tree
+from sepset_core.inference.search import Effort, Search
+from sepset_core.inference.tree import Tree
+from sepset_core.models import BayesianNetwork, Model
+
+_PER_VARIABLE, _PER_SCANNED_ENTRY, _PER_TREE = 1e-6, 8e-9, 150e-6
+_SHARE_OF_WAY_UP = 0.45
+_SLOWDOWN_IN_LOGS = 20
+# Past this a double cannot hold a logarithm to six decimals, nor so the probabilities that it decides.
+_LARGEST_LOG_TO_SUM, _LARGEST_LOG = 1e9, 1e290
+
+
+@dataclass(frozen=True, eq=False)
+class Contraction:
+    """One tree over one network. `use_zeros` and the tree are all that another process needs to make it again."""
+
+    network: Network
+    tree: Tree
+    use_zeros: bool
+
+    @cached_property
+    def program(self) -> Program:
+        return compile_tree(self.network, self.tree)
+
+    def slices(self, share: tuple[int, int]) -> range:
+        """Return the i-th of n shares of the slices, for `share` = (i, n)."""
+        return range(self.tree.slices * share[0] // share[1], self.tree.slices * (share[0] + 1) // share[1])
+
+    def fixed_states(self, observed: Indices, slices: range) -> Indices:
+        """Return a row for each of `slices`: the `observed` states, then those of the variables conditioned on."""
+        states = np.empty((len(slices), len(observed) + len(self.tree.sliced)), np.int32)
+        states[:, : len(observed)], rest = observed, np.arange(slices.start, slices.stop)
+        for column, variable in enumerate(self.tree.sliced.tolist(), len(observed)):
+            rest, kept = np.divmod(rest, self.network.sizes[variable])
+            states[:, column] = self.network.states[variable][kept]
+        return states
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """Each target is answered by one of `contractions`, which run one after another; the joint table by the last.
+
+    `seconds` is for one case on one thread. With no contractions there is no plan: if it is `final` because the model
+    is far too wide, and otherwise because planning needs a larger budget. Any plan that is not final may improve.
+    """
+
+    query: Query
+    contractions: tuple[Contraction, ...]
+    seconds: float
+    final: bool
+
+    @property
+    def memory_bytes(self) -> int:
+        return max((each.tree.memory_bytes for each in self.contractions), default=0)
+
+    @property
+    def slices(self) -> int:
+        return max((each.tree.slices for each in self.contractions), default=1)
+
+    @property
+    def width(self) -> int:
+        """The most variables in any table that is stored."""
+        return max((each.tree.width for each in self.contractions), default=0)
+
+    @property
+    def nbytes(self) -> int:
+        """Roughly what the plan itself holds once it is compiled, the model's tables included."""
+        own = sum(each.tree.plan_bytes + 48 * len(each.network.sizes) for each in self.contractions)
+        return own + sum(each.network.factors.values.nbytes for each in self.contractions[:1])
+
+    def fits(self, memory_bytes: int, seconds: float) -> bool:
+        return bool(self.contractions) and self.memory_bytes <= memory_bytes and self.seconds <= seconds
+
+    def recipe(self) -> list[dict[str, Any]]:
+        """Return what the search found, as arrays and numbers from which `restore_plan` makes the same plan."""
+        return [
+            {
+                "tree": vars(each.tree) | {"scopes": vars(each.tree.scopes)},
+                "targets": each.network.query.targets,
+                "joint": each.network.query.joint,
+                "use_zeros": each.use_zeros,
+            }
+            for each in self.contractions
+        ]
+
+
+def make_plan(model: Model, query: Query, effort: Effort) -> Plan:
+    """Plan a question within `effort`. Raises if the model has no numbers, or numbers that doubles cannot hold."""
+    if not effort.affords(_PER_VARIABLE * len(model.variables)):
+        return Plan(query, (), 10 * _PER_VARIABLE * len(model.variables), final=False)
+    in_logs = _typical_log(model, query)
+    starts = [] if len(query.joint) and not len(query.targets) else _split(model, _without_joint(query), effort)
+    if len(query.joint):
+        starts.append(_Start(model, replace(query, targets=no_variables()), effort))
+    contractions, seconds = [], 0.0
+    for start in starts:
+        tree = start.search.finish()
+        if tree is None:
+            return Plan(query, (), math.inf, final=not effort.cut_short)
+        contractions.append(Contraction(start.search.network, tree, start.use_zeros))
+        # A table over `width` spins spans about twice that many couplings, and a double about 1,000 nats.
+        slowdown = _SLOWDOWN_IN_LOGS if in_logs * 4 * tree.width > 1000 and not query.maximize else 1
+        seconds += tree.seconds * slowdown * (1 if len(start.search.network.query.targets) else _SHARE_OF_WAY_UP)
+    return Plan(query, tuple(contractions), seconds, final=not effort.cut_short)
+
+
+def restore_plan(model: Model, query: Query, recipe: list[dict[str, Any]]) -> Plan:
+    contractions = []
+    for entry in recipe:
+        own = replace(query, targets=entry["targets"], joint=entry["joint"])
+        network = build_network(model, own, _needed_factors(model, own), entry["use_zeros"])
+        tree = Tree(**entry["tree"] | {"scopes": Ragged(**entry["tree"]["scopes"])})
+        contractions.append(Contraction(network, tree, entry["use_zeros"]))
+    return Plan(query, tuple(contractions), sum(each.tree.seconds for each in contractions), final=True)
+
+
+class _Start:
+    """The first tree for a query, over the network with or without the use of its zeros."""
+
+    def __init__(self, model: Model, query: Query, effort: Effort) -> None:
+        needed, factors = _needed_factors(model, query), model.factors
+        effort.spend(_PER_TREE)
+        self.search, self.use_zeros = Search(build_network(model, query, needed, False), effort), False
+        stake = self.search.seconds * effort.repeats
+        if stake > 8 * _PER_TREE and not factors.in_logs:
+            scan = _PER_SCANNED_ENTRY * int(factors.values.lengths[needed].sum()) + _PER_TREE
+            if stake > 2 * scan and effort.affords(scan):
+                effort.spend(scan)
+                search = Search(build_network(model, query, needed, True), effort)
+                if search.seconds <= 2 * self.search.seconds:
+                    self.search, self.use_zeros = search, True
+
+
+def _split(model: Model, query: Query, effort: Effort) -> list[_Start]:
+    """Use several trees for the targets of a Bayesian network where each then needs so few tables that it pays."""
+    began = effort.spent
+    whole = _Start(model, query, effort)
+    price = effort.spent - began
+    if not isinstance(model, BayesianNetwork) or whole.search.seconds * effort.repeats < 10 * price:
+        return [whole]
+    seen = np.concatenate([query.observed, query.weighted])
+    covered = ancestors(model, model.graph.parents.take(query.targets).items) | ancestors(model, seen)
+    sinks = query.targets[~covered[query.targets]]
+    if len(sinks) < 2 or not effort.affords(price):
+        return [whole]
+    floor = _Start(model, replace(query, targets=no_variables()), effort).search.seconds
+
+    def cheapest(start: _Start, sinks: Indices) -> list[_Start]:
+        seconds, own = start.search.seconds, start.search.network.query
+        if len(sinks) < 2 or seconds <= 3 * floor or seconds * effort.repeats < 10 * price or not effort.affords(price):
+            return [start]
+        halves = np.array_split(sinks, 2)
+        in_first = ancestors(model, np.concatenate([halves[0], seen]))[own.targets]
+        parts: list[_Start] = []
+        for half, targets in zip(halves, (own.targets[in_first], own.targets[~in_first]), strict=True):
+            parts += cheapest(_Start(model, replace(own, targets=targets), effort), half)
+            if sum(part.search.seconds + _PER_TREE / effort.repeats for part in parts) >= seconds:
+                return [start]
+        return parts
+
+    return cheapest(whole, sinks) if floor < math.inf else [whole]
+
+
+def _without_joint(query: Query) -> Query:
+    return replace(query, joint=no_variables()) if len(query.joint) else query
+
+
+def _needed_factors(model: Model, query: Query) -> Flags:
+    """In a Bayesian network, the tables below everything that is asked or seen sum to 1."""
+    if query.maximize or not isinstance(model, BayesianNetwork):
+        return np.ones(len(model.factors.scopes), np.bool_)
+    return ancestors(model, np.concatenate([query.targets, query.joint, query.observed, query.weighted]))
+
+
+def _typical_log(model: Model, query: Query) -> float:
+    """Return the mean size of the logarithms that a model is given in, if it is, and check the largest."""
+    with np.errstate(over="ignore"):
+        factors = model.factors
+    if not factors.in_logs or not len(factors.scopes):
+        return 0.0
+    sizes, limit = abs(factors.values.items), _LARGEST_LOG if query.maximize else _LARGEST_LOG_TO_SUM
+    if sizes.max() > limit:
+        raise UnsupportedModel(
+            f"A coupling or field is {sizes.max():.3g} times the temperature, and past {limit:.0e} rounding would "
+            "decide the answer. Raise the model's 'temperature'."
+        )
+    return float(sizes.mean())

@@ -1,0 +1,77 @@
+"""The `most-probable` analysis."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from marshmallow import fields
+
+from sepset.analyses.definition import Estimate, Json, Run, Stored
+from sepset.analyses.fields import Evidence, ModelRequest, ModelResult
+from sepset.analyses.inference import FULL_SEARCH, SPRINKLER, ExactAnalysis, part_count, read_states
+
+if TYPE_CHECKING:
+    from sepset_core.inference.network import Query
+
+_SECONDS_PER_VARIABLE, _BYTES_PER_VARIABLE = 300e-9, 150
+
+
+class MostProbableRequest(ModelRequest):
+    evidence = Evidence()
+
+
+class MostProbableResult(ModelResult):
+    assignment = fields.Dict(
+        fields.String(),
+        fields.String(),
+        required=True,
+        metadata={"description": "The state of every variable, the observed ones included."},
+    )
+    log_weight = fields.Float(
+        required=True, metadata={"description": "ln of the product of all tables or factors at the assignment."}
+    )
+
+
+class MostProbable(ExactAnalysis):
+    """The most probable assignment of all variables that agrees with the evidence.
+
+    It is exact, and need not give any variable its most probable state. Among equals, the same one is always chosen.
+    """
+
+    name = "most-probable"
+    request_schema, result_schema = MostProbableRequest, MostProbableResult
+    examples = ({"model": SPRINKLER, "evidence": {"wet": "yes"}},)
+
+    def cost(self, budget: float, run: Run | None = None) -> Estimate:
+        plan, count = self.plan(self._query, budget, run=run), len(self.model.variables.states)
+        return self.priced(plan, plan.seconds, _SECONDS_PER_VARIABLE * count, _BYTES_PER_VARIABLE * count)
+
+    def split(self, run: Run) -> Sequence[Stored]:
+        self.admitted(self.cost(FULL_SEARCH, run))
+        plan = self.plan(self._query, FULL_SEARCH, run=run)
+        recipe, shares = self.recipe(plan), part_count(plan.seconds, plan.slices)
+        return [{"recipe": recipe, "share": [share, shares]} for share in range(shares)]
+
+    def compute(self, part: Stored, run: Run) -> Stored:
+        from sepset_core.inference.most_probable import most_probable
+
+        plan = self.restored(self._query, part["recipe"])
+        return list(most_probable(plan, self.resources(run), tuple(part["share"])))
+
+    def merge(self, results: Sequence[Stored], run: Run) -> Json:
+        from sepset_core.inference.cases import impossible
+
+        log_weight, chosen = max(results, key=lambda result: result[0])
+        if log_weight == -math.inf:
+            raise impossible(self._query)
+        variables = self.model.variables
+        states = [own[state] for own, state in zip(variables.states, chosen.tolist(), strict=True)]
+        return {"assignment": dict(zip(variables.names, states, strict=True)), "log_weight": log_weight}
+
+    @cached_property
+    def _query(self) -> "Query":
+        from sepset_core.inference.cases import query_for_states
+
+        return replace(query_for_states(read_states(self.model, self.request["evidence"])), maximize=True)
