@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from sepset_core.collector import collector_paused
 from sepset_core.errors import InvalidModel, InvalidRequest, listed, shown
 from sepset_core.uploads import decoded, decompressed
 
@@ -50,23 +51,30 @@ FORMATS = {
 }
 READABLE = tuple(FORMATS)
 WRITABLE = tuple(name for name, format in FORMATS.items() if format.media_type)
+# Tools declare the usual encodings whatever they write, so only an XML file's other declarations tell anything.
+_DECLARED_ENCODING = re.compile(rb"""<\?xml[^>]*encoding=["'](?!utf|us-ascii|iso-8859-1\b)([\w-]+)""", re.IGNORECASE)
 _LEADING_COMMENTS = re.compile(r"(?:\s+|(?://|[%#]).*|/\*(?s:.*?)\*/)*+")
 
 
 def read_model(data: bytes, filename: str = "", format: str | None = None, encoding: str | None = None) -> "Model":
     """Read a model file, gzipped or not. Its format is `format`, or else what its name or its first words say."""
-    text = decoded(decompressed(data), encoding).replace("\r\n", "\n").replace("\r", "\n")
+    data = decompressed(data)
+    if not encoding and (declared := _DECLARED_ENCODING.match(data)):
+        encoding = declared[1].decode()
+    text = decoded(data, encoding).replace("\r\n", "\n").replace("\r", "\n")
     if not text or text.isspace():
-        raise InvalidModel("The file is empty: line 1 should begin a model.", line=1)
+        raise InvalidModel("The file is empty; a model should begin at line 1.", line=1)
     name = _known(format, READABLE, "read") if format else _format_of(filename, text)
-    model: Model = import_module(f"{__name__}.{name}").read(text)
+    with collector_paused():
+        model: Model = import_module(f"{__name__}.{name}").read(text)
     return model
 
 
 def write_model(model: "Model", format: str) -> Export:
     """Write a model as a file, or raise `InvalidRequest` if the format cannot hold what it means."""
     name = _known(format, WRITABLE, "written")
-    text, warnings = import_module(f"{__name__}.{name}").write(model)
+    with collector_paused():
+        text, warnings = import_module(f"{__name__}.{name}").write(model)
     return Export(text.encode(), FORMATS[name].media_type, FORMATS[name].suffixes[0], tuple(warnings))
 
 

@@ -1,89 +1,106 @@
 """The Bayesian Interchange Format, as bnlearn, JavaBayes, pgmpy and pyAgrum write it."""
 
 import re
+from itertools import product
 
-from sepset_core.errors import listed, shown
+from sepset_core.errors import listed
 from sepset_core.formats.builder import Builder
+from sepset_core.formats.exporting import CONTROLS, Written, losses, nodes_of, properties, refuse_names
 from sepset_core.formats.scanner import (
     C_COMMENTS,
     STRING,
     Numbers,
     Scanner,
     malformed,
+    names_in,
     numbers_in,
-    unquoted,
-    unsupported,
+    plain_text,
+    quoted,
+    unsupported_node,
     without_comments,
 )
+from sepset_core.formats.tables import Rows
 from sepset_core.models import Model
 
 _WORD = r'[^\s,;(){}\[\]|"]+'
-_NAMES = re.compile(rf'{STRING}|[^\s,"]+')
-_STATEMENT = re.compile(rf'((?:[^;"]++|{STRING})*+);')
+_BARE = re.compile(rf"(?!.*/[/*]|property$){_WORD}")
+_FREE_TEXT = rf'(?:[^;"]++|{STRING})*+'
+# A property is free text, so the slashes of an address in it begin no comment.
+_NOT_COMMENTS = rf"{STRING}|(?<=[{{;\s])property[ \t][^;\n\"{{}}]*+"
+_PROPERTY = re.compile(rf"(\w++\s*+=)?({_FREE_TEXT});")
+_ROW = re.compile(rf'\(((?:[^;"}}]++|{STRING})*+);')
+_PLAIN_ROWS = re.compile(r'(?:\([^;"()\n]*+\)[^;()\n]*+;\s*+)++')
+_PLAIN_ROW = re.compile(r"\(([^)]*)\)([^;]*);(\s*)")
 _STATES = re.compile(rf'\{{((?:[^}}"]++|{STRING})*+)\}}')
 _COUNT = re.compile(r"\[\s*(\d{1,9})\s*\]")
 _NUMBERS = re.compile(r"[^;{}()]*")
+_NETWORK_NAME = re.compile(rf'(?:[^{{"]++|{STRING})*+')
 
 
 def read(text: str) -> Model:
     if "//" in text or "/*" in text:
-        text = without_comments(text, C_COMMENTS)
+        text = without_comments(text, C_COMMENTS, _NOT_COMMENTS)
     scanner, builder = Scanner(text, _WORD), Builder()
     while not scanner.ended:
         line = scanner.line
         match scanner.keyword("network", "variable", "probability"):
             case "network":
-                while not scanner.take("{"):
-                    scanner.name("'{'")
-                for _ in scanner.until("}"):
-                    scanner.require(_STATEMENT, "a property that ends in ';'")
+                scanner.match(_NETWORK_NAME)
+                for _ in scanner.block("{", "}"):
+                    _property(scanner, "'property' or '}'")
             case "variable":
                 _read_variable(scanner, builder, line)
             case "probability":
                 _read_probability(scanner, builder, line)
             case _:
                 raise scanner.expected("'network', 'variable' or 'probability'")
+        scanner.take(";")
     return builder.model()
 
 
 def _read_variable(scanner: Scanner, builder: Builder, line: int) -> None:
-    entry = builder.variable(scanner.name(), line)
-    scanner.expect("{")
-    for line in scanner.until("}"):
-        if scanner.keyword("property"):
-            scanner.require(_STATEMENT, "a property that ends in ';'")
-        elif not scanner.keyword("type"):
-            raise scanner.expected("'type', 'property' or '}'")
-        elif not scanner.keyword("discrete"):
-            raise unsupported(
-                line, f"{shown(entry['name'])} is {scanner.name()}; only discrete variables are supported"
-            )
-        else:
+    name = builder.variable(scanner.name(), line)["name"]
+    for line in scanner.block("{", "}"):
+        if not scanner.keyword("type"):
+            builder.property(name, _property(scanner, "'type', 'property' or '}'"))
+        elif scanner.keyword("discrete"):
             count = int(scanner.require(_COUNT, "the number of states in square brackets")[1])
-            entry["states"] = states = _names(scanner.require(_STATES, "the states in braces")[1], count)
-            if len(states) != count:
-                raise malformed(line, f"{shown(entry['name'])} should have {count} states, but lists {listed(states)}")
+            builder.states(name, _names(scanner.require(_STATES, "the states in braces")[1], count), line, count)
             scanner.take(";")
+        elif kind := scanner.keyword("continuous", "decision", "utility"):
+            raise unsupported_node(line, name, kind)
+        else:
+            raise scanner.expected("'discrete'")
 
 
 def _read_probability(scanner: Scanner, builder: Builder, line: int) -> None:
-    scanner.expect("(")
-    variable = scanner.name()
-    scanner.take("|")
-    table = builder.table(variable, scanner.names(")"), line)
-    scanner.expect("{")
-    for line in scanner.until("}"):
-        if scanner.sees("("):
-            labels, _, numbers = scanner.require(_STATEMENT, "a row that ends in ';'")[1].rpartition(")")
-            table.add_row(_names(labels[1:], len(table.parents)), numbers_in(numbers, line), line)
+    # JavaBayes writes no bar, so the variable is simply the first name.
+    (variable, *unbarred), parents = scanner.family()
+    if unbarred and parents:
+        raise malformed(line, f"a table is for one variable, not for {listed([variable, *unbarred])}")
+    table, rows = builder.table(variable, unbarred or parents, line), Rows()
+    count = len(table.parents)
+    for line in scanner.block("{", "}"):
+        if plain := scanner.match(_PLAIN_ROWS):
+            for labels, numbers, space in _PLAIN_ROW.findall(plain[0]):
+                rows.add(_names(labels, count), numbers, line)
+                line += space.count("\n")
+        elif scanner.sees("("):
+            labels, _, numbers = scanner.require(_ROW, "a row that ends in ';'")[1].rpartition(")")
+            rows.add(_names(labels, count), numbers, line)
         elif scanner.keyword("table"):
-            table.set_numbers(_numbers(scanner), line, variable_slowest=True)
-        elif scanner.keyword("default"):
-            table.default = _numbers(scanner)
-        elif scanner.keyword("property"):
-            scanner.require(_STATEMENT, "a property that ends in ';'")
+            table.give_numbers(_numbers(scanner), line, variable_slowest=True)
+        elif rows.default is None and scanner.keyword("default"):
+            rows.default = _numbers(scanner)
         else:
-            raise scanner.expected("a row, 'table', 'default' or '}'")
+            _property(scanner, "a row, 'table', one 'default' or '}'")
+    table.give_rows(rows)
+
+
+def _property(scanner: Scanner, expected: str) -> str:
+    if not scanner.keyword("property"):
+        raise scanner.expected(expected)
+    return "".join(map(plain_text, scanner.require(_PROPERTY, "a property that ends in ';'").groups("")))
 
 
 def _numbers(scanner: Scanner) -> Numbers:
@@ -96,5 +113,28 @@ def _numbers(scanner: Scanner) -> Numbers:
 def _names(text: str, count: int) -> list[str]:
     """Split a list of states. Where commas alone give the right count, a state may hold spaces without quotes."""
     if '"' not in text and len(names := text.split(",")) == count:
-        return [name.strip() for name in names]
-    return [unquoted(name) if name[0] == '"' else name for name in _NAMES.findall(text)]
+        return list(map(str.strip, names))
+    return names_in(text)
+
+
+def write(model: Model) -> Written:
+    nodes = nodes_of(model, "bif")
+    every_name = dict.fromkeys(name for node in nodes for name in (node.name, *node.states))
+    refuse_names(every_name, f'["{CONTROLS}]', "bif", "it has a quotation mark or a control character")
+    spelled = {name: name if _BARE.fullmatch(name) else quoted(name) for name in every_name}
+    states = [[spelled[state] for state in node.states] for node in nodes]
+    lines = ["network unknown {", "}"]
+    for node, own in zip(nodes, states, strict=True):
+        lines += [f"variable {spelled[node.name]} {{", f"  type discrete [ {len(own)} ] {{ {', '.join(own)} }};"]
+        lines += [*(f"  property {text};" for text in properties(node.notes, quoted)), "}"]
+    for node in nodes:
+        given = ", ".join(spelled[nodes[parent].name] for parent in node.parents)
+        lines.append(f"probability ( {spelled[node.name]}{given and f' | {given}'} ) {{")
+        for labels, row in zip(product(*(states[parent] for parent in node.parents)), node.rows, strict=True):
+            start = f"({', '.join(labels)})" if labels else "table"
+            lines.append(f"  {start} {row.replace(' ', ', ')};")
+        lines.append("}")
+    warnings = losses(model, "bif", kept=["label", "position"])
+    if in_quotes := [name for name in spelled if spelled[name] != name]:
+        warnings.append(f"These names are in quotes, as JavaBayes has them but not every tool: {listed(in_quotes)}.")
+    return "\n".join([*lines, ""]), warnings

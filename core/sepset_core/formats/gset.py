@@ -5,12 +5,11 @@ import re
 import numpy as np
 
 from sepset_core.formats.counted import Counted
-from sepset_core.formats.scanner import Scanner, malformed
+from sepset_core.formats.scanner import REST, Scanner, malformed
 from sepset_core.models import Model, build_model
 from sepset_core.models.limits import MAX_EDGES, MAX_VARIABLES, check_size
 
 _HEADER = re.compile(r"(\d{1,18})[ \t,]+(\d{1,18})(?![\d.]).*")
-_REST = re.compile(r"(?s).*")
 
 
 def read(text: str) -> Model:
@@ -20,7 +19,7 @@ def read(text: str) -> Model:
     check_size(spins, MAX_VARIABLES, "spins")
     check_size(edges, MAX_EDGES, "couplings")
     line = scanner.line
-    numbers = Counted(scanner.require(_REST, "edges")[0], line)
+    numbers = Counted(scanner.require(REST, "edges")[0], line)
     if not spins:
         raise malformed(first_line, "the graph has no nodes")
     rows = numbers.block(f"the {edges:,} edges, each as 'i j w',", 3 * edges).reshape(-1, 3)

@@ -10,19 +10,29 @@ from sepset_core.errors import InvalidModel, UnsupportedModel, shown
 Numbers: TypeAlias = "array[float]"
 
 STRING = r'"(?:[^"\\]++|\\(?s:.))*+"'
+NUMBER = r"[-+]?(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d++)?"
 C_COMMENTS = r"//.*|/\*(?s:.*?)(?:\*/|\Z)"
+MAX_NESTING = 50
+REST = re.compile(r"(?s).*")
 _STRING = re.compile(STRING)
+_ESCAPES = {'\\"': '"', "\\\\": "\\", "\\n": "\n"}
+_NAMES = re.compile(rf'{STRING}|[^\s,"]+')
 _SPACE = re.compile(r"\s*")
 _NEXT_WORD = re.compile(r"\w+|\S")
 _PIECE = re.compile(r"(?s).{1,65536}\S*")
 
 
 def malformed(line: int, problem: str) -> InvalidModel:
-    return InvalidModel(f"On line {line}, {problem}.", line=line)
+    return InvalidModel(f"The file is malformed at line {line}: {problem}.", line=line)
 
 
 def unsupported(line: int, problem: str) -> UnsupportedModel:
-    return UnsupportedModel(f"On line {line}, {problem}.", line=line)
+    return UnsupportedModel(f"The model is unsupported at line {line}: {problem}.", line=line)
+
+
+def unsupported_node(line: int, name: str, kind: str) -> UnsupportedModel:
+    problem = f"{shown(name)} is a node of the kind {shown(kind)}"
+    return unsupported(line, f"{problem}, but only discrete chance nodes can be read; remove or convert it")
 
 
 def numbers_in(text: str, line: int) -> Numbers:
@@ -35,13 +45,14 @@ def numbers_in(text: str, line: int) -> Numbers:
         for piece in _PIECE.findall(text) if len(text) > 65536 else (text,):
             numbers.fromlist(list(map(float, piece.split())))
     except ValueError:
-        word = next(word for word in re.finditer(r"\S+", text) if not is_number(word[0]))
+        word = next(word for word in re.finditer(r"\S+", text) if not re.fullmatch(NUMBER, word[0]))
         raise malformed(line + text.count("\n", 0, word.start()), f"{shown(word[0])} is not a number") from None
     return numbers
 
 
-def is_number(word: str) -> bool:
-    return bool(re.fullmatch(r"[-+]?(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d++)?", word))
+def names_in(text: str) -> list[str]:
+    """Read words and quoted strings that are set apart by spaces or commas."""
+    return [unquoted(name) if name[0] == '"' else name for name in _NAMES.findall(text)]
 
 
 def without_comments(text: str, comments: str, kept: str = STRING) -> str:
@@ -52,21 +63,30 @@ def without_comments(text: str, comments: str, kept: str = STRING) -> str:
 
 
 def unquoted(string: str) -> str:
-    """Return what a quoted string stands for. A backslash before any other character is itself."""
-    return re.sub(r'\\(["\\])|\\\n', r"\1", string[1:-1]) if "\\" in string else string[1:-1]
+    """Return what a quoted string stands for. A backslash continues a line, and is itself before most characters."""
+    if "\\" not in string:
+        return string[1:-1]
+    return re.sub(r'\\["\\n]|\\\n\t*', lambda escape: _ESCAPES.get(escape[0], ""), string[1:-1])
+
+
+def plain_text(value: str) -> str:
+    """Return a value that may or may not be in quotes, without them."""
+    return unquoted(value) if _STRING.fullmatch(value := value.strip()) else value
 
 
 def quoted(text: str) -> str:
-    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
+    for escape in ("\\\\", '\\"', "\\n"):
+        text = text.replace(_ESCAPES[escape], escape)
+    return f'"{text}"'
 
 
 class Scanner:
     """`word` is the format's pattern for a name without quotes. The scanner always rests on the next non-space."""
 
-    def __init__(self, text: str, word: str, first_line: int = 1) -> None:
+    def __init__(self, text: str, word: str) -> None:
         self._text = text
         self._word = re.compile(word)
-        self._line, self._counted = first_line, 0
+        self._line, self._counted, self._depth = 1, 0, 0
         self._move_to(0)
 
     @property
@@ -111,27 +131,41 @@ class Scanner:
         self._move_to(found.end())
         return found[0].lower()
 
+    def string(self) -> str:
+        """Read a quoted string as it is written, with its quotes."""
+        if found := self.match(_STRING):
+            return found[0]
+        raise malformed(self.line, "a quotation mark is never closed")
+
     def name(self, what: str = "a name") -> str:
         """Read a word or a quoted string."""
-        if self.sees('"'):
-            return unquoted(self.require(_STRING, "a string with its closing quote")[0])
-        return self.require(self._word, what)[0]
+        return unquoted(self.string()) if self.sees('"') else self.require(self._word, what)[0]
 
-    def until(self, closer: str) -> Iterator[int]:
-        """Yield the line of each item of a block, which the caller reads, and then step over `closer`."""
+    def block(self, opener: str, closer: str) -> Iterator[int]:
+        """Step through a block, yielding the line of each of its items for the caller to read."""
         opened = self.line
+        self.expect(opener)
+        self._depth += 1
+        if self._depth > MAX_NESTING:
+            raise malformed(opened, f"blocks are nested more than {MAX_NESTING} deep")
         while not self.take(closer):
             if self.ended:
-                raise malformed(opened, f"a block begins that the file never closes with {closer!r}")
+                raise malformed(opened, f"{opener!r} is never closed with {closer!r}; the file may be cut short")
             yield self.line
+        self._depth -= 1
 
-    def names(self, closer: str) -> list[str]:
-        """Read names, with or without commas, up to `closer`."""
-        names = []
-        for _ in self.until(closer):
-            names.append(self.name(f"a name or {closer!r}"))
-            self.take(",")
-        return names
+    def family(self) -> tuple[list[str], list[str]]:
+        """Read `(a | b, c)`, with or without commas, and return the names on each side of the bar."""
+        sides: list[list[str]] = [[]]
+        for _ in self.block("(", ")"):
+            if len(sides) == 1 and self.take("|"):
+                sides.append([])
+            else:
+                sides[-1].append(self.name("a name or ')'"))
+                self.take(",")
+        if not sides[0]:
+            raise malformed(self.line, "a table does not name its variable")
+        return sides[0], sides[1] if len(sides) > 1 else []
 
     def expected(self, what: str) -> InvalidModel:
         found = _NEXT_WORD.match(self._text, self._at)

@@ -1,16 +1,23 @@
 """The format of the UAI inference competitions. In a table, the last variable of the scope varies fastest."""
 
 import re
-from collections.abc import Mapping
-from typing import Any
 
-from sepset_core.formats.builder import located
+import numpy as np
+
+from sepset_core.arrays import Ragged
+from sepset_core.errors import InvalidRequest
+from sepset_core.formats.builder import Figures, built
 from sepset_core.formats.counted import Counted
-from sepset_core.formats.scanner import Scanner
-from sepset_core.models import Document, Model, build_model
+from sepset_core.formats.exporting import Written, losses, require_numbers, rows_of
+from sepset_core.formats.scanner import REST, Scanner
+from sepset_core.models import BayesianNetwork, Document, Model
 from sepset_core.models.limits import MAX_EDGES, MAX_STATES, MAX_TABLE_ENTRIES, MAX_VARIABLES, check_size
 
-_REST = re.compile(r"(?s).*")
+_PYAGRUM_SCOPE = re.compile(r"\d   # \S")
+_PYAGRUM_WARNING = (
+    "This file looks like pyAgrum's, whose UAI tables have the first parent varying fastest, against the format's "
+    "rule. It is read by the rule; if pyAgrum wrote it, save the network as BIF or XMLBIF instead."
+)
 
 
 def read(text: str) -> Model:
@@ -19,7 +26,7 @@ def read(text: str) -> Model:
     if not kind:
         raise scanner.expected("'BAYES' or 'MARKOV'")
     line = scanner.line
-    numbers = Counted(scanner.require(_REST, "numbers")[0], line)
+    numbers = Counted(scanner.require(REST, "numbers")[0], line)
     count = numbers.whole("the number of variables", 1, MAX_VARIABLES)
     sizes = [numbers.whole("a variable's number of states", 1, MAX_STATES) for _ in range(count)]
     check_size(sum(sizes), MAX_STATES, "states")
@@ -50,12 +57,39 @@ def read(text: str) -> Model:
     else:
         document["factors"] = [{"variables": scope, "values": table} for scope, table in named]
 
-    def line_of(figures: Mapping[str, Any]) -> int:
+    def line_of(figures: Figures) -> int:
         if "factor" in figures:
             return numbers.line_of(places[figures["factor"]])
         variable = int(figures["edge"][1] if "edge" in figures else figures.get("table", 0))
         place = max((at for at, scope in zip(places, scopes, strict=True) if scope[-1:] == [variable]), default=0)
         return numbers.line_of(place + 1 + figures.get("row", 0) * sizes[variable])
 
-    with located(line_of):
-        return build_model(document)
+    model = built(document, line_of)
+    if directed and any(len(scope) > 2 for scope in scopes) and _PYAGRUM_SCOPE.search(text):
+        model.warnings = (_PYAGRUM_WARNING, *model.warnings)
+    return model
+
+
+def write(model: Model) -> Written:
+    require_numbers(model, "uai")
+    directed = isinstance(model, BayesianNetwork)
+    factors = model.given_factors if isinstance(model, BayesianNetwork) else model.factors
+    variables, weights = model.variables, factors.values.items
+    if factors.in_logs:
+        if abs(weights).max(initial=0) > 700:
+            raise InvalidRequest(
+                "The format 'uai' holds weights, and this model's are beyond a float's range; "
+                "raise its 'temperature', or export it as 'json'."
+            )
+        weights = np.exp(weights)
+    lines = ["BAYES" if directed else "MARKOV", str(len(variables)), " ".join(map(str, variables.sizes.tolist()))]
+    lines += [str(len(factors.scopes)), *(" ".join(map(str, [len(s), *s.tolist()])) for s in factors.scopes)]
+    for table in Ragged(factors.values.starts, weights):
+        lines += ["", str(len(table)), *rows_of(table, len(table))]
+    warnings = losses(model, "uai")
+    named = any(getattr(model, "factor_names", ()))
+    if named or any(
+        list(names) != list(map(str, range(len(names)))) for names in (variables.names, *set(variables.states))
+    ):
+        warnings.append("The format 'uai' has no names: variables and states are renamed 0, 1, … in declared order.")
+    return "\n".join([*lines, ""]), warnings

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from sepset_core.collector import collector_paused
 from sepset_core.errors import InvalidModel, listed, shown
 from sepset_core.models.bayesian import BayesianNetwork
 from sepset_core.models.ising import IsingModel
@@ -30,4 +31,5 @@ def build_model(document: Any) -> Model:
     kind = document.get("kind")
     if not isinstance(kind, str) or kind not in KINDS:
         raise InvalidModel(f"The model's kind is {shown(kind)}; it must be one of {listed(KINDS)}.")
-    return KINDS[kind](document)
+    with collector_paused():
+        return KINDS[kind](document)

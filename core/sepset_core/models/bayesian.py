@@ -1,18 +1,28 @@
 """Bayesian networks."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from sepset_core.arrays import Floats, Integers, Ragged, index_rows, starts_of
+from sepset_core.arrays import Floats, Integers, Ragged, starts_of
 from sepset_core.errors import InvalidModel, InvalidRequest, listed, shown
-from sepset_core.models.checks import NumberRows, a_list, an_object, distinct, first_bad_weight
+from sepset_core.models.checks import (
+    a_list,
+    about,
+    all_lists,
+    all_objects,
+    an_object,
+    distinct,
+    first_bad_weight,
+    number_rows,
+)
 from sepset_core.models.graph import Dag, Pairs, check_agreement, named_pairs, read_pairs, unique_pairs
 from sepset_core.models.limits import MAX_VARIABLES, check_size
 from sepset_core.models.model import Document, Factors, Model, footprint
 from sepset_core.models.plates import Plates
-from sepset_core.models.variables import Variables, read_variables
+from sepset_core.models.variables import Variables, first_repeat, read_variables
 
 # Real files write a third as 0.333, or even 0.33; the slack covers the rounding of the sum itself.
 ROW_TOLERANCE = 0.01 + 1e-12
@@ -52,14 +62,19 @@ class BayesianNetwork(Model):
     def has_numbers(self) -> bool:
         return self._tables is not None
 
-    @cached_property
-    def factors(self) -> Factors:
+    @property
+    def given_factors(self) -> Factors:
+        """The tables with their rows as given, and not rescaled."""
         if self._tables is None:
             raise InvalidRequest("This question needs probabilities, but the model is a bare graph; add 'tables'.")
-        row_lengths, sums = _rows(self._tables, self.declared)
-        rescaled = Ragged(self._tables.values.starts, self._tables.values.items / np.repeat(sums, row_lengths))
         scopes, origins = self.plates.scopes(self._tables.scopes)
-        return Factors(scopes, self.plates.tables(rescaled, origins))
+        return Factors(scopes, self.plates.tables(self._tables.values, origins))
+
+    @cached_property
+    def factors(self) -> Factors:
+        given = self.given_factors
+        row_lengths, sums = _rows(given, self.variables)
+        return Factors(given.scopes, Ragged(given.values.starts, given.values.items / np.repeat(sums, row_lengths)))
 
     @property
     def nbytes(self) -> int:
@@ -76,8 +91,8 @@ class BayesianNetwork(Model):
             document["plates"] = self.plates.entries
         if self._tables:
             document["tables"] = [
-                {"variable": name, "parents": declared.named(scope[:-1]), "probabilities": values}
-                for name, scope, values in zip(declared.names, self._tables.scopes, self._tables.values, strict=True)
+                {"variable": scope[-1], "parents": scope[:-1], "probabilities": values}
+                for scope, values in zip(declared.named_scopes(self._tables.scopes), self._tables.values, strict=True)
             ]
         return document
 
@@ -101,57 +116,64 @@ class BayesianNetwork(Model):
                 )
 
 
-def _read_tables(tables: Any, variables: Variables) -> Factors:
-    by_variable: list[Any] = [None] * len(variables)
-    for table in tables:
-        an_object(table, "A table", ["variable", "probabilities"], ["parents"])
-        variable = variables.declared(table["variable"], "A table")
-        if by_variable[variable] is not None:
-            raise InvalidModel(f"{shown(table['variable'])} has two tables; keep one.")
-        by_variable[variable] = table
-    if missing := [name for name, table in zip(variables.names, by_variable, strict=True) if table is None]:
+def _read_tables(tables: Sequence[Any], variables: Variables) -> Factors:
+    all_objects(tables, lambda place: f"Table {place + 1}", ["variable", "probabilities"], ["parents"])
+    owners = variables.scopes([[table["variable"] for table in tables]], lambda _: "A table").items
+    counts = np.bincount(owners, minlength=len(variables))
+    if counts.max() > 1:
+        name = variables.names[int(counts.argmax())]
+        raise InvalidModel(f"{shown(name)} has more than one table; keep one.", table=name)
+    if missing := variables.named(np.flatnonzero(counts == 0)):
         raise InvalidModel(f"There is no table for {listed(missing)}; give one for every variable, or for none.")
-    sizes = variables.sizes.tolist()
-    if 0 in sizes:
-        raise InvalidModel(f"{shown(variables.names[sizes.index(0)])} has a table but no 'states'; list them.")
-    scopes, values = [], NumberRows()
-    for table in by_variable:
-        name = shown(table["variable"])
-        where = f"The table of {name}"
-        family = [*a_list(table.get("parents", []), f"{where}: 'parents'"), table["variable"]]
-        scopes.append([variables.declared(member, where) for member in family])
-        distinct(family, f"the table of {name}")
-        values.add(table["probabilities"], [sizes[member] for member in scopes[-1]], where)
-    return Factors(index_rows(scopes), values.rows())
+    if stateless := variables.named(np.flatnonzero(variables.sizes == 0)):
+        raise InvalidModel(f"{shown(stateless[0])} has a table but no 'states'; list them.")
+    tables = [tables[place] for place in owners.argsort().tolist()]
+
+    def where(variable: int) -> str:
+        return f"The table of {shown(variables.names[variable])}"
+
+    parents = [table.get("parents", ()) for table in tables]
+    all_lists(parents, lambda variable: f"{where(variable)}: 'parents'")
+    scopes = variables.scopes([[*own, name] for own, name in zip(parents, variables.names, strict=True)], where)
+    if (repeating := first_repeat(scopes)) is not None:
+        with about(table=variables.names[repeating]):
+            distinct(variables.named(scopes[repeating]), f"the table of {shown(variables.names[repeating])}")
+    return Factors(scopes, number_rows((table["probabilities"] for table in tables), variables.shapes(scopes), where))
 
 
 def _rows(tables: Factors, variables: Variables) -> tuple[Integers, Floats]:
     """Return the length and the sum of every row of every table."""
     lengths = np.repeat(variables.sizes, tables.values.lengths // variables.sizes)
-    with np.errstate(over="ignore"):
+    with np.errstate(over="ignore", invalid="ignore"):
         return lengths, np.add.reduceat(tables.values.items, starts_of(lengths)[:-1])
 
 
 def _check_rows(tables: Factors, variables: Variables) -> tuple[str, ...]:
     """Refuse rows that are no distribution, and return warnings for those that are only roughly one."""
-    if bad := first_bad_weight(tables.values):
-        raise InvalidModel(f"The table of {shown(variables.names[bad[0]])} holds {bad[1]}, which is no probability.")
-    _, sums = _rows(tables, variables)
+    lengths, sums = _rows(tables, variables)
     first_rows = starts_of(tables.values.lengths // variables.sizes)
 
-    def described(row: int) -> str:
+    def described(row: int) -> tuple[str, dict[str, Any]]:
         variable = int(np.searchsorted(first_rows, row, side="right")) - 1
-        rest, given = row - int(first_rows[variable]), []
+        figures: dict[str, Any] = {"table": variables.names[variable], "row": row - int(first_rows[variable])}
+        rest, given = figures["row"], []
         for parent in tables.scopes[variable][-2::-1].tolist():
             rest, state = divmod(rest, len(variables.states[parent]))
             given.append(f"{variables.names[parent]}={variables.states[parent][state]}")
         condition = f" given {listed(reversed(given))}" if given else ""
-        return f"The probabilities of {shown(variables.names[variable])}{condition} sum to {sums[row]:.6g}"
+        return f"The probabilities of {shown(variables.names[variable])}{condition}", figures
 
+    if bad := first_bad_weight(Ragged(starts_of(lengths), tables.values.items)):
+        which, figures = described(bad[0])
+        raise InvalidModel(f"{which} include {bad[1]}, which is no probability.", **figures)
     if (wrong := np.flatnonzero(abs(sums - 1) > ROW_TOLERANCE)).size:
-        raise InvalidModel(f"{described(int(wrong[0]))}; each row must sum to 1, within 0.01.")
+        which, figures = described(int(wrong[0]))
+        raise InvalidModel(f"{which} sum to {sums[wrong[0]]:.6g}; each row must sum to 1, within 0.01.", **figures)
     rough = np.flatnonzero(abs(sums - 1) > ROW_WARNING)
-    warnings = [f"{described(row)}, and are rescaled for computing." for row in rough[:MAX_WARNINGS].tolist()]
+    warnings = [
+        f"{described(row)[0]} sum to {sums[row]:.6g}, and are rescaled for computing."
+        for row in rough[:MAX_WARNINGS].tolist()
+    ]
     if len(rough) > MAX_WARNINGS:
         warnings.append(f"{len(rough) - MAX_WARNINGS:,} more rows are rescaled.")
     return tuple(warnings)

@@ -1,9 +1,12 @@
-"""Checks on the raw values of a document. `where` names the value in the error."""
+"""Checks on the raw values of a document. `where` names the value in the error.
 
-import math
+Those named `all_…` judge a whole column at once, and look at single values only to name the one at fault.
+"""
+
+import sys
 from array import array
-from collections.abc import Collection, Sequence
-from itertools import chain
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -11,6 +14,21 @@ import numpy as np
 from sepset_core.arrays import Floats, Ragged, starts_of
 from sepset_core.errors import InvalidModel, listed, shown, suggestion
 from sepset_core.models.limits import MAX_NAME_LENGTH, MAX_TABLE_ENTRIES, check_size
+
+Where = Callable[[int], str]
+"""Names the value at a place in a column."""
+_LISTS = {list, tuple}
+_PLAIN_NUMBERS = {int, float}
+
+
+@contextmanager
+def about(**figures: Any) -> Iterator[None]:
+    """Add to an error the figures that say which part of the document it is about."""
+    try:
+        yield
+    except InvalidModel as error:
+        error.figures |= figures
+        raise
 
 
 def an_object(value: Any, where: str, required: Collection[str], optional: Collection[str] = ()) -> dict[str, Any]:
@@ -27,16 +45,35 @@ def an_object(value: Any, where: str, required: Collection[str], optional: Colle
     return value
 
 
+def all_objects(values: Sequence[Any], where: Where, required: Collection[str], optional: Collection[str]) -> None:
+    needed, allowed = set(required), {*required, *optional}
+    if set(map(type, values)) != {dict} or not all(needed <= set(keys) <= allowed for keys in set(map(tuple, values))):
+        for place, value in enumerate(values):
+            an_object(value, where(place), required, optional)
+
+
 def a_list(value: Any, where: str, length: int | None = None) -> Sequence[Any]:
     if not isinstance(value, (list, tuple)) or length not in (None, len(value)):
         raise InvalidModel(f"{where} must be a list{f' of {length}' if length else ''}, not {shown(value)}.")
     return value
 
 
+def all_lists(values: Sequence[Any], where: Where, length: int | None = None) -> None:
+    if not set(map(type, values)) <= _LISTS or (length and set(map(len, values)) != {length}):
+        for place, value in enumerate(values):
+            a_list(value, where(place), length)
+
+
 def a_name(value: Any, where: str) -> str:
     if not isinstance(value, str) or not 0 < len(value) <= MAX_NAME_LENGTH:
         raise InvalidModel(f"{where} must be text of 1 to {MAX_NAME_LENGTH:,} characters, not {shown(value)}.")
     return value
+
+
+def all_names(values: Sequence[Any], where: Where) -> None:
+    if set(map(type, values)) != {str} or "" in values or max(map(len, values)) > MAX_NAME_LENGTH:
+        for place, value in enumerate(values):
+            a_name(value, where(place))
 
 
 def distinct(names: Sequence[str], where: str) -> None:
@@ -67,41 +104,40 @@ def a_whole_number(value: Any, where: str, least: int) -> int:
 
 
 def a_number(value: Any, where: str) -> float:
-    if isinstance(value, bool) or not isinstance(value, (int, float)) or not math.isfinite(value):
+    if isinstance(value, bool) or not isinstance(value, (int, float)) or not abs(value) <= sys.float_info.max:
         raise InvalidModel(f"{where} must be a finite number, not {shown(value)}.")
     return float(value) + 0.0  # Adding zero turns -0.0 into 0.0, so that equal models have one digest.
 
 
-class NumberRows:
-    """Gathers many arrays, nested or flat, into one buffer without a numpy call for each."""
-
-    def __init__(self) -> None:
-        self._numbers = array("d")
-        self._lengths: list[int] = []
-
-    def add(self, value: Any, shape: Sequence[int], where: str) -> None:
-        size = 1
+def number_rows(values: Iterable[Any], shapes: Iterable[Sequence[int]], where: Where) -> Ragged[np.float64]:
+    """Gather many arrays, nested or flat, into one buffer without a numpy call for each."""
+    numbers, lengths = array("d"), []
+    for place, (value, shape) in enumerate(zip(values, shapes, strict=True)):
+        size, room = 1, MAX_TABLE_ENTRIES - len(numbers)
         for side in shape:
             size *= side
-            check_size(len(self._numbers) + size, MAX_TABLE_ENTRIES, "table entries")
-        flat = value.ravel() if isinstance(value, np.ndarray) else _flattened(value, shape, where)
+            if size > room:
+                check_size(len(numbers) + size, MAX_TABLE_ENTRIES, "table entries")
+        flat = value.ravel() if isinstance(value, np.ndarray) else _flattened(value, shape)
+        if flat is None:
+            raise InvalidModel(f"{where(place)} must be flat, or nested in the shape {shown(list(shape))}.")
         if len(flat) != size:
-            raise InvalidModel(f"{where} has {len(flat):,} numbers; its shape {shown(list(shape))} needs {size:,}.")
+            needs = f"its shape {shown(list(shape))} needs {size:,}"
+            raise InvalidModel(f"{where(place)} has {len(flat):,} numbers; {needs}.")
         if isinstance(flat, np.ndarray):
-            self._numbers.frombytes(flat.astype(np.float64, copy=False).tobytes())
+            numbers.frombytes(flat.astype(np.float64, copy=False).tobytes())
+        elif _PLAIN_NUMBERS.issuperset(map(type, flat)):
+            numbers.fromlist(flat)
         else:
-            self._numbers.fromlist(flat)
-        self._lengths.append(size)
-
-    def rows(self) -> Ragged[np.float64]:
-        return Ragged(starts_of(self._lengths), np.frombuffer(self._numbers) + 0.0)
+            entry = f"{where(place)}: each entry"
+            numbers.fromlist([a_number(item, entry) for item in flat])
+        lengths.append(size)
+    return Ragged(starts_of(lengths), np.frombuffer(numbers) + 0.0)
 
 
 def finite_numbers(value: Any, shape: Sequence[int], where: str) -> Floats:
     """Return one array, nested or flat, as a flat one."""
-    gathered = NumberRows()
-    gathered.add(value, shape, where)
-    numbers = gathered.rows().items
+    numbers = number_rows([value], [shape], lambda _: where).items
     if not np.isfinite(numbers).all():
         raise InvalidModel(f"{where} must hold finite numbers only.")
     return numbers
@@ -115,15 +151,17 @@ def first_bad_weight(weights: Ragged[np.float64]) -> tuple[int, float] | None:
     return int(np.searchsorted(weights.starts, bad[0], side="right")) - 1, float(weights.items[bad[0]])
 
 
-def _flattened(value: Any, shape: Sequence[int], where: str) -> list[float]:
-    level = list(value) if isinstance(value, (list, tuple)) else [value]
-    if level and isinstance(level[0], (list, tuple)):
-        level = [value]
-        for side in shape:
-            if not all(isinstance(row, (list, tuple)) and len(row) == side for row in level):
-                raise InvalidModel(f"{where} must be flat, or nested in the shape {shown(list(shape))}.")
-            level = list(chain.from_iterable(level))
-    if not set(map(type, level)) <= {int, float}:
-        for item in level:
-            a_number(item, f"Each entry of {where[0].lower()}{where[1:]}")
+def _flattened(value: Any, shape: Sequence[int]) -> list[Any] | None:
+    """Return the items of a flat or nested list, or None if it is nested in another shape."""
+    level = list(value) if type(value) in _LISTS else [value]
+    if not level or type(level[0]) not in _LISTS:
+        return level
+    if len(shape) < 2 or len(level) != shape[0]:
+        return None
+    for side in shape[1:]:
+        rows, level = level, []
+        for row in rows:
+            if type(row) not in _LISTS or len(row) != side:
+                return None
+            level += row
     return level

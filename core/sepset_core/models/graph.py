@@ -7,7 +7,7 @@ import numpy as np
 
 from sepset_core.arrays import Indices, Ragged, grouped
 from sepset_core.errors import InvalidModel, shown
-from sepset_core.models.checks import a_list
+from sepset_core.models.checks import a_list, all_lists
 from sepset_core.models.limits import MAX_EDGES, check_size
 from sepset_core.models.variables import Variables
 
@@ -38,9 +38,10 @@ class Dag:
                 if not waiting[child]:
                     order.append(child)
         if len(order) < len(names):
-            cycle = [shown(names[variable]) for variable in self._cycle(waiting)]
-            route = " → ".join(cycle if len(cycle) <= 20 else [*cycle[:10], "…", *cycle[-9:]])
-            raise InvalidModel(f"The edges form a cycle, {route}; remove or reverse one of them.")
+            cycle = [names[variable] for variable in self._cycle(waiting)]
+            steps = list(map(shown, cycle))
+            route = " → ".join(steps if len(steps) <= 20 else [*steps[:10], "…", *steps[-9:]])
+            raise InvalidModel(f"The edges form a cycle, {route}; remove or reverse one of them.", edge=cycle[-2:])
         return np.array(order, np.int32)
 
     def _cycle(self, waiting: list[int]) -> list[int]:
@@ -89,8 +90,8 @@ def read_pairs(value: Any, field: str, variables: Variables, directed: bool) -> 
     """Read a document's list of edges into normal form: distinct and sorted."""
     edges, where = a_list(value, repr(field)), f"An entry of {field!r}"
     check_size(len(edges), MAX_EDGES, "edges")
-    ends = (variables.declared(name, where) for edge in edges for name in a_list(edge, where, 2))
-    pairs = np.fromiter(ends, np.int32).reshape(-1, 2)
+    all_lists(edges, lambda _: where, 2)
+    pairs = variables.scopes(edges, lambda _: where).items.reshape(-1, 2)
     if (loops := pairs[pairs[:, 0] == pairs[:, 1], 0]).size:
         raise InvalidModel(f"{where} joins {shown(variables.names[loops[0]])} to itself; remove it.")
     return unique_pairs(pairs if directed else np.sort(pairs, axis=1))

@@ -10,6 +10,7 @@ import numpy as np
 import ormsgpack
 
 from sepset_core.arrays import Ragged
+from sepset_core.collector import collector_paused
 from sepset_core.models.graph import Graph
 from sepset_core.models.variables import Variables
 
@@ -63,7 +64,8 @@ class Model(ABC):
 
     def canonical(self) -> bytes:
         """Return the normal form as MessagePack with sorted keys, which fixes every byte. No release changes it."""
-        return ormsgpack.packb(self.document(), option=ormsgpack.OPT_SORT_KEYS | ormsgpack.OPT_SERIALIZE_NUMPY)
+        with collector_paused():
+            return ormsgpack.packb(self.document(), option=ormsgpack.OPT_SORT_KEYS | ormsgpack.OPT_SERIALIZE_NUMPY)
 
     @cached_property
     def digest(self) -> str:

@@ -33,10 +33,10 @@ class Plates:
             for name in plate["variables"]:
                 self._around.setdefault(declared.index(name), []).append(number)
         check_size(max(map(len, self._around.values()), default=0), MAX_NESTING, "plates around one variable")
-        copies = [1] * len(declared)
-        for variable in self._around:
-            copies[variable] = self._copies([variable])
-        check_size(sum(copies), MAX_VARIABLES, "variables")
+        repeated = {variable: self._copies([variable]) for variable in self._around}
+        check_size(len(declared) - len(repeated) + sum(repeated.values()), MAX_VARIABLES, "variables")
+        copies = np.ones(len(declared), np.int64)
+        copies[list(repeated)] = list(repeated.values())
         self._first_copy = starts_of(copies)
 
     def around(self, variables: Iterable[int]) -> list[int]:
@@ -56,6 +56,8 @@ class Plates:
         return Variables(names, [declared.states[origin] for origin in origins], notes)
 
     def pairs(self, pairs: Pairs) -> Pairs:
+        if not self._around:
+            return pairs
         scopes, _ = self.scopes(Ragged(np.arange(0, pairs.size + 1, 2), pairs.ravel()))
         return scopes.items.reshape(-1, 2)
 

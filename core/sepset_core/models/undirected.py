@@ -1,13 +1,24 @@
 """Markov networks and factor graphs: the two kinds that are a product of free tables."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from sepset_core.arrays import Ragged, index_rows
+from sepset_core.arrays import Ragged
 from sepset_core.errors import InvalidModel, InvalidRequest, listed, shown
-from sepset_core.models.checks import NumberRows, a_list, a_name, an_object, distinct, first_bad_weight
+from sepset_core.models.checks import (
+    a_list,
+    about,
+    all_lists,
+    all_names,
+    all_objects,
+    an_object,
+    distinct,
+    first_bad_weight,
+    number_rows,
+)
 from sepset_core.models.graph import (
     UndirectedGraph,
     check_agreement,
@@ -18,7 +29,7 @@ from sepset_core.models.graph import (
 )
 from sepset_core.models.model import Document, Factors, Model, footprint
 from sepset_core.models.plates import Plates
-from sepset_core.models.variables import Variables, read_variables
+from sepset_core.models.variables import Variables, first_repeat, read_variables
 
 
 class FactorModel(Model):
@@ -73,8 +84,8 @@ class FactorModel(Model):
         if not len(self._scopes):
             return document | {"edges": named_pairs(self._edges, declared)}
         factors: list[dict[str, Any]] = [
-            ({"name": name} if name else {}) | {"variables": declared.named(scope)}
-            for name, scope in zip(self.factor_names, self._scopes, strict=True)
+            {"name": name, "variables": scope} if name else {"variables": scope}
+            for name, scope in zip(self.factor_names, declared.named_scopes(self._scopes), strict=True)
         ]
         for factor, values in zip(factors, self._values or (), strict=False):
             factor["values"] = values
@@ -98,17 +109,22 @@ class FactorGraph(FactorModel):
         super().__init__(document)
 
 
-def _read_scopes(factors: Any, variables: Variables) -> tuple[list[str | None], Ragged[np.int32]]:
-    names, scopes = [], []
-    for number, factor in enumerate(factors, 1):
-        where = f"Factor {number}"
-        an_object(factor, where, ["variables"], ["name", "values"])
-        names.append(a_name(factor["name"], f"{where}: 'name'") if "name" in factor else None)
-        members = a_list(factor["variables"], f"{where}: 'variables'")
-        scopes.append([variables.declared(member, where) for member in members])
-        distinct(members, f"factor {number}")
+def _numbered(place: int) -> str:
+    return f"Factor {place + 1}"
+
+
+def _read_scopes(factors: Sequence[Any], variables: Variables) -> tuple[list[str | None], Ragged[np.int32]]:
+    all_objects(factors, _numbered, ["variables"], ["name", "values"])
+    all_names([factor.get("name", "unnamed") for factor in factors], lambda place: f"{_numbered(place)}: 'name'")
+    names = [factor.get("name") for factor in factors]
     distinct([name for name in names if name], "the names of the factors")
-    return names, index_rows(scopes)
+    members = [factor["variables"] for factor in factors]
+    all_lists(members, lambda place: f"{_numbered(place)}: 'variables'")
+    scopes = variables.scopes(members, _numbered)
+    if (repeating := first_repeat(scopes)) is not None:
+        with about(factor=repeating):
+            distinct(members[repeating], _numbered(repeating).lower())
+    return names, scopes
 
 
 def _read_values(factors: Any, scopes: Ragged[np.int32], variables: Variables) -> Ragged[np.float64] | None:
@@ -124,10 +140,9 @@ def _read_values(factors: Any, scopes: Ragged[np.int32], variables: Variables) -
     if 0 in sizes:
         name = shown(variables.names[sizes.index(0)])
         raise InvalidModel(f"The factors have values, but {name} has no 'states'; list them.")
-    gathered = NumberRows()
-    for number, scope in enumerate(scopes):
-        gathered.add(factors[number]["values"], [sizes[member] for member in scope.tolist()], f"Factor {number + 1}")
-    values = gathered.rows()
+    values = number_rows((factor["values"] for factor in factors), variables.shapes(scopes), _numbered)
     if bad := first_bad_weight(values):
-        raise InvalidModel(f"{described(bad[0])} holds {bad[1]}; values must be finite and not negative.")
+        raise InvalidModel(
+            f"{described(bad[0])} holds {bad[1]}; values must be finite and not negative.", factor=bad[0]
+        )
     return values

@@ -1,14 +1,15 @@
 """A model's variables: names, states and marks, held by column so that a million stay cheap."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
 
-from sepset_core.arrays import Flags, Indices, Integers
+from sepset_core.arrays import Flags, Indices, Integers, Ragged, starts_of
 from sepset_core.errors import InvalidModel, UnknownState, UnknownVariable, listed, shown, suggestion
-from sepset_core.models.checks import a_flag, a_list, a_name, a_number, an_object, distinct
+from sepset_core.models.checks import Where, a_flag, a_list, a_name, a_number, about, all_names, an_object, distinct
 from sepset_core.models.limits import MAX_VARIABLES, check_size
 
 States = tuple[str, ...]
@@ -50,6 +51,21 @@ class Variables:
         if number is None:
             raise InvalidModel(f"{where} names {shown(name)}, which is not among the variables.{self._hint(str(name))}")
         return number
+
+    def scopes(self, rows: Sequence[Sequence[Any]], where: Where) -> Ragged[np.int32]:
+        """Return the numbers of the variables in each of many lists of the document, as `declared` would."""
+        starts = starts_of(np.fromiter(map(len, rows), np.int64, len(rows)))
+        try:
+            items = np.fromiter(map(self._numbers.__getitem__, chain.from_iterable(rows)), np.int32, starts[-1])
+        except (KeyError, TypeError):
+            items = np.array([self.declared(name, where(at)) for at, row in enumerate(rows) for name in row], np.int32)
+        return Ragged(starts, items)
+
+    def shapes(self, scopes: Ragged[np.int32]) -> Iterator[list[int]]:
+        return _rows(self.sizes[scopes.items].tolist(), scopes)
+
+    def named_scopes(self, scopes: Ragged[np.int32]) -> Iterator[list[str]]:
+        return _rows(self.named(scopes.items), scopes)
 
     def named(self, numbers: Indices | Integers) -> list[str]:
         return list(map(self.names.__getitem__, numbers.tolist()))
@@ -102,31 +118,48 @@ def read_variables(entries: Any) -> Variables:
     if not entries:
         raise InvalidModel("'variables' is empty; a model needs at least one variable.")
     check_size(len(entries), MAX_VARIABLES, "variables")
-    names: list[str] = []
+    names: list[Any] = [entry.get("name") if isinstance(entry, dict) else entry for entry in entries]
+    all_names(names, lambda number: f"The name of variable {number + 1}")
     states: list[States] = [()] * len(entries)
     notes: dict[int, Notes] = {}
-    seen_states: dict[States, States] = {}
+    checked: dict[States, States] = {}
     for number, entry in enumerate(entries):
         if not isinstance(entry, dict):
-            names.append(a_name(entry, "A variable"))
             continue
-        name = a_name(entry.get("name"), "A variable's 'name'")
-        names.append(name)
         if "states" in entry:
-            own = _read_states(entry["states"], name)
-            states[number] = seen_states.setdefault(own, own)
-        if len(entry) > 1 + ("states" in entry) and (read := _read_notes(entry, f"Variable {shown(name)}")):
-            notes[number] = read
+            states[number] = _read_states(entry["states"], entry["name"], checked)
+        if len(entry) > 1 + ("states" in entry):
+            with about(variable=entry["name"]):
+                if read := _read_notes(entry, f"Variable {shown(entry['name'])}"):
+                    notes[number] = read
     return Variables(names, states, notes)
 
 
-def _read_states(value: Any, name: str) -> States:
-    where = f"of {shown(name)}"
-    states = tuple([a_name(state, f"A state {where}") for state in a_list(value, f"The states {where}")])
-    if not states:
-        raise InvalidModel(f"The list of states {where} is empty; give at least one, or leave it out.")
-    distinct(states, f"the states {where}")
-    return states
+def first_repeat(scopes: Ragged[np.int32]) -> int | None:
+    """Return the first scope that has a variable twice."""
+    keys = np.sort(scopes.owners.astype(np.int64) << 32 | scopes.items)
+    repeats = keys[1:][keys[1:] == keys[:-1]]
+    return int(repeats[0] >> 32) if repeats.size else None
+
+
+def _rows(items: list[Any], scopes: Ragged[np.int32]) -> Iterator[list[Any]]:
+    return (items[start:stop] for start, stop in pairwise(scopes.starts.tolist()))
+
+
+def _read_states(value: Any, name: str, checked: dict[States, States]) -> States:
+    """Most variables share their states with others, so each distinct list is checked and kept once."""
+    try:
+        if isinstance(value, (list, tuple)):
+            return checked[tuple(value)]
+    except (KeyError, TypeError):
+        pass
+    with about(variable=name):
+        states = tuple(a_list(value, f"The states of {shown(name)}"))
+        if not states:
+            raise InvalidModel(f"The list of states of {shown(name)} is empty; give at least one, or leave it out.")
+        all_names(states, lambda _: f"A state of {shown(name)}")
+        distinct(states, f"the states of {shown(name)}")
+    return checked.setdefault(states, states)
 
 
 def _read_notes(entry: dict[str, Any], where: str) -> Notes:

@@ -1,0 +1,137 @@
+"""Netica's DNET format. In `probs`, the variable varies fastest, and then its last parent."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from itertools import pairwise
+
+from sepset_core.errors import listed, shown
+from sepset_core.formats.attributes import Attributes, Value, read_attribute, read_attributes
+from sepset_core.formats.builder import Builder
+from sepset_core.formats.scanner import (
+    C_COMMENTS,
+    NUMBER,
+    Scanner,
+    malformed,
+    unsupported,
+    unsupported_node,
+    without_comments,
+)
+from sepset_core.models import Model
+from sepset_core.models.limits import MAX_STATES, check_size
+
+_ABSENT = Value("", 0)
+_USED = (
+    "kind discrete states statetitles numstates levels parents delays persist probs functable equation title "
+    "visual.center evidence likelihood"
+)
+
+
+def read(text: str) -> Model:
+    scanner = Scanner(without_comments(text, C_COMMENTS), r"\w+")
+    if not scanner.keyword("bnet"):
+        raise scanner.expected("'bnet'")
+    if not scanner.sees("{"):
+        scanner.name()
+    nodes = _read_nodes(scanner)
+    scanner.take(";")
+    if not scanner.ended:
+        raise scanner.expected("the end of the file, which holds one network,")
+
+    builder, states = Builder(), 0
+    parents = {parent for _, _, attributes in nodes for parent in attributes.get("parents", _ABSENT).names()}
+    notes, findings = [], []
+    for name, line, attributes in nodes:
+        kind = attributes.get("kind", _ABSENT).text.lower() or "nature"
+        if kind == "constant" and name not in parents:
+            notes.append(name)
+        elif kind != "nature":
+            raise unsupported_node(line, name, kind)
+        else:
+            states += _add_node(builder, name, line, attributes)
+            check_size(states, MAX_STATES, "states")
+            findings += [name] * ("evidence" in attributes or "likelihood" in attributes)
+    if notes:
+        builder.warnings.append(f"Constants and notes are no variables, and are left out: {listed(notes)}.")
+    if findings:
+        builder.warnings.append(f"The findings on {listed(findings)} are no part of the model; pass them as evidence.")
+    return builder.model()
+
+
+def _read_nodes(scanner: Scanner) -> list[tuple[str, int, Attributes]]:
+    nodes, classes = [], dict[str, Attributes]()
+    for line in scanner.block("{", "}"):
+        defining = scanner.keyword("define")
+        if not scanner.keyword("node"):
+            read_attribute(scanner, {})
+            continue
+        name, attributes = scanner.name(), Attributes()
+        for inherited in scanner.family()[0] if scanner.sees("(") else ():
+            if inherited not in classes:
+                raise malformed(line, f"{shown(name)} inherits from {shown(inherited)}, which is not defined")
+            attributes |= classes[inherited]
+        attributes |= read_attributes(scanner)
+        scanner.take(";")
+        if defining:
+            classes[name] = {key: attributes[key] for key in _USED.split() if key in attributes}
+        else:
+            nodes.append((name, line, attributes))
+    return nodes
+
+
+def _add_node(builder: Builder, name: str, line: int, attributes: Attributes) -> int:
+    """Add a chance node, and return its number of states."""
+    if "persist" in attributes or set(attributes.get("delays", _ABSENT).names()) - {"0"}:
+        raise unsupported_node(line, name, "dynamic")
+    continuous = attributes.get("discrete", _ABSENT).text.lower() == "false"
+    levels = attributes.get("levels", _ABSENT).names()
+    states = _states(attributes, levels, continuous)
+    if continuous and not states:
+        raise unsupported_node(line, name, "continuous")
+    builder.variable(name, line)
+    builder.states(name, states, line)
+    builder.label(name, attributes.get("title", _ABSENT).string())
+    builder.position(name, attributes.get("visual.center", _ABSENT).text)
+    table = builder.table(name, attributes.get("parents", _ABSENT).names(), line)
+    if probabilities := attributes.get("probs"):
+        table.give_numbers(probabilities.numbers(), probabilities.line)
+    elif function := attributes.get("functable"):
+        table.give_outcomes(_outcomes(function.names(), states, levels, continuous), function.line)
+    elif "equation" in attributes:
+        raise unsupported(line, f"{shown(name)} has an equation but no table; use 'Equation to Table' in Netica")
+    return len(states)
+
+
+def _states(attributes: Attributes, levels: Sequence[str], continuous: bool) -> Sequence[str]:
+    if states := attributes.get("states", _ABSENT).names():
+        return states
+    if (titles := attributes.get("statetitles", _ABSENT).names()) and all(titles):
+        return titles
+    if levels:
+        return [low if low == high else f"{low} to {high}" for low, high in pairwise(levels)] if continuous else levels
+    count = attributes.get("numstates", _ABSENT).text
+    return [f"#{state}" for state in range(int(count))] if re.fullmatch("[0-9]{1,6}", count) else []
+
+
+def _outcomes(words: Sequence[str], states: Sequence[str], levels: Sequence[str], continuous: bool) -> list[str]:
+    """Return the state that each word of a function stands for: its name, `#` and its place, or a value of it."""
+    known = {f"#{place}": state for place, state in enumerate(states)} | {state: state for state in states}
+    bounds = [float(level) for level in levels if re.fullmatch(f"{NUMBER}|[-+]?INFINITY", level)]
+    if len(bounds) == len(states) + continuous > 0:
+        sign = 1 if bounds[0] <= bounds[-1] else -1
+        rising = [sign * bound for bound in bounds]
+        # A state that is a single point comes before the intervals that end there.
+        points = {
+            bound: state
+            for place, (bound, state) in enumerate(zip(bounds, states, strict=False))
+            if not continuous or bounds[place + 1] == bound
+        }
+        for word in set(words) - set(known):
+            if not re.fullmatch(NUMBER, word):
+                continue
+            if (value := float(word)) in points:
+                known[word] = points[value]
+            elif continuous and rising[0] <= sign * value <= rising[-1]:
+                above = bisect_right(rising, sign * value) if sign > 0 else bisect_left(rising, sign * value)
+                known[word] = states[min(max(above - 1, 0), len(states) - 1)]
+    return [known.get(word, word) for word in words]

@@ -1,0 +1,136 @@
+"""What the writers share: a network as plain records, its numbers as text, and warnings of what a format loses."""
+
+import re
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import orjson
+
+from sepset_core.arrays import Floats
+from sepset_core.errors import InvalidRequest, listed, shown
+from sepset_core.models import BayesianNetwork, Model
+from sepset_core.models.variables import Notes, States
+
+Written = tuple[str, list[str]]
+"""A file's text, and its warnings."""
+CONTROLS = r"\x00-\x1f\x7f\ufffe\uffff"
+_NOTES = {
+    "latent": "that these variables are latent",
+    "selected": "that these variables are selected",
+    "label": "the labels of",
+    "position": "the positions of",
+    "marks": "the marks of",
+}
+
+
+@dataclass(frozen=True)
+class Node:
+    """A variable of a Bayesian network. `parents` are places in the list of nodes; `rows` are numbers with spaces."""
+
+    name: str
+    states: States
+    notes: Notes
+    parents: list[int]
+    rows: list[str]
+
+
+def nodes_of(model: Model, format: str) -> list[Node]:
+    """Return the variables with their tables as they were given, or refuse a model that has none."""
+    if not isinstance(model, BayesianNetwork):
+        raise InvalidRequest(
+            f"The format {format!r} holds Bayesian networks only, and this model's kind is {model.kind!r}; "
+            "export it as 'json', 'uai' or 'dot'."
+        )
+    require_numbers(model, format)
+    variables, tables = model.variables, model.given_factors
+    columns = zip(variables.names, variables.states, tables.scopes, tables.values, strict=True)
+    return [
+        Node(name, states, variables.notes.get(number, {}), scope[:-1].tolist(), rows_of(values, len(states)))
+        for number, (name, states, scope, values) in enumerate(columns)
+    ]
+
+
+def require_numbers(model: Model, format: str) -> None:
+    if not model.has_numbers:
+        raise InvalidRequest(
+            f"The format {format!r} needs numbers, but the model is a bare graph; "
+            "export it as 'json', 'dagitty' or 'dot'."
+        )
+
+
+def rows_of(values: Floats, width: int) -> list[str]:
+    """Write each number with the fewest digits that read back to the same float."""
+    nested = orjson.dumps(values.reshape(-1, width), option=orjson.OPT_SERIALIZE_NUMPY).decode()
+    return nested[2:-2].replace(",", " ").split("] [")
+
+
+def losses(model: Model, format: str, kept: Collection[str] = ()) -> list[str]:
+    """Warn of plates, and of the notes on variables that are not among those `kept`."""
+    variables, warnings = model.variables, []
+    for note, what in _NOTES.items():
+        if note not in kept and (bearers := [number for number, notes in variables.notes.items() if note in notes]):
+            warnings.append(f"The format {format!r} cannot keep {what}: {listed(variables.names[n] for n in bearers)}.")
+    if (plates := getattr(model, "plates", None)) and plates.entries:
+        warnings.append(f"The format {format!r} has no plates, so they are unrolled.")
+    return warnings
+
+
+def properties(notes: Notes, spelled: Callable[[str], str]) -> list[str]:
+    """Return the free-text properties in which BIF and XMLBIF keep a position and a label."""
+    texts = [f"label = {spelled(on_one_line(notes['label']))}"] if "label" in notes else []
+    return texts + ([f"position = ({coordinates(notes['position'], ', ')})"] if "position" in notes else [])
+
+
+def coordinates(position: Sequence[Any], separator: str) -> str:
+    return separator.join(repr(coordinate).removesuffix(".0") for coordinate in position)
+
+
+def on_one_line(label: str) -> str:
+    return re.sub(f"[{CONTROLS}]+", " ", label)
+
+
+def refuse_names(names: Iterable[str], unfit: str, format: str, rule: str) -> None:
+    """Raise if `unfit`, a pattern, is found in any of `names`."""
+    for name in filter(re.compile(unfit).search, names):
+        raise InvalidRequest(
+            f"The format {format!r} cannot hold the name {shown(name)}, since {rule}; rename it, or export as 'json'."
+        )
+
+
+class Renamer:
+    """Makes names fit a format: `unfit` matches what becomes `_`, and a name that `needs_prefix` gets an `x`."""
+
+    def __init__(self, unfit: str, needs_prefix: str) -> None:
+        self._unfit, self._needs_prefix = re.compile(unfit), re.compile(needs_prefix)
+        self._changes: list[str] = []
+
+    def fitted(self, names: Sequence[str], owner: str = "") -> list[str]:
+        """Return distinct names, changing only those that do not fit. `owner` is the variable whose states they are."""
+        results, taken, copies = [], set(names), dict[str, int]()
+        for name in names:
+            stem = self._unfit.sub("_", name)
+            result = stem = f"x{stem}" if self._needs_prefix.match(stem) else stem
+            if result != name:
+                while result in taken:
+                    copies[stem] = copies.get(stem, 1) + 1
+                    result = f"{stem}_{copies[stem]}"
+                taken.add(result)
+                self._changes.append(f"{shown(name)}{f' of {shown(owner)}' if owner else ''} to {shown(result)}")
+            results.append(result)
+        return results
+
+    def warnings(self, format: str, most: int = 20) -> list[str]:
+        rest = f", and {len(self._changes) - most:,} more" if len(self._changes) > most else ""
+        warning = f"Renamed to fit the format {format!r}: {', '.join(self._changes[:most])}{rest}."
+        return [warning] if self._changes else []
+
+
+def titles(nodes: Sequence[Node], identifiers: Sequence[str]) -> tuple[list[str], list[str]]:
+    """Return each node's label, which is its name if it was renamed, and a warning of labels thus displaced."""
+    renamed = [node.name != identifier for node, identifier in zip(nodes, identifiers, strict=True)]
+    labels = [
+        node.name if own else node.notes.get("label", node.name) for node, own in zip(nodes, renamed, strict=True)
+    ]
+    displaced = [node.name for node, own in zip(nodes, renamed, strict=True) if own and "label" in node.notes]
+    return labels, [f"The former names replace the labels of {listed(displaced)}."] if displaced else []

@@ -1,0 +1,131 @@
+"""Conditional tables, in each of the ways that files give them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from sepset_core.arrays import Floats
+from sepset_core.errors import InvalidModel, listed, shown
+from sepset_core.formats.scanner import Numbers, malformed, numbers_in
+
+Family = Sequence[Sequence[str]]
+"""The states of each parent of a table, and then those of its variable."""
+Rule = Callable[[Family, int], Floats]
+"""Makes a table from its family and its number of rows. The last parent varies fastest from row to row."""
+
+
+@dataclass
+class Rows:
+    """Rows that are labelled with their parents' states: for each, its labels, the text of its numbers and its line."""
+
+    labels: list[Sequence[str]] = field(default_factory=list)
+    texts: list[str] = field(default_factory=list)
+    lines: list[int] = field(default_factory=list)
+    by_index: bool = False
+    default: "Numbers | None" = None
+
+    def add(self, labels: Sequence[str], text: str, line: int) -> None:
+        self.labels.append(labels)
+        self.texts.append(text)
+        self.lines.append(line)
+
+
+class Table:
+    """Its numbers are worked out only once the whole file is read, since states may be declared later."""
+
+    def __init__(self, variable: str, parents: Sequence[str], line: int) -> None:
+        self.variable, self.parents, self.line = variable, parents, line
+        self.rule: Rule | None = None
+        self.line_of_row: dict[int, int] = {}
+
+    def give(self, rule: Rule, line: int) -> None:
+        if self.rule:
+            raise malformed(line, f"the probabilities of {shown(self.variable)} are given a second time; keep one set")
+        self.rule, self.line = rule, line
+
+    def give_numbers(self, numbers: Numbers, line: int, variable_slowest: bool = False) -> None:
+        def rule(family: Family, height: int) -> Floats:
+            self.check_count(len(numbers), height * len(family[-1]), line, "the table")
+            flat = np.frombuffer(numbers)
+            return flat.reshape(-1, height).T if variable_slowest else flat.reshape(height, -1)
+
+        self.give(rule, line)
+
+    def give_outcomes(self, outcomes: Sequence[str], line: int) -> None:
+        """Make the variable a function of its parents, with the state that it takes in each row."""
+
+        def rule(family: Family, height: int) -> Floats:
+            self.check_count(len(outcomes), height, line, "the function")
+            table = np.zeros((height, len(family[-1])))
+            table[np.arange(height), _indices(outcomes, self.variable, family[-1], lambda _: line)] = 1
+            return table
+
+        self.give(rule, line)
+
+    def give_rows(self, rows: Rows) -> None:
+        if rows.lines or rows.default is not None:
+            self.give(lambda family, height: self._from_rows(rows, family, height), self.line)
+
+    def check_count(self, count: int, needed: int, line: int, what: str) -> None:
+        if count != needed:
+            raise malformed(line, f"{what} of {shown(self.variable)} has {count:,} entries, but needs {needed:,}")
+
+    def _from_rows(self, rows: Rows, family: Family, height: int) -> Floats:
+        places, width = self._places(rows, family), len(family[-1])
+        self.line_of_row = dict(zip(places, rows.lines, strict=True))
+        if len(self.line_of_row) < len(places):
+            last = {place: row for row, place in enumerate(places)}
+            row = next(last[place] for row, place in enumerate(places) if last[place] != row)
+            raise malformed(rows.lines[row], f"{shown(self.variable)} has a second row for {listed(rows.labels[row])}")
+        if rows.default is None and len(places) < height:
+            raise self._missing_row(family, next(row for row in range(height) if row not in self.line_of_row))
+        table = np.empty((height, width))
+        if rows.default is not None:
+            self.check_count(len(rows.default), width, self.line, "the default row")
+            table[:] = rows.default
+        table[places] = self._numbers_of(rows, width)
+        return table
+
+    def _numbers_of(self, rows: Rows, width: int) -> Floats:
+        # Most rows of a large table repeat, so each distinct one is read once.
+        distinct: dict[str, int] = {}
+        numbers: list[Numbers] = []
+        for text, line in zip(rows.texts, rows.lines, strict=True):
+            if text not in distinct:
+                distinct[text] = len(numbers)
+                numbers.append(numbers_in(text, line))
+                self.check_count(len(numbers[-1]), width, line, "a row")
+        return np.frombuffer(b"".join(numbers)).reshape(-1, width)[list(map(distinct.__getitem__, rows.texts))]
+
+    def _places(self, rows: Rows, family: Family) -> list[int]:
+        for labels, line in zip(rows.labels, rows.lines, strict=True):
+            if len(labels) != len(self.parents):
+                raise malformed(
+                    line,
+                    f"a row of {shown(self.variable)} is labelled with {listed(labels) or 'nothing'}, "
+                    f"but needs one state for each of its parents ({listed(self.parents) or 'it has none'})",
+                )
+        places = [0] * len(rows.labels)
+        for parent, states, column in zip(self.parents, family, zip(*rows.labels, strict=True), strict=False):
+            count = len(states)
+            known = list(map(str, range(count))) if rows.by_index else states
+            indices = _indices(column, parent, known, rows.lines.__getitem__)
+            places = [place * count + index for place, index in zip(places, indices, strict=True)]
+        return places
+
+    def _missing_row(self, family: Family, row: int) -> InvalidModel:
+        labels = []
+        for states in family[-2::-1]:
+            row, state = divmod(row, len(states))
+            labels.append(states[state])
+        return malformed(self.line, f"the table of {shown(self.variable)} has no row for {listed(reversed(labels))}")
+
+
+def _indices(labels: Sequence[str], variable: str, states: Sequence[str], line_of: Callable[[int], int]) -> list[int]:
+    index = dict(zip(states, range(len(states)), strict=True))
+    try:
+        return list(map(index.__getitem__, labels))
+    except KeyError as error:
+        problem = f"{shown(variable)} has no state {shown(error.args[0])}; its states are {listed(states)}"
+        raise malformed(line_of(labels.index(error.args[0])), problem) from None

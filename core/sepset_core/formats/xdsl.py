@@ -1,0 +1,126 @@
+"""GeNIe's XDSL, with its deterministic and noisy-MAX nodes. The variable varies fastest, and then its last parent."""
+
+import math
+from xml.sax.saxutils import escape
+
+import numpy as np
+
+from sepset_core.arrays import Floats
+from sepset_core.errors import shown
+from sepset_core.formats.builder import Builder
+from sepset_core.formats.exporting import Renamer, Written, losses, nodes_of, on_one_line, titles
+from sepset_core.formats.markup import Element, parsed
+from sepset_core.formats.scanner import malformed, unsupported, unsupported_node
+from sepset_core.formats.tables import Family, Rule, Table
+from sepset_core.models import BayesianNetwork, Model
+from sepset_core.models.bayesian import ROW_TOLERANCE
+
+_STYLE = '<interior color="e5f6f7" /><outline color="000080" /><font color="000000" name="Arial" size="8" />'
+_HALF_BOX = (36, 18)
+
+
+def read(text: str) -> Model:
+    root, builder = parsed(text, "smile"), Builder()
+    for node in root.one("nodes").children:
+        _read_node(node, builder)
+    for dynamic in root.all("dynamic"):
+        for node in dynamic.children:
+            raise unsupported(node.line, f"{shown(node.attributes.get('id'))} is dynamic; unroll the network first")
+    for extensions in root.all("extensions"):
+        for node in extensions.descendants("node"):
+            if (name := node.attributes.get("id", "")) not in builder.variables:
+                continue
+            if label := node.optional("name"):
+                builder.label(name, label.text)
+            if (position := node.optional("position")) and len(box := position.numbers()) == 4:
+                builder.variables[name]["position"] = [(box[0] + box[2]) / 2, (box[1] + box[3]) / 2]
+    return builder.model()
+
+
+def _read_node(node: Element, builder: Builder) -> None:
+    name = node.attribute("id")
+    if node.tag not in ("cpt", "deterministic", "noisymax"):
+        raise unsupported_node(node.line, name, "continuous equation" if node.tag == "equation" else node.tag)
+    if node.attributes.get("dynamic", "normal") != "normal":
+        raise unsupported_node(node.line, name, "dynamic")
+    builder.variable(name, node.line)
+    builder.states(name, [state.attribute("id") for state in node.all("state")], node.line)
+    parents = node.optional("parents")
+    table = builder.table(name, parents.text.split() if parents else [], node.line)
+    if node.tag == "cpt":
+        probabilities = node.one("probabilities")
+        table.give_numbers(probabilities.numbers(), probabilities.line)
+    elif node.tag == "deterministic":
+        outcomes = node.one("resultingstates")
+        table.give_outcomes(outcomes.text.split(), outcomes.line)
+    else:
+        table.give(_noisy_max(table, node.one("parameters"), node.optional("strengths")), node.line)
+
+
+def _noisy_max(table: Table, parameters: Element, strengths: Element | None) -> Rule:
+    """Each parent, and the leak, causes a state on its own; the variable takes the earliest of those states.
+
+    `parameters` has a distribution for each state of each parent, in the order that `strengths` lists the states, and
+    then the leak's.
+    """
+
+    def rule(family: Family, _: int) -> Floats:
+        width, sizes = len(family[-1]), [len(states) for states in family[:-1]]
+        numbers = parameters.numbers()
+        table.check_count(len(numbers), (sum(sizes) + 1) * width, parameters.line, "the noisy-MAX")
+        causes = np.frombuffer(numbers).reshape(-1, width)
+        if not ((causes >= 0) & (causes <= 2)).all() or (abs(causes.sum(axis=1) - 1) > ROW_TOLERANCE).any():
+            raise malformed(parameters.line, f"each row of the parameters of {shown(table.variable)} must sum to 1")
+        orders = strengths.numbers().tolist() if strengths else [state for size in sizes for state in range(size)]
+        line = (strengths or parameters).line
+        table.check_count(len(orders), sum(sizes), line, "the list of strengths")
+        rows, start = causes[-1:], 0
+        for parent, size in zip(table.parents, sizes, strict=True):
+            order = orders[start : start + size]
+            if sorted(order) != list(range(size)):
+                raise malformed(line, f"the strengths of {shown(parent)} must list 0 to {size - 1}, each once")
+            rows = _earlier_of(rows[:, None], causes[start + np.argsort(order)]).reshape(-1, width)
+            start += size
+        return rows
+
+    return rule
+
+
+def _earlier_of(first: Floats, second: Floats) -> Floats:
+    # Sums of products keep a tiny probability exact, where differences of cumulative ones would lose it.
+    def later(rows: Floats) -> Floats:
+        return np.cumulative_sum(rows[..., :0:-1], axis=-1, include_initial=True)[..., ::-1]
+
+    return first * (second + later(second)) + later(first) * second
+
+
+def write(model: Model) -> Written:
+    nodes = nodes_of(model, "xdsl")
+    assert isinstance(model, BayesianNetwork)
+    renamer = Renamer(r"\W", r"[\d_]")
+    identifiers = renamer.fitted([node.name for node in nodes])
+    labels, displaced = titles(nodes, identifiers)
+    definitions, drawings, columns = [], [], math.isqrt(len(nodes))
+    # GeNIe wants parents before their children, and a box for every node.
+    for place, number in enumerate(model.graph.order.tolist()):
+        node, identifier = nodes[number], identifiers[number]
+        definitions.append(f'    <cpt id="{identifier}">')
+        definitions += [f'      <state id="{state}" />' for state in renamer.fitted(node.states, node.name)]
+        if node.parents:
+            definitions.append(f"      <parents>{' '.join(identifiers[parent] for parent in node.parents)}</parents>")
+        definitions += [f"      <probabilities>{' '.join(node.rows)}</probabilities>", "    </cpt>"]
+        centre = node.notes.get("position", [60 + 120 * (place % columns), 40 + 80 * (place // columns)])
+        corner = [math.floor(middle) - half for middle, half in zip(centre, _HALF_BOX, strict=True)]
+        box = corner + [math.ceil(middle) + half for middle, half in zip(centre, _HALF_BOX, strict=True)]
+        drawings.append(
+            f'      <node id="{identifier}"><name>{escape(on_one_line(labels[number]))}</name>{_STYLE}'
+            f"<position>{' '.join(map(str, box))}</position></node>"
+        )
+    lines = [
+        '<?xml version="1.0" encoding="UTF-8"?>',
+        '<smile version="1.0" id="Network1" numsamples="10000">',
+        *("  <nodes>", *definitions, "  </nodes>"),
+        *("  <extensions>", '    <genie version="1.0" app="Sepset" name="Network1">', *drawings),
+        *("    </genie>", "  </extensions>", "</smile>", ""),
+    ]
+    return "\n".join(lines), renamer.warnings("xdsl") + displaced + losses(model, "xdsl", kept=["label", "position"])
