@@ -33,6 +33,10 @@ class Chain(ABC):
         """Advance during burn-in, when the chain may still tune itself."""
         return self.advance(sweeps)
 
+    def notes(self) -> dict[str, Any]:
+        """Return what else the algorithm has to say of its run."""
+        return {}
+
     @abstractmethod
     def spins(self, rung: int) -> Spins:
         """Return all the model's spins."""

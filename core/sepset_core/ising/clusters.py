@@ -5,40 +5,57 @@ loops are written without branches.
 """
 
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sepset_core.arrays import Floats, Indices, Integers, Words
 from sepset_core.ising.chain import Chain
-from sepset_core.ising.network import Network, Spins
-from sepset_core.ising.randomness import Stream, close, draw, flip_chance, new_streams, opened, uniform
-from sepset_core.lanes import choose, inner, outer, pointer
+from sepset_core.ising.network import LONGEST_RUN, Network, Spins
+from sepset_core.ising.randomness import flip_chance, new_streams, refill
+from sepset_core.lanes import WORDS, choose, inner, outer, pointer
 
 _MEMORY_OF_SIZES = 0.9
+_FACES = 2**32
+
+
+class Dice(NamedTuple):
+    """Random numbers below `_FACES`, made many at a time. `throws` is a view of `pool`; each sweep starts afresh."""
+
+    streams: Words
+    pool: Words
+    throws: NDArray[np.uint32]
 
 
 class _ClusterChain(Chain):
     def start(self, ordered: bool, random: np.random.Generator) -> None:
-        self.state = {"spins": self._starting_spins(ordered, random), "stream": new_streams(random, 4)}
+        self.state = {"spins": self._starting_spins(ordered, random), "streams": new_streams(random, 4, WORDS)}
 
     def spins(self, rung: int) -> Spins:
         return self.system.with_clamped(self.state["spins"])
 
     def _run(self, update: Any, sweeps: int, *own: Any) -> Floats:
         system, readings = self.system, np.empty((3, sweeps))
-        update(system.network, system.checkerboard, self.state["spins"], self.state["stream"], readings, *own)
+        dice = Dice(self.state["streams"], self._pool, self._pool.view(np.uint32))
+        update(system.network, system.checkerboard, self.state["spins"], dice, readings, *own)
         return (readings + system.clamped_totals[:, None])[None]
 
     def _grips(self, couplings: Floats) -> Integers:
-        """Return the chance that each bond joins, out of 2⁶², with the sign of its coupling."""
+        """Return the chance that each bond joins, out of `_FACES`, with the sign of its coupling."""
         chances = -np.expm1(-2 * np.abs(couplings) / self.ladder[0])
-        grips: Integers = (np.sign(couplings) * chances * 2.0**62).astype(np.int64)
+        grips: Integers = np.rint(np.sign(couplings) * chances * _FACES).astype(np.int64)
         return grips
 
     @cached_property
     def _bond_grips(self) -> Integers:
         return self._grips(self.system.network.couplings)
+
+    @cached_property
+    def _pool(self) -> Words:
+        network = self.system.network
+        throws = max(min(2 * self.system.free_count, 4 * LONGEST_RUN), np.diff(network.starts).max())
+        return np.empty(WORDS * (throws // (2 * WORDS) + 1), np.uint64)
 
     @cached_property
     def _sites(self) -> Indices:
@@ -49,8 +66,8 @@ class SwendsenWangChain(_ClusterChain):
     """A field is a bond to one more spin, whose cluster never flips."""
 
     def advance(self, sweeps: int) -> Floats:
-        flips = np.empty(len(self._sites), np.int8)
-        return self._run(_swendsen_wang, sweeps, self._bond_grips, self._field_grips, self._sites, flips)
+        joined = np.empty(LONGEST_RUN, np.int32)
+        return self._run(_swendsen_wang, sweeps, self._bond_grips, self._field_grips, self._sites, joined)
 
     @cached_property
     def _field_grips(self) -> Integers:
@@ -72,8 +89,15 @@ class WolffChain(_ClusterChain):
         return self._grow(sweeps, 0)
 
     def advance(self, sweeps: int) -> Floats:
+        return self._grow(sweeps, self._clusters_per_sweep)
+
+    def notes(self) -> dict[str, Any]:
+        return {"clusters_per_sweep": self._clusters_per_sweep}
+
+    @property
+    def _clusters_per_sweep(self) -> int:
         clusters, visited = self.state["recent"]
-        return self._grow(sweeps, max(1, round(self.system.free_count * clusters / visited)))
+        return max(1, round(float(self.system.free_count * clusters / visited)))
 
     def _grow(self, sweeps: int, clusters: int) -> Floats:
         held, beta = np.empty(len(self._sites), np.int8), 1 / self.ladder[0]
@@ -81,37 +105,52 @@ class WolffChain(_ClusterChain):
 
 
 @inner
-def _joins(stream: Stream, grip: Any) -> tuple[bool, Stream]:
-    bits, stream = draw(stream)
-    return grip > np.int64(bits >> 2), stream
+def _kind(network: Network, site: int) -> Any:
+    return np.int64(pointer(network.kinds)[site]) if len(network.kinds) else site
 
 
 @outer
 def _read(network: Network, checkerboard: Spins, spins: Spins, readings: Floats, sweep: int) -> None:
-    spin_at, offsets, couplings = pointer(spins), pointer(network.offsets), pointer(network.couplings)
+    spin_at, runs = pointer(spins), pointer(network.runs)
     energy, magnetization, staggered = 0.0, 0, 0
-    for site in range(len(spins)):
-        kind = pointer(network.kinds)[site]
-        pull = pointer(network.fields)[kind]
+    for run in range(len(network.runs) - 1):
+        kind, total = _kind(network, runs[run]), 0
+        for site in range(runs[run], runs[run + 1]):
+            total += spin_at[site]
+            staggered += spin_at[site] * pointer(checkerboard)[site]
+        energy -= pointer(network.fields)[kind] * total
+        magnetization += total
         for bond in range(pointer(network.starts)[kind], pointer(network.forwards)[kind]):
-            pull += couplings[bond] * spin_at[site + offsets[bond]]
-        energy -= pull * spin_at[site]
-    for site in range(len(spins)):
-        magnetization += spin_at[site]
-        staggered += spin_at[site] * pointer(checkerboard)[site]
+            offset, agreement = pointer(network.offsets)[bond], 0
+            for site in range(runs[run], runs[run + 1]):
+                agreement += spin_at[site] * spin_at[site + offset]
+            energy -= pointer(network.couplings)[bond] * agreement
     readings[0, sweep], readings[1, sweep], readings[2, sweep] = energy, magnetization, staggered
 
 
 @inner
-def _unite(parents: Any, root: int, node: int) -> int:
-    """Join the tree of `node` with that of `root`, under the lower of their roots, and return it."""
-    other = parents[parents[node]]
-    while parents[other] != other:
-        parents[other] = parents[parents[other]]
-        other = parents[other]
-    lower = min(root, other)
-    parents[max(root, other)] = parents[node] = lower
-    return lower
+def _reserve(dice: Dice, used: int, count: int) -> int:
+    """Return where the next `count` unused throws start."""
+    if used + count <= len(dice.throws):
+        return used
+    refill(dice.streams, dice.pool)
+    return 0
+
+
+@inner
+def _root(parents: Any, node: int) -> Any:
+    above = parents[parents[parents[node]]]
+    while parents[above] != above:
+        parents[above] = parents[parents[above]]
+        above = parents[above]
+    return above
+
+
+@inner
+def _unite(parents: Any, first: int, second: int) -> None:
+    one, other = _root(parents, first), _root(parents, second)
+    lower = min(one, other)
+    parents[parents[first]], parents[parents[second]], parents[max(one, other)] = lower, lower, lower
 
 
 @outer
@@ -119,35 +158,50 @@ def _swendsen_wang(
     network: Network,
     checkerboard: Spins,
     spins: Spins,
-    words: Words,
+    dice: Dice,
     readings: Floats,
     bond_grips: Integers,
     field_grips: Integers,
     forest: Indices,
-    flips: Spins,
+    joined: Indices,
 ) -> None:
     """Site i is node i + 1 of the forest, and the field's spin is node 0. No node's parent comes after it."""
-    spin_at, offsets, parents, flip_at = pointer(spins), pointer(network.offsets), pointer(forest), pointer(flips)
-    stream = opened(words)
-    parents[0], flip_at[0] = 0, 1
+    spin_at, parents, throws, listed = pointer(spins), pointer(forest), pointer(dice.throws), pointer(joined)
     for sweep in range(readings.shape[1]):
+        parents[0], used = 0, len(dice.throws)
+        for run in range(len(network.runs) - 1):
+            start, stop = pointer(network.runs)[run], pointer(network.runs)[run + 1]
+            kind = _kind(network, start)
+            nearest = pointer(network.forwards)[kind] - 1
+            for site in range(start, stop):
+                parents[site + 1] = site + 1
+            for bond in range(nearest, pointer(network.starts)[kind] - 1, -1):
+                offset, grip, count = pointer(network.offsets)[bond], pointer(bond_grips)[bond], 0
+                used = _reserve(dice, used, stop - start) + stop - start
+                for site in range(start, stop):
+                    joins = spin_at[site] * spin_at[site + offset] * grip > throws[used - stop + site]
+                    if bond == nearest:  # The site is still alone, so it needs no search for a root.
+                        parents[site + 1] = choose(joins, parents[site + 1 + offset], site + 1)
+                    else:
+                        listed[count] = site + 1
+                        count += joins
+                for index in range(count):
+                    _unite(parents, listed[index], listed[index] + offset)
+            grip = pointer(field_grips)[kind]
+            if grip:
+                used = _reserve(dice, used, stop - start) + stop - start
+                for site in range(start, stop):
+                    if spin_at[site] * grip > throws[used - stop + site]:
+                        parents[_root(parents, site + 1)] = 0
+        parents[0] = 1  # From here on, a node that has been passed holds its cluster's factor of ±1.
         for site in range(len(spins)):
-            kind, spin, node = pointer(network.kinds)[site], spin_at[site], site + 1
-            root = node
-            if pointer(field_grips)[kind]:
-                joins, stream = _joins(stream, spin * pointer(field_grips)[kind])
-                root = choose(joins, 0, node)
-            parents[node] = root
-            for bond in range(pointer(network.starts)[kind], pointer(network.forwards)[kind]):
-                joins, stream = _joins(stream, spin * spin_at[site + offsets[bond]] * pointer(bond_grips)[bond])
-                root = _unite(parents, root, node + choose(joins, offsets[bond], 0))
+            used = _reserve(dice, used, 1) + 1
+            parent = parents[site + 1]
+            parents[site + 1] = 2 * (throws[used - 1] & 1) - 1
+            parents[site + 1] = parents[parent]
         for site in range(len(spins)):
-            bits, stream = draw(stream)
-            flip_at[site + 1] = np.int64(bits) >> 63 | 1
-            flip_at[site + 1] = flip = flip_at[parents[site + 1]]
-            spin_at[site] *= flip
+            spin_at[site] *= parents[site + 1]
         _read(network, checkerboard, spins, readings, sweep)
-    close(words, stream)
 
 
 @outer
@@ -155,7 +209,7 @@ def _wolff(
     network: Network,
     checkerboard: Spins,
     spins: Spins,
-    words: Words,
+    dice: Dice,
     readings: Floats,
     bond_grips: Integers,
     beta: float,
@@ -166,31 +220,31 @@ def _wolff(
 ) -> None:
     """While a site is in the cluster, its spin is `held` and reads as zero, so that no bond joins it again."""
     spin_at, offsets, members, held_at = pointer(spins), pointer(network.offsets), pointer(queue), pointer(held)
-    stream = opened(words)
+    throws = pointer(dice.throws)
     for sweep in range(readings.shape[1]):
-        clusters = visited = 0
+        clusters, visited, used = 0, 0, len(dice.throws)
         while clusters < clusters_per_sweep if clusters_per_sweep else visited < len(spins):
-            bits, stream = draw(stream)
-            members[0] = seed = int(uniform(bits) * len(spins))
-            held_at[0], spin_at[seed] = spin_at[seed], 0
+            used = _reserve(dice, used, 2) + 2
+            seed, chance = np.int64(throws[used - 2]) * len(spins) // _FACES, (throws[used - 1] + 0.5) / _FACES
+            members[0], held_at[0], spin_at[seed] = seed, spin_at[seed], 0
             done, size, in_field = 0, 1, 0.0
             while done < size:
                 site, spin = members[done], held_at[done]
-                kind = pointer(network.kinds)[site]
+                kind = _kind(network, site)
+                first, last = pointer(network.starts)[kind], pointer(network.starts)[kind + 1]
                 in_field += spin * pointer(network.fields)[kind]
-                for bond in range(pointer(network.starts)[kind], pointer(network.starts)[kind + 1]):
+                used = _reserve(dice, used, last - first) + last - first
+                for bond in range(first, last):
                     neighbour = site + offsets[bond]
                     other = spin_at[neighbour]
-                    joins, stream = _joins(stream, spin * other * pointer(bond_grips)[bond])
+                    joins = spin * other * pointer(bond_grips)[bond] > throws[used - last + bond]
                     members[size], held_at[size], spin_at[neighbour] = neighbour, other, choose(joins, 0, other)
                     size += joins
                 done += 1
-            bits, stream = draw(stream)
-            flip = -1 if uniform(bits) < flip_chance(2 * beta * in_field, False) else 1
+            flip = -1 if chance < flip_chance(2 * beta * in_field, False) else 1
             for member in range(size):
                 spin_at[members[member]] = flip * held_at[member]
             clusters, visited = clusters + 1, visited + size
         if not clusters_per_sweep:
             recent[0], recent[1] = _MEMORY_OF_SIZES * recent[0] + clusters, _MEMORY_OF_SIZES * recent[1] + visited
         _read(network, checkerboard, spins, readings, sweep)
-    close(words, stream)

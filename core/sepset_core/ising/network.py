@@ -13,6 +13,7 @@ from sepset_core.arrays import Flags, Floats, Indices, Integers, starts_of
 from sepset_core.models.graph import Pairs
 
 Spins = NDArray[np.int8]
+LONGEST_RUN = 1024
 
 
 class Network(NamedTuple):
@@ -21,7 +22,8 @@ class Network(NamedTuple):
     In a graph each spin is a kind of its own. A uniform lattice has at most 27, so its bonds take no memory.
     """
 
-    kinds: Indices  # [spin]
+    kinds: NDArray[np.uint8]  # [spin], and empty in a graph
+    runs: Integers  # where each run of at most `LONGEST_RUN` spins of one kind starts, and where the last ends
     starts: Integers  # [kind]: its first bond
     forwards: Integers  # [kind]: its first bond with a positive offset, after all those with negative ones
     offsets: Indices  # [bond]
@@ -36,7 +38,8 @@ def graph_network(pairs: Pairs, couplings: Floats, fields: Floats) -> Network:
     order = np.argsort(owners, kind="stable")
     starts = starts_of(np.bincount(owners, minlength=len(fields)))
     return Network(
-        np.arange(len(fields), dtype=np.int32),
+        np.empty(0, np.uint8),
+        np.arange(len(fields) + 1),
         starts,
         starts[:-1] + np.bincount(higher, minlength=len(fields)),
         np.concatenate([lower - higher, higher - lower]).astype(np.int32)[order],
@@ -49,7 +52,7 @@ def lattice_network(shape: Sequence[int], periodic: bool, couplings: Sequence[fl
     """`shape` has no side of 1. A spin's kind says whether it is first, inside or last along each axis."""
     places, rows = [], []
     for axis, side in enumerate(shape):
-        place = np.ones(side, np.int32)
+        place = np.ones(side, np.uint8)
         place[[0, -1]] = 0, 2
         places.append(place * 3 ** (len(shape) - 1 - axis))
     for kind in product(range(3), repeat=len(shape)):
@@ -59,8 +62,10 @@ def lattice_network(shape: Sequence[int], periodic: bool, couplings: Sequence[fl
             row += [(step * math.prod(shape[axis + 1 :]), couplings[axis]) for step in steps]
         rows.append(sorted(row))
     starts = starts_of([len(row) for row in rows])
+    kinds, cuts = reduce(np.add.outer, places).ravel(), np.unique([0, *range(1, shape[-1], LONGEST_RUN), shape[-1] - 1])
     return Network(
-        reduce(np.add.outer, places).ravel(),
+        kinds,
+        np.append(np.add.outer(np.arange(0, len(kinds), shape[-1]), cuts), len(kinds)),
         starts,
         starts[:-1] + np.array([sum(offset < 0 for offset, _ in row) for row in rows]),
         np.array([offset for row in rows for offset, _ in row], np.int32),

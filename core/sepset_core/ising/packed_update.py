@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sepset_core.arrays import Floats, Integers, Words
-from sepset_core.ising.randomness import EAGERNESS, Stream, draw, flip_chance
+from sepset_core.ising.randomness import EAGERNESS, Stream, close_lanes, draw, flip_chance, opened_lanes
 from sepset_core.ising.tiling import PLACES, SOURCES, Geometry
 from sepset_core.lanes import (
     LANES,
@@ -122,11 +122,10 @@ def sweep_together(
 def _update(
     spins: Words, signs: Words, streams: Words, geometry: Geometry, rule: Rule, slab: int, turned: bool
 ) -> None:
-    at = 4 * slab
-    stream = load(streams, at), load(streams, at + 1), load(streams, at + 2), load(streams, at + 3)
+    stream = opened_lanes(streams, slab)
     details, in_field, turn = scratch(), spread(-np.int64(rule.pull != 0)), spread(-np.int64(turned))
     for cell in range(geometry.slabs[slab], geometry.slabs[slab + 1]):
-        kind = int(pointer(geometry.kinds)[cell])
+        kind = pointer(geometry.kinds)[cell]
         own, rim = load(spins, cell), pointer(geometry.rims)[kind]
         ones = twos = fours = spread(0)
         detail_count = 0
@@ -148,8 +147,7 @@ def _update(
         traits = ones, twos, fours, (own ^ turn) & in_field
         flips, stream = _decide(stream, rule, rim, traits, details, detail_count, load(geometry.occupied, kind))
         store(spins, cell, own ^ flips)
-    for word in range(4):
-        store(streams, at + word, stream[word])
+    close_lanes(streams, slab, stream)
 
 
 @inner
@@ -202,7 +200,7 @@ def _count(spins: Words, signs: Words, geometry: Geometry, start: int, stop: int
     for index in range(COUNTS):
         store(totals, index, spread(0))
     for cell in range(start, stop):
-        kind = int(pointer(geometry.kinds)[cell])
+        kind = pointer(geometry.kinds)[cell]
         own, occupied = load(spins, cell), load(geometry.occupied, kind)
         store(totals, UP, load(totals, UP) + count_ones(own))
         store(totals, STAGGERED_UP, load(totals, STAGGERED_UP) + count_ones(own ^ load(geometry.odd, kind)))

@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 
 from sepset_core.arrays import Floats, Words
-from sepset_core.lanes import inner, outer
+from sepset_core.lanes import WORDS, inner, load, outer, store
 
 Stream = tuple[Any, Any, Any, Any]
 """A generator's state inside a kernel: four words, or four `Lanes` for eight generators side by side."""
 
 EAGERNESS = 15 / 16
 """Scales every Metropolis chance. In a fixed order, certain flips make a chain cycle: on stripes, or when it is hot."""
+_ROOT_OF_A_HALF = np.sqrt(0.5).view(np.int64)
 
 
 @inner
@@ -37,6 +38,32 @@ def close(words: Words, stream: Stream) -> None:
 
 
 @inner
+def opened_lanes(streams: Words, index: int) -> Stream:
+    return (
+        load(streams, 4 * index),
+        load(streams, 4 * index + 1),
+        load(streams, 4 * index + 2),
+        load(streams, 4 * index + 3),
+    )
+
+
+@inner
+def close_lanes(streams: Words, index: int, stream: Stream) -> None:
+    for word in range(4):
+        store(streams, 4 * index + word, stream[word])
+
+
+@outer
+def refill(streams: Words, pool: Words) -> None:
+    """Fill a pool of a multiple of eight words from eight generators."""
+    stream = opened_lanes(streams, 0)
+    for index in range(len(pool) // WORDS):
+        bits, stream = draw(stream)
+        store(pool, index, bits)
+    close_lanes(streams, 0, stream)
+
+
+@inner
 def uniform(bits: Any) -> float:
     """Turn 64 random bits into a number strictly between 0 and 1."""
     return (float(np.int64(bits >> 12)) + 0.5) * 2.0**-52
@@ -55,6 +82,28 @@ def fill_logistic(words: Words, numbers: Floats) -> None:
         bits, stream = draw(stream)
         numbers[index] = logistic(bits)
     close(words, stream)
+
+
+@outer
+def fill_allowances(streams: Words, pool: Words, allowances: Floats, heat_bath: bool) -> None:
+    """Draw, for each word of the pool, a number that exceeds any cost with that cost's `flip_chance`."""
+    refill(streams, pool)
+    for index in range(len(pool)):
+        chance = uniform(pool[index])
+        allowance = _log((1 - chance if heat_bath else EAGERNESS) / chance)
+        allowances[index] = allowance if heat_bath | (chance < EAGERNESS) else -math.inf
+
+
+@inner
+def _log(number: float) -> float:
+    """The logarithm to 15 digits, as 2 artanh((x − 1)/(x + 1)) for x near 1. Unlike `math.log`, LLVM vectorises it."""
+    bits = np.float64(number).view(np.int64)
+    exponent = (bits - _ROOT_OF_A_HALF) >> 52
+    near_one = np.int64(bits - (exponent << 52)).view(np.float64)
+    ratio, series = (near_one - 1) / (near_one + 1), 1 / 17
+    for odd in range(15, 0, -2):
+        series = series * (ratio * ratio) + 1 / odd
+    return float(2 * ratio * series + exponent * math.log(2))
 
 
 @outer

@@ -84,10 +84,7 @@ class Simulation:
             downloads = {name: makers[name]() for name in sorted(wanted)}
             arrays = {name: record.take_array(name) for name, probe in self._probes.items() if not probe.observables}
             outcome = {"record": record.saved(), "arrays": arrays, "burn_in": self._burnt}
-            yield (
-                outcome | ({"swaps": chain.state["swaps"]} if self._course.algorithm == "tempering" else {}),
-                downloads,
-            )
+            yield outcome | chain.notes(), downloads
 
     @property
     def _done(self) -> int:

@@ -25,9 +25,11 @@ def summarize(
     sweeps = np.array([record.sweeps for record in records])
     further = _arrays(system, outcomes, sweeps / sweeps.sum())
     reason = doubt(measured)
+    if course.algorithm == "wolff":
+        further["clusters_per_sweep"] = float(np.mean([outcome["clusters_per_sweep"] for outcome in outcomes]))
     if course.algorithm == "tempering":
-        swaps = np.array([outcome["swaps"] for outcome in outcomes])
-        rates, trips = (2 * swaps[:, :-1].sum(axis=0) / sweeps.sum()).clip(max=1), int(swaps[:, -1].min())
+        rates = (2 * np.sum([outcome["swaps"] for outcome in outcomes], axis=0) / sweeps.sum()).clip(max=1)
+        trips = min(outcome["round_trips"] for outcome in outcomes)
         further["tempering"] = {"ladder": course.ladder, "swap_rates": rates, "round_trips": trips}
         if not reason and len(course.ladder) > 1 and trips < LEAST_ROUND_TRIPS:
             reason = f"Replicas made {trips} round trips, and {LEAST_ROUND_TRIPS} are needed. Raise `sweeps`."

@@ -116,6 +116,7 @@ class IsingSamplePointSchema(Schema):
     spin_means = fields.Dict(
         fields.String(), fields.Nested(IsingSpinMeanSchema), metadata={"description": "With `spin_means`: by name."}
     )
+    clusters_per_sweep = fields.Float(metadata={"description": "If Wolff's algorithm ran: the mean over the chains."})
     tempering = fields.Nested(IsingTemperingSchema, metadata={"description": "If tempering ran."})
     downloads = fields.Dict(
         fields.String(), fields.String(), metadata={"description": "The path of each file of the first chain."}
