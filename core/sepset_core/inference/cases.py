@@ -22,7 +22,7 @@ class Case(NamedTuple):
 def query_for(cases: Sequence[Case], joint: Indices | None = None) -> Query:
     """Return a query with no targets yet. What only some cases observe becomes weights of 0 and 1 in those."""
     joint = no_variables() if joint is None else joint
-    always, ever, weighted = set(cases[0].states), set(), set()
+    always, ever, weighted = set(cases[0].states), set[int](), set[int]()
     for case in cases:
         always.intersection_update(case.states)
         ever.update(case.states)

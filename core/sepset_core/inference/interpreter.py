@@ -13,7 +13,7 @@ import numpy as np
 
 from sepset_core.arrays import Floats, Indices, Integers
 from sepset_core.compiler import kernel
-from sepset_core.inference.lanes import WIDTH, Pointer, pointer, subroutine
+from sepset_core.inference.lanes import WIDTH, Pointer, as_int, pointer, subroutine
 from sepset_core.inference.network import ONES
 from sepset_core.inference.program import COLLECT, CONTRACT, DISTRIBUTE, FIT, LOAD, Program, piece_room
 from sepset_core.inference.steps import LOGS, MAXIMA, WEIGHTS, collect, contract, distribute
@@ -54,7 +54,7 @@ def interpret(
         for at in range(len(program.fixed)):
             states[program.fixed[at]] = fixed[row, at]
         for at in range(max(begin, program.restart) if row else begin, end):
-            kind, subject, piece = instructions[at, 0], instructions[at, 1], np.int64(instructions[at, 2])
+            kind, subject, piece = instructions[at, 0], instructions[at, 1], as_int(instructions[at, 2])
             if kind == LOAD:
                 _load(program, subject, numbers, scales[subject], states, strides, pointer(weights[row]), mode)
                 continue
@@ -166,7 +166,7 @@ def _load(
         for at in range(begin, begin + count):
             numbers[at] = math.log(numbers[at])
     elif mode == WEIGHTS and in_logs:
-        _rescale(numbers, begin, count, scale, np.int64(LOGS))
+        _rescale(numbers, begin, count, scale, as_int(LOGS))
         for at in range(begin, begin + count):
             # An entry held at this floor is out of range, so the run will be repeated in logarithms.
             numbers[at] = math.exp(max(numbers[at], (_LOWEST - 10) * _LN_2))
@@ -202,7 +202,7 @@ def _finish(program: Program, numbers: Pointer, states: Indices, answer: Pointer
 @subroutine
 def _write_marginals(program: Program, step: Any, numbers: Pointer, posterior: int, answer: Pointer) -> None:
     """Read off the marginal of the outermost summed variable, sum that variable out, and go on to the next."""
-    length, mass = np.int64(step.summed), 0.0
+    length, mass = as_int(step.summed), 0.0
     for at in range(posterior, posterior + length):
         mass += numbers[at]
     for axis in range(step.summed_axes_at, step.summed_axes_at + step.summed_axes):

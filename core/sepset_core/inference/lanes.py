@@ -6,6 +6,7 @@ Products and sums are never fused or reordered, so the width of the hardware doe
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core.cgutils import get_or_insert_function
@@ -18,6 +19,9 @@ WIDTH = 32
 Pointer = Any
 """Indexed like an array, with no wrapping of negative indices and no reference count."""
 
+as_int: Any = np.int64
+"""Widens a number, so that a subroutine is compiled for one signature and a loop counts in one type."""
+
 subroutine = kernel(no_cpython_wrapper=True, no_cfunc_wrapper=True, _nrt=False)
 """For kernels that only other kernels call, and that allocate nothing. They compile faster."""
 
@@ -25,7 +29,7 @@ _VECTOR = ir.VectorType(ir.DoubleType(), WIDTH)
 _INDEX = ir.IntType(32)
 
 
-class _Lanes(types.Type):  # type: ignore[misc]
+class _Lanes(types.Type):
     pass
 
 

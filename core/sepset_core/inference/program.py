@@ -17,7 +17,7 @@ import numpy as np
 
 from sepset_core.arrays import Floats, Indices, Integers
 from sepset_core.compiler import kernel
-from sepset_core.inference.lanes import WIDTH, subroutine
+from sepset_core.inference.lanes import WIDTH, as_int, subroutine
 from sepset_core.inference.network import ONES, Network
 from sepset_core.inference.tree import Tree, step_seconds
 
@@ -292,14 +292,14 @@ def _tabulate(
             for axis in range(starts[node + 1] - 1, starts[node] - 1, -1):
                 strides[side, axes[axis]] = stride
                 stride *= sizes[axes[axis]]
-            at = _enumerate(axes, outer, np.int64(step.high_axes), sizes, strides[side], offsets, at)
-            at = _enumerate(axes, outer + step.high_axes, np.int64(step.low_axes), sizes, strides[side], offsets, at)
+            at = _enumerate(axes, outer, as_int(step.high_axes), sizes, strides[side], offsets, at)
+            at = _enumerate(axes, outer + step.high_axes, as_int(step.low_axes), sizes, strides[side], offsets, at)
         first_axes, result_axes = starts[step.first + 1] - outer, starts[step.result + 1] - starts[step.result]
         spread_axes = result_axes - (first_axes - step.summed_axes)
         spread_end = starts[step.second + 1] - (step.lane_axes if step.paired else 0)
         at = _enumerate(axes, spread_end - spread_axes, spread_axes, sizes, strides[0], offsets, at)
         _enumerate(
-            axes, starts[step.first + 1] - step.lane_axes, np.int64(step.lane_axes), sizes, strides[0], offsets, at
+            axes, starts[step.first + 1] - step.lane_axes, as_int(step.lane_axes), sizes, strides[0], offsets, at
         )
 
 

@@ -90,9 +90,8 @@ class Search:
         for trial in range(trials):
             weights = self._sizes ** random.choice((0, 1))
             noise = 1 + random.random(len(weights)) * random.choice((0.1, 0.5, 1.5))
-            order = self._try_order(
-                weights, noise, trial % 8 == 1, min(MAX_CLIQUE_BITS, math.log2(self._order.entries))
-            )
+            ceiling = min(MAX_CLIQUE_BITS, math.log2(1 + self._order.entries))
+            order = self._try_order(weights, noise, trial % 8 == 1, ceiling)
             self._order = min(self._order, order, key=lambda order: order.entries)
         if self._order.entries == math.inf:
             return

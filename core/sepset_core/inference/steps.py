@@ -8,11 +8,10 @@ is divided, and a zero entry needs no derivative and is skipped.
 import math
 from typing import Any
 
-import numpy as np
-
 from sepset_core.inference.lanes import (
     WIDTH,
     Pointer,
+    as_int,
     larger,
     leading,
     load,
@@ -46,7 +45,7 @@ def _locate(step: Any, offsets: Pointer, high: int, low: int) -> tuple[int, int]
 @subroutine
 def contract(step: Any, offsets: Pointer, numbers: Pointer, spare: int, piece: int, mode: int) -> None:
     """Compute one piece of a step's result."""
-    lanes, summed, spread, paired = np.int64(step.lanes), np.int64(step.summed), np.int64(step.spread), step.paired
+    lanes, summed, spread, paired = as_int(step.lanes), as_int(step.summed), as_int(step.spread), step.paired
     depth = lanes if paired else 1
     spread_at = step.offsets_at + 2 * (step.high + step.low)
     lanes_at, outers = spread_at + spread, step.high * step.low
@@ -116,7 +115,7 @@ def distribute(step: Any, offsets: Pointer, numbers: Pointer, spare: int, piece:
     `scale` is what `first` was multiplied by after it was computed. With `LOGS` it was added, and what is gathered is
     the posterior of `second`.
     """
-    lanes, summed, spread, paired = np.int64(step.lanes), np.int64(step.summed), np.int64(step.spread), step.paired
+    lanes, summed, spread, paired = as_int(step.lanes), as_int(step.summed), as_int(step.spread), step.paired
     depth, gathered, first_wanted = lanes if paired else 1, spare + spread * WIDTH, step.first_wanted
     spread_at = step.offsets_at + 2 * (step.high + step.low)
     lanes_at, outers = spread_at + spread, step.high * step.low
@@ -182,7 +181,7 @@ def distribute(step: Any, offsets: Pointer, numbers: Pointer, spare: int, piece:
 def collect(step: Any, numbers: Pointer, spare: int, room: int, mode: int, scale: float) -> int:
     """Add up the pieces' shares of the derivative of `second`. Returns where the posterior of `summed` has been put."""
     gathered, posterior = spare + step.spread * WIDTH, spare + step.pieces_down * room
-    second, summed, second_wanted = step.second_at, np.int64(step.summed), step.second_wanted
+    second, summed, second_wanted = step.second_at, as_int(step.summed), step.second_wanted
     run = step.spread * (step.lanes if step.paired else 1)
     for piece in range(1, step.pieces_down):
         for at in range(step.second_entries):

@@ -6,6 +6,7 @@ import numpy as np
 
 from sepset_core.arrays import Floats, Indices, Integers
 from sepset_core.compiler import kernel
+from sepset_core.inference.lanes import as_int
 from sepset_core.inference.machine import Machine
 from sepset_core.inference.program import Program
 from sepset_core.inference.steps import MAXIMA, WEIGHTS
@@ -18,8 +19,8 @@ def trace(machine: Machine, uniforms: Floats) -> Indices:
     """
     program, kept = machine.program, np.zeros(uniforms.shape, np.int32)
     assert machine.loaded_mode is not None
-    _trace(program, machine.buffer, machine.loaded_mode, uniforms, np.empty((5, kept.shape[1]), np.int64), kept)
-    states = program.states[program.state_starts[:-1, None] + kept]
+    _trace(program, machine.buffer, machine.loaded_mode, uniforms, np.empty((5, uniforms.shape[1]), np.int64), kept)
+    states: Indices = program.states[program.state_starts[:-1, None] + kept]
     states[program.fixed] = machine.states[program.fixed, None]
     return states
 
@@ -67,7 +68,7 @@ def _trace(program: Program, numbers: Floats, mode: int, uniforms: Floats, lists
                 chosen = best
                 if mode != MAXIMA:
                     point = uniforms[program.axes[step.summed_axes_at], column] * numbers[row + step.summed - 1]
-                    chosen, length = 0, np.int64(step.summed)
+                    chosen, length = 0, as_int(step.summed)
                     while length > 1:
                         chosen += length // 2 * (numbers[row + chosen + length // 2 - 1] <= point)
                         length -= length // 2

@@ -23,7 +23,7 @@ QUICK_SEARCH, DRY_RUN_SEARCH, FULL_SEARCH = 0.03, 3.0, 120.0
 
 PART_SECONDS, MAX_PARTS = 2.0, 256
 # Work this short is not worth a longer search, nor a second one.
-_GOOD_ENOUGH_SECONDS = 0.3
+GOOD_ENOUGH_SECONDS = 0.3
 _SHARE_FOR_TABLES = 0.8
 _WAY_OUT = "Observe more variables, or ask about fewer variables or cases at once."
 
@@ -68,7 +68,7 @@ class ExactAnalysis(Analysis):
     def plan(self, query: "Query", budget: float, runs: int = 1, run: Run | None = None) -> "Plan":
         """Return the plan for `runs` cases of `query`. Raises `TooLarge` if the model is far too wide for any."""
         plan = self._search(query, QUICK_SEARCH, runs, run)
-        if not plan.final and plan.contractions and plan.seconds * runs < _GOOD_ENOUGH_SECONDS:
+        if not plan.final and plan.contractions and plan.seconds * runs < GOOD_ENOUGH_SECONDS:
             return replace(plan, final=True)
         if not plan.final and budget > QUICK_SEARCH:
             plan = self._search(query, budget, runs, run)

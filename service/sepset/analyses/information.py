@@ -77,7 +77,8 @@ class Information(ExactAnalysis):
     def compute(self, part: Stored, run: Run) -> Stored:
         from sepset_core.inference.information import informations
 
-        studies, found = self._studies[0][slice(*part)], []
+        studies = self._studies[0][slice(*part)]
+        found: list[tuple[int, float]] = []
         for done, study in enumerate(studies):
             plan, cases, estimate = self._planned(study, FULL_SEARCH, run)
             self.admitted(estimate)

@@ -64,7 +64,7 @@ class MarginalsCase(Schema):
     likelihoods = Likelihoods()
 
 
-class Cases(fields.List):
+class Cases(fields.List[Any]):
     """Checked without a schema's overhead for each case."""
 
     def _deserialize(self, value: Any, *_: Any, **__: Any) -> list[Any]:
