@@ -6,18 +6,21 @@ from urllib.parse import quote
 from flask import Response
 from marshmallow import Schema, fields
 
-from sepset.analyses.fields import Choice
+from sepset.analyses.fields import Choice, Names
+from sepset.analyses.independence import StepSchema
 from sepset.api.access import requires
 from sepset.api.conditions import CONDITIONAL_CHANGE, CONDITIONAL_READ, tagged
 from sepset.api.context import database
 from sepset.api.documents import DOCUMENT, MODEL_BODY, FileQuery, posted_model
-from sepset.api.routing import json_response
-from sepset.api.schemas import about
+from sepset.api.routing import continued, json_response
+from sepset.api.schemas import NewestFirstQuery, about, page_of
 from sepset.api.versioned import PushQuery, VersionSchema, push, versioned_blueprint
 from sepset.repository import versions
 from sepset.repository.collections import MODELS
+from sepset.repository.statement_history import turning_points
 from sepset.repository.tokens import Role
 from sepset_core.formats import WRITABLE, write_model
+from sepset_core.statement import parse_statement
 
 blueprint = versioned_blueprint(MODELS, "Models, each a series of immutable versions.")
 
@@ -38,6 +41,19 @@ class ModelVersionSchema(VersionSchema):
     """A version with its content."""
 
     document = fields.Raw(required=True, metadata={"description": "The model, in normal form.", "allOf": [DOCUMENT]})
+
+
+class TurningPointSchema(VersionSchema):
+    """A version in which a statement's verdict is not what it was in the one before."""
+
+    holds = fields.Boolean(**about("Null where it cannot be asked, as when a variable is missing.", allow_none=True))
+    explanation = fields.String(**about("Why."))
+    path = fields.List(fields.Nested(StepSchema), metadata={"description": "Where it fails, the open path."})
+    edge = Names("Where it held in the version before, the edge to blame.", allow_none=True)
+
+
+class StatementHistoryQuery(NewestFirstQuery):
+    statement = fields.String(required=True, metadata={"description": "As in `A, B _||_ C | D`."})
 
 
 class ExportQuery(Schema):
@@ -82,6 +98,19 @@ def export_version(query: dict[str, Any], name: str, ref: str) -> Response:
     """
     version = versions.find(database(), MODELS, name, ref)
     return tagged(f"{version.digest}.{query['format']}", lambda: _download(version, query["format"]))
+
+
+@blueprint.get("/<name>/statement-history")
+@blueprint.arguments(StatementHistoryQuery, location="query")
+@blueprint.response(200, page_of(TurningPointSchema))
+def trace_statement(query: dict[str, Any], name: str) -> dict[str, Any]:
+    """List the versions in which a statement stopped or started holding, newest first.
+
+    A page looks at up to `limit` versions, and fewer of a large model, so it may be empty and still have a `next`.
+    """
+    statement = parse_statement(query["statement"])
+    points, before = turning_points(database(), name, statement, query["before"], query["limit"])
+    return {"items": points, "next": continued({"before": before}) if before else None}
 
 
 def _download(version: versions.Version, format: str) -> Response:

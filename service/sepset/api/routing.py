@@ -73,5 +73,9 @@ def page(found: Sequence[Item], limit: int, cursor: Callable[[Item], dict[str, A
     """Make a list's page from up to `limit + 1` items; `cursor` gives the query that continues after one."""
     if len(found) <= limit:
         return {"items": found, "next": None}
-    query = request.args.to_dict(flat=False) | cursor(found[limit - 1])
-    return {"items": found[:limit], "next": f"{request.path}?{urlencode(query, doseq=True)}"}
+    return {"items": found[:limit], "next": continued(cursor(found[limit - 1]))}
+
+
+def continued(cursor: dict[str, Any]) -> str:
+    """Return this request's path and query, with the cursor's values in place."""
+    return f"{request.path}?{urlencode(request.args.to_dict(flat=False) | cursor, doseq=True)}"

@@ -5,16 +5,28 @@ from typing import Any
 
 from sqlalchemy import Connection, bindparam, select
 
+from sepset.analyses.clauses import Clause
+from sepset.analyses.contract import ContractSchema, clauses_of
+from sepset.analyses.definition import Json, Limits
+from sepset.analyses.running import LocalRun, load
 from sepset.problems import ContractBroken
 from sepset.repository.changes import NAMED, Intent
 from sepset.store.tables.repository import contracts, entries
-from sepset_core.errors import shown
+from sepset_core.errors import TooLarge, in_bytes, shown
+from sepset_core.models import Model
+
+CLAUSE_SECONDS, CONTRACT_SECONDS = 0.2, 1.0
+"""What may be registered. These and the limits are fixed, so that every server reaches the same verdict."""
+HEADROOM = 10
+"""How many times costlier a contract may become as its model grows."""
+LIMITS = Limits(memory_bytes=1 << 30, seconds=HEADROOM * CLAUSE_SECONDS)
 
 MAX_TOLD = 3
 MAX_REPORTED = 100
 
 Violation = dict[str, Any]
 
+_SCHEMA = ContractSchema()
 _ALL = select(entries.c.name, *contracts.c["owner", "guards", "terms", "updated"]).join(contracts).where(NAMED)
 _ALL = _ALL.order_by(contracts.c.owner)
 _GUARDING = _ALL.where(contracts.c.guards == bindparam("ref"))
@@ -27,7 +39,7 @@ class Registered:
     model: str
     owner: str
     guards: str
-    terms: dict[str, Any]
+    terms: Json
     updated: float
 
 
@@ -37,8 +49,37 @@ def guarding(connection: Connection, collection: str, name: str, ref: str | None
     return [Registered(*row) for row in rows]
 
 
-def broken_by(content: Any, registered: list[Registered]) -> list[Violation]:
-    return []
+def broken_by(model: Any, registered: list[Registered]) -> list[Violation]:
+    """Evaluate contracts inline. A clause that has become too costly for that is broken."""
+    violations = []
+    for contract in registered:
+        left = HEADROOM * CONTRACT_SECONDS
+        for clause in clauses_in(contract.terms):
+            try:
+                left -= affordable(clause, model, min(left, HEADROOM * CLAUSE_SECONDS))
+                violation = clause.violation(model, LIMITS, LocalRun())
+            except TooLarge as error:
+                violation = clause.unanswerable(error)
+            violations += [{"owner": contract.owner} | violation] if violation else []
+    return violations
+
+
+def clauses_in(terms: Json) -> list[Clause]:
+    return clauses_of(load(_SCHEMA, terms))
+
+
+def affordable(clause: Clause, model: Model, seconds: float) -> float:
+    """Return the seconds that a clause should take, or raise `TooLarge` if that is more than `seconds`."""
+    estimate = clause.estimate(model, LIMITS)
+    if estimate.needs_job or estimate.seconds > seconds or estimate.memory_bytes > LIMITS.memory_bytes:
+        raise TooLarge(
+            f"The clause {shown(str(clause))} is too costly to run on every change: it needs about "
+            f"{estimate.seconds:.2g} s and {in_bytes(estimate.memory_bytes)}{', as a job' * estimate.needs_job}, where "
+            f"{seconds:.2g} s and {in_bytes(LIMITS.memory_bytes)} are allowed. Run it with `check` instead.",
+            needed_seconds=estimate.seconds,
+            limit_seconds=seconds,
+        )
+    return estimate.seconds
 
 
 def stranded(registered: list[Registered]) -> list[Violation]:

@@ -1,0 +1,70 @@
+"""The contracts on a model."""
+
+from typing import Any
+
+from marshmallow import Schema, fields
+
+from sepset.analyses.contract import ContractSchema, ViolationSchema
+from sepset.api.access import requires
+from sepset.api.conditions import ChangeQuery, intent_of
+from sepset.api.context import database
+from sepset.api.routing import Blueprint, json_body
+from sepset.api.schemas import Time, about, page_of
+from sepset.repository import contracts
+from sepset.repository.guard import Registered
+from sepset.repository.tokens import Role
+
+blueprint = Blueprint(
+    "contracts", __name__, url_prefix="/v1/models", description="What consumers rely on, which no change may break."
+)
+
+
+class RegisteredContractSchema(Schema):
+    """A contract that guards a model."""
+
+    model = fields.String(**about("The model's name."))
+    owner = fields.String(**about("The name that may change it, besides an admin."))
+    guards = fields.String(**about("`latest`, or an alias."))
+    terms = fields.Dict(**about("The rest of the contract, as it was written."))
+    updated = Time("When it was last registered.", required=True)
+
+
+class ContractStandingSchema(RegisteredContractSchema):
+    """A contract, held against the version that it guards now."""
+
+    passed = fields.Boolean(**about("False only after a forced change."))
+    violations = fields.List(fields.Nested(ViolationSchema), **about("The first 100 clauses that do not hold."))
+
+
+@blueprint.put("/<name>/contracts/<owner>")
+@requires(Role.WRITER)
+@blueprint.doc(requestBody={"required": True, "content": {"application/json": {"schema": ContractSchema}}})
+@blueprint.arguments(ChangeQuery, location="query")
+@blueprint.response(200, RegisteredContractSchema)
+def register_contract(query: dict[str, Any], name: str, owner: str) -> Registered:
+    """Register a contract, which must hold now. `owner` is the name that the token acts for; an admin may give any."""
+    return contracts.register(database(), name, owner, json_body(), intent_of(query))
+
+
+@blueprint.get("/<name>/contracts")
+@blueprint.response(200, page_of(RegisteredContractSchema))
+def list_contracts(name: str) -> dict[str, Any]:
+    """List a model's contracts, by owner."""
+    return {"items": contracts.registered(database(), name), "next": None}
+
+
+@blueprint.get("/<name>/contracts/<owner>")
+@blueprint.response(200, ContractStandingSchema)
+def read_contract(name: str, owner: str) -> dict[str, Any]:
+    """Return a contract, and whether it holds now."""
+    contract, violations = contracts.standing(database(), name, owner)
+    return vars(contract) | {"passed": not violations, "violations": violations}
+
+
+@blueprint.delete("/<name>/contracts/<owner>")
+@requires(Role.WRITER)
+@blueprint.arguments(ChangeQuery, location="query")
+@blueprint.response(204)
+def withdraw_contract(query: dict[str, Any], name: str, owner: str) -> None:
+    """Remove a contract. Only its owner or an admin may."""
+    contracts.withdraw(database(), name, owner, intent_of(query))

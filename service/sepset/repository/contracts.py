@@ -1,0 +1,93 @@
+"""Registering what a consumer relies on, and withdrawing it."""
+
+from functools import partial
+
+from sqlalchemy import delete, func, select
+
+from sepset.analyses.definition import Json
+from sepset.problems import Forbidden, NotFound
+from sepset.repository import guard, versions
+from sepset.repository.changes import Change, Intent, changing, judged
+from sepset.repository.collections import MODELS
+from sepset.repository.guard import Registered, Violation
+from sepset.repository.names import check_name
+from sepset.repository.versions import Version
+from sepset.store.database import Database, Now, upsert
+from sepset.store.tables.repository import contracts
+from sepset_core.errors import InvalidRequest, TooLarge, shown
+
+MAX_CONTRACTS = 100
+
+
+def register(database: Database, name: str, owner: str, written: Json, intent: Intent) -> Registered:
+    """Store an owner's contract in place of any earlier one, if it holds now and is cheap enough to keep checking."""
+    _check_owner(owner, intent)
+    clauses = guard.clauses_in(written)
+    terms = {key: value for key, value in written.items() if key != "guards"}
+    guards = check_name(written.get("guards", "latest"), "an alias")
+    if guards.isdecimal():
+        raise InvalidRequest(f"'guards' is {shown(guards)}, a version, which never changes; give 'latest' or an alias.")
+
+    def judge(version: Version) -> None:
+        model, left = versions.content_of(database, MODELS, version), guard.CONTRACT_SECONDS
+        for clause in clauses:
+            left -= guard.affordable(clause, model, min(left, guard.CLAUSE_SECONDS))
+        if violations := guard.broken_by(model, [Registered(name, owner, guards, terms, 0)]):
+            way_out = "A contract must hold when it is registered; mend it, or the model first."
+            raise guard.refusal(f"{name}@{version.version} breaks", violations, way_out)
+
+    guarded = partial(versions.require, collection=MODELS.name, name=name, ref=guards)
+    with judged(database, MODELS, name, intent, guarded, judge) as (change, _):
+        _check_room(change, owner)
+        row = upsert(change.connection, contracts).values(
+            entry_id=change.entry_id, owner=owner, guards=guards, terms=terms, updated=Now()
+        )
+        row = row.on_conflict_do_update(index_elements=contracts.primary_key, set_=row.excluded)
+        updated = change.connection.execute(row.returning(contracts.c.updated)).scalar_one()
+        change.record("set-contract", owner=owner, guards=guards, terms=terms)
+    return Registered(name, owner, guards, terms, updated)
+
+
+def withdraw(database: Database, name: str, owner: str, intent: Intent) -> None:
+    _check_owner(owner, intent)
+    with changing(database, MODELS, name, intent) as change:
+        own = delete(contracts).where(contracts.c.entry_id == change.entry_id, contracts.c.owner == owner)
+        if not change.connection.execute(own).rowcount:
+            raise _missing(name, owner)
+        change.record("remove-contract", owner=owner)
+
+
+def registered(database: Database, name: str) -> list[Registered]:
+    with database.reading() as connection:
+        versions.require(connection, MODELS.name, name, "latest")
+        return guard.guarding(connection, MODELS.name, name)
+
+
+def standing(database: Database, name: str, owner: str) -> tuple[Registered, list[Violation]]:
+    """Return a contract, and how it is broken now, as it can be only after a forced change."""
+    own = [contract for contract in registered(database, name) if contract.owner == owner]
+    if not own:
+        raise _missing(name, owner)
+    with database.reading() as connection:
+        version = versions.look_up(connection, MODELS.name, name, own[0].guards)
+    broken = guard.broken_by(versions.content_of(database, MODELS, version), own) if version else guard.stranded(own)
+    return own[0], broken[: guard.MAX_REPORTED]
+
+
+def _check_owner(owner: str, intent: Intent) -> None:
+    if not intent.by.acts_for(check_name(owner, "an owner")):
+        raise Forbidden(
+            f"Only {shown(owner)} or an admin may change this contract, and the token acts for {shown(intent.by.name)}."
+        )
+
+
+def _check_room(change: Change, owner: str) -> None:
+    others = select(func.count()).where(contracts.c.entry_id == change.entry_id, contracts.c.owner != owner)
+    if change.connection.execute(others).scalar_one() >= MAX_CONTRACTS:
+        raise TooLarge(
+            f"{shown(change.name)} has {MAX_CONTRACTS} contracts, which is the limit; remove one.", limit=MAX_CONTRACTS
+        )
+
+
+def _missing(name: str, owner: str) -> NotFound:
+    return NotFound(f"{shown(name)} has no contract of {shown(owner)}; GET /v1/models/{name}/contracts lists them.")

@@ -1,0 +1,71 @@
+"""In which versions of a model a statement started or stopped holding.
+
+A statement can come and go any number of times, so bisection would miss changes: every version is looked at.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain, pairwise
+
+from sepset.analyses.definition import Json
+from sepset.repository import versions
+from sepset.repository.collections import MODELS
+from sepset.repository.versions import Version
+from sepset.store.database import Database
+from sepset_core.errors import SepsetError
+from sepset_core.independence.alignment import Alignment
+from sepset_core.models import Model
+from sepset_core.statement import Statement
+
+PAGE_BYTES = 32 << 20
+"""About how much model one page reads."""
+
+
+@dataclass(frozen=True)
+class _Standing:
+    version: Version
+    model: Model
+    holds: bool | None
+    error: str = ""
+
+
+def turning_points(
+    database: Database, name: str, statement: Statement, before: int, limit: int
+) -> tuple[list[Json], int | None]:
+    """Look at up to `limit` versions, newest first, and return those whose verdict differs from the one before.
+
+    The first version always counts. Also returns the `before` at which to go on, if older versions are left.
+    """
+    standings = _standings(database, versions.history(database, MODELS, name, before, limit + 1), statement)
+    points, read = [], 0
+    for count, (newer, older) in enumerate(pairwise(chain(standings, [None])), 1):
+        assert newer
+        if older is None or older.holds != newer.holds:
+            points.append(vars(newer.version) | {"holds": newer.holds} | _reason(newer, older, statement))
+        read += newer.model.nbytes
+        if older and (count == limit or read > PAGE_BYTES):
+            return points, newer.version.version
+    return points, None
+
+
+def _standings(database: Database, listed: list[Version], statement: Statement) -> Iterator[_Standing]:
+    from sepset_core.independence.separation import are_independent
+
+    for version in listed:
+        model = versions.content_of(database, MODELS, version)
+        try:
+            standing = _Standing(version, model, bool(are_independent(model, [statement])[0]))
+        except SepsetError as error:
+            standing = _Standing(version, model, None, error.detail)
+        yield standing
+
+
+def _reason(newer: _Standing, older: _Standing | None, statement: Statement) -> Json:
+    from sepset_core.independence.proofs import prove
+    from sepset_core.independence.witnesses import explained
+
+    if newer.holds is None:
+        return {"explanation": newer.error}
+    if older and older.holds:
+        return dict(explained(Alignment(newer.model, older.model), statement))
+    return dict(prove(newer.model, statement))
