@@ -9,6 +9,7 @@ import ormsgpack
 from sepset.store.blobs import Pieces
 from sepset_core.models import BayesianNetwork, IsingModel, Model, build_model
 from sepset_core.models.undirected import FactorModel
+from sepset_core.statistics.dataset import Dataset
 
 
 class Versioned(Protocol):
@@ -52,4 +53,12 @@ MODELS: Collection[Model] = Collection(
     variables=_declared_names,
 )
 
-COLLECTIONS: dict[str, Collection[Any]] = {collection.name: collection for collection in [MODELS]}
+DATASETS: Collection[Dataset] = Collection(
+    "dataset",
+    encode=Dataset.canonical,
+    decode=Dataset.from_canonical,
+    summarize=lambda dataset: {"rows": dataset.rows, "columns": len(dataset.columns)},
+    variables=lambda dataset: [column.name for column in dataset.columns],
+)
+
+COLLECTIONS: dict[str, Collection[Any]] = {MODELS.name: MODELS, DATASETS.name: DATASETS}
