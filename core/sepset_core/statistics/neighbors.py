@@ -1,0 +1,170 @@
+"""A test of conditional independence for any columns: nearest neighbours on ranks, with local permutations.
+
+As in Runge (2018), x is shuffled only among rows that are near in the given, which keeps its dependence on them.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain, combinations_with_replacement, islice
+
+import numpy as np
+from scipy.special import ndtri
+
+from sepset_core.arrays import Floats, Integers
+from sepset_core.statistics.dataset import Column, complete_rows
+from sepset_core.statistics.findings import Findings, Method, Obstacle, Progress, blank, information_effect
+from sepset_core.statistics.neighbor_search import APART, NeighborSearch, Points
+
+MIN_ROWS = 20
+BLOCK_ROWS = 7
+BATCH = 20
+ENOUGH_EXCEEDING = 20
+"""Shuffling stops once this many shuffles have reached the observed value (Besag and Clifford 1991)."""
+ROWS_PER_TERM = 10
+MAX_TERMS = 100
+
+
+@dataclass(frozen=True)
+class NeighborSettings:
+    """A larger dataset is sampled down to `max_rows`, which is below `APART`."""
+
+    seed: int
+    permutations: int = 999
+    neighbors: int | None = None
+    max_rows: int = 5_000
+
+
+def neighbor_test(
+    columns: Sequence[Column],
+    question: tuple[list[int], list[int], list[int]],
+    settings: NeighborSettings,
+    report: Progress,
+    threads: int = 1,
+) -> Findings:
+    """Test one question. A shuffle costs about rows^1.7, and few are needed unless the columns are dependent."""
+    findings, random = blank(1), np.random.default_rng(settings.seed)
+    scope = [place for part in question for place in part]
+    complete = complete_rows(columns[place] for place in scope)
+    count = len(columns[0].values) if complete is None else int(np.count_nonzero(complete))
+    rows = np.sort(random.choice(count, min(count, settings.max_rows), replace=False))
+    rows = rows if complete is None else np.flatnonzero(complete)[rows]
+    findings["rows"], findings["method"] = len(rows), Method.PERMUTATION
+    if len(rows) < MIN_ROWS:
+        findings["obstacle"] = Obstacle.FEW_ROWS
+        return findings
+    # Continuous values are the ones to shuffle, since what the given explain of them can be taken out first.
+    x, y = sorted(question[:2], key=lambda side: (any(columns[place].levels for place in side), sorted(side)))
+    neighbors = min(settings.neighbors or max(round(math.sqrt(len(rows)) / 2), 3), len(rows) - 1)
+    given = _Given([columns[place] for place in sorted(question[2])], rows, neighbors)
+    coordinates = []
+    for place in (*x, *y):
+        coordinates.append(given.coordinate(columns[place], rows))
+        if not given.leaves_variation(coordinates[-1]):
+            is_constant = not np.ptp(columns[place].values[rows])
+            findings["obstacle"], findings["culprit"] = Obstacle.CONSTANT if is_constant else Obstacle.COLLINEAR, place
+            return findings
+    search = NeighborSearch(np.array(coordinates[: len(x)]), np.array(coordinates[len(x) :]), given.points, neighbors)
+    observed, blocks = search.observed(), _blocks(given.points)
+    by_block = np.argsort(blocks, kind="stable")
+    shuffled: list[float] = []
+    exceeding = 0
+    while len(shuffled) < settings.permutations and exceeding < ENOUGH_EXCEEDING:
+        shuffles = np.empty((min(BATCH, settings.permutations - len(shuffled)), len(rows)), np.int64)
+        shuffles[:, by_block] = np.argsort(blocks + random.random(shuffles.shape))
+        for information in search.shuffled(shuffles, threads).tolist():
+            if exceeding < ENOUGH_EXCEEDING:
+                shuffled.append(information)
+                exceeding += information >= observed - 1e-12
+        report(len(shuffled) / settings.permutations)
+    stopped = exceeding == ENOUGH_EXCEEDING
+    findings["p_value"] = exceeding / len(shuffled) if stopped else (exceeding + 1) / (len(shuffled) + 1)
+    findings["least_p"] = 1 / (settings.permutations + 1)
+    findings["statistic"], findings["measure"] = observed, max(observed, 0)
+    findings["effect"] = information_effect(observed - np.mean(shuffled))
+    if np.ptp([observed, *shuffled]) < 1e-12 and len(shuffled) >= ENOUGH_EXCEEDING:
+        findings["obstacle"] = Obstacle.NO_FREEDOM
+    return findings
+
+
+class _Given:
+    """The given columns as points, and as a basis on which to regress the others within each stratum."""
+
+    def __init__(self, columns: Sequence[Column], rows: Integers, neighbors: int) -> None:
+        self._neighbors = neighbors
+        continuous = [column.values[rows] for column in columns if column.levels is None]
+        discrete = [column.values[rows] for column in columns if column.levels is not None]
+        strata = np.unique(discrete, axis=1, return_inverse=True)[1] if discrete else np.zeros(len(rows), np.int64)
+        ranks = [_ranks(values) for values in continuous]
+        self.points = np.array([*ranks, *([strata * APART] if discrete else [])], np.float32).reshape(-1, len(rows))
+        self._strata = np.split(np.argsort(strata, kind="stable"), np.cumsum(np.bincount(strata))[:-1])
+        linear, scores = [_standardized(values) for values in continuous], [_scores(rank) for rank in ranks]
+        products = (a * b for terms in (scores, linear) for a, b in combinations_with_replacement(terms, 2))
+        smooth = ((rank / len(rows) - 0.5) ** power for power in (1, 2, 3, 4, 5) for rank in ranks)
+        self._basis = np.array(list(islice(chain([np.ones(len(rows))], linear, scores, products, smooth), MAX_TERMS))).T
+
+    def coordinate(self, column: Column, rows: Integers) -> Points:
+        """Return a column's ranks, or those of its residuals if they depend less on the given.
+
+        That changes no conditional information, but shuffles among near rows are then fair even if few rows are near.
+        """
+        values = column.values[rows]
+        if column.levels is not None:
+            return values.astype(np.float32) * APART
+        ranks = _ranks(values)
+        if not len(self.points):
+            return ranks
+        forms = [ranks, self._residuals(_standardized(values)), self._residuals(_scores(ranks))]
+        return min(forms, key=self._dependence)
+
+    def _residuals(self, values: Floats) -> Points:
+        for stratum in self._strata:
+            if (terms := len(stratum) // ROWS_PER_TERM) > 1:
+                basis = self._basis[stratum, :terms]
+                values[stratum] -= basis @ np.linalg.lstsq(basis, values[stratum])[0]
+            else:
+                values[stratum] -= values[stratum].mean()
+        return _ranks(values.round(10))
+
+    def _dependence(self, coordinate: Points) -> float:
+        if not self.leaves_variation(coordinate):
+            return -np.inf
+        return NeighborSearch(coordinate[None], self.points, self.points[:0], self._neighbors).observed()
+
+    def leaves_variation(self, coordinate: Points) -> bool:
+        return any(np.ptp(coordinate[stratum]) for stratum in self._strata)
+
+
+def _standardized(values: Floats) -> Floats:
+    values = values / 2 - values[0] / 2
+    values /= abs(values).max() or 1
+    standardized: Floats = (values - values.mean()) / (values.std() or 1)
+    return standardized
+
+
+def _scores(ranks: Points) -> Floats:
+    """Return the Gaussian values that have these ranks."""
+    scores: Floats = ndtri((ranks.astype(np.float64) + 0.5) / len(ranks))
+    return scores
+
+
+def _ranks(values: Floats) -> Points:
+    _, groups, counts = np.unique(values, return_inverse=True, return_counts=True)
+    ranks: Points = (np.cumsum(counts) - (counts + 1) / 2).astype(np.float32)[groups]
+    return ranks
+
+
+def _blocks(given: Points) -> Integers:
+    """Number small groups of rows that are near in the given, by halving along the widest coordinate."""
+    blocks, waiting = np.zeros(given.shape[1], np.int64), [np.arange(given.shape[1])]
+    for number, rows in enumerate(waiting if len(given) else ()):
+        points = given[:, rows]
+        spreads = np.ptp(points, axis=1)
+        if spreads.max() <= (APART - 1 if len(rows) <= BLOCK_ROWS else 0):
+            blocks[rows] = number
+            continue
+        widest = points[spreads.argmax()]
+        middle = np.partition(widest, len(rows) // 2)[len(rows) // 2]
+        is_low = widest < middle if middle > widest.min() else widest <= middle
+        waiting += [rows[is_low], rows[~is_low]]
+    return blocks

@@ -1,0 +1,196 @@
+"""Choose a test for each question about a dataset, say what they cost, and run them."""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from sepset_core.arrays import Flags, Floats, Integers
+from sepset_core.errors import InvalidRequest, shown
+from sepset_core.statistics.contingency import ContingencyTests, cell_counts, fits_bitsets
+from sepset_core.statistics.correlation import SHARED_COLUMNS, correlate
+from sepset_core.statistics.dataset import Column
+from sepset_core.statistics.findings import (
+    CHI_SQUARE,
+    CORRELATION,
+    NEAREST_NEIGHBORS,
+    REASONS,
+    TESTS,
+    Findings,
+    G,
+    Obstacle,
+    Progress,
+    blank,
+    share_of,
+)
+from sepset_core.statistics.neighbors import ENOUGH_EXCEEDING, NeighborSettings, neighbor_test
+from sepset_core.statistics.questions import Questions
+
+PART_SECONDS = 2.0
+MAX_PARTS = 200
+BATCH_SECONDS = 0.1
+INFORMATION = "mutual-information"
+"""Asks for the G-test where every column is discrete, and otherwise for nearest neighbours."""
+
+
+def chosen_tests(columns: Sequence[Column], questions: Questions, wanted: str) -> Integers:
+    """Return a place in TESTS for each question. `wanted` is one of them, "auto" or INFORMATION."""
+    if wanted in TESTS:
+        return np.full(len(questions), TESTS.index(wanted))
+    continuous = questions.total(np.array([column.levels is None for column in columns], np.int64))
+    is_linear = (continuous == questions.scopes.lengths) & (wanted == "auto")
+    return np.select([continuous == 0, is_linear], [G, CORRELATION], NEAREST_NEIGHBORS)
+
+
+def with_counted(columns: Sequence[Column], places: Sequence[int]) -> list[Column]:
+    """Return the columns, with those at `places` made discrete if they repeat a few numbers."""
+    changed = list(columns)
+    for place in places:
+        changed[place] = columns[place].counted()
+    return changed
+
+
+@dataclass(frozen=True, eq=False)
+class Battery:
+    """Questions, and for each a place in TESTS. Any range of them can be run alone, with the same findings."""
+
+    columns: Sequence[Column]
+    questions: Questions
+    tests: Integers
+    neighbors: NeighborSettings
+    confidence: float = 0.95
+
+    def refuse_misfits(self, count: int) -> None:
+        """Raise if one of the first `count` tests cannot take its columns. Later ones are merely not testable."""
+        if self._misfits[:count].any():
+            question = int(self._misfits.argmax())
+            obstacle, culprit = self._misfit(question)
+            raise InvalidRequest(
+                f"{REASONS[obstacle].format(column=shown(self.columns[culprit].name))} Use the test 'auto' or "
+                f"'nearest-neighbors', not {TESTS[self.tests[question]]!r}, or upload the column with another type."
+            )
+
+    def seconds(self, scale: float = 1) -> float:
+        """Estimate the time for `scale` times as many questions like these."""
+        return scale * float(self._costs.sum()) + self._shared_seconds
+
+    @property
+    def memory_bytes(self) -> int:
+        """What the tests need beside the dataset."""
+        levels = sum(self.columns[place].size for place in self.questions.columns_of(self._by_bits))
+        matrix = min(len(self.questions.columns_of(self.tests == CORRELATION)), max(SHARED_COLUMNS, self._longest)) ** 2
+        is_sorted = self._are_tables & (self._cells > min(4 * self._rows, 2**22))
+        return self._rows * (levels // 8 + (40 if is_sorted.any() else 12)) + 40 * matrix + 400 * len(self.questions)
+
+    def parts(self) -> list[tuple[int, int]]:
+        seconds = max(PART_SECONDS, 5 * self._shared_seconds, self.seconds() / MAX_PARTS)
+        return list(pairwise(_cuts(self._costs, seconds)))
+
+    def run(self, start: int, stop: int, report: Progress, threads: int = 1) -> Findings:
+        findings, costs = blank(stop - start), self._costs
+        whole, done = float(costs[start:stop].sum()) + self._shared_seconds, 0.0
+        findings["rows"] = 0
+        for question in np.flatnonzero(self._misfits[start:stop]).tolist():
+            findings["obstacle"][question], findings["culprit"][question] = self._misfit(start + question)
+        for test in range(len(TESTS)):
+            chosen = start + np.flatnonzero((self.tests[start:stop] == test) & ~self._misfits[start:stop])
+            if len(chosen):
+                size = float(costs[chosen].sum()) + self._shared_seconds * (test == CORRELATION)
+                batches = self._run_test(test, chosen, share_of(report, done, size, whole + 1e-9), threads)
+                findings[chosen - start] = np.concatenate(list(batches))
+                done += size
+        findings["test"] = self.tests[start:stop]
+        findings["p_value"][findings["obstacle"] > 0] = np.nan
+        return findings
+
+    def _run_test(self, test: int, chosen: Integers, report: Progress, threads: int) -> Iterator[Findings]:
+        questions = self.questions if len(chosen) == len(self.questions) else self.questions.take(chosen)
+        if test == CORRELATION:
+            yield correlate(self.columns, questions, self.confidence, report)
+        elif test == NEAREST_NEIGHBORS:
+            for done in range(len(chosen)):
+                step = share_of(report, done, 1, len(chosen))
+                yield neighbor_test(self.columns, questions[done], self.neighbors, step, threads)
+        else:
+            tables = ContingencyTests(self.columns, questions, pearson=test == CHI_SQUARE)
+            batches = [questions.take(np.arange(*ends)) for ends in pairwise(_cuts(self._costs[chosen], BATCH_SECONDS))]
+            with ThreadPoolExecutor(threads) as pool:
+                for done in range(0, len(batches), threads):
+                    report(done / len(batches))
+                    yield from (pool.map if threads > 1 else map)(tables, batches[done : done + threads])
+
+    @cached_property
+    def _unfit_columns(self) -> Flags:
+        """For each test, the columns that it cannot take."""
+        unfit = np.zeros((len(TESTS), len(self.columns)), np.bool_)
+        unfit[[G, CHI_SQUARE]] = [column.levels is None for column in self.columns]
+        for place in self.questions.columns_of(self.tests == CORRELATION):
+            unfit[CORRELATION, place] = self.columns[place].level_numbers is None
+        return unfit
+
+    @cached_property
+    def _misfits(self) -> Flags:
+        scopes = self.questions.scopes
+        return np.logical_or.reduceat(self._unfit_columns[self.tests[scopes.owners], scopes.items], scopes.starts[:-1])
+
+    def _misfit(self, question: int) -> tuple[Obstacle, int]:
+        scope, test = self.questions.scopes[question], self.tests[question]
+        obstacle = Obstacle.NOT_NUMBERS if test == CORRELATION else Obstacle.NOT_DISCRETE
+        return obstacle, int(scope[self._unfit_columns[test, scope]][0])
+
+    @property
+    def _rows(self) -> int:
+        return len(self.columns[0].values)
+
+    @property
+    def _longest(self) -> int:
+        return int(self.questions.scopes.lengths.max(initial=0))
+
+    @property
+    def _are_tables(self) -> Flags:
+        are_tables: Flags = self.tests <= CHI_SQUARE
+        return are_tables
+
+    @cached_property
+    def _cells(self) -> Floats:
+        return cell_counts(self.columns, self.questions)
+
+    @cached_property
+    def _by_bits(self) -> Flags:
+        return self._are_tables & fits_bitsets(self.columns, self.questions)
+
+    @cached_property
+    def _shared_seconds(self) -> float:
+        """The time to make the bitsets and the matrix that questions share."""
+        levels = sum(self.columns[place].size for place in self.questions.columns_of(self._by_bits))
+        correlated = len(self.questions.columns_of(self.tests == CORRELATION))
+        return self._rows * (1e-10 * levels + correlated * (4e-9 + 2e-11 * min(correlated, SHARED_COLUMNS)))
+
+    @cached_property
+    def _costs(self) -> Floats:
+        """The seconds that each question takes, from timings of each method."""
+        rows, cells, sizes = self._rows, self._cells, self.questions.scopes.lengths.astype(np.float64)
+        x, y, given = self.questions.lengths.T
+        counting = np.where(cells > min(4 * rows, 2**22), 2e-8 + 2e-9 * sizes, 1e-9 + 1e-10 * sizes) * rows + 5e-5
+        tables = np.where(self._by_bits, 2e-12 * rows * cells, counting) + 1e-7 * np.minimum(cells, 4 * rows)
+        gaps = np.zeros(len(self.columns), np.int64)
+        for place in self.questions.columns_of(self.tests == CORRELATION):
+            gaps[place] = self.columns[place].missing > 0
+        has_gaps = self.questions.total(gaps) > 0
+        own_matrices = min(1, 2.0 ** min(gaps.sum(), 30) / max(has_gaps.sum(), 1))
+        correlations = 2e-10 * x * y * sizes**3 + has_gaps * (own_matrices * (2e-4 + 6e-9 * rows * sizes) + 3e-6)
+        sample = min(rows, self.neighbors.max_rows)
+        # Between the shuffles that independent columns need, and all of them.
+        shuffles = np.sqrt(self.neighbors.permutations * min(self.neighbors.permutations, 5 * ENOUGH_EXCEEDING))
+        neighbors = 5e-3 + (10 + shuffles) * sample * (2e-7 + sample * 1.5e-10 * (1 + np.minimum(given, 6) / 2))
+        costs = np.select([self._are_tables, self.tests == CORRELATION], [tables, correlations], neighbors)
+        return np.where(self._misfits, 5e-6, costs + 1e-6)
+
+
+def _cuts(costs: Floats, seconds: float) -> list[int]:
+    """Return where to cut a run of questions into pieces of about `seconds`, both ends included."""
+    pieces = (np.cumsum(costs) - costs) // seconds
+    return [0, *(np.flatnonzero(np.diff(pieces)) + 1).tolist(), len(costs)]
