@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sepset_core.arrays import Flags, Indices, Integers, starts_of
+from sepset_core.arrays import Flags, Indices, Integers, Ragged, starts_of
 from sepset_core.compiler import kernel
 from sepset_core.independence.arcs import Arcs
 
@@ -50,6 +50,22 @@ def reached(arcs: Arcs, sources: Indices, given: Flags) -> Flags:
     place(ball, distinct, starts_of([len(distinct), 0, 0]), 0)
     roll(arcs, ball, X, EVERYWHERE, 2**62)
     return np.asarray(ball.marks & (X_UP | X_DOWN), np.bool_)
+
+
+def ancestors(arcs: Arcs, sources: Indices) -> Flags:
+    """Return `sources` and their ancestors; in an undirected graph, all that is connected to them."""
+    return _closure(arcs, arcs.up, sources)
+
+
+def descendants(arcs: Arcs, sources: Indices) -> Flags:
+    """Return `sources` and their descendants."""
+    return _closure(arcs, arcs.down, sources)
+
+
+def _closure(arcs: Arcs, onwards: Ragged[np.int32], sources: Indices) -> Flags:
+    nothing = sources[:0]
+    one_way = Arcs(onwards.starts, onwards.items, np.zeros(len(onwards) + 1, np.int64), nothing, arcs.rank, nothing)
+    return reached(one_way, sources, np.zeros(len(onwards), np.bool_))
 
 
 @kernel(_nrt=False)

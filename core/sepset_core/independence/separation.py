@@ -8,7 +8,7 @@ from itertools import chain
 
 import numpy as np
 
-from sepset_core.arrays import Flags, Indices, Ragged, starts_of
+from sepset_core.arrays import Flags, Indices, Integers, Ragged, starts_of
 from sepset_core.errors import InvalidRequest, shown
 from sepset_core.independence.arcs import arcs_of
 from sepset_core.independence.ball import Ball, decide
@@ -62,10 +62,14 @@ def expected_steps(model: Model, rows: Ragged[np.int32]) -> float:
     arcs, count = arcs_of(model), len(rows) // 3
     if count * arcs.steps <= _PROBE_STEPS:
         return count * arcs.steps / 4
-    # Steps of the golden ratio spread the sample evenly, however early it is cut short.
-    chosen = (np.arange(1, min(count, _PROBES) + 1) * 0.6180339887 % 1 * count).astype(np.int64)
+    chosen = evenly_spread(count, _PROBES)
     sample = rows.take((3 * chosen[:, None] + np.arange(3)).ravel())
     tried, steps = decide(
         arcs, Ball.on(arcs), sample.items, sample.starts, np.empty(len(chosen), bool), 0, _PROBE_STEPS
     )
     return steps * count / tried
+
+
+def evenly_spread(count: int, most: int) -> Integers:
+    """Return a sample of numbers below `count`, in steps of the golden ratio, so that every start of it is even too."""
+    return (np.arange(1, min(count, most) + 1) * 0.6180339887 % 1 * count).astype(np.int64)

@@ -50,13 +50,18 @@ class SeparatorSearch:
         seen, opened = np.zeros((2, count), np.int64)
         cuts, counters = np.zeros((2, count), np.int32), np.zeros(7, np.int64)
         self._state = _State(roles, ancestors, trail, queue, cuts, seen, opened, counters)
-        self._found = np.empty(count + (1 << 14), np.int32)
-        self._sizes = np.empty(1 << 12, np.int32)
+        self._found = np.empty(count + (1 << 17), np.int32)
+        self._sizes = np.empty(1 << 15, np.int32)
 
     @property
     def work(self) -> int:
         """How many steps have been taken in all."""
         return int(self._state.counters[_WORK])
+
+    @property
+    def finished(self) -> bool:
+        """Whether every separator of the last question has been found."""
+        return bool(self._state.counters[_FINISHED])
 
     def roles(self, x: Indices, y: Indices, required: Indices) -> Indices:
         """Start on a question, and return each variable's role in it."""
@@ -69,12 +74,18 @@ class SeparatorSearch:
         count, filled = _advance(self._arcs, self._state, x, y, len(self._found), 1, self._found, self._sizes)
         return self._found[:filled].copy() if count else None
 
+    def ancestral_sizes(self, x: Indices, others: Indices) -> Indices:
+        """Return for each of `others` how many allowed ancestors it and `x` have; -1 if no set separates the two."""
+        sizes = np.empty_like(others)
+        _ancestral_sizes(self._arcs, self._state, self._allowed, x, others, sizes)
+        return sizes
+
     def slices(
         self, x: Indices, y: Indices, required: Indices, largest: int, steps: int = _STEPS_PER_SLICE
     ) -> Iterator[tuple[Indices, Indices]]:
         """Yield the sizes and the members of the minimal separators found in each `steps` of work, perhaps none."""
         self.roles(x, y, required)
-        while not self._state.counters[_FINISHED]:
+        while not self.finished:
             count, filled = _advance(self._arcs, self._state, x, y, largest, steps, self._found, self._sizes)
             yield self._sizes[:count].copy(), self._found[:filled].copy()
 
@@ -188,6 +199,15 @@ def _flood(arcs: Arcs, state: _State, sources: Indices, from_x: bool, cut: Indic
                     tail += 1
     state.counters[_WORK] += work
     return size
+
+
+@kernel(_nrt=False)
+def _ancestral_sizes(arcs: Arcs, state: _State, allowed: Flags, x: Indices, others: Indices, sizes: Indices) -> None:
+    for at in range(len(others)):
+        _begin(arcs, state, allowed, x, others[at : at + 1], others[:0])
+        sizes[at] = min(_flood(arcs, state, x, np.bool_(True), state.cuts[0]), 0)
+        for variable in state.ancestors[: state.counters[_ANCESTORS] if sizes[at] == 0 else 0]:
+            sizes[at] += state.roles[variable] == CANDIDATE
 
 
 @kernel(_nrt=False)
