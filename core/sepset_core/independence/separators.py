@@ -12,6 +12,7 @@ import numpy as np
 from sepset_core.arrays import Flags, Indices, Integers, Ragged, starts_of
 from sepset_core.compiler import kernel
 from sepset_core.independence.arcs import Arcs, arcs_of
+from sepset_core.independence.proofs import Proof, prove
 from sepset_core.independence.separation import numbered
 from sepset_core.models import Model
 from sepset_core.statement import Statement
@@ -102,20 +103,32 @@ class Question:
         allowed: Sequence[str] | None = None,
     ) -> None:
         self.x, self.y, self.required = numbered(model, [Statement(x, y, required).checked()])
-        self.arcs, self._variables = arcs_of(model), model.variables
+        self.arcs, self._model = arcs_of(model), model
         usable = ~model.variables.latent
         if allowed is not None:
             usable &= np.bincount(model.variables.indices(allowed), minlength=len(usable)) > 0
         self.search = SeparatorSearch(self.arcs, usable)
-        self.always = np.union1d(self.required, self.arcs.selected)
+        self._always = np.union1d(self.required, self.arcs.selected)
 
     def named(self, separator: Indices) -> list[str]:
         """Return a separator in full, with the required and the selected, in the model's order."""
-        return self._variables.named(np.sort(np.concatenate([separator, self.always])))
+        return self._model.variables.named(np.sort(np.concatenate([separator, self._always])))
 
     def minimal(self) -> list[str] | None:
         found = self.search.nearest(self.x, self.y, self.required)
         return None if found is None else self.named(found)
+
+    def obstacle(self) -> Proof:
+        """If there is no separator, prove that observing every ancestor that may be observed leaves a path open."""
+        given = np.flatnonzero(self.search.roles(self.x, self.y, self.required) == CANDIDATE).astype(np.int32)
+        named = self._model.variables.named
+        return prove(self._model, Statement(named(self.x), named(self.y), self.named(given)))
+
+    def probe(self, steps: int) -> tuple[int, int]:
+        """Return how many separators about `steps` of searching find, and the steps that it took."""
+        before = self.search.work
+        sizes, _ = next(self.search.slices(self.x, self.y, self.required, len(self.arcs.rank), steps))
+        return len(sizes), self.search.work - before
 
     def all_minimal(self, tick: Callable[[], None] = lambda: None) -> Iterator[list[str]]:
         """Yield each minimal separator once. `tick` is called every few milliseconds."""

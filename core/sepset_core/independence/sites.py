@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sepset_core.arrays import Integers
+from sepset_core.arrays import Indices, Integers, starts_of
 from sepset_core.models import IsingModel, Model
 
 
@@ -39,3 +39,40 @@ def neighboring_sites(grid: Grid, sites: Integers) -> Integers:
             ends = np.ravel_multi_index(tuple(moved), grid.shape, mode="wrap" if grid.periodic else "clip")
             found.append(ends[ends != sites])
     return np.concatenate(found)
+
+
+class Sketch:
+    """A small lattice that is connected as a large one is, once the `named` sites are taken out.
+
+    Along each axis, every run of layers that holds no named site shrinks to one layer.
+    """
+
+    def __init__(self, grid: Grid, named: Integers) -> None:
+        self._grid = grid
+        self._bounds = [
+            np.unique(np.concatenate([[0, side], places, places + 1]))
+            for side, places in zip(grid.shape, np.unravel_index(named, grid.shape), strict=True)
+        ]
+        self._shape = [len(bounds) - 1 for bounds in self._bounds]
+        lattice = {"shape": self._shape, "boundary": "periodic" if grid.periodic else "open"}
+        couplings = [float(axis in grid.coupled) for axis in range(len(grid.shape))]
+        self.model = IsingModel({"kind": "ising", "lattice": lattice, "coupling": couplings})
+
+    def cells(self, sites: Integers) -> Indices:
+        """Return the site of the sketch that stands for each of `sites`."""
+        places = zip(self._bounds, np.unravel_index(sites, self._grid.shape), strict=True)
+        layers = tuple(bounds.searchsorted(place, side="right") - 1 for bounds, place in places)
+        return np.ravel_multi_index(layers, self._shape).astype(np.int32)
+
+    def sites(self, cells: Integers, most: int) -> tuple[Integers, int]:
+        """Return up to `most` of the sites that `cells` stand for, and how many there are in all."""
+        layers = list(zip(self._bounds, np.unravel_index(cells, self._shape), strict=True))
+        sizes = np.prod([np.diff(bounds)[layer] for bounds, layer in layers], axis=0)
+        starts = starts_of(sizes)
+        ranks = np.arange(min(starts[-1], most))
+        owners = starts.searchsorted(ranks, side="right") - 1
+        rest, places = ranks - starts[owners], []
+        for bounds, layer in reversed(layers):
+            rest, within = np.divmod(rest, np.diff(bounds)[layer[owners]])
+            places.append(bounds[layer[owners]] + within)
+        return np.sort(np.ravel_multi_index(tuple(reversed(places)), self._grid.shape)), int(starts[-1])

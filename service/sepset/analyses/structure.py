@@ -1,6 +1,8 @@
 """What the analyses of structure share."""
 
-from sepset.analyses.definition import Estimate
+from sepset.analyses.definition import Estimate, Json
+from sepset.encoding import to_json
+from sepset_core.errors import TooLarge
 from sepset_core.models import Document, IsingModel, Model
 
 MAX_RESULT_BYTES = 48_000_000
@@ -25,3 +27,17 @@ def graph_cost(model: Model) -> Estimate:
         if bonds > _BONDS_INLINE:
             return Estimate(bonds * _SECONDS_PER_BOND, 100 * (count + bonds), needs_job=True)
     return Estimate(1e-4 + 2e-9 * count, 100 * count)
+
+
+def kept_small(result: Json, way_out: str) -> Json:
+    """Return a result, unless it is too large to store."""
+    if (size := len(to_json(result))) > MAX_RESULT_BYTES:
+        raise too_large_a_result(size, way_out)
+    return result
+
+
+def too_large_a_result(size: float, way_out: str) -> TooLarge:
+    return TooLarge(
+        f"The result would take at least {size / 1e6:,.3g} MB; the limit is {MAX_RESULT_BYTES // 10**6} MB. {way_out}",
+        limit_bytes=MAX_RESULT_BYTES,
+    )

@@ -1,8 +1,10 @@
+import random
+
 import pytest
 
 from sepset_core.independence.blankets import markov_blanket, relevance
 from sepset_core.models import build_model
-from tests.core.independence.oracles import Case
+from tests.core.independence.oracles import Case, document
 
 
 @pytest.mark.parametrize("seed", range(60))
@@ -18,7 +20,8 @@ def test_a_blanket_is_what_the_rest_cannot_separate(seed):
 def test_what_matters_once_some_are_given(seed):
     case = Case(seed, size=10)
     target, *given = case.random.sample(case.observed, 4)
-    found = [set(case.model.variables.named(part)) - case.selected for part in relevance(case.model, [target], given)]
+    lists, _ = relevance(case.model, [target], given, 10)
+    found = [set(case.model.variables.named(part)) - case.selected for part in lists]
     requisite = {name for name in given if not case.separated([target], [name], set(given) - {name})}
     others = set(case.observed) - {target, *given}
     relevant = {name for name in others if not case.separated([target], [name], given)}
@@ -32,3 +35,17 @@ def test_a_lattice_agrees_with_its_graph(shape, coupling, boundary):
     model = build_model({"kind": "ising", "lattice": {"shape": shape, "boundary": boundary}, "coupling": coupling})
     for name, neighbors in zip(model.variables.names, model.graph.neighbors, strict=True):
         assert markov_blanket(model, [name]) == model.variables.named(neighbors)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_what_matters_on_a_lattice_agrees_with_its_graph(seed):
+    draw = random.Random(seed)
+    lattice = {"shape": draw.choice([[30], [3, 12], [7, 6], [2, 2, 9]]), "boundary": draw.choice(["open", "periodic"])}
+    coupling = [draw.choice([0, 1, 1, 1]) for _ in lattice["shape"]]
+    model = build_model({"kind": "ising", "lattice": lattice, "coupling": coupling})
+    names = model.variables.names
+    edges = [model.variables.named(edge) for edge in model.graph.edges]
+    listed = build_model(document(edges, "markov_network", isolated=names))
+    target, *given = draw.sample(names, draw.randint(2, 14))
+    (found, counts), (expected, lengths) = (relevance(each, [target], given, 99) for each in (model, listed))
+    assert list(map(list, found)) == list(map(list, expected)) and counts == lengths

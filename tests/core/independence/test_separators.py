@@ -1,5 +1,7 @@
+import numpy as np
 import pytest
 
+from sepset_core.independence.cuts import cheapest_separator
 from sepset_core.independence.separators import Question, minimal_separator
 from tests.core.independence.oracles import Case
 
@@ -19,3 +21,10 @@ def test_minimal_separators_against_all_subsets(seed):
         expected = case.minimal_separators(*asked)
         assert sorted(Question(case.model, *asked).all_minimal()) == expected
         assert minimal_separator(case.model, *asked) in (expected or [None])
+        costs = {name: case.random.choice([0, 0.1, 0.2, 0.3, 1, 1, 7]) for name in case.names}
+        cheapest = cheapest_separator(Question(case.model, *asked), np.array(list(costs.values())))
+        assert cheapest in (expected or [None])
+        if expected:
+            assert sum(map(costs.get, cheapest)) == pytest.approx(min(sum(map(costs.get, each)) for each in expected))
+        else:
+            assert not Question(case.model, *asked).obstacle()["independent"]
