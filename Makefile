@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
+STUBS := service/sepset/client/questions.pyi
 INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraint requirements.lock --editable .
 
-.PHONY: serve test lint benchmark openapi lock
+.PHONY: serve test lint benchmark generated lock
 
 serve: .venv/has-service
 	$(BIN)/sepset serve --examples $(ARGS)
@@ -19,8 +20,9 @@ lint: .venv/has-lint
 benchmark: .venv/has-benchmark
 	$(BIN)/python -m benchmarks $(ARGS)
 
-openapi: .venv/has-service
+generated: .venv/has-lint
 	$(BIN)/sepset openapi > openapi.yaml
+	$(BIN)/python -m sepset.client.stubs | $(BIN)/ruff format --stdin-filename $(STUBS) > $(STUBS)
 
 lock: $(BIN)/uv
 	$(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-header --no-annotate \

@@ -1,19 +1,84 @@
-"""The `sepset` command. Each module here lists its `COMMANDS`, and imports what is slow only when one runs."""
+"""The `sepset` command. It imports what is slow only when a subcommand needs it, so that it starts at once."""
 
-import importlib
-import pkgutil
+import sys
+import traceback
+from typing import Any
 
 import click
 
 from sepset import __version__
+from sepset.cli import backup, jobs, operate, repository, schedules, tokens
+from sepset.cli.terminal import EXIT_ERROR, EXIT_INTERRUPTED, note
+
+_SECTIONS: dict[str, list[click.Command]] = {
+    "Keep models and data": repository.COMMANDS,
+    "Follow work": [*jobs.COMMANDS, *schedules.COMMANDS],
+    "Run the service": [*operate.COMMANDS, *tokens.COMMANDS, *backup.COMMANDS],
+}
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+class _Sepset(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [*_questions(), *self.commands]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name in self.commands or cmd_name not in _questions():
+            return self.commands.get(cmd_name)
+        from sepset.cli.asking import command_for
+
+        return command_for(_questions()[cmd_name])
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        questions = [click.Command(name, help=definition.__doc__) for name, definition in _questions().items()]
+        for title, commands in {"Ask": questions, **_SECTIONS}.items():
+            with formatter.section(title):
+                rows = [
+                    (f"{command.name:18}", command.get_short_help_str(formatter.width - 23)) for command in commands
+                ]
+                formatter.write_dl(rows)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        """Exit code 1 is a verdict, so no failure may end with it."""
+        try:
+            return super().invoke(ctx)
+        except click.exceptions.Exit:
+            raise
+        except click.ClickException as error:
+            error.show()
+        except (KeyboardInterrupt, click.Abort):
+            sys.exit(EXIT_INTERRUPTED)
+        except BrokenPipeError:
+            sys.stdout = None  # The reader has gone, and flushing at exit would complain of it.
+        except Exception as error:
+            _explain(error)
+        sys.exit(EXIT_ERROR)
+
+
+def _explain(error: Exception) -> None:
+    from sepset.client import ClientError
+
+    if isinstance(error, ClientError):
+        note(f"Error: {error}")
+    elif isinstance(error, OSError) and error.filename:
+        note(f"Error: cannot use {error.filename}: {error.strerror}.")
+    else:
+        traceback.print_exception(error)
+
+
+def _questions() -> Any:
+    from sepset.analyses import catalog
+
+    return catalog()
+
+
+@click.group(
+    cls=_Sepset,
+    commands=[command for commands in _SECTIONS.values() for command in commands],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
+)
 @click.version_option(__version__)
 def main() -> None:
-    """Keep versioned graphical models, and ask them questions."""
+    """Keep versioned graphical models, and ask them questions.
 
-
-for _module in pkgutil.iter_modules(__path__, f"{__name__}."):
-    for _command in getattr(importlib.import_module(_module.name), "COMMANDS", ()):
-        main.add_command(_command)
+    Talks to the service that `sepset serve` runs on this machine, or to SEPSET_URL with SEPSET_TOKEN.
+    """

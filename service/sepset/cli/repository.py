@@ -1,0 +1,151 @@
+"""Commands for models and datasets."""
+
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from sepset.cli.display import show, show_list
+from sepset.cli.terminal import client, json_option, limit_option, note, print_json, route
+
+if TYPE_CHECKING:
+    from sepset.client.calls import Collection
+
+_collection = click.option(
+    "--dataset",
+    "collection",
+    is_flag=True,
+    callback=lambda _, __, dataset: "datasets" if dataset else "models",
+    help="Act on a dataset, and not on a model.",
+)
+_message = click.option("-m", "--message", help="Why, for the history.")
+_force = click.option("--force", is_flag=True, default=None, help="As an admin, go ahead even if it breaks a contract.")
+
+
+@click.command()
+@click.argument("name")
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@_collection
+@_message
+@click.option("--format", help="The file's format, where its name does not say.")
+@click.option("--encoding", help="The file's text encoding, where it would be misjudged.")
+@click.option("--if-match", metavar="DIGEST", help="Refuse unless the latest version has this digest.")
+@click.option("--set", "settings", multiple=True, metavar="OPTION=VALUE", help="Any other option of the upload.")
+@_force
+@json_option
+def push(
+    name: str, file: Path, collection: "Collection", settings: tuple[str, ...], as_json: bool, **options: Any
+) -> None:
+    """Store a file as the next version of a model or dataset."""
+    for option, _, value in (setting.partition("=") for setting in settings):
+        options[option] = [*(options.get(option) or ()), value]
+    pushed = client().push(name, file, to=collection, **options)
+    if as_json:
+        print_json(pushed)
+        return
+    for warning in pushed.get("warnings", ()):
+        note(f"Warning: {warning}")
+    click.echo(f"{name}@{pushed['version']}{'' if pushed['is_new'] else ' (unchanged)'}  {pushed['digest']}")
+    if "columns" in pushed:
+        show({"columns": pushed["columns"]}, as_json=False)
+
+
+@click.command()
+@click.argument("reference")
+@click.argument("file", required=False, type=click.Path(dir_okay=False, path_type=Path))
+@click.option("--format", help="json, bif, xmlbif, net, xdsl, uai, dagitty or dot.  [default: FILE's suffix, or json]")
+def pull(reference: str, file: Path | None, format: str | None) -> None:
+    """Write a model's version to a file, or to standard output."""
+    suffix = file.suffix[1:].lower() if file else ""
+    export = client().export(reference, format or {"xml": "xmlbif", "bifxml": "xmlbif"}.get(suffix, suffix) or "json")
+    for warning in export.warnings:
+        note(f"Warning: {warning}")
+    if file:
+        file.write_bytes(export.content)
+    else:
+        click.echo(export.content, nl=not export.content.endswith(b"\n"))
+
+
+@click.command()
+@click.argument("q", metavar="[WORDS]", required=False)
+@click.option("--tag", multiple=True, help="Only those with this tag.")
+@click.option("--kind", help="Only models of this kind.")
+@click.option("--variable", help="Only models with a variable of this name.")
+@click.option("--archived", is_flag=True, default=None, help="List the archived ones.")
+@json_option
+def models(as_json: bool, **filters: Any) -> None:
+    """List or search the models."""
+    columns = "name", "version", "summary.kind", "summary.variables", "aliases", "tags", "description"
+    show_list(client().models(**filters), as_json, *columns)
+
+
+@click.command()
+@click.argument("q", metavar="[WORDS]", required=False)
+@json_option
+def datasets(q: str | None, as_json: bool) -> None:
+    """List or search the datasets."""
+    columns = "name", "version", "summary.rows", "aliases", "tags", "description"
+    show_list(client().items(route("datasets"), q=q), as_json, *columns)
+
+
+@click.command()
+@click.argument("name")
+@_collection
+@limit_option
+@json_option
+def log(name: str, collection: "Collection", limit: int, as_json: bool) -> None:
+    """List a model's versions, newest first."""
+    service = client()
+    aliases = service.call("GET", route(collection, name))["aliases"]
+    found = [
+        version | {"aliases": [alias for alias, number in aliases.items() if number == version["version"]]}
+        for version in islice(service.versions(name, of=collection), limit)
+    ]
+    show_list(found, as_json, "version", "aliases", "created", "author", "digest", "message")
+
+
+@click.command()
+@click.argument("name")
+@click.argument("alias")
+@click.argument("version", required=False, type=click.IntRange(1))
+@click.option("--delete", is_flag=True, help="Remove the alias.")
+@_collection
+@_message
+@_force
+@json_option
+def alias(
+    name: str, alias: str, version: int | None, delete: bool, collection: "Collection", as_json: bool, **options: Any
+) -> None:
+    """Point an alias at a version or, without one, list where it has pointed."""
+    path = route(collection, name, "aliases", alias)
+    if delete:
+        client().call("DELETE", path, **options)
+    elif version is None:
+        show_list(client().items(f"{path}/history"), as_json, "time", "actor", "details.version", "details.message")
+    else:
+        moved = client().set_alias(name, alias, version, of=collection, **options)
+        print_json(moved) if as_json else click.echo(f"{name}@{alias} is {name}@{version}")
+
+
+@click.command()
+@click.argument("name")
+@click.argument("owner", required=False)
+@click.argument("file", required=False)
+@click.option("--delete", is_flag=True, help="Remove OWNER's contract.")
+@json_option
+def contracts(name: str, owner: str | None, file: str | None, delete: bool, as_json: bool) -> None:
+    """List a model's contracts, show OWNER's, or register the one in FILE for OWNER."""
+    if owner is None:
+        show_list(client().items(route("models", name, "contracts")), as_json, "owner", "guards", "updated")
+    elif delete:
+        client().call("DELETE", route("models", name, "contracts", owner))
+    elif file:
+        from sepset.cli.values import contract_in
+
+        show(client().set_contract(name, owner, contract_in(file)), as_json)
+    else:
+        show(client().call("GET", route("models", name, "contracts", owner)), as_json)
+
+
+COMMANDS = [push, pull, models, datasets, log, alias, contracts]

@@ -1,0 +1,67 @@
+"""What every subcommand shares: the client, `--json`, exit codes, and text that is safe to print."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+import click
+import orjson
+
+if TYPE_CHECKING:
+    from sepset.client import Client
+
+EXIT_DOES_NOT_HOLD, EXIT_ERROR, EXIT_INTERRUPTED = 1, 2, 130
+
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for programs.")
+limit_option = click.option("--limit", default=50, show_default=True, type=click.IntRange(1), help="The most to list.")
+
+
+def client() -> "Client":
+    from sepset.client import Client
+
+    return click.get_current_context().with_resource(Client())
+
+
+def route(*segments: str) -> str:
+    from sepset.client.calls import path_of
+
+    return path_of(*segments)
+
+
+def printable(text: str) -> str:
+    """Spell out control characters, so that a name cannot move the cursor or forge a line."""
+    return _CONTROL.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+
+
+def note(text: str) -> None:
+    click.echo(printable(text), err=True)
+
+
+def print_json(value: Any) -> None:
+    click.echo(orjson.dumps(value))
+
+
+def print_lines(lines: Iterable[str]) -> None:
+    if text := "\n".join(lines):
+        click.echo(text)
+
+
+def aligned(rows: Sequence[Sequence[str]], header: bool = True) -> Iterator[str]:
+    """Lay printable cells out in columns. Nothing is cut or wrapped, so that the lines can be searched."""
+    from rich.cells import cell_len
+
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    for number, row in enumerate(rows):
+        line = "  ".join(
+            cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)
+        ).rstrip()
+        yield click.style(line, bold=True) if header and not number else line
+
+
+def read_request(text: str) -> dict[str, Any]:
+    """Read the JSON or YAML object in a file, or given in place."""
+    from sepset.cli.values import request_in
+
+    return request_in(text)

@@ -1,0 +1,177 @@
+"""The client's calls: analyses, jobs and the repository."""
+
+import os
+import uuid
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any, Literal, NamedTuple, Self
+from urllib.parse import quote, unquote
+
+import httpx
+import orjson
+
+from sepset.client.connection import Connection, Json, body_of
+from sepset.client.graphs import document_from_graph
+from sepset.client.jobs import Job
+from sepset.client.questions import Questions
+
+Collection = Literal["models", "datasets"]
+
+
+class Export(NamedTuple):
+    """A model in another tool's format, and what had to be renamed or left out."""
+
+    content: bytes
+    warnings: list[str]
+
+
+class Client(Questions):
+    """A connection to one service, which threads may share.
+
+    The address and the token default to `SEPSET_URL` and `SEPSET_TOKEN`, and then to the service that runs on this
+    machine. A request that is safe to repeat is retried for `patience` seconds while the service is busy or
+    restarting. Wherever a model is wanted, give a reference, a document, a networkx graph, or the `Path` of a file.
+    """
+
+    def __init__(
+        self, url: str | None = None, token: str | None = None, *, timeout: float = 600, patience: float = 60
+    ) -> None:
+        self._connection = Connection(url, token, timeout, patience)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def ask(self, analysis: str, /, **request: Any) -> Json:
+        """Return an analysis's result, whether it comes at once or from a job."""
+        outcome = self.start(analysis, request)
+        return outcome.result() if isinstance(outcome, Job) else outcome
+
+    def submit(self, analysis: str, /, **request: Any) -> Job:
+        """Queue an analysis, however cheap, and return its job."""
+        return Job(
+            self._connection, body_of(self._post(path_of("analyses", analysis), request, Prefer="respond-async"))
+        )
+
+    def start(self, analysis: str, request: Mapping[str, Any]) -> Json | Job:
+        """Return the result if it comes at once, and otherwise the job."""
+        response = self._post(path_of("analyses", analysis), request)
+        return Job(self._connection, body_of(response)) if response.status_code == 202 else body_of(response)
+
+    def estimate(self, analysis: str, /, **request: Any) -> Json:
+        """Return what an analysis would cost, and whether it would run inline, be queued or be refused."""
+        estimate: Json = body_of(self._post(f"{path_of('analyses', analysis)}?dry_run=true", request))
+        return estimate
+
+    def batch(self, **batch: Any) -> Job:
+        """Queue `items`, or one `analysis` and `request` for each of `models`, as one job."""
+        return Job(self._connection, body_of(self._post(path_of("batches"), batch)))
+
+    def job(self, id: str) -> Job:
+        return Job(self._connection, self.call("GET", path_of("jobs", id)))
+
+    def jobs(self, **filters: Any) -> Iterator[Job]:
+        """Iterate over jobs, newest first."""
+        return (Job(self._connection, status) for status in self.items(path_of("jobs"), **filters))
+
+    def push(
+        self, name: str, content: Any, *, to: Collection = "models", if_match: str | None = None, **options: Any
+    ) -> Json:
+        """Store a document, a graph or a file as the next version; `is_new` says whether that made a new one.
+
+        `if_match` is the digest that the latest version must have. `options` are the route's, such as `message`.
+        """
+        path, headers = path_of(to, name, "versions"), {"If-Match": f'"{if_match}"'} if if_match else {}
+        if isinstance(content, (str, os.PathLike)):
+            response = self._upload(path, Path(content), query=options, headers=headers)
+        else:
+            response = self._connection.send("POST", path, query=options, headers=headers, content=self._json(content))
+        return {**body_of(response), "is_new": response.status_code == 201}
+
+    def read(self, file: str | os.PathLike[str], **options: Any) -> Json:
+        """Have the service read a model file without storing it; return its `document` and `warnings`."""
+        answer: Json = body_of(self._upload(path_of("documents"), Path(file), query=options))
+        return answer
+
+    def pull(self, reference: str) -> Json:
+        """Return the version that `name`, `name@3` or `name@alias` stands for, with its `document`."""
+        version: Json = self.call("GET", _version_path(reference))
+        return version
+
+    def export(self, reference: str, format: str) -> Export:
+        response = self._connection.send("GET", f"{_version_path(reference)}/export", query={"format": format})
+        return Export(response.content, unquote(response.headers.get("Sepset-Warnings", "")).splitlines())
+
+    def models(self, **filters: Any) -> Iterator[Json]:
+        """Iterate over models by name. The filters are `q`, `prefix`, `tag`, `kind`, `variable` and `archived`."""
+        return self.items(path_of("models"), **filters)
+
+    def versions(self, name: str, *, of: Collection = "models") -> Iterator[Json]:
+        """Iterate over versions, newest first."""
+        return self.items(path_of(of, name, "versions"))
+
+    def set_alias(self, name: str, alias: str, version: int, *, of: Collection = "models", **options: Any) -> Json:
+        """Point an alias at a version, unless that would break a contract."""
+        moved: Json = self.call("PUT", path_of(of, name, "aliases", alias), {"version": version}, **options)
+        return moved
+
+    def set_contract(self, name: str, owner: str, contract: Mapping[str, Any]) -> Json:
+        registered: Json = self.call("PUT", path_of("models", name, "contracts", owner), contract)
+        return registered
+
+    def items(self, start: str | Mapping[str, Any], /, **query: Any) -> Iterator[Json]:
+        """Iterate over a list's path, or over an enumeration's result, fetching pages as they are needed."""
+        page = self.call("GET", start, **query) if isinstance(start, str) else start
+        while True:
+            yield from page["items" if "items" in page else "statements"]
+            if not page["next"]:
+                return
+            page = self.call("GET", page["next"])
+
+    def download(self, path: str, /, **query: Any) -> Iterator[bytes]:
+        """Stream what a result links to, such as a CSV or a picture."""
+        return self._connection.chunks(path, query)
+
+    def call(self, method: str, path: str, body: Any = None, /, **query: Any) -> Any:
+        """Call any route of the API, and return its JSON."""
+        return self._connection.json(method, path, query=query, content=None if body is None else self._json(body))
+
+    def _post(self, path: str, request: Mapping[str, Any], **headers: str) -> httpx.Response:
+        given = {name: value for name, value in request.items() if value is not None}
+        headers["Idempotency-Key"] = uuid.uuid4().hex
+        return self._connection.send("POST", path, content=self._json(given), headers=headers)
+
+    def _upload(self, path: str, file: Path, **options: Any) -> httpx.Response:
+        with file.open("rb") as content:
+            return self._connection.send("POST", path, files={"file": (file.name, content)}, **options)
+
+    def _json(self, value: Any) -> bytes:
+        try:
+            return orjson.dumps(value, default=self._plain, option=orjson.OPT_SERIALIZE_NUMPY)
+        except TypeError as error:
+            # orjson wraps whatever `_plain` raised, such as the service's refusal of a file.
+            raise error.__cause__ or error from None
+
+    def _plain(self, item: Any) -> Any:
+        if isinstance(item, os.PathLike):
+            return self.read(item)["document"]
+        if hasattr(item, "is_directed"):
+            return document_from_graph(item)
+        if isinstance(item, (Mapping, Iterable)) and not isinstance(item, bytes):
+            return dict(item) if isinstance(item, Mapping) else list(item)
+        raise TypeError(f"A request cannot hold a {type(item).__name__}.")
+
+
+def path_of(*segments: str) -> str:
+    """Return a route's path, in which each name stays one segment."""
+    return "/v1/" + "/".join(quote(segment, safe="").replace(".", "%2E") for segment in segments)
+
+
+def _version_path(reference: str) -> str:
+    name, at, ref = reference.partition("@")
+    return path_of("models", name, "versions", ref if at else "latest")

@@ -1,0 +1,63 @@
+"""A job, as its client follows it."""
+
+import time
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from sepset.client.connection import Connection, Json, body_of, retry_after
+
+_ENDED = ("succeeded", "failed", "cancelled")
+_WAIT_SECONDS = 20
+_WATCH_SECONDS = 0.25
+
+
+class Job:
+    """`status` is the job as the service last described it."""
+
+    def __init__(self, connection: Connection, status: Json) -> None:
+        self._connection = connection
+        self.status: Json = status
+        self.id: str = status["id"]
+        self._path = f"/v1/jobs/{self.id}"
+
+    def __repr__(self) -> str:
+        return f"<Job {self.id}: {self.status['analysis']}, {self.status['state']}>"
+
+    @property
+    def ended(self) -> bool:
+        return self.status["state"] in _ENDED
+
+    def wait(self, timeout: float | None = None, watch: Callable[[Json], object] | None = None) -> Json:
+        """Return the status once the job has ended, showing each one to `watch` on the way.
+
+        Raises `TimeoutError` after `timeout` seconds, and leaves the job running.
+        """
+        give_up = time.monotonic() + timeout if timeout is not None else float("inf")
+        while not self.ended:
+            asked = time.monotonic()
+            if asked >= give_up:
+                raise TimeoutError(f"The job {self.id} is still {self.status['state']} after {timeout:g} s.")
+            seconds = min(_WATCH_SECONDS if watch else _WAIT_SECONDS, give_up - asked)
+            response = self._connection.send("GET", self._path, headers={"Prefer": f"wait={seconds:.3f}"})
+            self.status = body_of(response)
+            if watch:
+                watch(self.status)
+            if not self.ended:
+                # A busy service answers at once, in place of waiting.
+                time.sleep(max(0, asked + min(seconds, retry_after(response)) - time.monotonic()))
+        return self.status
+
+    def result(self, timeout: float | None = None) -> Json:
+        """Wait for the result. Raises `Problem` if the job failed or was cancelled."""
+        self.wait(timeout)
+        result: Json = self._connection.json("GET", f"{self._path}/result")
+        return result
+
+    def output(self, name: str, **query: Any) -> Iterator[bytes]:
+        """Wait, and then stream one of the pages or files that `status["outputs"]` lists."""
+        self.wait()
+        return self._connection.chunks(f"{self._path}/{name}", query)
+
+    def cancel(self) -> Json:
+        self.status = self._connection.json("POST", f"{self._path}/cancel")
+        return self.status

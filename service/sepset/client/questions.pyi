@@ -1,0 +1,491 @@
+# Generated from the analyses' definitions by `make generated`; do not edit.
+
+from collections.abc import Iterable, Mapping
+from os import PathLike
+from typing import Any, Literal, NotRequired, Protocol, TypedDict
+
+class Graph(Protocol):
+    def is_directed(self) -> bool: ...
+
+class BlanketResult(TypedDict):
+    model: NotRequired[Source]
+    blanket: list[str]
+    parents: NotRequired[list[str]]
+    children: NotRequired[list[str]]
+    co_parents: NotRequired[list[str]]
+    neighbors: NotRequired[list[str]]
+    through_hidden: list[str]
+    requisite: NotRequired[list[str]]
+    redundant: NotRequired[list[str]]
+    relevant: NotRequired[list[str]]
+    irrelevant: NotRequired[list[str]]
+    counts: NotRequired[dict[str, int]]
+    truncated: NotRequired[bool]
+
+class Source(TypedDict):
+    name: str
+    version: int
+    digest: str
+
+class CheckResult(TypedDict):
+    model: NotRequired[Source]
+    passed: bool
+    clauses: int
+    broken: int
+    violations: list[Violation]
+
+class Violation(TypedDict):
+    owner: NotRequired[str]
+    clause: str
+    detail: str
+    path: NotRequired[list[Step]]
+    error: NotRequired[str]
+
+class Step(TypedDict):
+    variable: str
+    junction: NotRequired[Literal["tail-to-tail", "head-to-tail", "head-to-head"]]
+    opened_by: NotRequired[str]
+
+class DataCheckResult(TypedDict):
+    model: NotRequired[Source]
+    dataset: NotRequired[Source]
+    seed: NotRequired[int]
+    algorithm: NotRequired[str]
+    consistent: bool | None
+    implied: int
+    tested: int
+    untestable: int
+    violations: int
+    results: list[CheckedStatement]
+
+class CheckedStatement(TypedDict):
+    x: list[str]
+    y: list[str]
+    given: NotRequired[list[str]]
+    test: Literal["g", "chi-square", "correlation", "nearest-neighbors"]
+    testable: bool
+    reason: NotRequired[str]
+    rows: int
+    statistic: float | None
+    df: float | None
+    p_value: float | None
+    p_method: NotRequired[Literal["chi-square", "hypergeometric", "t", "f", "permutation"]]
+    correlation: NotRequired[float | None]
+    confidence_interval: NotRequired[list[float]]
+    mutual_information: NotRequired[float | None]
+    adjusted_p_value: float | None
+    effect: float | None
+    violated: bool
+    missing_edge: NotRequired[list[str]]
+
+class DependenceResult(TypedDict):
+    dataset: NotRequired[Source]
+    seed: NotRequired[int]
+    algorithm: NotRequired[str]
+    results: NotRequired[list[DependenceFinding]]
+    matrix: NotRequired[DependenceMatrix]
+
+class DependenceFinding(TypedDict):
+    x: list[str]
+    y: list[str]
+    given: NotRequired[list[str]]
+    test: Literal["g", "chi-square", "correlation", "nearest-neighbors"]
+    testable: bool
+    reason: NotRequired[str]
+    rows: int
+    statistic: float | None
+    df: float | None
+    p_value: float | None
+    p_method: NotRequired[Literal["chi-square", "hypergeometric", "t", "f", "permutation"]]
+    correlation: NotRequired[float | None]
+    confidence_interval: NotRequired[list[float]]
+    mutual_information: NotRequired[float | None]
+    measures: NotRequired[FourMeasures]
+
+class FourMeasures(TypedDict):
+    correlation: Finding
+    partial_correlation: Finding
+    mutual_information: Finding
+    conditional_mutual_information: Finding
+
+class Finding(TypedDict):
+    x: list[str]
+    y: list[str]
+    given: NotRequired[list[str]]
+    test: Literal["g", "chi-square", "correlation", "nearest-neighbors"]
+    testable: bool
+    reason: NotRequired[str]
+    rows: int
+    statistic: float | None
+    df: float | None
+    p_value: float | None
+    p_method: NotRequired[Literal["chi-square", "hypergeometric", "t", "f", "permutation"]]
+    correlation: NotRequired[float | None]
+    confidence_interval: NotRequired[list[float]]
+    mutual_information: NotRequired[float | None]
+
+class DependenceMatrix(TypedDict):
+    measure: Literal["correlation", "partial-correlation", "mutual-information"]
+    columns: list[str]
+    values: list[list[float | None]]
+    p_values: list[list[float | None]]
+    rows: list[list[float | None]]
+    reasons: list[str]
+
+class DiffResult(TypedDict):
+    model: NotRequired[Source]
+    against: NotRequired[Source]
+    verdict: Literal["equivalent", "gained", "lost", "both"]
+    markov_equivalent: bool
+    compared_on: list[str] | None
+    gained: list[Witness]
+    lost: list[Witness]
+    variables: VariableChanges
+    edges: EdgeChanges
+    tables: list[TableChange]
+    truncated: bool
+
+class Witness(TypedDict):
+    x: list[str]
+    y: list[str]
+    given: list[str]
+    path: list[Step]
+    edge: list[str] | None
+    explanation: str
+    truncated: NotRequired[bool]
+
+class VariableChanges(TypedDict):
+    added: list[str]
+    removed: list[str]
+    changed: list[VariableChange]
+
+class VariableChange(TypedDict):
+    variable: str
+    property: Literal["states", "latent", "selected", "label"]
+    before: Any
+    after: Any
+
+class EdgeChanges(TypedDict):
+    added: list[list[str]]
+    removed: list[list[str]]
+    reversed: list[list[str]]
+    bidirected_added: list[list[str]]
+    bidirected_removed: list[list[str]]
+
+class TableChange(TypedDict):
+    variables: list[str]
+    change: NotRequired[Literal["added", "removed", "parents", "states", "values"]]
+    largest_difference: NotRequired[float]
+
+class EnumerationResult(TypedDict):
+    count: int
+    statements: list[Statement]
+    next: str | None
+    model: NotRequired[Source]
+    counts_by_size: dict[str, int]
+
+class Statement(TypedDict):
+    x: list[str]
+    y: list[str]
+    given: NotRequired[list[str]]
+
+class EquivalenceClassResult(TypedDict):
+    model: NotRequired[Source]
+    directed: list[list[str]]
+    undirected: list[list[str]]
+    unobserved: list[str]
+
+class FitResult(TypedDict):
+    model: NotRequired[Source]
+    dataset: NotRequired[Source]
+    document: dict[str, Any]
+    tables: list[FittedTable]
+
+class FittedTable(TypedDict):
+    variable: str
+    rows: int
+    unseen_count: int
+    unseen: list[dict[str, str]]
+
+class IndependenceResult(TypedDict):
+    model: NotRequired[Source]
+    results: list[Proof]
+    warnings: NotRequired[list[str]]
+
+class Proof(TypedDict):
+    independent: bool
+    x: NotRequired[list[str]]
+    y: NotRequired[list[str]]
+    given: NotRequired[list[str]]
+    explanation: NotRequired[str]
+    path: NotRequired[list[Step]]
+    side: NotRequired[list[str]]
+    blockers: NotRequired[list[str]]
+    closed_colliders: NotRequired[list[str]]
+    truncated: NotRequired[bool]
+
+class InformationResult(TypedDict):
+    model: NotRequired[Source]
+    results: list[InformationMeasure]
+
+class InformationMeasure(TypedDict):
+    x: list[str]
+    y: list[str]
+    given: NotRequired[list[str]]
+    mutual_information: float
+
+class IsingSampleResult(TypedDict):
+    model: NotRequired[Source]
+    seed: int
+    algorithm: str
+    spins: int
+    points: list[IsingSamplePoint]
+
+class IsingSamplePoint(TypedDict):
+    temperature: float
+    algorithm: Literal["metropolis", "heat-bath", "wolff", "swendsen-wang", "tempering"]
+    sweeps: int
+    burn_in: int
+    converged: bool
+    reason: str | None
+    staggered_magnetization: NotRequired[IsingEstimate]
+    correlation_length: NotRequired[IsingEstimate]
+    overlap: NotRequired[IsingEstimate]
+    overlap_susceptibility: NotRequired[IsingEstimate]
+    overlap_binder: NotRequired[IsingEstimate]
+    correlation: NotRequired[list[IsingCorrelation]]
+    spin_means: NotRequired[dict[str, IsingSpinMean]]
+    clusters_per_sweep: NotRequired[float]
+    tempering: NotRequired[IsingTempering]
+    downloads: NotRequired[dict[str, str]]
+    energy: IsingEstimate
+    magnetization: IsingEstimate
+    abs_magnetization: IsingEstimate
+    specific_heat: IsingEstimate
+    susceptibility: IsingEstimate
+    binder: IsingEstimate
+
+class IsingEstimate(TypedDict):
+    mean: float | None
+    error: float | None
+    autocorrelation_time: float | None
+    effective_samples: float | None
+
+class IsingCorrelation(TypedDict):
+    axis: int
+    mean: list[float]
+    error: list[float | None]
+
+class IsingSpinMean(TypedDict):
+    mean: float | None
+    error: float | None
+
+class IsingTempering(TypedDict):
+    ladder: list[float]
+    swap_rates: list[float]
+    round_trips: int
+
+class MarginalsResult(TypedDict):
+    marginals: NotRequired[dict[str, dict[str, float]]]
+    joint: NotRequired[JointTable]
+    log_evidence: NotRequired[float]
+    log_partition: NotRequired[float]
+    model: NotRequired[Source]
+    cases: NotRequired[list[CaseResult]]
+
+class JointTable(TypedDict):
+    variables: list[str]
+    states: NotRequired[list[list[str]]]
+    probabilities: list[float]
+
+class CaseResult(TypedDict):
+    marginals: NotRequired[dict[str, dict[str, float]]]
+    joint: NotRequired[JointTable]
+    log_evidence: NotRequired[float]
+    log_partition: NotRequired[float]
+    error: NotRequired[Problem]
+
+class Problem(TypedDict):
+    code: str
+    title: str
+    status: int
+    detail: str
+
+class MostProbableResult(TypedDict):
+    model: NotRequired[Source]
+    assignment: dict[str, str]
+    log_weight: float
+
+class SampleResult(TypedDict):
+    model: NotRequired[Source]
+    variables: list[str]
+    count: int
+    samples: NotRequired[list[list[str]]]
+    csv: NotRequired[str]
+    seed: int
+    algorithm: str
+
+class SeparatorResult(TypedDict):
+    model: NotRequired[Source]
+    separators: list[list[str]]
+    cost: NotRequired[float]
+    truncated: NotRequired[bool]
+    explanation: str
+
+class Questions:
+    def blanket(
+        self,
+        *,
+        model: str | Mapping[str, Any] | Graph | PathLike[str],
+        variables: Iterable[str],
+        given: Iterable[str] | None = ...,
+    ) -> BlanketResult:
+        """Find the Markov blanket of a variable or a set: the variables that shield it from all other observed ones."""
+
+    def check(
+        self, *, model: str | Mapping[str, Any] | Graph | PathLike[str], contract: Mapping[str, Any]
+    ) -> CheckResult:
+        """Hold any model to a contract, and store nothing: the gate for a pipeline."""
+
+    def data_check(
+        self,
+        *,
+        model: str | Mapping[str, Any] | Graph | PathLike[str],
+        dataset: str,
+        test: Literal["auto", "g", "chi-square", "correlation", "nearest-neighbors"] | None = ...,
+        seed: int | None = ...,
+        neighbors: int | None = ...,
+        max_rows: int | None = ...,
+        alpha: float | None = ...,
+        min_effect: float | None = ...,
+        columns: Mapping[str, str] | None = ...,
+    ) -> DataCheckResult:
+        """Test on a dataset the independences that a model implies."""
+
+    def dependence(
+        self,
+        *,
+        dataset: str,
+        test: Literal["auto", "g", "chi-square", "correlation", "nearest-neighbors"] | None = ...,
+        seed: int | None = ...,
+        neighbors: int | None = ...,
+        max_rows: int | None = ...,
+        statements: Iterable[str | Mapping[str, Any]] | None = ...,
+        side_by_side: bool | None = ...,
+        matrix: Literal["correlation", "partial-correlation", "mutual-information"] | None = ...,
+        columns: Iterable[str] | None = ...,
+        confidence: float | None = ...,
+        permutations: int | None = ...,
+    ) -> DependenceResult:
+        """Measure and test dependence between the columns of a dataset."""
+
+    def diff(
+        self,
+        *,
+        model: str | Mapping[str, Any] | Graph | PathLike[str],
+        against: str | Mapping[str, Any] | Graph | PathLike[str],
+    ) -> DiffResult:
+        """Compare two models by meaning: their variables, edges and tables, and the independences gained and lost."""
+
+    def enumeration(
+        self,
+        *,
+        model: str | Mapping[str, Any] | Graph | PathLike[str],
+        mode: Literal["all", "minimal", "local", "pairwise"] | None = ...,
+        max_given: int | None = ...,
+        variables: Iterable[str] | None = ...,
+    ) -> EnumerationResult:
+        """List the statements of independence that a model's graph implies, and count them exactly."""
+
+    def equivalence_class(self, *, model: str | Mapping[str, Any] | Graph | PathLike[str]) -> EquivalenceClassResult:
+        """Say which edges of a Bayesian network have a direction that its independences fix, and which could be turned."""
+
+    def fit(
+        self,
+        *,
+        model: str | Mapping[str, Any] | Graph | PathLike[str],
+        dataset: str,
+        prior: float | None = ...,
+        columns: Mapping[str, str] | None = ...,
+    ) -> FitResult:
+        """Estimate a Bayesian network's tables from a dataset, with a Dirichlet prior."""
+
+    def independence(
+        self,
+        *,
+        model: str | Mapping[str, Any] | Graph | PathLike[str],
+        statements: Iterable[str | Mapping[str, Any]],
+        explain: bool | None = ...,
+    ) -> IndependenceResult:
+        """Decide whether a model's graph implies statements of independence, and prove each verdict."""
+
+    def information(
+        self,
+        *,
+        model: str | Mapping[str, Any] | Graph | PathLike[str],
+        statements: Iterable[str | Mapping[str, Any]],
+        evidence: Mapping[str, str] | None = ...,
+    ) -> InformationResult:
+        """Exact mutual and conditional mutual information in the model's distribution."""
+
+    def ising_sample(
+        self,
+        *,
+        model: str | Mapping[str, Any] | Graph | PathLike[str],
+        evidence: Mapping[str, str] | None = ...,
+        temperatures: Iterable[float] | None = ...,
+        sweeps: int | None = ...,
+        burn_in: int | None = ...,
+        target_error: float | Mapping[str, Any] | None = ...,
+        algorithm: Literal["auto", "metropolis", "heat-bath", "wolff", "swendsen-wang", "tempering"] | None = ...,
+        start: Literal["ordered", "random"] | None = ...,
+        chains: int | None = ...,
+        seed: int | None = ...,
+        measure: Iterable[Literal["correlation", "overlap", "spin_means"]] | None = ...,
+        downloads: Iterable[Literal["series", "configurations", "image"]] | None = ...,
+        snapshots: int | None = ...,
+    ) -> IsingSampleResult:
+        """Estimate an Ising model's observables by Markov chains, each with an error that allows for autocorrelation."""
+
+    def marginals(
+        self,
+        *,
+        evidence: Mapping[str, str] | None = ...,
+        likelihoods: Mapping[str, Mapping[str, float]] | None = ...,
+        model: str | Mapping[str, Any] | Graph | PathLike[str],
+        variables: Iterable[str] | None = ...,
+        joint: Iterable[str] | None = ...,
+        cases: Iterable[Mapping[str, Any]] | None = ...,
+    ) -> MarginalsResult:
+        """Exact posterior probabilities, given hard or soft evidence."""
+
+    def most_probable(
+        self, *, model: str | Mapping[str, Any] | Graph | PathLike[str], evidence: Mapping[str, str] | None = ...
+    ) -> MostProbableResult:
+        """The most probable assignment of all variables that agrees with the evidence."""
+
+    def sample(
+        self,
+        *,
+        model: str | Mapping[str, Any] | Graph | PathLike[str],
+        count: int,
+        evidence: Mapping[str, str] | None = ...,
+        variables: Iterable[str] | None = ...,
+        format: Literal["json", "csv"] | None = ...,
+        seed: int | None = ...,
+    ) -> SampleResult:
+        """Independent samples from the model's exact distribution, given the evidence."""
+
+    def separator(
+        self,
+        *,
+        model: str | Mapping[str, Any] | Graph | PathLike[str],
+        x: Iterable[str],
+        y: Iterable[str],
+        mode: Literal["minimal", "minimum", "all-minimal"] | None = ...,
+        costs: Mapping[str, float] | None = ...,
+        required: Iterable[str] | None = ...,
+        allowed: Iterable[str] | None = ...,
+        limit: int | None = ...,
+    ) -> SeparatorResult:
+        """Find what must be observed to make `x` independent of `y`: one minimal set, the cheapest, or all minimal sets."""
