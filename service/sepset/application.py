@@ -14,6 +14,7 @@ from sepset.jobs.queue import JobQueue
 from sepset.repository.tokens import admin_token
 from sepset.settings import Settings
 from sepset.store.database import Database
+from sepset.web import install_pages
 
 
 def create_app(settings: Settings) -> Flask:
@@ -21,6 +22,7 @@ def create_app(settings: Settings) -> Flask:
     database = Database(settings)
     app.extensions.update(settings=settings, database=database, queue=JobQueue(settings, database))
     guard(app, admin_token(settings))
+    install_pages(app)
     answer_errors_as_problems(app)
     app.after_request(_forbid_sniffing)
     return app

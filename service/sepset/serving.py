@@ -21,10 +21,12 @@ from sepset.application import create_app
 from sepset.jobs.queue import JobQueue
 from sepset.logs import configure_logging
 from sepset.repository.examples import store_examples
+from sepset.repository.tokens import admin_token
 from sepset.settings import BadSetting, Settings
 from sepset.store.database import Database
 from sepset.store.migration import migrate
 from sepset.supervisor import follow_parent, supervise
+from sepset.web import sign_in_link
 from sepset_workers.sweeper import Sweeper
 from sepset_workers.worker import Worker
 
@@ -54,6 +56,10 @@ def run_service(settings: Settings, host: str, port: int, workers: int, examples
         except OSError:
             return False
         print(_welcome(settings, url, examples), flush=True)
+        if sys.stdout.isatty():  # a log would keep the link, which is as good as the admin token for five minutes
+            link = sign_in_link(database, admin_token(settings), url)
+            database.engine.dispose()
+            print(f"This link signs you in to the pages, once, within five minutes:\n\n  {link}\n", flush=True)
         return True
 
     with suppress(OSError):  # the home may be read-only where nothing else is kept in it

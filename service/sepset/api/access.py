@@ -1,32 +1,36 @@
-"""Who is calling. Every path is closed unless it is listed as open here."""
+"""Who is calling, by a token or by a browser's session. Every path is closed unless it is opened here."""
 
+import hmac
 import inspect
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-from flask import Flask, g, request
+from flask import Flask, current_app, g, request
 
 from sepset.api.context import database
-from sepset.problems import Unauthorized
+from sepset.problems import Forbidden, Unauthorized
+from sepset.repository import sessions
 from sepset.repository.tokens import Caller, Role, authenticate, hash_of
 
-OPEN_PATHS = ("/healthz", "/readyz", "/openapi.json", "/docs")
+OPEN_PATHS = ("/healthz", "/readyz", "/openapi.json", "/docs", "/", "/sign-in")
+OPEN_FOLDERS = ("/docs/", "/static/")
+CSRF_HEADER = "Sepset-CSRF"
 
 View = Callable[..., Any]
 
 
 def guard(app: Flask, admin_token: str) -> None:
-    admin_hash = hash_of(admin_token)
+    app.extensions["admin_hash"] = hash_of(admin_token)
 
     @app.before_request
     def identify() -> None:
-        if request.path in OPEN_PATHS or request.path.startswith("/docs/"):
-            return
-        scheme, _, token = request.headers.get("Authorization", "").partition(" ")
-        if scheme.lower() != "bearer" or not token.strip():
-            raise Unauthorized("This needs a token; send the header 'Authorization: Bearer TOKEN'.")
-        g.caller = authenticate(database(), hash_of(token.strip()), admin_hash)
+        if request.path not in OPEN_PATHS and not request.path.startswith(OPEN_FOLDERS):
+            g.caller = holder_of(_presented_token_hash())
+
+
+def holder_of(token_hash: str) -> Caller:
+    return authenticate(database(), token_hash, current_app.extensions["admin_hash"])
 
 
 def caller() -> Caller:
@@ -47,3 +51,35 @@ def requires(role: Role) -> Callable[[View], View]:
         return checked
 
     return decorate
+
+
+def cookie_name() -> str:
+    # Browsers share cookies among a host's ports, so two services on one machine would sign each other out.
+    return f"sepset_session_{hash_of(request.host)[:8]}"
+
+
+def session_secret() -> str:
+    return request.cookies.get(cookie_name(), "")
+
+
+def csrf_token(secret: str) -> str:
+    return hash_of(f"csrf {secret}")
+
+
+def refuse_other_sites() -> None:
+    """SameSite trusts sibling hosts and other ports, and this does not."""
+    if request.headers.get("Sec-Fetch-Site", "none") not in ("same-origin", "none"):
+        raise Forbidden("A session serves only Sepset's own pages; from anywhere else, send a token.")
+
+
+def _presented_token_hash() -> str:
+    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+    if scheme.lower() == "bearer" and token.strip():
+        return hash_of(token.strip())
+    if not (secret := session_secret()):
+        raise Unauthorized("This needs a token; send the header 'Authorization: Bearer TOKEN'.")
+    refuse_other_sites()
+    proof = request.headers.get(CSRF_HEADER, "").encode()
+    if request.method not in ("GET", "HEAD") and not hmac.compare_digest(proof, csrf_token(secret).encode()):
+        raise Forbidden(f"A session's {request.method} needs the header {CSRF_HEADER}; reload the page.")
+    return sessions.token_hash_of(database(), secret)

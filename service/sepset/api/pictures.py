@@ -1,0 +1,124 @@
+"""Pictures of models, and plots of results."""
+
+from typing import Any
+from xml.etree.ElementTree import Element
+
+import orjson
+from flask import Response
+from marshmallow import Schema, ValidationError, fields, validate, validates_schema
+
+from sepset.analyses.fields import Choice
+from sepset.api.access import caller
+from sepset.api.context import database
+from sepset.api.routing import Blueprint
+from sepset.jobs import records
+from sepset.jobs.results import result_of
+from sepset.pictures.curves import TITLES, USUAL, plot_curves
+from sepset.pictures.effects import plot_effects
+from sepset.pictures.marks import marks_of
+from sepset.pictures.models import View, comparison_picture, model_picture
+from sepset.pictures.programs import png_of
+from sepset.pictures.svg import serialized
+from sepset.problems import NotFound
+from sepset.repository.versions import resolve
+from sepset_core.errors import listed, shown
+from sepset_core.statement import Statement, parse_statement
+
+blueprint = Blueprint("pictures", __name__, url_prefix="/v1", description="Models and results, as SVG or PNG.")
+
+MAX_LIMIT = 300
+PLOTTED = ("data-check", "ising-exact", "ising-sample")
+_IMAGE = {"schema": {"type": "string", "format": "binary"}}
+_PICTURE = {"200": {"description": "The picture.", "content": {"image/svg+xml": _IMAGE, "image/png": _IMAGE}}}
+
+
+def _variables(description: str) -> fields.List[str]:
+    return fields.List(
+        fields.String(),
+        load_default=list,
+        validate=validate.Length(max=MAX_LIMIT),
+        metadata={"description": f"{description} Repeat it for several."},
+    )
+
+
+class PictureQuery(Schema):
+    format = Choice("The kind of file.", ("svg", "png"), load_default="svg")
+
+
+class ModelPictureQuery(PictureQuery):
+    statement = fields.String(metadata={"description": "`A _||_ B | C`: draws the open path, or what blocks them all."})
+    x = _variables("Instead of `statement`, a variable on one side.")
+    y = _variables("Instead of `statement`, a variable on the other side.")
+    given = _variables("Instead of `statement`, an observed variable, which is shaded.")
+    blanket = _variables("A variable whose Markov blanket is drawn.")
+    around = _variables("In a large model, a variable whose neighbourhood is drawn.")
+    limit = fields.Integer(
+        load_default=64,
+        validate=validate.Range(2, MAX_LIMIT),
+        metadata={"description": "A model with more variables than this is drawn as a neighbourhood."},
+    )
+    unroll = fields.Boolean(load_default=False, metadata={"description": "Draw every copy of what is on a plate."})
+    against = fields.String(
+        metadata={"description": "An older model, as `name@3`. What only one of the two has is coloured."}
+    )
+    side = Choice(
+        "With `against`, which to draw. The three share a layout. A statement is about the newer, unless `older`.",
+        ("both", "older", "newer"),
+        load_default="both",
+    )
+
+    @validates_schema
+    def _has_one_statement(self, query: dict[str, Any], **_: Any) -> None:
+        if "statement" in query and (query["x"] or query["y"] or query["given"]):
+            raise ValidationError("Give either 'statement', or 'x', 'y' and 'given'.")
+
+
+class PlotQuery(PictureQuery):
+    observable = fields.List(
+        Choice("An observable.", tuple(TITLES)),
+        load_default=USUAL,
+        metadata={"description": "For an Ising job, what to plot. Repeat it for several; by default, the usual six."},
+    )
+
+
+@blueprint.get("/models/<name>/versions/<ref>/picture")
+@blueprint.doc(responses=_PICTURE)
+@blueprint.arguments(ModelPictureQuery, location="query")
+def draw_model(query: dict[str, Any], name: str, ref: str) -> Response:
+    """Draw a version, with a statement's proof, a blanket, or the changes since another version."""
+    model, source = resolve(database(), "model", f"{name}@{ref}")
+    older = resolve(database(), "model", query["against"])[0] if "against" in query else None
+    asked = older if older and query["side"] == "older" else model
+    question = Statement(query["x"], query["y"], query["given"])
+    marks = marks_of(asked, parse_statement(query["statement"]) if "statement" in query else question, query["blanket"])
+    for center in query["around"]:
+        (older if older and older.variables.find(center) is not None else model).variables.index(center)
+    view = View("{name}, version {version}".format_map(source), query["limit"], query["around"], query["unroll"])
+    picture = (
+        comparison_picture(older, model, query["side"], view, marks) if older else model_picture(model, view, marks)
+    )
+    return _image(picture, query["format"])
+
+
+@blueprint.get("/jobs/<id>/plot")
+@blueprint.doc(responses=_PICTURE)
+@blueprint.arguments(PlotQuery, location="query")
+def plot_result(query: dict[str, Any], id: str) -> Response:
+    """Plot an Ising job's observables against temperature, or the effects that a `data-check` job found."""
+    job = records.find(database(), caller(), id)
+    if job.analysis not in PLOTTED:
+        raise NotFound(f"A job of {shown(job.analysis)} has no plot; those of {listed(PLOTTED)} have.")
+    result = orjson.loads(b"".join(result_of(database(), job)[0]))
+    if job.analysis == "data-check":
+        return _image(plot_effects(result["results"]), query["format"])
+    return _image(plot_curves(result["points"], list(dict.fromkeys(query["observable"]))), query["format"])
+
+
+def _image(picture: Element, format: str) -> Response:
+    content = serialized(picture)
+    if format == "png":
+        content = png_of(content, int(picture.attrib["width"]), int(picture.attrib["height"]))
+    response = Response(content, mimetype={"svg": "image/svg+xml", "png": "image/png"}[format])
+    response.headers["Content-Security-Policy"] = "default-src 'none'; frame-ancestors 'none'"
+    response.cache_control.private = response.cache_control.no_cache = True
+    return response

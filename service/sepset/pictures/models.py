@@ -1,0 +1,84 @@
+"""The picture of a model, alone or against another version."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from xml.etree.ElementTree import Element
+
+import numpy as np
+
+from sepset.pictures.drawing import draw
+from sepset.pictures.figure import Figure, figure_of, rolled_figure
+from sepset.pictures.marks import Marks
+from sepset.pictures.neighborhood import neighborhood
+from sepset.pictures.sites import lattice_of
+from sepset_core.models import Model
+
+
+@dataclass(frozen=True)
+class View:
+    """`around` is where to look in a model with more than `limit` variables."""
+
+    title: str
+    limit: int
+    around: Sequence[str] = ()
+    unroll: bool = False
+
+
+def model_picture(model: Model, view: View, marks: Marks) -> Element:
+    figure = _rolled(model, view, marks)
+    if figure is None:
+        figure = figure_of(model, neighborhood(model, view.around, marks.variables(), view.limit))
+        _say_what_is_left_out(model, figure, marks)
+    marks.trace_path(figure)
+    return draw(figure, figure, marks, view.title)
+
+
+def comparison_picture(older: Model, newer: Model, side: str, view: View, marks: Marks) -> Element:
+    """Draw the `older`, the `newer` or `both`, with what only one of them has coloured, always in the same layout."""
+    before, after = (_rolled(model, view, marks) for model in (older, newer))
+    rolled = before is not None and after is not None
+    if before is None or after is None:
+        wanted = marks.variables()
+        small = max(len(older.variables), len(newer.variables)) <= view.limit
+        centers = view.around or (() if small else _changed(older, newer, view.limit // 4))
+        names = [name for model in (older, newer) for name in neighborhood(model, centers, wanted, view.limit)]
+        before, after = figure_of(older, names), figure_of(newer, names)
+    for role, own, other in (("removed", before, after), ("added", after, before)):
+        marks.give(role, own.nodes.keys() - other.nodes.keys())
+        marks.edges |= dict.fromkeys({*own.edges} - {*other.edges}, role)
+    both = before | after
+    figure = {"older": before, "newer": after, "both": both}[side]
+    if not rolled:
+        _say_what_is_left_out(*((older, before) if side == "older" else (newer, after)), marks)
+    marks.trace_path(before if side == "older" else after)
+    return draw(figure, both, marks, view.title)
+
+
+def _rolled(model: Model, view: View, marks: Marks) -> Figure | None:
+    """Plates stay rolled up until a question is about one copy."""
+    figure = None if view.unroll else rolled_figure(model, view.limit)
+    return figure if figure and figure.nodes.keys() >= {*marks.variables(), *view.around} else None
+
+
+def _say_what_is_left_out(model: Model, figure: Figure, marks: Marks) -> None:
+    shown = sum(node.variable is not None for node in figure.nodes.values())
+    if shown < len(model.variables):
+        cut = "" if figure.nodes.keys() >= {*marks.path} else f", and part of a path of {len(marks.path):,}"
+        marks.caption["extent"] = f"Showing {shown:,} of {len(model.variables):,} variables{cut}."
+
+
+def _changed(older: Model, newer: Model, most: int) -> list[str]:
+    """Return some variables at which the two graphs differ."""
+    if lattice_of(older) or lattice_of(newer):
+        return []
+    numbers = dict.fromkeys([*older.variables.names, *newer.variables.names], 0)
+    names = list(numbers)
+    numbers.update(zip(names, range(len(names)), strict=True))
+    variables, edges = [], []
+    for model in (older, newer):
+        variables.append(np.fromiter(map(numbers.__getitem__, model.variables.names), np.int64))
+        pairs = variables[-1][model.graph.edges]
+        tails, heads = (pairs if model.kind == "bayesian_network" else np.sort(pairs, axis=1)).T
+        edges.append(tails << 32 | heads)
+    ends = np.stack(np.divmod(np.setxor1d(edges[0], edges[1]), 1 << 32), axis=1).ravel()
+    return [names[at] for at in np.concatenate([ends, np.setxor1d(variables[0], variables[1])])[:most].tolist()]

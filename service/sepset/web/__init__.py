@@ -1,0 +1,41 @@
+"""The pages: static files that call the same API as any client, and the session that lets them."""
+
+from importlib.resources import files
+
+from flask import Blueprint, Flask, Response
+
+from sepset.repository import sessions
+from sepset.repository.tokens import hash_of
+from sepset.store.database import Database
+from sepset.web import signing_in
+
+# Trusted Types make the browser refuse to turn text into markup, except where picture.js parses the service's SVG.
+POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; base-uri 'none'; "
+    "form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types picture"
+)
+
+pages = Blueprint("pages", __name__, static_folder=str(files(__name__) / "static"), static_url_path="/static")
+
+
+@pages.get("/")
+def index() -> Response:
+    return pages.send_static_file("index.html")
+
+
+@pages.after_request
+def _confine(response: Response) -> Response:
+    response.headers["Content-Security-Policy"] = POLICY
+    response.headers["Cross-Origin-Opener-Policy"] = "same-origin"
+    response.headers["Referrer-Policy"] = "same-origin"
+    return response
+
+
+def install_pages(app: Flask) -> None:
+    app.register_blueprint(pages)
+    app.register_blueprint(signing_in.blueprint)
+
+
+def sign_in_link(database: Database, token: str, url: str) -> str:
+    """Return a link that signs in as `token` once. The code is in the fragment, which reaches no log."""
+    return f"{url}/#/sign-in?code={sessions.issue_code(database, hash_of(token))}"

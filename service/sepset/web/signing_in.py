@@ -1,0 +1,64 @@
+"""Starting, describing and ending a browser's session."""
+
+from flask import Blueprint, Response, request
+from marshmallow import Schema, ValidationError, fields, validates_schema
+
+from sepset.analyses.running import load
+from sepset.api.access import caller, cookie_name, csrf_token, holder_of, refuse_other_sites, session_secret
+from sepset.api.context import database
+from sepset.api.routing import json_response
+from sepset.repository import sessions
+from sepset.repository.tokens import Caller, hash_of
+
+MAX_BODY_BYTES = 4096
+
+blueprint = Blueprint("session", __name__)
+
+
+class SignIn(Schema):
+    token = fields.String()
+    code = fields.String()
+
+    @validates_schema
+    def _has_one(self, credentials: dict[str, str], **_: object) -> None:
+        if len(credentials) != 1:
+            raise ValidationError("Sign in with either a 'token' or a 'code'.")
+
+
+@blueprint.post("/sign-in")
+def sign_in() -> Response:
+    refuse_other_sites()
+    request.max_content_length = MAX_BODY_BYTES
+    # `request.json` insists on its media type, which a form on another site cannot send.
+    given = load(SignIn(), request.json)
+    token_hash = (
+        hash_of(given["token"].strip()) if "token" in given else sessions.redeem_code(database(), given["code"])
+    )
+    holder = holder_of(token_hash)
+    secret = sessions.start(database(), token_hash)
+    response = _described(holder, secret)
+    # Behind a proxy that ends TLS, only the browser's Origin says that the page came over HTTPS.
+    secure = (request.origin or request.url).startswith("https:")
+    response.set_cookie(
+        cookie_name(), secret, sessions.SESSION_SECONDS, secure=secure, httponly=True, samesite="Strict"
+    )
+    return response
+
+
+@blueprint.get("/session")
+def describe() -> Response:
+    return _described(caller(), session_secret())
+
+
+@blueprint.delete("/session")
+def sign_out() -> Response:
+    sessions.end(database(), session_secret())
+    response = Response(status=204)
+    response.delete_cookie(cookie_name())
+    return response
+
+
+def _described(holder: Caller, secret: str) -> Response:
+    response = json_response({"name": holder.name, "role": holder.role, "csrf": csrf_token(secret)})
+    response.cache_control.no_store = True
+    return response
