@@ -69,6 +69,10 @@ class Api:
             raise Problem(status["error"])
         return self.get(f"{job}/result")
 
+    def until(self, job, reached):
+        """Return the job once `reached(job)` holds."""
+        return eventually(lambda: status if reached(status := self.get(job)) else None)
+
     def ask(self, analysis, /, **request):
         response = self.http.post(f"/v1/analyses/{analysis}", content=to_json(request))
         return self.result(response.headers["Location"]) if response.status_code == 202 else answer_of(response)
@@ -83,6 +87,15 @@ def answer_of(response):
         assert response.headers["Content-Type"] == "application/problem+json", response.text
         raise Problem(response.json())
     return orjson.loads(response.content) if response.content else None
+
+
+def eventually(find, seconds=120):
+    """Return the first true value that `find` gives. The limit only turns a hang into a failure."""
+    give_up = time.monotonic() + seconds
+    while not (found := find()):
+        assert time.monotonic() < give_up, "it never happened"
+        time.sleep(0.03)
+    return found
 
 
 def fresh_name():
@@ -115,11 +128,21 @@ def set_up(kind):
     name = f"sepset_test_{secrets.token_hex(6)}"
     with psycopg.connect(POSTGRESQL_URL, autocommit=True) as server:
         server.execute(f"CREATE DATABASE {name} ENCODING 'UTF8' TEMPLATE template0")
+        url = make_url(POSTGRESQL_URL).set(database=name).render_as_string(hide_password=False)
         try:
-            url = make_url(POSTGRESQL_URL).set(database=name).render_as_string(hide_password=False)
             yield {"database_url": url, "broker_url": REDIS_URL}
         finally:
+            _forget_queue(url)
             server.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+def _forget_queue(database_url):
+    """Delete the keys that one installation made in the shared Redis."""
+    with contextlib.suppress(psycopg.errors.UndefinedTable), psycopg.connect(database_url) as database:
+        for (installation,) in database.execute("SELECT id FROM installation"):
+            with redis.Redis.from_url(REDIS_URL) as broker:
+                for key in broker.scan_iter(f"sepset:{installation}:*", count=1000):
+                    broker.delete(key)
 
 
 def environment(home, **settings):

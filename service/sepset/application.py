@@ -8,8 +8,10 @@ from flask import Flask, Response
 import sepset.api
 from sepset.api.access import guard
 from sepset.api.errors import answer_errors_as_problems
+from sepset.api.exchange import observe_requests
 from sepset.api.reference import Api
 from sepset.api.routing import MAX_UPLOAD_BYTES, OrjsonProvider
+from sepset.api.turns import share_threads
 from sepset.jobs.queue import JobQueue
 from sepset.repository.tokens import admin_token
 from sepset.settings import Settings
@@ -23,6 +25,8 @@ def create_app(settings: Settings) -> Flask:
     app.extensions.update(settings=settings, database=database, queue=JobQueue(settings, database))
     guard(app, admin_token(settings))
     install_pages(app)
+    share_threads(app, settings.max_inline_requests)
+    observe_requests(app)
     answer_errors_as_problems(app)
     app.after_request(_forbid_sniffing)
     return app

@@ -17,6 +17,7 @@ from granian import Granian
 from granian.constants import HTTPModes, Interfaces
 
 from sepset.analyses.warming import warm_up
+from sepset.api.turns import SERVER_THREADS
 from sepset.application import create_app
 from sepset.jobs.queue import JobQueue
 from sepset.logs import configure_logging
@@ -30,9 +31,6 @@ from sepset.web import sign_in_link
 from sepset_workers.sweeper import Sweeper
 from sepset_workers.worker import Worker
 
-SERVER_THREADS = 256
-"""Started as they are needed. Far more than any one owner may hold."""
-WORKER_NICENESS = 10
 QUIET_WARM_UP_SECONDS = 5
 
 Duties = dict[str, Callable[[], None]]
@@ -106,8 +104,6 @@ def _job_duties(settings: Settings, workers: int) -> Duties:
     group = f"{socket.gethostname()}-{secrets.token_hex(4)}"
 
     def work(number: int) -> None:
-        # On a host that they share, requests go before jobs.
-        os.nice(WORKER_NICENESS)
         Worker(queue, f"{group}-{number}").run()
 
     duties: Duties = {f"worker-{number}": partial(work, number) for number in range(1, workers + 1)}

@@ -1,8 +1,8 @@
 """The loop beside the workers that puts right whatever a fault has left. Any number may run at once."""
 
 import logging
-import time
 from collections import defaultdict
+from time import monotonic, sleep
 
 from sqlalchemy import func, select
 
@@ -10,6 +10,7 @@ from sepset.jobs.broker import MAX_WAKE_UPS
 from sepset.jobs.claims import reclaim
 from sepset.jobs.ending import DeadlinePassed, abort, erase
 from sepset.jobs.queue import JobQueue
+from sepset.jobs.schedules import fire_due
 from sepset.problems import problem_of
 from sepset.store.blobs import drop_abandoned
 from sepset.store.database import OUTAGES, Now, cause_of
@@ -17,6 +18,7 @@ from sepset.store.tables.jobs import jobs, parts
 
 SWEEP_SECONDS = 0.5
 JOBS_PER_SWEEP = 200
+SCHEDULES_PER_SWEEP = 20
 
 log = logging.getLogger(__name__)
 
@@ -24,7 +26,7 @@ log = logging.getLogger(__name__)
 class Sweeper:
     def __init__(self, queue: JobQueue) -> None:
         self._queue, self._database = queue, queue.database
-        self._last_write = self._steady_since = time.monotonic()
+        self._last_write = self._steady_since = monotonic()
 
     def run(self) -> None:
         healthy = True
@@ -35,13 +37,14 @@ class Sweeper:
             except OUTAGES as outage:
                 if healthy:
                     log.warning("The database failed: %s", cause_of(outage))
-                healthy, self._steady_since = False, time.monotonic()
-            time.sleep(SWEEP_SECONDS)
+                healthy, self._steady_since = False, monotonic()
+            sleep(SWEEP_SECONDS)
 
     def sweep(self) -> None:
         if self._leases_could_be_renewed():
             reclaim(self._queue, parts.c.lease < Now())
         self._enforce_deadlines()
+        fire_due(self._queue, SCHEDULES_PER_SWEEP)
         self._wake_workers()
         self._expire()
 
@@ -49,7 +52,7 @@ class Sweeper:
         """Whether the database has taken writes for a whole lease. Until then, silence is no sign of a dead worker."""
         with self._database.writing() as connection:
             drop_abandoned(connection)
-        now, lease = time.monotonic(), self._queue.settings.lease_seconds
+        now, lease = monotonic(), self._queue.settings.lease_seconds
         if now - self._last_write > SWEEP_SECONDS + lease / 2:
             self._steady_since = now
         self._last_write = now

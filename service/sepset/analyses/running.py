@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 
 from marshmallow import Schema, ValidationError
 
+from sepset.analyses import catalog
 from sepset.analyses.definition import Analysis, Estimate, Json, Limits, Run, Stored
 from sepset.analyses.fields import Reference, Seed
 from sepset.problems import NotFound
@@ -59,7 +60,7 @@ class LocalRun:
 
 
 def prepare(definition: type[Analysis], body: Any, limits: Limits, resolve: Resolver) -> Prepared:
-    schema = _instance(definition.request_schema)
+    schema = schema_of(definition)
     request = load(schema, body)
     fixed, sources = dict(body), {}
     for name, value in request.items():
@@ -114,8 +115,14 @@ def output_path(job: str, output: str, **query: Any) -> str:
 
 
 @cache
-def _instance(schema: type[Schema]) -> Schema:
-    return schema()
+def schema_of(definition: type[Analysis]) -> Schema:
+    return definition.request_schema()
+
+
+def definition_of(name: str) -> type[Analysis]:
+    if name not in catalog():
+        raise InvalidRequest(f"There is no analysis {shown(name)}; /docs lists them.{suggestion(name, catalog())}")
+    return catalog()[name]
 
 
 def _faults(messages: Any, path: list[str], known: list[str]) -> Iterator[str]:

@@ -5,17 +5,17 @@ from collections import defaultdict
 from typing import Any
 
 from flask import Response, request
-from marshmallow import Schema
+from marshmallow import Schema, fields
 
 from sepset.analyses import catalog
 from sepset.analyses.definition import JSON, Output
-from sepset.analyses.fields import Choice
+from sepset.analyses.fields import Choice, Whole
 from sepset.api.access import caller
-from sepset.api.context import database
-from sepset.api.polling import STATES, WAIT, JobSchema, awaited, job_response, result_response, shown_job
+from sepset.api.context import database, settings
+from sepset.api.polling import STATES, WAIT, JobSchema, awaited, described, job_response, result_response, shown_job
 from sepset.api.routing import Blueprint, json_response, page
 from sepset.api.schemas import PageQuery, Text, page_of
-from sepset.jobs import ending, records, results
+from sepset.jobs import ending, quotas, records, results
 
 blueprint = Blueprint("jobs", __name__, url_prefix="/v1/jobs", description="Work that is too heavy to answer at once.")
 
@@ -36,6 +36,26 @@ def list_jobs(query: dict[str, Any]) -> Response:
     """List jobs and batches, newest first."""
     found = records.listing(database(), caller(), **query | {"limit": query["limit"] + 1})
     return json_response(page(list(map(shown_job, found)), query["limit"], lambda last: {"before": last["id"]}))
+
+
+class QuotaSchema(Schema):
+    """What the caller's owner holds, and may hold. Past a quota, new jobs get 429."""
+
+    open_jobs = Whole("Jobs that are queued or running, a batch's items among them.", required=True)
+    max_open_jobs = Whole("The quota of those.", required=True)
+    stored_bytes = Whole("The size of its jobs' requests, results and outputs.", required=True)
+    max_stored_bytes = Whole("The quota of those.", required=True)
+    max_inline_requests = Whole("How many of its requests work at once on each server.", required=True)
+    retention_seconds = fields.Float(**described("How long a job is kept after it ends."))
+
+
+@blueprint.get("/quota")
+@blueprint.response(200, QuotaSchema)
+def read_quota() -> dict[str, Any]:
+    """Return the caller's quotas, and how much of each is used."""
+    open_jobs, stored_bytes = quotas.usage(database(), caller().name)
+    limits = ("max_open_jobs", "max_stored_bytes", "max_inline_requests", "retention_seconds")
+    return {"open_jobs": open_jobs, "stored_bytes": stored_bytes} | {name: getattr(settings(), name) for name in limits}
 
 
 @blueprint.get("/<id>")

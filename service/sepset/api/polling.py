@@ -4,7 +4,7 @@ import math
 import re
 from typing import Any
 
-from flask import Response, current_app, request
+from flask import Response, current_app, g, request
 from marshmallow import Schema, fields, validate
 from werkzeug.http import parse_dict_header
 
@@ -12,6 +12,7 @@ from sepset.analyses.fields import Choice, ProblemSchema, Whole
 from sepset.analyses.running import output_path
 from sepset.api.access import caller
 from sepset.api.context import database, settings
+from sepset.api.exchange import exchange
 from sepset.api.routing import json_response
 from sepset.api.schemas import Time
 from sepset.jobs import records
@@ -118,6 +119,7 @@ def shown_job(job: Job) -> dict[str, Any]:
 
 
 def job_response(job: Job, status: int = 200) -> Response:
+    exchange().facts["job"] = job.id
     response = json_response(shown_job(job), status)
     if status == 202:
         response.headers["Location"] = f"/v1/jobs/{job.id}"
@@ -143,6 +145,8 @@ def awaited(job: Job) -> Job:
     """Return the job once it has ended, if the caller prefers to wait that long."""
     seconds = preferences().get("wait") or ""
     if job.ended or not re.fullmatch(r"[0-9]+(\.[0-9]+)?", seconds):
+        return job
+    if not g.turn.stand_aside():
         return job
     return records.wait(database(), caller(), job, min(float(seconds), MAX_WAIT_SECONDS))
 

@@ -12,7 +12,7 @@ from sqlalchemy.dialects import postgresql, sqlite
 from sepset.analyses.definition import Json
 from sepset.encoding import to_json
 from sepset.jobs import quotas
-from sepset.jobs.records import COLUMNS, ROW_BYTES, SCRATCH, UPDATE_JOB, Job, State, find, lock
+from sepset.jobs.records import BATCH, COLUMNS, ROW_BYTES, SCRATCH, UPDATE_JOB, Job, State, find, lock
 from sepset.problems import Conflict, ServiceError
 from sepset.repository.tokens import Caller
 from sepset.store.database import Database, Now
@@ -72,6 +72,9 @@ def abort(connection: Connection, job_id: str, error: Json | None = None) -> Non
     connection.execute(
         update(jobs).where(members).values(state=state, error=error, finished=Now(), stored_bytes=ROW_BYTES)
     )
+    if job.analysis == BATCH:
+        counts = {"parts_ended": job.parts, "parts_failed": job.parts_failed + len(sizes)}
+        connection.execute(UPDATE_JOB, {"job": job_id, **counts})
     freed = sum(size - ROW_BYTES for size in (job.stored_bytes, *sizes))
     _settle(connection, job._replace(state=state, error=error), 1 - job.progress, 1 + len(sizes), -freed)
 

@@ -12,6 +12,7 @@ from sqlalchemy import Connection, bindparam, select, update
 from sepset.store.database import Now, upsert
 from sepset.store.tables.jobs import lanes, owners, parts
 
+LANE_NAMES = ("short", "medium", "long")
 LANE_SECONDS = (2, 120)
 """The longest estimates in all lanes but the last."""
 MEMORY_SECONDS = 60
@@ -54,7 +55,7 @@ def lane_for(seconds: float | None) -> int:
 
 
 def open_lanes(connection: Connection, owner: str) -> None:
-    rows = [{"owner": owner, "lane": lane, "used": 0, "used_at": 0} for lane in range(len(LANE_SECONDS) + 1)]
+    rows = [{"owner": owner, "lane": lane, "used": 0, "used_at": 0} for lane in range(len(LANE_NAMES))]
     connection.execute(upsert(connection, lanes).on_conflict_do_nothing(), rows)
 
 

@@ -28,6 +28,10 @@ def account(connection: Connection, owner: str, jobs: int, size: int) -> tuple[i
     return sums.open_jobs, sums.stored_bytes
 
 
+def lock_owner(connection: Connection, owner: str) -> None:
+    account(connection, owner, 0, 0)
+
+
 def reserve(connection: Connection, settings: Settings, owner: str, jobs: int, size: int) -> None:
     """Account for new jobs, or raise if they would pass a quota."""
     open_jobs, stored = account(connection, owner, jobs, size)

@@ -9,7 +9,7 @@ import orjson
 
 from sepset.analyses import catalog
 from sepset.analyses.definition import Json, Output, Stored
-from sepset.analyses.running import Prepared, load, output_path, prepare
+from sepset.analyses.running import Prepared, definition_of, load, output_path, prepare
 from sepset.encoding import to_json
 from sepset.jobs.records import BATCH, KEPT, REQUEST, RESULT, Job, State, items_of
 from sepset.problems import Conflict, NotFound, ServiceError
@@ -17,7 +17,7 @@ from sepset.repository.versions import resolve
 from sepset.store.blobs import read_named
 from sepset.store.database import Database
 from sepset.store.packing import unpack
-from sepset_core.errors import InvalidRequest, listed, shown
+from sepset_core.errors import listed, shown
 
 _ITEMS_AT_ONCE = 500
 
@@ -48,10 +48,8 @@ class FinishedJob:
 
 def prepared_of(database: Database, job: Job) -> Prepared:
     """Load a job's request again, with the versions, seed and limits that it was accepted with."""
-    if job.analysis not in catalog():
-        raise InvalidRequest(f"This release has no analysis {shown(job.analysis)}; it has {listed(catalog(), 50)}.")
     body = orjson.loads(b"".join(stored(database, job, REQUEST)[0]))
-    return prepare(catalog()[job.analysis], body, job.limits, partial(resolve, database, archived=True))
+    return prepare(definition_of(job.analysis), body, job.limits, partial(resolve, database, archived=True))
 
 
 def stored(database: Database, job: Job, name: str) -> tuple[Iterator[bytes], int]:

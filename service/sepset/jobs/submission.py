@@ -14,11 +14,12 @@ from sqlalchemy import Connection, Double, bindparam, insert
 from sepset import __version__
 from sepset.analyses.definition import Analysis, Estimate, Json, Stored
 from sepset.analyses.running import LocalRun, admit, prepare
-from sepset.encoding import to_json
 from sepset.jobs import quotas
+from sepset.jobs.ending import close_if_complete
 from sepset.jobs.fairness import lane_for
 from sepset.jobs.queue import JobQueue
 from sepset.jobs.records import COLUMNS, JOBS, REQUEST, ROW_BYTES, SPLIT, Job, State, new_id
+from sepset.repository.names import is_name
 from sepset.repository.versions import resolve
 from sepset.store import blobs
 from sepset.store.database import Now
@@ -93,12 +94,23 @@ def is_cheap(estimate: Estimate) -> bool:
 
 
 def fingerprint_of(*request: Any) -> str:
-    return hashlib.sha256(orjson.dumps(request, option=orjson.OPT_SORT_KEYS)).hexdigest()
+    return hashlib.sha256(encoded(request, orjson.OPT_SORT_KEYS)).hexdigest()
+
+
+def encoded(request: Any, option: int = 0) -> bytes:
+    try:
+        return orjson.dumps(request, option=option)
+    except orjson.JSONEncodeError:
+        raise InvalidRequest("The request's lists and objects are nested over 250 deep; none needs that.") from None
 
 
 def draft_of(queue: JobQueue, analysis: str, body: Json, estimate: float | None = None) -> Draft:
-    model = body["model"] if isinstance(body.get("model"), str) else None
-    return Draft(analysis, blobs.stage(queue.database, [to_json(body)]), model, estimate)
+    return Draft(analysis, blobs.stage(queue.database, [encoded(body)]), model_named_in(body), estimate)
+
+
+def model_named_in(body: Json) -> str | None:
+    model = body.get("model")
+    return model if isinstance(model, str) and all(map(is_name, model.split("@", 1))) else None
 
 
 def repeated(queue: JobQueue, terms: Terms) -> Job | None:
@@ -113,7 +125,7 @@ def submit(queue: JobQueue, draft: Draft, terms: Terms) -> Job:
     with queue.database.writing() as connection:
         if terms.key is not None:
             # Locking the owner lets only one of two simultaneous repeats through.
-            quotas.account(connection, terms.owner, 0, 0)
+            quotas.lock_owner(connection, terms.owner)
             if earlier := _by_key(connection, terms):
                 return earlier
         job = store(connection, queue, draft, terms)
@@ -141,7 +153,7 @@ def store(connection: Connection, queue: JobQueue, draft: Draft, terms: Terms) -
         ]
         connection.execute(ADD_PART, first_steps)
         blobs.commit_all(connection, [(each.id, REQUEST, each.request) for each in work if each.request])
-    return job
+    return close_if_complete(connection, job)
 
 
 def _row(queue: JobQueue, draft: Draft, terms: Terms) -> Json:

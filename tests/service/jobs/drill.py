@@ -7,6 +7,7 @@ import os
 import signal
 import sys
 import time
+from itertools import repeat
 from pathlib import Path
 from typing import ClassVar
 
@@ -29,6 +30,7 @@ class DrillRequest(Schema):
     steps = fields.Integer(load_default=1)
     estimate = fields.Float(load_default=1.0)
     padding = fields.Integer(load_default=0)
+    checkpoints = fields.Boolean(load_default=True)
     trouble = fields.String(load_default="")
     gate = fields.String(load_default="", metadata={"description": "Each part idles halfway until this file exists."})
     journal = fields.String(load_default="", metadata={"description": "Gets a line for each start of a part."})
@@ -52,6 +54,8 @@ class Drill(Analysis):
             "A part's sum.", JSON, lambda _, job, query: job.kept(str(query["part"])), PartQuery, DrillResult
         ),
         "lines": Output("Two lines.", "text/csv", lambda *_: iter([b"a\r\n", b"b\r\n"])),
+        "endless": Output("More than anyone reads.", "text/plain", lambda *_: repeat(bytes(1 << 16))),
+        "broken": Output("Fails halfway.", "text/plain", lambda *_: (bytes(1 // left) for left in (1, 0))),
     }
 
     def estimate(self):
@@ -69,11 +73,11 @@ class Drill(Analysis):
         self._make_trouble()
         while state["step"] < steps:
             if not (gate and state["step"] == steps // 2 and not Path(gate).exists()):
-                state["sum"] += np.random.default_rng([self.request["seed"], part, state["step"]]).integers(1 << 30)
+                state["sum"] += _draw(self.request["seed"], part, state["step"])
                 state["step"] += 1
             if state["step"] < steps:
                 time.sleep(STEP_SECONDS)
-                run.report(state["step"] / steps, lambda: state)
+                run.report(state["step"] / steps, (lambda: state) if self.request["checkpoints"] else None)
         run.keep(str(part), {"sum": int(state["sum"][0])})
         return state["sum"]
 
@@ -101,12 +105,23 @@ class Drill(Analysis):
                 time.sleep(3600 * int(hoard[0]))
 
 
+def sums(seed, parts=1, steps=1, **_):
+    """What a drill's result must be."""
+    return [sum(_draw(seed, part, step) for step in range(steps)) for part in range(parts)]
+
+
+def _draw(seed, part, step):
+    return int(np.random.default_rng([seed, part, step]).integers(1 << 30))
+
+
 def catalog():
     return {"drill": Drill}
 
 
 if __name__ == "__main__":
     sepset.analyses.catalog = catalog
+    from sepset.analyses import warming
     from sepset.cli import main
 
+    warming.warm_up = lambda: None
     main()

@@ -1,0 +1,92 @@
+"""What surrounds every request: its id, its line in the log, and its time in the metrics."""
+
+import logging
+import random
+import re
+import time
+from collections.abc import Callable, Iterable
+from contextlib import closing
+from typing import Any
+
+from flask import Flask, Response, g, request
+from prometheus_client import Histogram
+from werkzeug.wsgi import ClosingIterator
+
+from sepset.logs import log_context
+
+WHOLE_BYTES = 4 << 20
+"""An answer up to this size goes to the server in one piece, which is much quicker than as a stream."""
+PROBES = ("/healthz", "/readyz", "/metrics")
+
+LATENCY = Histogram(
+    "sepset_request_seconds",
+    "The time from a request's arrival to its answer's last byte.",
+    ["method", "route", "status"],
+    buckets=(0.001, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5, 30),
+    registry=None,
+)
+
+_GIVEN_ID = re.compile(r"[\w.:-]{1,64}", re.ASCII)
+
+log = logging.getLogger(__name__)
+
+
+class Exchange:
+    """One request and its answer. `facts` go into its line in the log."""
+
+    def __init__(self, environ: dict[str, Any]) -> None:
+        given = environ.get("HTTP_X_REQUEST_ID", "")
+        self.id = given if _GIVEN_ID.fullmatch(given) else f"{random.getrandbits(64):016x}"
+        self.facts: dict[str, Any] = {"request": self.id, "method": "", "route": "", "status": 500}
+        self.at_end: list[Callable[[], None]] = []
+        self.is_whole = False
+        self._began = time.perf_counter()
+
+    def end(self) -> None:
+        while self.at_end:
+            self.at_end.pop()()
+        facts, seconds = self.facts, time.perf_counter() - self._began
+        LATENCY.labels(facts["method"], facts["route"], facts["status"]).observe(seconds)
+        if facts["route"] not in PROBES or facts["status"] != 200:
+            log.info("Request", extra=facts | {"seconds": round(seconds, 6)})
+
+
+def exchange() -> Exchange:
+    found: Exchange = request.environ["sepset.exchange"]
+    return found
+
+
+def observe_requests(app: Flask) -> None:
+    inner = app.wsgi_app
+
+    def observed(environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
+        environ["sepset.exchange"] = current = Exchange(environ)
+        try:
+            with log_context(request=current.id):
+                body: Any = inner(environ, start_response)
+                if not current.is_whole:
+                    return ClosingIterator(body, current.end)
+                with closing(ClosingIterator(body)):
+                    pieces = list(body)
+        except BaseException:
+            current.end()
+            raise
+        current.end()
+        return pieces
+
+    @app.after_request
+    def describe(response: Response) -> Response:
+        current = exchange()
+        response.headers["X-Request-Id"] = current.id
+        current.is_whole = (response.content_length or 0) <= WHOLE_BYTES and (
+            response.is_sequence or response.content_length is not None
+        )
+        current.facts["status"] = response.status_code
+        # Only what the service defines becomes a label, and a stranger's path may hold a secret.
+        if request.url_rule:
+            current.facts.update(method=request.method, route=request.url_rule.rule)
+        if caller := g.get("caller"):
+            current.facts.update(owner=caller.name, path=request.path[:300])
+        return response
+
+    app.wsgi_app = observed  # type: ignore[method-assign]

@@ -1,0 +1,151 @@
+"""Analyses and batches that run on a cron line."""
+
+from typing import Any
+
+import orjson
+from flask import Response
+from marshmallow import Schema, ValidationError, fields, validates_schema
+
+from sepset.analyses.fields import Choice, ProblemSchema
+from sepset.api.access import caller
+from sepset.api.batches import BatchSchema
+from sepset.api.context import database
+from sepset.api.polling import WAIT, JobSchema, awaited, described, job_queue, job_response
+from sepset.api.routing import Blueprint, page
+from sepset.api.schemas import PageQuery, Text, Time, page_of
+from sepset.jobs import records, schedules
+from sepset.jobs.schedules import RUN_STATES, Schedule
+
+blueprint = Blueprint("schedules", __name__, url_prefix="/v1/schedules", description="Work that runs on a cron line.")
+
+
+class NewScheduleSchema(Schema):
+    """When to run, and either `analysis` with `request`, or `batch`. References are resolved anew for each run."""
+
+    cron = Text("Minute, hour, day of the month, month and day of the week.", 200, required=True)
+    time_zone = Text("The IANA zone in which the cron line is read.", 100, load_default="UTC")
+    description = Text("What the schedule is for.", 1000, load_default="")
+    analysis = Text("The analysis to run.")
+    request = fields.Dict(metadata={"description": "The body that the analysis's own route takes."})
+    batch = fields.Nested(BatchSchema)
+
+    @validates_schema
+    def _one_form(self, schedule: dict[str, Any], **_: Any) -> None:
+        if schedule.keys() & {"analysis", "request", "batch"} not in ({"analysis", "request"}, {"batch"}):
+            raise ValidationError("A schedule has either 'analysis' and 'request', or 'batch'.")
+
+
+class ScheduleRunSchema(Schema):
+    """One run of a schedule."""
+
+    due = Time("The time that the cron line named, or at which the run was asked for.", required=True)
+    trigger = Choice("What started it.", ("cron", "request"), required=True)
+    state = Choice("A run is `skipped` if the one before is still `running`.", RUN_STATES, required=True)
+    job = fields.String(**described("Its job, which may have expired since.", allow_none=True))
+    model = fields.String(**described("The version that the reference stood for.", allow_none=True))
+    error = fields.Nested(ProblemSchema, **described("Why it failed.", allow_none=True))
+    digest = fields.String(**described("Of the answer, leaving out which versions it came from.", allow_none=True))
+    changed = fields.Boolean(**described("Whether the answer differs from the last one before it.", allow_none=True))
+
+
+class ScheduleSchema(NewScheduleSchema):
+    """A schedule."""
+
+    id = fields.String(**described("Names it in `/v1/schedules/{id}`."))
+    owner = fields.String(**described("Whom its jobs belong to."))
+    batch = fields.Dict(metadata={"description": "The batch to run."})  # type: ignore[assignment]
+    created = Time("When it was made.", required=True)
+    next_run = Time("When it is next due; null while it is paused.", required=True, allow_none=True)
+    paused = fields.Boolean(**described("A paused schedule runs only when asked to."))
+    paused_because = fields.String(**described("Who or what paused it.", allow_none=True))
+    last_run = fields.Nested(ScheduleRunSchema, **described("Its latest run.", allow_none=True))
+
+
+class SchedulesQuery(PageQuery):
+    before = Text("Only schedules older than the one with this id.")
+
+
+class RunsQuery(PageQuery):
+    before = fields.Float(metadata={"description": "Only runs due before this many seconds since 1970."})
+    changed = fields.Boolean(metadata={"description": "Only runs whose answer changed, or did not."})
+
+
+_EXAMPLE = {
+    "cron": "30 2 * * mon-fri",
+    "time_zone": "Europe/Paris",
+    "analysis": "marginals",
+    "request": {"model": "sprinkler"},
+}
+
+
+@blueprint.post("")
+@blueprint.arguments(NewScheduleSchema, example=_EXAMPLE)
+@blueprint.response(201, ScheduleSchema)
+def create(body: dict[str, Any]) -> tuple[dict[str, Any], dict[str, str]]:
+    """Make a schedule."""
+    timing = [body.pop(name) for name in ("cron", "time_zone", "description")]
+    schedule = schedules.create(job_queue(), caller(), *timing, work=body)  # type: ignore[misc]
+    return _shown(schedule), {"Location": f"/v1/schedules/{schedule.id}"}
+
+
+@blueprint.get("")
+@blueprint.arguments(SchedulesQuery, location="query")
+@blueprint.response(200, page_of(ScheduleSchema))
+def list_schedules(query: dict[str, Any]) -> dict[str, Any]:
+    """List schedules, newest first."""
+    found = schedules.listing(database(), caller(), query["limit"] + 1, query.get("before"))
+    return page(list(map(_shown, found)), query["limit"], lambda last: {"before": last["id"]})
+
+
+@blueprint.get("/<id>")
+@blueprint.response(200, ScheduleSchema)
+def describe(id: str) -> dict[str, Any]:
+    """Return a schedule, with its latest run."""
+    return _shown(schedules.find(database(), caller(), id))
+
+
+@blueprint.delete("/<id>")
+@blueprint.response(204)
+def delete(id: str) -> None:
+    """Delete a schedule and its history. Its jobs stay until they expire."""
+    schedules.remove(database(), caller(), id)
+
+
+@blueprint.post("/<id>/pause")
+@blueprint.response(200, ScheduleSchema)
+def pause(id: str) -> dict[str, Any]:
+    """Start no more runs. One that is going carries on."""
+    return _shown(schedules.pause(database(), caller(), id))
+
+
+@blueprint.post("/<id>/resume")
+@blueprint.response(200, ScheduleSchema)
+def resume(id: str) -> dict[str, Any]:
+    """Run again from the next time that the cron line names."""
+    return _shown(schedules.resume(database(), caller(), id))
+
+
+@blueprint.post("/<id>/run")
+@blueprint.doc(parameters=[WAIT])
+@blueprint.response(202, JobSchema)
+def run_now(id: str) -> Response:
+    """Start a run now, even if the schedule is paused. While another is going, the answer is 409."""
+    job = records.find(database(), caller(), schedules.run_now(job_queue(), caller(), id))
+    return job_response(awaited(job), 202)
+
+
+@blueprint.get("/<id>/runs")
+@blueprint.arguments(RunsQuery, location="query")
+@blueprint.response(200, page_of(ScheduleRunSchema))
+def list_runs(query: dict[str, Any], id: str) -> dict[str, Any]:
+    """List a schedule's runs, newest first, and whether each changed the answer."""
+    found = schedules.history(
+        database(), schedules.find(database(), caller(), id), **query | {"limit": query["limit"] + 1}
+    )
+    return page([run._asdict() for run in found], query["limit"], lambda last: {"before": last["due"]})
+
+
+def _shown(schedule: Schedule) -> dict[str, Any]:
+    last = [run._asdict() for run in schedules.history(database(), schedule, 1)]
+    state = {"paused": schedule.next_run is None, "last_run": last[0] if last else None}
+    return {**schedule._asdict(), **orjson.loads(schedule.work), **state}

@@ -1,0 +1,119 @@
+"""A PostgreSQL, a Redis and a small disk that a test may kill, freeze and fill."""
+
+import contextlib
+import os
+import shutil
+import signal
+import subprocess
+import tempfile
+from pathlib import Path
+
+import psycopg
+import redis
+
+from tests.serving import eventually, free_port
+
+DISK_MIB = 96
+_POSTGRESQL_PATH = os.pathsep.join([*map(str, Path("/usr/lib/postgresql").glob("*/bin")), os.environ["PATH"]])
+# PostgreSQL refuses to run as root.
+_USER = {"user": "postgres", "group": "postgres"} if os.geteuid() == 0 else {}
+
+
+def missing_program():
+    return next((name for name in ("initdb", "redis-server") if not shutil.which(name, path=_POSTGRESQL_PATH)), None)
+
+
+@contextlib.contextmanager
+def small_disk():
+    """Yield a folder that is a small file system of its own if this user may mount one, and else a plain one."""
+    with tempfile.TemporaryDirectory() as folder:
+        if os.geteuid() == 0:
+            subprocess.run(["mount", "-t", "tmpfs", "-o", f"size={DISK_MIB}m", "tmpfs", folder], check=False)
+        Path(folder).chmod(0o777)
+        try:
+            yield Path(folder)
+        finally:
+            if Path(folder).is_mount():
+                subprocess.run(["umount", "--lazy", folder], check=True)
+
+
+@contextlib.contextmanager
+def filled(disk):
+    assert disk.is_mount()
+    with (disk / "ballast").open("wb", buffering=0) as ballast, contextlib.suppress(OSError):
+        for _ in range(DISK_MIB * 256):
+            ballast.write(bytes(4096))
+    try:
+        yield
+    finally:
+        (disk / "ballast").unlink()
+
+
+class _Server(contextlib.AbstractContextManager):
+    process = None
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+
+    def start(self):
+        if self.process is None or self.process.poll() is not None:
+            self.process = self._launch()
+        eventually(self._answers)
+
+    def stop(self):
+        """Without warning, and without saving."""
+        self.process.send_signal(self.STOP)
+        self.process.wait()
+
+
+class PrivateRedis(_Server):
+    STOP = signal.SIGKILL
+
+    def __init__(self):
+        self.port = free_port()
+        self.url = f"redis://127.0.0.1:{self.port}/0"
+
+    def client(self):
+        return redis.Redis.from_url(self.url)
+
+    def _launch(self):
+        command = ["redis-server", "--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
+        return subprocess.Popen(command, stdout=subprocess.DEVNULL)
+
+    def _answers(self):
+        with contextlib.suppress(redis.ConnectionError), self.client() as client:
+            return client.ping()
+
+
+class PrivatePostgresql(_Server):
+    STOP = signal.SIGQUIT
+
+    def __init__(self, parent):
+        self.folder, self.port = parent / "postgresql", free_port()
+        self.url = f"postgresql://sepset@127.0.0.1:{self.port}/postgres"
+        options = [
+            "--username=sepset",
+            "--auth=trust",
+            "--encoding=UTF8",
+            "--no-locale",
+            "--no-sync",
+            "--wal-segsize=1",
+        ]
+        assert self._run("initdb", *options).wait() == 0
+
+    def _run(self, program, *arguments):
+        command = [shutil.which(program, path=_POSTGRESQL_PATH), "-D", self.folder, *arguments]
+        return subprocess.Popen(command, cwd="/", stdout=subprocess.DEVNULL, **_USER)
+
+    def _launch(self):
+        return self._run("postgres", "-h", "127.0.0.1", "-p", str(self.port), "-k", "", "--max_wal_size=8MB")
+
+    def _answers(self):
+        if self.process.poll() is not None:
+            self.process = self._launch()
+        with contextlib.suppress(psycopg.OperationalError), psycopg.connect(self.url):
+            return True

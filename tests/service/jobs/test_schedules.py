@@ -1,0 +1,115 @@
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from datetime import datetime
+
+import pytest
+from sqlalchemy import update
+
+from sepset.jobs import records, schedules
+from sepset.jobs.schedules import fire_due, next_time
+from sepset.problems import Conflict
+from sepset.repository import tokens
+from sepset.repository.tokens import ADMIN, Caller, Role
+from sepset.store.tables.jobs import schedules as table
+from sepset_core.errors import InvalidRequest
+from sepset_workers.worker import Worker
+
+NEW_YEAR = "0 0 1 1 *"
+
+
+def made(queue, owner=ADMIN, work=None):
+    return schedules.create(queue, owner, NEW_YEAR, "UTC", "", work or {"analysis": "drill", "request": {}})
+
+
+def come_due(queue, at, sweepers=1):
+    with queue.database.writing() as connection:
+        connection.execute(update(table).where(table.c.next_run.is_not(None)).values(next_run=at))
+    with ThreadPoolExecutor(sweepers) as pool:
+        list(pool.map(lambda _: fire_due(queue, 10), range(sweepers)))
+
+
+def states(queue, schedule):
+    return [run.state for run in reversed(schedules.history(queue.database, schedule, 100))]
+
+
+@pytest.mark.parametrize(
+    ("cron", "zone", "after", "expected"),
+    [
+        ("30 2 * * mon-fri", "Asia/Kolkata", "2025-01-03T02:30+05:30", "2025-01-06T02:30+05:30"),
+        ("30 2 * * *", "Europe/Paris", "2025-03-29T12:00+01:00", "2025-03-30T03:00+02:00"),  # 2:30 never comes
+        ("30 2 * * *", "Europe/Paris", "2025-10-26T02:30+02:00", "2025-10-27T02:30+01:00"),  # and here comes twice
+        ("30 2 * * *", "Europe/Paris", "2025-10-26T02:10+01:00", "2025-10-27T02:30+01:00"),
+        ("*/30 * * * *", "Europe/Paris", "2025-10-26T02:30+02:00", "2025-10-26T02:00+01:00"),
+        ("0 0 29 2 *", "UTC", "2025-01-01T00:00Z", "2028-02-29T00:00Z"),
+    ],
+)
+def test_the_next_time_follows_the_zones_clocks(cron, zone, after, expected):
+    after, expected = (datetime.fromisoformat(text).timestamp() for text in (after, expected))
+    assert next_time(cron, zone, after) == expected
+
+
+@pytest.mark.parametrize("cron", ["", "* * * * * *", "61 * * * *", "0 0 30 2 *", "*/0 * * * *", "² * * * *"])
+def test_a_bad_cron_line_is_explained(cron):
+    with pytest.raises(InvalidRequest, match="minute, hour"):
+        next_time(cron, "UTC", 0)
+
+
+def test_a_bad_zone_gets_a_suggestion():
+    with pytest.raises(InvalidRequest, match="Did you mean 'Europe/Berlin'"):
+        next_time(NEW_YEAR, "europe/berlin", 0)
+
+
+def test_years_of_downtime_and_many_sweepers_make_one_run(queue):
+    schedule = made(queue)
+    come_due(queue, 1000, sweepers=4)
+    assert states(queue, schedule) == ["running"]
+    assert len(records.listing(queue.database, ADMIN, 10)) == 1
+    assert schedules.find(queue.database, ADMIN, schedule.id).next_run == schedule.next_run
+
+
+def test_nothing_piles_up_behind_a_run_and_history_is_bounded(queue, monkeypatch):
+    monkeypatch.setattr(schedules, "MAX_RUNS", 3)
+    schedule = made(queue)
+    for at in range(1, 6):
+        come_due(queue, at)
+    assert states(queue, schedule) == ["running", "skipped", "skipped", "skipped"]
+    with pytest.raises(Conflict, match="still going"):
+        schedules.run_now(queue, ADMIN, schedule.id)
+    Worker(queue, "w").work()
+    come_due(queue, 6)
+    assert states(queue, schedule) == ["skipped", "skipped", "running"]
+
+
+def test_a_random_batch_gives_the_same_answer_each_run(queue):
+    items = [{"analysis": "drill", "request": {"trouble": trouble}} for trouble in ("", "refuse")]
+    schedule = made(queue, work={"batch": {"items": items}})
+    for at in (1, 2):
+        come_due(queue, at)
+        Worker(queue, "w").work()
+    runs = schedules.history(queue.database, schedule, 9)
+    assert [(run.state, run.changed) for run in runs] == [("succeeded", False), ("succeeded", None)]
+
+
+def test_a_run_past_a_quota_fails_and_the_next_may_start(queue):
+    schedule, roomy = made(queue), queue.settings
+    queue.settings = replace(roomy, max_stored_bytes=1)
+    come_due(queue, 1)
+    queue.settings = roomy
+    come_due(queue, 2)
+    assert states(queue, schedule) == ["failed", "running"]
+    assert schedules.history(queue.database, schedule, 2)[1].error["code"] == "rate_limited"
+
+
+def test_a_schedule_pauses_when_its_owner_has_no_valid_token_left(queue):
+    ann, database = Caller("ann", Role.READER), queue.database
+    issued = [tokens.issue(database, "ann", Role.READER, None, ADMIN)[0] for _ in range(2)]
+    schedule = made(queue, ann)
+    for at, token in enumerate(issued, 1):
+        tokens.revoke(database, token.id, ADMIN)
+        come_due(queue, at)
+    assert states(queue, schedule) == ["running"]
+    assert "no valid token" in schedules.find(database, ann, schedule.id).paused_because
+    with pytest.raises(Conflict, match="no valid token"):
+        schedules.resume(database, ADMIN, schedule.id)
+    tokens.issue(database, "ann", Role.READER, None, ADMIN)
+    assert schedules.resume(database, ann, schedule.id).next_run == schedule.next_run
