@@ -1,5 +1,6 @@
 """Starting the API, the workers and the sweeper."""
 
+import fcntl
 import gc
 import json
 import os
@@ -8,9 +9,10 @@ import shlex
 import socket
 import sys
 import threading
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from granian import Granian
@@ -60,13 +62,8 @@ def run_service(settings: Settings, host: str, port: int, workers: int, examples
             print(f"This link signs you in to the pages, once, within five minutes:\n\n  {link}\n", flush=True)
         return True
 
-    with suppress(OSError):  # the home may be read-only where nothing else is kept in it
-        settings.address_file.write_text(url)
-    try:
+    with _advertised(settings.address_file, url):
         supervise({"api": partial(serve_http, app, address, port)} | _job_duties(settings, workers), announce)
-    finally:
-        with suppress(OSError):
-            settings.address_file.unlink()
 
 
 def run_workers(settings: Settings, workers: int) -> None:
@@ -123,6 +120,20 @@ def _prepare_to_fork(database: Database) -> None:
     # The collector would otherwise walk all that is loaded by now, pausing requests and unsharing the pages.
     gc.collect()
     gc.freeze()
+
+
+@contextmanager
+def _advertised(file: Path, url: str) -> Iterator[None]:
+    """The command trusts the address only while the file is locked, which ends even with a kill."""
+    file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    file.unlink(missing_ok=True)
+    with file.open("w") as held:
+        fcntl.flock(held, fcntl.LOCK_SH)
+        print(url, end="", file=held, flush=True)
+        yield
+        with suppress(FileNotFoundError):
+            if file.read_text() == url:
+                file.unlink()
 
 
 def _free_address(host: str, port: int) -> str:

@@ -86,6 +86,10 @@ class Output:
     schema: type[Schema] | None = None
 
 
+class Gate(Protocol):
+    def __call__(self, result: Json, /) -> bool | None: ...
+
+
 class Analysis(ABC):
     """One request for one kind of question. The class's docstring describes it to users.
 
@@ -103,7 +107,7 @@ class Analysis(ABC):
     examples: ClassVar[Sequence[Json]]
     """Small requests with their models inline, which between them reach every kernel. They run, outputs included,
     before the service reports ready, and the first one is shown in the API reference."""
-    gate: ClassVar[Callable[[Json], bool | None] | None] = None
+    gate: ClassVar[Gate | None] = None
     """For a result that can pass or fail a pipeline, a static method that says which; None if nothing was tested."""
 
     def __init__(self, request: Json, limits: Limits) -> None:

@@ -121,7 +121,9 @@ def schema_of(definition: type[Analysis]) -> Schema:
 
 def definition_of(name: str) -> type[Analysis]:
     if name not in catalog():
-        raise InvalidRequest(f"There is no analysis {shown(name)}; /docs lists them.{suggestion(name, catalog())}")
+        raise InvalidRequest(
+            f"There is no analysis {shown(name)}; /docs lists them.{suggestion(name, list(catalog()))}"
+        )
     return catalog()[name]
 
 

@@ -4,7 +4,7 @@ import logging
 import random
 import re
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from typing import Any
 
@@ -63,10 +63,10 @@ def observe_requests(app: Flask) -> None:
         environ["sepset.exchange"] = current = Exchange(environ)
         try:
             with log_context(request=current.id):
-                body: Any = inner(environ, start_response)
+                body = ClosingIterator(inner(environ, start_response))
                 if not current.is_whole:
-                    return ClosingIterator(body, current.end)
-                with closing(ClosingIterator(body)):
+                    return ClosingIterator(_stream(body, current), [body.close, current.end])
+                with closing(body):
                     pieces = list(body)
         except BaseException:
             current.end()
@@ -90,3 +90,11 @@ def observe_requests(app: Flask) -> None:
         return response
 
     app.wsgi_app = observed  # type: ignore[method-assign]
+
+
+def _stream(body: Iterable[bytes], current: Exchange) -> Iterator[bytes]:
+    try:
+        yield from body
+    except Exception:
+        log.exception("An answer failed after it had begun", extra={"request": current.id})
+        raise

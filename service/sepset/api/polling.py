@@ -131,7 +131,8 @@ def job_response(job: Job, status: int = 200) -> Response:
 def result_response(job: Job) -> Response:
     chunks, size = result_of(database(), job)
     response = Response(chunks, content_type="application/json")
-    response.content_length = size
+    if size is not None:
+        response.content_length = size
     return response
 
 

@@ -208,9 +208,9 @@ def test_a_schedule_follows_its_alias_and_shows_when_the_answer_changed(drills, 
     for variables in ("a", "b", "ab"):
         drills.push(graph(*variables), name)
     drills.call("PUT", f"/v1/models/{name}/aliases/prod", {"version": 1})
-    new = {"cron": "0 0 1 1 *", "time_zone": "Asia/Tokyo", "analysis": "drill", "request": {"model": f"{name}@prod"}}
+    new = {"cron": "0 0 29 2 *", "time_zone": "Asia/Tokyo", "analysis": "drill", "request": {"model": f"{name}@prod"}}
     schedule = user.http.post("/v1/schedules", json=new).headers["Location"]
-    assert user.get(schedule)["next_run"].endswith("-12-31T15:00:00.000Z")
+    assert user.get(schedule)["next_run"].endswith("-02-28T15:00:00.000Z")
     database = Database(Settings(home=drills.home, database_url=drills.settings.get("database_url", "")))
     with database.writing() as connection:
         connection.execute(update(schedules).where(schedules.c.id == user.get(schedule)["id"]).values(next_run=60))
@@ -228,7 +228,7 @@ def test_a_schedule_follows_its_alias_and_shows_when_the_answer_changed(drills, 
         (f"{name}@1", "cron", None),
     ]
     assert user.get(f"{schedule}/runs", changed=True)["items"] == runs[:1]
-    assert user.get("/v1/schedules")["items"] == [user.call("POST", f"{schedule}/resume")]
+    assert [user.call("POST", f"{schedule}/resume")] == user.get("/v1/schedules")["items"]
     assert drills.acting_as("writer").http.post(f"{schedule}/pause").status_code == 404
     user.call("DELETE", schedule)
     assert user.get("/v1/schedules")["items"] == []

@@ -14,11 +14,11 @@ from sepset.store.tables.jobs import schedules as table
 from sepset_core.errors import InvalidRequest
 from sepset_workers.worker import Worker
 
-NEW_YEAR = "0 0 1 1 *"
+LEAP_DAY = "0 0 29 2 *"
 
 
 def made(queue, owner=ADMIN, work=None):
-    return schedules.create(queue, owner, NEW_YEAR, "UTC", "", work or {"analysis": "drill", "request": {}})
+    return schedules.create(queue, owner, LEAP_DAY, "UTC", "", work or {"analysis": "drill", "request": {}})
 
 
 def come_due(queue, at, sweepers=1):
@@ -56,7 +56,7 @@ def test_a_bad_cron_line_is_explained(cron):
 
 def test_a_bad_zone_gets_a_suggestion():
     with pytest.raises(InvalidRequest, match="Did you mean 'Europe/Berlin'"):
-        next_time(NEW_YEAR, "europe/berlin", 0)
+        next_time(LEAP_DAY, "europe/berlin", 0)
 
 
 def test_years_of_downtime_and_many_sweepers_make_one_run(queue):
