@@ -1,8 +1,10 @@
 """Answers as people read them. The layout follows an answer's shape, so that a new analysis needs none of its own."""
 
 import shutil
+import sys
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
 from typing import Any
 
 import click
@@ -29,10 +31,18 @@ def show_list(items: Iterable[Json], as_json: bool, *columns: str) -> None:
     if as_json:
         print_json(found)
     elif found:
-        rows = [[_brief(_at(item, column)) for column in columns] for item in found]
-        print_lines(aligned([[printable(column.rpartition(".")[2]) for column in columns], *rows]))
+        cells = [[_at(item, column) for column in columns] for item in found]
+        rows = [["" if cell in _NOTHING else _brief(cell) for cell in row] for row in cells]
+        lines = aligned([[column.rpartition(".")[2] for column in columns], *rows])
+        print_lines([next(lines), *map(_fitted, lines)])
     else:
         click.echo("There are none.", err=True)
+
+
+def _fitted(line: str) -> str:
+    """On a terminal, cut a list's line at the edge; what comes last there is free text."""
+    width = shutil.get_terminal_size().columns
+    return f"{line[: width - 1]}…" if len(line) > width and sys.stdout.isatty() else line
 
 
 def _at(item: Any, column: str) -> Any:
@@ -52,21 +62,24 @@ def _members(answer: Json) -> Iterator[str]:
         if brief or number:
             yield ""
         if len(rest) == 1 and key in ("results", "marginals", "points", "statements"):
-            yield from _block(key, value)
+            yield from _block(key, value, answer)
         else:
             yield click.style(printable(key), bold=True)
-            yield from _indented(_block(key, value))
+            yield from _indented(_block(key, value, answer))
 
 
-def _block(key: str, value: Any) -> Iterator[str]:
+def _block(key: str, value: Any, answer: Json) -> Iterator[str]:
     if key == "marginals":
         yield from _bars(value)
+    elif key == "joint":
+        cells = zip(product(*value["states"]), value["probabilities"], strict=True)
+        yield from _grid([*value["variables"], "probability"], ([*states, p] for states, p in cells))
+    elif key == "samples":
+        yield from _grid(answer["variables"], value)
     elif key == "document":
         yield "Print it with --only document."
     elif isinstance(value, dict):
         yield from _members(value)
-    elif isinstance(value, str):
-        yield printable(value)
     elif all(map(_is_one_line, value)):
         yield from map(_brief, value)
     elif any("explanation" in item or "clause" in item for item in value):
@@ -97,6 +110,10 @@ def _bars(marginals: dict[str, dict[str, float]]) -> Iterator[str]:
         for number, (state, p) in enumerate(states.items())
     ]
     return aligned(rows, header=False)
+
+
+def _grid(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> Iterator[str]:
+    return aligned([list(map(_brief, row)) for row in (header, *rows)])
 
 
 def _table(items: Sequence[Json]) -> Iterator[str]:

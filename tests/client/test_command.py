@@ -1,0 +1,160 @@
+import json
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+from click.testing import CliRunner
+
+from sepset.analyses import catalog
+from sepset.analyses.example_data import example_dataset
+from sepset.cli import main
+from sepset.cli.display import show
+from sepset.examples import shipped
+from tests.asking import Asked
+from tests.serving import SEPSET, environment, free_port, fresh_name
+
+
+@pytest.fixture
+def sepset(embedded_api, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, input=None, exits=0, url=embedded_api.url):
+        result = CliRunner().invoke(main, arguments, input, {"SEPSET_URL": url, "SEPSET_TOKEN": embedded_api.token})
+        assert result.exit_code == exits and "Traceback" not in result.output, result.output
+        return result
+
+    return run
+
+
+def test_a_verdict_is_the_exit_code_and_an_error_is_not_one(sepset):
+    assert "independent" in sepset("independence", "sprinkler", "rain _||_ sprinkler | cloudy").stdout
+    assert (
+        "rain ← cloudy → sprinkler"
+        in sepset("independence", "sprinkler", "-", input="rain ⊥ sprinkler\r\n", exits=1).stdout
+    )
+    assert "Did you mean 'rain'" in sepset("independence", "sprinkler", "rian _||_ wet", exits=2).stderr
+    assert "missing.bif" in sepset("independence", "./missing.bif", "a _||_ b", exits=2).stderr
+    assert "sepset serve" in sepset("models", url=f"http://127.0.0.1:{free_port()}", exits=2).stderr
+
+
+def test_a_file_is_checked_against_a_yaml_contract_whose_states_stay_text(sepset, tmp_path):
+    sepset("pull", "sprinkler", "model.bif")
+    contract = """
+independent:
+  - rain _||_ sprinkler | cloudy
+states: {rain: [no, yes]}
+posteriors: [{variable: rain, state: yes, evidence: {wet: yes}, min: LEAST}]
+"""
+    for least, exits in (("0.5", 0), ("9e-1", 1)):
+        (tmp_path / "contract.yaml").write_text(contract.replace("LEAST", least))
+        sepset("check", "model.bif", "--contract", "contract.yaml", exits=exits)
+    assert "line 1" in sepset("check", "model.bif", "--contract", "{a: [}", exits=2).stderr
+
+
+def test_data_with_nothing_to_test_does_not_pass(sepset, tmp_path):
+    name = fresh_name()
+    (tmp_path / "data.csv").write_text("rain,wet,slippery\n" + "no,no,no\n" * 5)
+    assert "discrete" in sepset("push", "--dataset", name, "data.csv").stdout
+    assert "Nothing could be tested" in sepset("data-check", "chain", name, exits=2).stderr
+
+
+def test_options_follow_the_request(sepset, embedded_api):
+    likelihoods = {"cloudy": {"no": 1, "yes": 3}}
+    expected = embedded_api.ask(
+        "marginals", model="sprinkler", evidence={"wet": "yes"}, variables=["rain", "cloudy"], likelihoods=likelihoods
+    )
+    arguments = "--evidence", "wet=yes", "--variables", "rain,cloudy", "--likelihoods", "{cloudy: {no: 1, yes: 3}}"
+    assert json.loads(sepset("marginals", "sprinkler", *arguments, "--json").stdout) == expected
+    assert f"{expected['marginals']['rain']['yes']:.6g}" in sepset("marginals", "sprinkler", *arguments).stdout
+    lines = sepset("sample", "sprinkler", "--count", "3", "--format", "csv", "--output", "csv").stdout.splitlines()
+    assert lines[0] == "cloudy,rain,sprinkler,wet" and len(lines) == 4
+
+
+@pytest.mark.parametrize("name", catalog())
+def test_every_analysis_has_a_command_that_can_show_its_result(name, sepset, capsys):
+    assert all(
+        field.replace("_", "-") in sepset(name, "--help").stdout.lower()
+        for field in catalog()[name].request_schema().fields
+    )
+    show(Asked(name, catalog()[name].examples[0], stored={"example": example_dataset()}).result, as_json=False)
+    assert "{" not in capsys.readouterr().out or name == "factorization"
+
+
+def test_a_name_cannot_drive_the_terminal(sepset, tmp_path):
+    name = "\x1b[2J\nforged"
+    (tmp_path / "m.json").write_text(
+        json.dumps({"kind": "markov_network", "variables": ["a", name], "edges": [["a", name]]})
+    )
+    assert r"\x1b[2J\nforged" in sepset("blanket", "m.json", "a").stdout
+
+
+def test_a_models_life(sepset, tmp_path):
+    name = fresh_name()
+    for example in ("chain", "fork"):
+        (tmp_path / "m.json").write_text(json.dumps(shipped()[example]["document"]))
+        sepset("push", name, "m.json", "-m", f"the {example}")
+    assert "unchanged" in sepset("push", name, "m.json").stdout
+    sepset("alias", name, "prod", "1")
+    assert [(row["message"], row["aliases"]) for row in json.loads(sepset("log", name, "--json").stdout)] == [
+        ("the fork", []),
+        ("the chain", ["prod"]),
+    ]
+    sepset("contracts", name, "billing", "{guards: prod, dependent: [rain _||_ wet]}")
+    assert "billing" in sepset("contracts", name).stdout
+    assert "billing" in sepset("alias", name, "prod", "2", exits=2).stderr
+    assert "prod=1" in sepset("models", name).stdout
+    assert "admin" in sepset("alias", name, "prod").stdout
+
+
+def test_tokens_batches_and_schedules(sepset, tmp_path):
+    issued = json.loads(sepset("tokens", "create", fresh_name(), "--days", "1", "--json").stdout)
+    sepset("tokens", "revoke", issued["id"])
+    assert {row["id"]: row["valid"] for row in json.loads(sepset("tokens", "--json").stdout)}[issued["id"]] is False
+    work = "{analysis: sample, request: {model: sprinkler, count: 2, evidence: {wet: yes}}}"
+    (item,) = json.loads(sepset("batch", f"{{items: [{work}]}}", "--json").stdout)["items"]
+    assert item["result"]["count"] == 2
+    assert "unknown_state" in sepset("batch", f"{{items: [{work.replace('yes', 'very')}]}}", exits=2).stdout
+    schedule = sepset("schedules", "create", "0 3 * * *", work, "--time-zone", "Asia/Seoul").stdout.strip()
+    sepset("schedules", "pause", schedule)
+    job = sepset("schedules", "run", schedule).stdout.strip()
+    assert "samples" in sepset("jobs", "wait", job).stdout
+    assert job in sepset("schedules", "history", schedule).stdout
+    assert "Asia/Seoul" in sepset("schedules").stdout
+    sepset("schedules", "delete", schedule)
+    sepset("schedules", "show", schedule, exits=2)
+
+
+def test_ctrl_c_cancels_the_job(embedded_api, tmp_path):
+    user = embedded_api.acting_as("reader")
+    arguments = [SEPSET, "ising-sample", "lattice", "--algorithm", "metropolis", "--sweeps", "100000000"]
+    settings = environment(tmp_path, url=user.url, token=user.token)
+    with subprocess.Popen(
+        arguments, env=settings, stderr=subprocess.PIPE, text=True, preexec_fn=_hear_ctrl_c
+    ) as command:
+        while not any(job["progress"] for job in user.get("/v1/jobs")["items"]):
+            assert command.poll() is None, command.stderr.read()
+            time.sleep(0.05)
+        command.send_signal(signal.SIGINT)
+        assert command.wait() == 130
+    assert [job["state"] for job in user.get("/v1/jobs")["items"]] == ["cancelled"]
+
+
+def _hear_ctrl_c():
+    # A shell's background job inherits SIGINT ignored.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
+def test_help_and_the_client_load_nothing_heavy():
+    script = """
+import sys, sepset.client
+from sepset.analyses.example_data import example_dataset
+from sepset.cli import main
+from sepset.cli.display import show
+for arguments in (["--help"], ["marginals", "--help"]):
+    main(arguments, standalone_mode=False)
+heavy = {"numba", "flask", "sqlalchemy", "scipy", "networkx", "pyarrow", "celery"}
+sys.exit(", ".join(heavy & set(sys.modules)) or None)
+"""
+    subprocess.run([sys.executable, "-c", script], check=True, stdout=subprocess.DEVNULL)
