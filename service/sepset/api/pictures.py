@@ -8,8 +8,11 @@ from flask import Response
 from marshmallow import Schema, ValidationError, fields, validate, validates_schema
 
 from sepset.analyses.fields import Choice
+from sepset.analyses.running import admit
+from sepset.analyses.structure import graph_cost
 from sepset.api.access import caller
 from sepset.api.context import database
+from sepset.api.polling import job_queue
 from sepset.api.routing import Blueprint
 from sepset.jobs import records
 from sepset.jobs.results import result_of
@@ -90,7 +93,10 @@ def draw_model(query: dict[str, Any], name: str, ref: str) -> Response:
     older = resolve(database(), "model", query["against"])[0] if "against" in query else None
     asked = older if older and query["side"] == "older" else model
     question = Statement(query["x"], query["y"], query["given"])
-    marks = marks_of(asked, parse_statement(query["statement"]) if "statement" in query else question, query["blanket"])
+    question = parse_statement(query["statement"]) if "statement" in query else question
+    if question.x and question.y:
+        admit(graph_cost(asked), job_queue().limits)
+    marks = marks_of(asked, question, query["blanket"])
     for center in query["around"]:
         (older if older and older.variables.find(center) is not None else model).variables.index(center)
     view = View("{name}, version {version}".format_map(source), query["limit"], query["around"], query["unroll"])

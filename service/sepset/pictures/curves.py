@@ -21,7 +21,7 @@ TITLES = {
     "overlap_binder": "Overlap Binder cumulant",
 }
 USUAL = tuple(TITLES)[:6]
-WIDTH, HEIGHT, COLUMNS = 370, 270, 3
+WIDTH, HEIGHT, COLUMNS = 320, 250, 3
 _LEFT, _RIGHT, _TOP, _BOTTOM = 62, WIDTH - 14, 38, HEIGHT - 46
 
 
@@ -64,9 +64,9 @@ def _draw_panel(panel: Element, readings: Sequence[Reading]) -> None:
         add(panel, "line", x1=x, x2=x, y1=_BOTTOM, y2=_BOTTOM + 4, stroke=LINE)
         write(panel, label, x, _BOTTOM + 14, 11, fill=MUTED, text_anchor="middle")
     add(panel, "line", x1=_LEFT, x2=_RIGHT, y1=_BOTTOM, y2=_BOTTOM, stroke=LINE)
-    write(panel, "Temperature", (_LEFT + _RIGHT) / 2, _BOTTOM + 32, 11.5, fill=MUTED, text_anchor="middle")
+    write(panel, "Temperature", _LEFT, _BOTTOM + 32, 11.5, fill=MUTED)
     if not all(reading.converged for reading in readings):
-        write(panel, "○ not converged", _RIGHT, 17, 11.5, fill=ORANGE, text_anchor="end")
+        write(panel, "○ not converged", _RIGHT, _BOTTOM + 32, 11, fill=ORANGE, text_anchor="end")
     curve = " ".join(f"{across.at(reading.temperature):.1f},{up.at(reading.mean):.1f}" for reading in readings)
     add(panel, "polyline", points=curve, fill="none", stroke=BLUE, stroke_opacity=0.35, stroke_width=1.5)
     for temperature, mean, error, converged in readings:

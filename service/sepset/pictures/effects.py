@@ -8,8 +8,8 @@ from sepset.pictures.axes import Axis
 from sepset.pictures.marks import typeset
 from sepset.pictures.svg import FAINT, INK, LINE, MUTED, PAPER, RED, add, canvas, describe, shortened, text_width, write
 
-MAX_ROWS = 40
-_ROW, _TOP, _BARS, _LABELS = 24, 62, 440, 400
+MAX_ROWS = 30
+_ROW, _TOP, _BARS, _LABELS = 24, 62, 340, 340
 
 
 def plot_effects(results: Sequence[dict[str, Any]]) -> Element:

@@ -1,18 +1,20 @@
 """What a picture of a model contains, before anything has a position or a colour."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
-from sepset.pictures.neighborhood import inner_pairs
+from sepset.pictures.neighborhood import MAX_EDGES, inner_pairs
 from sepset.pictures.sites import lattice_of, places_of
 from sepset_core.arrays import Integers
 from sepset_core.models import BayesianNetwork, FactorGraph, IsingModel, Model, build_model
 from sepset_core.models.undirected import FactorModel
 
 MAX_FACTORS = 600
+_LISTED = 8
 
 Key = str | tuple[str, ...]
 """A variable's name; or a factor's name and then its variables, which is how two versions know it for the same."""
@@ -45,6 +47,7 @@ class Edge(NamedTuple):
 class Figure:
     nodes: dict[Key, Node]
     edges: list[Edge]
+    unseen_factors: int = 0
 
     def __or__(self, other: "Figure") -> "Figure":
         return Figure(self.nodes | other.nodes, list(dict.fromkeys(self.edges + other.edges)))
@@ -63,8 +66,7 @@ def figure_of(model: Model, names: Iterable[str]) -> Figure:
         for number, name, count, place in zip(numbers.tolist(), shown, unseen.tolist(), places, strict=True)
     }
     if isinstance(model, FactorGraph):
-        factors = dict(_factor_nodes(model, numbers))
-        return Figure(nodes | factors, [Edge(key, name) for key in factors for name in key[1:] if name in nodes])
+        return _with_factors(model, numbers, nodes)
     ends = [(shown[tail], shown[head]) for tail, head in pairs.tolist()]
     directed = isinstance(model, BayesianNetwork)
     return Figure(nodes, [Edge(*pair, True) if directed else Edge(min(pair), max(pair)) for pair in ends])
@@ -78,33 +80,55 @@ def rolled_figure(model: Model, limit: int) -> Figure | None:
     for factor in document.get("factors", ()):
         factor.pop("values", None)
     declared = build_model(document)
-    if len(declared.variables) > limit:
+    if len(declared.variables) > limit or len(declared.graph.edges) > MAX_EDGES:
         return None
     figure = figure_of(declared, declared.variables.names)
-    plates = sorted(model.plates.entries, key=lambda plate: -len(plate["variables"]))
+    sizes = [(len(plate["variables"]), f"{plate['name']} = {plate['size']:,}") for plate in model.plates.entries]
     for key, node in figure.nodes.items():
-        members = {key} if isinstance(key, str) else set(key[1:])
-        if around := tuple(f"{each['name']} = {each['size']:,}" for each in plates if members & {*each["variables"]}):
-            first_copy = node.variable and f"{key}[{','.join('1' * len(around))}]"
-            figure.nodes[key] = replace(node, plates=around, variable=first_copy)
+        # A factor or a hidden common cause is on every plate that one of its variables is on.
+        is_declared = isinstance(key, str) and model.declared.find(key) is not None
+        members = [str(key)] if is_declared else [str(edge.head) for edge in figure.edges if edge.tail == key]
+        if around := model.plates.around(map(model.declared.index, members)):
+            labels = tuple(label for _, label in sorted((sizes[plate] for plate in around), reverse=True))
+            figure.nodes[key] = replace(node, plates=labels, variable=node.variable and _first_copy(model, members))
     return figure
+
+
+def _first_copy(model: BayesianNetwork | FactorModel, members: list[str]) -> str:
+    """Name the first copy of a declared variable, or of the hidden cause of two."""
+    depths = [len(model.plates.around([model.declared.index(name)])) for name in members]
+    copies = [
+        f"{name}[{','.join('1' * depth)}]" if depth else name for name, depth in zip(members, depths, strict=True)
+    ]
+    if not isinstance(model, BayesianNetwork) or len(copies) == 1:
+        return copies[0]
+    first, second = (model.graph.parents[model.variables.index(name)] for name in copies)
+    return model.variables.names[int(np.intersect1d(first, second)[-1])]
 
 
 def _variable_node(model: Model, number: int, name: str) -> Node:
     notes = model.variables.notes.get(number, {})
     generated = isinstance(model, BayesianNetwork) and number >= len(model.variables) - len(model.bidirected)
-    states: Sequence[str] = () if isinstance(model, IsingModel) else model.variables.states[number]
-    facts = [notes.get("label"), "latent" in notes and "hidden", "selected" in notes and "selected"]
-    facts.append(", ".join([*states[:8], "…"] if len(states) > 8 else states))
-    tooltip = " · ".join([name, *filter(None, facts)])
+    states = () if isinstance(model, IsingModel) else model.variables.states[number]
+    facts = [name, notes.get("label"), "latent" in notes and "hidden", "selected" in notes and "selected"]
+    tooltip = " · ".join(filter(None, [*facts, _first_few(states)]))
     return Node("U" if generated else name, tooltip, name, "latent" in notes, "selected" in notes)
 
 
-def _factor_nodes(model: FactorGraph, numbers: Integers) -> Iterator[tuple[Key, Node]]:
-    """Yield the factors that join two of the variables, or have no other."""
-    scopes = model.scopes
+def _with_factors(model: FactorGraph, numbers: Integers, variables: dict[Key, Node]) -> Figure:
+    """Add the factors that join two of the variables, or have no other."""
+    scopes, factors, seen = model.scopes, dict[Key, Node](), Counter[tuple[str, ...]]()
     inside = np.bincount(scopes.owners[np.isin(scopes.items, numbers)], minlength=len(scopes))
-    for factor in np.flatnonzero((inside > 1) | (inside == scopes.lengths))[:MAX_FACTORS].tolist():
+    wanted = np.flatnonzero((inside > 1) | (inside == scopes.lengths))
+    for factor in wanted[inside[wanted].cumsum() <= MAX_EDGES][:MAX_FACTORS].tolist():
         name, scope = model.factor_names[model.scope_origins[factor]] or "", model.variables.named(scopes[factor])
-        tooltip = f"{name or 'Factor'}({', '.join(scope)})"
-        yield (name, *sorted(scope)), Node(name, tooltip, unseen=len(scope) - int(inside[factor]))
+        identity = (name, *sorted(scope))
+        seen[identity] += 1
+        node = Node(name, f"{name or 'Factor'}({_first_few(scope)})", unseen=len(scope) - int(inside[factor]))
+        factors[f"{name} {seen[identity]}", *identity[1:]] = node
+    edges = [Edge(key, name) for key in factors for name in key[1:] if name in variables]
+    return Figure(variables | factors, edges, len(wanted) - len(factors))
+
+
+def _first_few(names: Sequence[str]) -> str:
+    return ", ".join([*names[:_LISTED], "…"] if len(names) > _LISTED else names)

@@ -17,9 +17,9 @@ Point = complex
 """x + yj, in pixels, with y growing downwards."""
 
 NODE_HEIGHT, FACTOR_SIDE, MAX_LABEL_WIDTH, ARROW_LENGTH = 44, 16, 190, 10
-MAX_LAYERED_EDGES, MAX_CURVED_EDGES = 700, 150
+MAX_CURVED_EDGES = 150
 _POINTS_PER_INCH = 72
-_SCREEN = 900 + 520j
+_SCREEN = 800 + 420j
 
 
 class Route(NamedTuple):
@@ -60,10 +60,12 @@ def lay_out(figure: Figure) -> Layout:
 
 
 def _by_graphviz(figure: Figure) -> Layout | None:
-    layered = len(figure.edges) <= MAX_LAYERED_EDGES and any(edge.directed for edge in figure.edges)
+    # In layers, a dense graph takes seconds and comes out as a tangle many screens wide.
+    is_sparse = len(figure.edges) <= 60 + 2 * len(figure.nodes)
+    layered = is_sparse and any(edge.directed for edge in figure.edges)
     if not layered and not any(node.plates for node in figure.nodes.values()):
         splines = "true" if len(figure.edges) <= MAX_CURVED_EDGES else "line"
-        return _ask(figure, "neato", f'overlap=vpsc sep="+14" esep="+6" splines={splines} pack=30 maxiter=300')
+        return _ask(figure, "neato", f'mode=sgd overlap=vpsc sep="+14" esep="+6" splines={splines} pack=30')
     spacing = "nodesep=0.4 ranksep=0.62" if len(figure.nodes) <= 20 else "nodesep=0.22 ranksep=0.4"
     options = f"{spacing} nslimit=10 mclimit=2"
     downwards = _ask(figure, "dot", options)

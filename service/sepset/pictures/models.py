@@ -65,6 +65,8 @@ def _say_what_is_left_out(model: Model, figure: Figure, marks: Marks) -> None:
     if shown < len(model.variables):
         cut = "" if figure.nodes.keys() >= {*marks.path} else f", and part of a path of {len(marks.path):,}"
         marks.caption["extent"] = f"Showing {shown:,} of {len(model.variables):,} variables{cut}."
+    elif figure.unseen_factors:
+        marks.caption["extent"] = f"{figure.unseen_factors:,} factors are not shown."
 
 
 def _changed(older: Model, newer: Model, most: int) -> list[str]:

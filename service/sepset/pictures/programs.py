@@ -4,13 +4,16 @@ Both hold the interpreter's lock and neither can be interrupted, so in the serve
 every request.
 """
 
+import logging
 import resource
 import subprocess
 import sys
 
 from sepset_core.errors import TooLarge
 
-CPU_SECONDS = 4
+log = logging.getLogger(__name__)
+
+CPU_SECONDS = 5
 WALL_SECONDS = 30
 MAX_PNG_PIXELS = 12_000_000
 
@@ -32,7 +35,8 @@ def _run(given: bytes, *arguments: str) -> bytes:
     command = [sys.executable, "-P", "-m", __name__, *arguments]
     try:
         return subprocess.run(command, input=given, capture_output=True, timeout=WALL_SECONDS, check=True).stdout
-    except subprocess.SubprocessError:
+    except (subprocess.CalledProcessError, subprocess.TimeoutExpired) as error:
+        log.warning("Drawing failed: %s %s", error, (error.stderr or b"")[-500:])
         return b""
 
 

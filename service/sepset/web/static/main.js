@@ -27,10 +27,10 @@ function pageFor([section, item]) {
 }
 
 const draw = latestOnly(new AbortController().signal, async (signal) => {
-  const address = new URL(location.hash.replace(/^#\/*/, "") || "models", `${location.origin}/`);
-  const parts = address.pathname.split("/").filter(Boolean);
+  const [, route, search] = location.hash.match(/^#?\/*([^?]*)(.*)/);
+  const parts = (route || "models").split("/");
   main.ariaBusy = "true";
-  const content = await Promise.resolve(pageFor(parts)({ parts, query: address.searchParams, signal })).catch(
+  const content = await Promise.resolve(pageFor(parts)({ parts, query: new URLSearchParams(search), signal })).catch(
     (error) => [heading(error.status === 404 ? "Not found" : "This page cannot be shown"), problem(error)],
   );
   if (signal.aborted) return;

@@ -65,7 +65,7 @@ export function exploreTab({ model, query, signal }) {
     try {
       if (!picture.variables.includes(name)) {
         await picture.show(model, { ...view, around: name }, signal);
-        view.around = name;
+        if (isLarge) view.around = name;
       }
       finder.value = "";
       questions[mode].pick(name);

@@ -29,7 +29,8 @@ async function download(model, query) {
   const href = URL.createObjectURL(await response.blob());
   h("a", { href, download: response.headers.get("Content-Disposition").match(/filename="?([^"]+)/)[1] }).click();
   URL.revokeObjectURL(href);
-  const warnings = decodeURIComponent(response.headers.get("Sepset-Warnings")?.replace(/%[^ ]*$/, "") ?? "");
+  // Unlike decodeURIComponent, this reads a header that was cut inside an escape.
+  const warnings = new URLSearchParams(`text=${response.headers.get("Sepset-Warnings") ?? ""}`).get("text");
   if (!warnings) return;
   const list = h(
     "ul",

@@ -7,7 +7,6 @@ import { field, form, problem } from "../widgets.js";
 
 async function signIn(credentials) {
   Object.assign(session, await call("POST", "/sign-in", { body: credentials }));
-  reload();
 }
 
 export async function signInPage({ parts, query }) {
@@ -23,7 +22,7 @@ export async function signInPage({ parts, query }) {
     h("img", { src: "/static/logo.svg", alt: "" }),
     h("h1", "Sign in to Sepset"),
     failure && problem(failure),
-    form(signIn, field("Token", token), h("button.primary", "Sign in")),
+    form((credentials) => signIn(credentials).then(reload), field("Token", token), h("button.primary", "Sign in")),
     h(
       "p.muted",
       "An admin can issue you a token. If you run the service, follow the link that ",

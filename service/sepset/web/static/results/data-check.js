@@ -22,8 +22,7 @@ export async function dataCheckResult({ job, signal }) {
     Statement: linked,
     "Missing edge": ({ missing_edge: [tail, head] }) => h("span", variable(tail), " — ", variable(head)),
     "#Effect": ({ effect }) => decimal(effect, 2),
-    "#Adjusted p": (row) => decimal(row.adjusted_p_value, 2),
-    "#Rows": ({ rows }) => whole(rows),
+    "#Adjusted p": (row) => (row.adjusted_p_value ? decimal(row.adjusted_p_value, 2) : "< 1e−300"),
   };
   const section = (title, columns, rows) =>
     rows.length > 0 &&
@@ -31,19 +30,16 @@ export async function dataCheckResult({ job, signal }) {
       rows.length > SHOWN_ROWS ? `${title}: the first ${SHOWN_ROWS}` : title,
       table(columns, rows.slice(0, SHOWN_ROWS)),
     );
+  const rejected = section(
+    "Violations",
+    violations,
+    result.results.filter(({ violated }) => violated),
+  );
+  const untested = result.results.filter(({ testable }) => !testable);
   return [
     verdictOf(result),
-    result.tested > 0 && plot,
-    section(
-      "Violations",
-      violations,
-      result.results.filter(({ violated }) => violated),
-    ),
-    section(
-      "Could not be tested",
-      { Statement: linked, Reason: ({ reason }) => reason },
-      result.results.filter(({ testable }) => !testable),
-    ),
+    h("div.columns.wide", result.tested > 0 && plot, rejected),
+    section("Could not be tested", { Statement: linked, Reason: ({ reason }) => reason }, untested),
   ];
 }
 
