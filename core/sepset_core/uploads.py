@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from charset_normalizer import CharsetMatch
 
 MAX_DECOMPRESSED_BYTES = 256 * 2**20
+ALWAYS_UNPACKED_BYTES = 32 * 2**20
+MAX_COMPRESSION_RATIO = 100
 # In order of preference: nearly any bytes are Windows-1252, but few are UTF-8 by chance.
 _USUAL_ENCODINGS = ["utf_32", "utf_16", "utf_8", "cp1252"]
 
@@ -30,11 +32,18 @@ def unpacking(file: BinaryIO) -> Iterator[BinaryIO]:
 
 
 def decompressed(data: bytes, limit: int = MAX_DECOMPRESSED_BYTES) -> bytes:
-    """Return `data`, gunzipped if it is gzipped. No more than `limit` bytes are ever unpacked."""
+    """Return `data`, gunzipped if it is gzipped. A file past `limit` bytes, or a bomb, is never unpacked whole."""
+    plausible = max(ALWAYS_UNPACKED_BYTES, MAX_COMPRESSION_RATIO * len(data))
     with unpacking(io.BytesIO(data)) as stream:
-        content = stream.read(limit + 1)
+        content = stream.read(min(limit, plausible) + 1)
     if len(content) > limit:
         raise TooLarge(f"The file holds more than {in_bytes(limit)}, which is the limit.", limit_bytes=limit)
+    if len(content) > plausible:
+        raise TooLarge(
+            f"The file unpacks to more than {in_bytes(plausible)}, over {MAX_COMPRESSION_RATIO} times its size, "
+            "as a compression bomb does; send it uncompressed.",
+            limit_bytes=plausible,
+        )
     return content
 
 

@@ -37,16 +37,16 @@ _TEXT = "text/plain; charset=utf-8"
 FORMATS = {
     "json": Format((".json",), r"\{", "application/json"),
     "bif": Format((".bif",), r"network\b", _TEXT),
-    "xmlbif": Format((".xml", ".bifxml", ".xmlbif", ".xbif"), r"<(?s:.*?)<BIF\b|<BIF\b", "application/xml"),
+    "xmlbif": Format((".xml", ".bifxml", ".xmlbif", ".xbif"), r"(<(?s:.*?))?<BIF\b", "application/xml"),
     "net": Format((".net", ".hugin"), r"net\s*\{", _TEXT),
-    "xdsl": Format((".xdsl",), r"<(?s:.*?)<smile\b|<smile\b", "application/xml"),
+    "xdsl": Format((".xdsl",), r"(<(?s:.*?))?<smile\b", "application/xml"),
     "uai": Format((".uai",), r"(MARKOV|BAYES)\b", _TEXT),
     "dagitty": Format((".dagitty", ".dag"), r"(dag|pdag|mag|pag)\b", _TEXT),
     "dot": Format((".dot", ".gv"), r"(strict|digraph)\b|graph\b(?! nodes:)", "text/vnd.graphviz; charset=utf-8"),
     "dsc": Format((".dsc",), r"belief\s+network\b"),
     "dne": Format((".dne", ".dnet"), r"bnet\b"),
     "tetrad": Format((".tetrad",), r"graph nodes:"),
-    "modelstring": Format((".modelstring",), r'"?\['),
+    "modelstring": Format((".modelstring",), r'(\[1\]\s*")?\[[^\W\d][^\[\]",]*\]'),
     "gset": Format((".gset",), r"\d+[ \t]+\d+"),
 }
 READABLE = tuple(FORMATS)
@@ -89,11 +89,11 @@ def _format_of(filename: str, text: str) -> str:
     by_name = [name for name, format in FORMATS.items() if stem.endswith(format.suffixes)]
     opening = _LEADING_COMMENTS.sub("", text[:65536], count=1)
     by_content = [name for name, format in FORMATS.items() if re.match(format.opening, opening, re.IGNORECASE)]
-    # Tools differ on suffixes (Weka saves XMLBIF as .bif), so the name decides only where the content does not.
-    candidates = by_content or by_name or ([] if filename else ["json"])
-    if not candidates:
+    # XML goes by its content, since tools save either kind as .xml, and Weka saves XMLBIF as .bif.
+    candidates = by_content + by_name if opening.startswith("<") else by_name + by_content
+    if filename and not candidates:
         raise InvalidRequest(
             f"Neither the name nor the first words of {shown(filename)} tell its format; "
             f"give 'format' as one of {listed(READABLE, len(READABLE))}."
         )
-    return next((name for name in by_name if name in candidates), candidates[0])
+    return candidates[0] if candidates else "json"

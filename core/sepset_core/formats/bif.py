@@ -1,7 +1,9 @@
 """The Bayesian Interchange Format, as bnlearn, JavaBayes, pgmpy and pyAgrum write it."""
 
 import re
-from itertools import product
+from collections.abc import Callable
+from functools import cache
+from itertools import accumulate, product, repeat
 
 from sepset_core.errors import listed
 from sepset_core.formats.builder import Builder
@@ -31,8 +33,7 @@ _PROPERTY = re.compile(rf"(\w++\s*+=)?({_FREE_TEXT});")
 _ROW = re.compile(rf'\(((?:[^;"}}]++|{STRING})*+);')
 _PLAIN_ROWS = re.compile(r'(?:\([^;"()\n]*+\)[^;()\n]*+;\s*+)++')
 _PLAIN_ROW = re.compile(r"\(([^)]*)\)([^;]*);(\s*)")
-_STATES = re.compile(rf'\{{((?:[^}}"]++|{STRING})*+)\}}')
-_COUNT = re.compile(r"\[\s*(\d{1,9})\s*\]")
+_DISCRETE = re.compile(rf'(?i:type\s+discrete)\s*\[\s*(\d{{1,9}})\s*\]\s*\{{((?:[^}}"]++|{STRING})*+)\}}\s*;?')
 _NUMBERS = re.compile(r"[^;{}()]*")
 _NETWORK_NAME = re.compile(rf'(?:[^{{"]++|{STRING})*+')
 
@@ -41,6 +42,7 @@ def read(text: str) -> Model:
     if "//" in text or "/*" in text:
         text = without_comments(text, C_COMMENTS, _NOT_COMMENTS)
     scanner, builder = Scanner(text, _WORD), Builder()
+    split = cache(_names)  # The same labels return in table after table.
     while not scanner.ended:
         line = scanner.line
         match scanner.keyword("network", "variable", "probability"):
@@ -51,7 +53,7 @@ def read(text: str) -> Model:
             case "variable":
                 _read_variable(scanner, builder, line)
             case "probability":
-                _read_probability(scanner, builder, line)
+                _read_probability(scanner, builder, line, split)
             case _:
                 raise scanner.expected("'network', 'variable' or 'probability'")
         scanner.take(";")
@@ -61,19 +63,17 @@ def read(text: str) -> Model:
 def _read_variable(scanner: Scanner, builder: Builder, line: int) -> None:
     name = builder.variable(scanner.name(), line)["name"]
     for line in scanner.block("{", "}"):
-        if not scanner.keyword("type"):
+        if discrete := scanner.match(_DISCRETE):
+            builder.states(name, _names(discrete[2], int(discrete[1])), line, int(discrete[1]))
+        elif not scanner.keyword("type"):
             builder.property(name, _property(scanner, "'type', 'property' or '}'"))
-        elif scanner.keyword("discrete"):
-            count = int(scanner.require(_COUNT, "the number of states in square brackets")[1])
-            builder.states(name, _names(scanner.require(_STATES, "the states in braces")[1], count), line, count)
-            scanner.take(";")
         elif kind := scanner.keyword("continuous", "decision", "utility"):
             raise unsupported_node(line, name, kind)
         else:
-            raise scanner.expected("'discrete'")
+            raise malformed(line, "a type should look like 'discrete [ 2 ] { yes, no };'")
 
 
-def _read_probability(scanner: Scanner, builder: Builder, line: int) -> None:
+def _read_probability(scanner: Scanner, builder: Builder, line: int, split: Callable[[str, int], list[str]]) -> None:
     # JavaBayes writes no bar, so the variable is simply the first name.
     (variable, *unbarred), parents = scanner.family()
     if unbarred and parents:
@@ -82,12 +82,13 @@ def _read_probability(scanner: Scanner, builder: Builder, line: int) -> None:
     count = len(table.parents)
     for line in scanner.block("{", "}"):
         if plain := scanner.match(_PLAIN_ROWS):
-            for labels, numbers, space in _PLAIN_ROW.findall(plain[0]):
-                rows.add(_names(labels, count), numbers, line)
-                line += space.count("\n")
+            all_labels, texts, spaces = zip(*_PLAIN_ROW.findall(plain[0]), strict=True)
+            rows.labels += map(split, all_labels, repeat(count))
+            rows.texts += texts
+            rows.lines += accumulate(map(str.count, spaces[:-1], repeat("\n")), initial=line)
         elif scanner.sees("("):
             labels, _, numbers = scanner.require(_ROW, "a row that ends in ';'")[1].rpartition(")")
-            rows.add(_names(labels, count), numbers, line)
+            rows.add(split(labels, count), numbers, line)
         elif scanner.keyword("table"):
             table.give_numbers(_numbers(scanner), line, variable_slowest=True)
         elif rows.default is None and scanner.keyword("default"):

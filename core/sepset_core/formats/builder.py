@@ -12,6 +12,8 @@ from sepset_core.models import Document, Model, build_model
 from sepset_core.models.limits import MAX_NAME_LENGTH, MAX_TABLE_ENTRIES, MAX_VARIABLES, check_size
 
 DIRECTED, BIDIRECTED, UNDIRECTED = "directed", "bidirected", "undirected"
+# Default rows, functions and noisy-MAX let a few lines stand for a vast table.
+MAX_IMPLIED_ENTRIES = 20_000_000
 Figures = Mapping[str, Any]
 _POSITION = re.compile(rf'[\s("]*+({NUMBER})[\s,]++({NUMBER})')
 _PROPERTY = re.compile(r"\s*(position|label|description)\s*=\s*(.*)", re.IGNORECASE | re.DOTALL)
@@ -24,6 +26,7 @@ class Builder:
         self.undirected = False
         self.variables: dict[str, dict[str, Any]] = {}
         self.warnings: list[str] = []
+        self._cut_labels: list[str] = []
         self._lines: dict[str, int] = {}
         self._edges: dict[str, dict[tuple[str, str], int]] = {DIRECTED: {}, BIDIRECTED: {}, UNDIRECTED: {}}
         self._tables: dict[str, Table] = {}
@@ -50,7 +53,7 @@ class Builder:
 
     def label(self, name: str, label: str) -> None:
         if len(label := " ".join(label.split())) > MAX_NAME_LENGTH:
-            self.warnings.append(f"The label of {shown(name)} is cut to {MAX_NAME_LENGTH:,} characters.")
+            self._cut_labels.append(name)
         if label and label != name:
             self.variables[name]["label"] = label[:MAX_NAME_LENGTH]
 
@@ -80,6 +83,8 @@ class Builder:
             raise malformed(1, "it declares no variable")
         document = self._network() if any(table.rule for table in self._tables.values()) else self._graph()
         model = built(document | {"variables": list(self.variables.values())}, self._line_of)
+        if self._cut_labels:
+            self.warnings.append(f"The labels of {listed(self._cut_labels)} are cut to {MAX_NAME_LENGTH:,} characters.")
         model.warnings = (*self.warnings, *model.warnings)
         return model
 
@@ -110,8 +115,7 @@ class Builder:
         return {"kind": "bayesian_network", "tables": tables}
 
     def _table_entries(self) -> Iterator[Document]:
-        # Default rows and noisy-MAX let a small file stand for a vast table, so all are measured before any is made.
-        total, measured = 0, []
+        total, implied, measured = 0, 0, []
         for table in self._tables.values():
             members = [*table.parents, table.variable]
             self._check_declared(members, table.line)
@@ -121,18 +125,18 @@ class Builder:
                     raise malformed(self._lines[member], f"{shown(member)} has no states; list them")
                 size *= len(states)
                 check_size(total + size, MAX_TABLE_ENTRIES, "table entries")
-            total += size
+            total, implied = total + size, implied + size * (not table.written_out)
+            check_size(implied, MAX_IMPLIED_ENTRIES, "table entries that its file implies but does not write out")
             measured.append((table, family, size // len(family[-1])))
         for table, family, height in measured:
-            if not table.rule:
-                raise malformed(table.line, f"{shown(table.variable)} has no probabilities, although others do")
-            yield {"variable": table.variable, "parents": table.parents, "probabilities": table.rule(family, height)}
+            probabilities = table.take_probabilities(family, height)
+            yield {"variable": table.variable, "parents": table.parents, "probabilities": probabilities}
 
     def _check_declared(self, names: Sequence[str], line: int) -> None:
         for name in names:
             if name not in self.variables:
                 problem = malformed(line, f"{shown(name)} is used but never declared")
-                raise InvalidModel(problem.detail + suggestion(name, self.variables), line=line)
+                raise InvalidModel(problem.detail + suggestion(name, list(self.variables)), line=line)
 
     def _line_of(self, figures: Figures) -> int:
         if edge := figures.get("edge"):

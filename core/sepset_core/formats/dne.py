@@ -1,6 +1,7 @@
 """Netica's DNET format. In `probs`, the variable varies fastest, and then its last parent."""
 
 import re
+import sys
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import pairwise
@@ -21,10 +22,8 @@ from sepset_core.models import Model
 from sepset_core.models.limits import MAX_STATES, check_size
 
 _ABSENT = Value("", 0)
-_USED = (
-    "kind discrete states statetitles numstates levels parents delays persist probs functable equation title "
-    "visual.center evidence likelihood"
-)
+# Every node of a class reads the class's text again.
+MAX_INHERITED_CHARACTERS = 10_000_000
 
 
 def read(text: str) -> Model:
@@ -59,7 +58,7 @@ def read(text: str) -> Model:
 
 
 def _read_nodes(scanner: Scanner) -> list[tuple[str, int, Attributes]]:
-    nodes, classes = [], dict[str, Attributes]()
+    nodes, classes, copied = [], dict[str, Attributes](), 0
     for line in scanner.block("{", "}"):
         defining = scanner.keyword("define")
         if not scanner.keyword("node"):
@@ -70,10 +69,12 @@ def _read_nodes(scanner: Scanner) -> list[tuple[str, int, Attributes]]:
             if inherited not in classes:
                 raise malformed(line, f"{shown(name)} inherits from {shown(inherited)}, which is not defined")
             attributes |= classes[inherited]
+            copied += sum(len(key) + len(value.text) for key, value in classes[inherited].items())
+            check_size(copied, MAX_INHERITED_CHARACTERS, "characters that nodes inherit")
         attributes |= read_attributes(scanner)
         scanner.take(";")
         if defining:
-            classes[name] = {key: attributes[key] for key in _USED.split() if key in attributes}
+            classes[name] = attributes
         else:
             nodes.append((name, line, attributes))
     return nodes
@@ -110,7 +111,7 @@ def _states(attributes: Attributes, levels: Sequence[str], continuous: bool) -> 
     if levels:
         return [low if low == high else f"{low} to {high}" for low, high in pairwise(levels)] if continuous else levels
     count = attributes.get("numstates", _ABSENT).text
-    return [f"#{state}" for state in range(int(count))] if re.fullmatch("[0-9]{1,6}", count) else []
+    return [sys.intern(f"#{state}") for state in range(int(count))] if re.fullmatch("[0-9]{1,4}", count) else []
 
 
 def _outcomes(words: Sequence[str], states: Sequence[str], levels: Sequence[str], continuous: bool) -> list[str]:

@@ -8,7 +8,6 @@ from sepset_core.formats.exporting import Written, coordinates, on_one_line
 from sepset_core.formats.scanner import C_COMMENTS, STRING, quoted, unsupported, without_comments
 from sepset_core.formats.statements import Settings, StatementReader, flags_of, statements_of
 from sepset_core.models import BayesianNetwork, Model
-from sepset_core.models.limits import MAX_NAME_LENGTH
 from sepset_core.models.variables import Notes
 
 _NOT_COMMENTS = rf"{STRING}|=[ \t]*+<(?:[^<>]++|<[^<>]*+>)*+>?"
@@ -42,7 +41,7 @@ class _Reader(StatementReader):
 
     def label_text(self, label: str, name: str) -> str:
         escapes = {"N": name, "n": " ", "l": " ", "r": " ", "\\": "\\"}
-        return re.sub(r"\\(.)", lambda found: escapes.get(found[1], found[0]), label[: 2 * MAX_NAME_LENGTH + 2])
+        return re.sub(r"\\(.)", lambda found: escapes.get(found[1], found[0]), label)
 
 
 def read(text: str) -> Model:

@@ -1,7 +1,7 @@
 """XML as a tree whose elements know their lines. Entities are refused, and nothing is ever fetched."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import count
 from xml.parsers import expat
 
@@ -19,8 +19,8 @@ class Element:
     tag: str
     attributes: dict[str, str]
     line: int
-    children: list["Element"] = field(default_factory=list)
-    pieces: list[str] = field(default_factory=list)
+    children: list["Element"]
+    pieces: list[str]
 
     @property
     def text(self) -> str:
@@ -61,7 +61,7 @@ def parsed(text: str, root: str) -> Element:
     body = text.lstrip()
     lines_before = text.count("\n", 0, len(text) - len(body))
     parser = expat.ParserCreate()
-    open_elements, declared = [Element("", {}, 1)], count(1)
+    open_elements, declared = [Element("", {}, 1, [], [])], count(1)
 
     def line() -> int:
         return lines_before + parser.CurrentLineNumber
@@ -69,7 +69,8 @@ def parsed(text: str, root: str) -> Element:
     def start(tag: str, attributes: dict[str, str]) -> None:
         if len(open_elements) > MAX_NESTING:
             raise malformed(line(), f"elements are nested more than {MAX_NESTING} deep")
-        element = Element(tag.rpartition(":")[2].lower(), {k.lower(): v for k, v in attributes.items()}, line())
+        attributes = attributes and {key.lower(): value for key, value in attributes.items()}
+        element = Element(tag.rpartition(":")[2].lower(), attributes, line(), [], [])
         open_elements[-1].children.append(element)
         open_elements.append(element)
 
@@ -90,7 +91,7 @@ def parsed(text: str, root: str) -> Element:
         parser.Parse(body, True)
     except expat.ExpatError as error:
         raise malformed(lines_before + error.lineno, f"this is not XML ({expat.ErrorString(error.code)})") from None
-    (outermost,) = open_elements[0].children
+    outermost = open_elements[0].children.pop()
     if outermost.tag != root:
         raise malformed(outermost.line, f"the outermost element is {shown(outermost.tag)}, but should be {root!r}")
     return outermost

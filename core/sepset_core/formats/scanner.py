@@ -2,24 +2,28 @@
 
 import re
 from array import array
-from collections.abc import Iterator
-from typing import TypeAlias
+from collections.abc import Collection, Iterator
+from typing import Any, TypeAlias
+
+import orjson
 
 from sepset_core.errors import InvalidModel, UnsupportedModel, shown
 
 Numbers: TypeAlias = "array[float]"
 
 STRING = r'"(?:[^"\\]++|\\(?s:.))*+"'
-NUMBER = r"[-+]?(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d++)?"
+NUMBER = r"[-+]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?"
 C_COMMENTS = r"//.*|/\*(?s:.*?)(?:\*/|\Z)"
 MAX_NESTING = 50
 REST = re.compile(r"(?s).*")
 _STRING = re.compile(STRING)
 _ESCAPES = {'\\"': '"', "\\\\": "\\", "\\n": "\n"}
 _NAMES = re.compile(rf'{STRING}|[^\s,"]+')
+_PLAIN_FAMILY = re.compile(r"\(\s*+(\w++)\s*+(?:\|([\w\s,]*+))?\)")
 _SPACE = re.compile(r"\s*")
 _NEXT_WORD = re.compile(r"\w+|\S")
-_PIECE = re.compile(r"(?s).{1,65536}\S*")
+_PIECE_LENGTH = 2**16
+_PIECE = re.compile(rf"(?s).{{1,{_PIECE_LENGTH}}}\S*")
 
 
 def malformed(line: int, problem: str) -> InvalidModel:
@@ -37,17 +41,36 @@ def unsupported_node(line: int, name: str, kind: str) -> UnsupportedModel:
 
 def numbers_in(text: str, line: int) -> Numbers:
     """Read numbers that are set apart by spaces or commas, from a text that starts on `line`."""
-    text = text.replace(",", " ")
+    text = (text if text.isascii() else re.sub(r"[^\S\n]", " ", text)).replace(",", " ")
     numbers = array("d")
     try:
-        if "_" in text or "n" in text or "N" in text:  # Python would read 1_0, nan and inf.
+        if not _only_numerals(text):
             raise ValueError
-        for piece in _PIECE.findall(text) if len(text) > 65536 else (text,):
-            numbers.fromlist(list(map(float, piece.split())))
+        for piece in _PIECE.findall(text) if len(text) > _PIECE_LENGTH else (text,):
+            numbers.fromlist(_as_json(piece.strip().replace(" ", ",")) or list(map(float, piece.split())))
     except ValueError:
-        word = next(word for word in re.finditer(r"\S+", text) if not re.fullmatch(NUMBER, word[0]))
+        words = re.finditer(r"\S+", text, re.ASCII)
+        word = next(word for word in words if not re.fullmatch(NUMBER, word[0]))
         raise malformed(line + text.count("\n", 0, word.start()), f"{shown(word[0])} is not a number") from None
     return numbers
+
+
+def regular_rows(texts: Collection[str]) -> list[list[float]] | None:
+    """Read many rows of numbers at once if they are written as in JSON, with commas, as most tools do."""
+    return _as_json(f"[{'],['.join(texts)}]") if _only_numerals("".join(texts)) else None
+
+
+def _only_numerals(text: str) -> bool:
+    """Python would also take 1_0, nan and inf for numbers, and JSON would take true."""
+    return not text.encode().translate(None, b"0123456789+-.eE, \t\n\v\f")
+
+
+def _as_json(items: str) -> Any:
+    # JSON's parser is as exact as `float` and several times as fast, but takes fewer spellings.
+    try:
+        return orjson.loads(f"[{items}]")
+    except orjson.JSONDecodeError:
+        return None
 
 
 def names_in(text: str) -> list[str]:
@@ -156,6 +179,8 @@ class Scanner:
 
     def family(self) -> tuple[list[str], list[str]]:
         """Read `(a | b, c)`, with or without commas, and return the names on each side of the bar."""
+        if plain := self.match(_PLAIN_FAMILY):
+            return [plain[1]], (plain[2] or "").replace(",", " ").split()
         sides: list[list[str]] = [[]]
         for _ in self.block("(", ")"):
             if len(sides) == 1 and self.take("|"):

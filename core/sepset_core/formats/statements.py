@@ -13,7 +13,7 @@ from sepset_core.formats.exporting import CONTROLS, Written, losses, refuse_name
 from sepset_core.formats.scanner import Scanner, malformed
 from sepset_core.models import BayesianNetwork, Model
 from sepset_core.models.graph import named_pairs
-from sepset_core.models.limits import check_size
+from sepset_core.models.limits import MAX_NAME_LENGTH, check_size
 from sepset_core.models.variables import Notes
 
 Settings = dict[str, str]
@@ -34,6 +34,8 @@ _FLAGS = {
 }
 _NO = ("no", "false", "0")
 _MEANINGFUL = {*_FLAGS, "observed", "label", "pos", "dir", "style", "arrowhead", "arrowtail"}
+# A default is applied to every node or edge, so a long one would be read again and again.
+_MAX_VALUE_LENGTH = 4 * MAX_NAME_LENGTH
 _WORD = r"(?:-(?=[\d.]))?(?:[\w.]++|[^\s\x00-\x7f])++"
 _SEPARATORS = re.compile(r"[;,\s]+")
 _ANGLES = re.compile(r"([^<>]*+)([<>])")
@@ -131,7 +133,7 @@ class StatementReader(ABC):
                 key = self.identifier().lower()
                 value = self.identifier() if scanner.take("=") else "true"
                 if key in _MEANINGFUL:
-                    settings[key] = value
+                    settings[key] = value[:_MAX_VALUE_LENGTH]
                 scanner.match(_SEPARATORS)
         return settings
 

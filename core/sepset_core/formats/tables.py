@@ -7,7 +7,7 @@ import numpy as np
 
 from sepset_core.arrays import Floats
 from sepset_core.errors import InvalidModel, listed, shown
-from sepset_core.formats.scanner import Numbers, malformed, numbers_in
+from sepset_core.formats.scanner import Numbers, malformed, numbers_in, regular_rows
 
 Family = Sequence[Sequence[str]]
 """The states of each parent of a table, and then those of its variable."""
@@ -37,6 +37,7 @@ class Table:
     def __init__(self, variable: str, parents: Sequence[str], line: int) -> None:
         self.variable, self.parents, self.line = variable, parents, line
         self.rule: Rule | None = None
+        self.written_out = False
         self.line_of_row: dict[int, int] = {}
 
     def give(self, rule: Rule, line: int) -> None:
@@ -51,6 +52,7 @@ class Table:
             return flat.reshape(-1, height).T if variable_slowest else flat.reshape(height, -1)
 
         self.give(rule, line)
+        self.written_out = True
 
     def give_outcomes(self, outcomes: Sequence[str], line: int) -> None:
         """Make the variable a function of its parents, with the state that it takes in each row."""
@@ -66,6 +68,14 @@ class Table:
     def give_rows(self, rows: Rows) -> None:
         if rows.lines or rows.default is not None:
             self.give(lambda family, height: self._from_rows(rows, family, height), self.line)
+            self.written_out = rows.default is None
+
+    def take_probabilities(self, family: Family, height: int) -> Floats:
+        # A rule refers to its table, so letting go of it frees the file's text at once.
+        rule, self.rule = self.rule, None
+        if not rule:
+            raise malformed(self.line, f"{shown(self.variable)} has no probabilities, although others do")
+        return rule(family, height)
 
     def check_count(self, count: int, needed: int, line: int, what: str) -> None:
         if count != needed:
@@ -88,19 +98,17 @@ class Table:
         return table
 
     def _numbers_of(self, rows: Rows, width: int) -> Floats:
-        # Most rows of a large table repeat, so each distinct one is read once.
-        distinct: dict[str, int] = {}
-        numbers: list[Numbers] = []
-        for text, line in zip(rows.texts, rows.lines, strict=True):
-            if text not in distinct:
-                distinct[text] = len(numbers)
-                numbers.append(numbers_in(text, line))
-                self.check_count(len(numbers[-1]), width, line, "a row")
-        return np.frombuffer(b"".join(numbers)).reshape(-1, width)[list(map(distinct.__getitem__, rows.texts))]
+        if (regular := regular_rows(rows.texts)) and set(map(len, regular)) == {width}:
+            return np.array(regular, np.float64)
+        numbers = list(map(numbers_in, rows.texts, rows.lines))
+        for row, line in zip(numbers, rows.lines, strict=True):
+            self.check_count(len(row), width, line, "a row")
+        return np.frombuffer(b"".join(numbers)).reshape(-1, width)
 
     def _places(self, rows: Rows, family: Family) -> list[int]:
+        count = len(self.parents)
         for labels, line in zip(rows.labels, rows.lines, strict=True):
-            if len(labels) != len(self.parents):
+            if len(labels) != count:
                 raise malformed(
                     line,
                     f"a row of {shown(self.variable)} is labelled with {listed(labels) or 'nothing'}, "

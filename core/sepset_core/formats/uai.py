@@ -13,10 +13,11 @@ from sepset_core.formats.scanner import REST, Scanner
 from sepset_core.models import BayesianNetwork, Document, Model
 from sepset_core.models.limits import MAX_EDGES, MAX_STATES, MAX_TABLE_ENTRIES, MAX_VARIABLES, check_size
 
-_PYAGRUM_SCOPE = re.compile(r"\d   # \S")
+MAX_STATES_OF_ONE = 100_000
+_PYAGRUM_COMMENT = re.compile(r"\d   # \S|# nbr Nodes")
 _PYAGRUM_WARNING = (
-    "This file looks like pyAgrum's, whose UAI tables have the first parent varying fastest, against the format's "
-    "rule. It is read by the rule; if pyAgrum wrote it, save the network as BIF or XMLBIF instead."
+    "This file looks like pyAgrum's, whose UAI tables of three or more variables are not in the format's order. "
+    "It is read in the format's order; if pyAgrum wrote it, save the network as BIF or XMLBIF instead."
 )
 
 
@@ -28,7 +29,7 @@ def read(text: str) -> Model:
     line = scanner.line
     numbers = Counted(scanner.require(REST, "numbers")[0], line)
     count = numbers.whole("the number of variables", 1, MAX_VARIABLES)
-    sizes = [numbers.whole("a variable's number of states", 1, MAX_STATES) for _ in range(count)]
+    sizes = [numbers.whole("a variable's number of states", 1, MAX_STATES_OF_ONE) for _ in range(count)]
     check_size(sum(sizes), MAX_STATES, "states")
     directed = kind == "bayes"
     scopes = []
@@ -65,7 +66,7 @@ def read(text: str) -> Model:
         return numbers.line_of(place + 1 + figures.get("row", 0) * sizes[variable])
 
     model = built(document, line_of)
-    if directed and any(len(scope) > 2 for scope in scopes) and _PYAGRUM_SCOPE.search(text):
+    if any(len(scope) > 2 for scope in scopes) and _PYAGRUM_COMMENT.search(text):
         model.warnings = (_PYAGRUM_WARNING, *model.warnings)
     return model
 

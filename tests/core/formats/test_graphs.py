@@ -1,0 +1,130 @@
+"""The formats that hold a graph alone: dagitty, DOT, Tetrad and model strings."""
+
+import pytest
+
+from sepset_core.errors import TooLarge, UnsupportedModel
+from tests.core.formats.samples import assert_refused, edges_of, notes_of, read
+
+TETRAD = "Graph Nodes:\na;b;c\n\nGraph Edges:\n"
+
+
+def pairs(text):
+    return {tuple(pair) for pair in text.split()}
+
+
+@pytest.mark.parametrize(
+    ("format", "text", "edges", "bidirected"),
+    [
+        ("dagitty", "dag G { a -> { b c } <- d ; b <-> c [beta=-.5] }", "ab ac db dc", "bc"),
+        ("dagitty", "a->b<-c", "ab cb", ""),
+        ("dagitty", "dag { {a -> b} -> c }", "ab ac bc", ""),
+        ("dagitty", "pdag { a -> b }", "ab", ""),
+        ("dagitty", "a E @0,1\nb O @1,1\nc 1\n\na b @0.5,2 c\nc a", "ab", "ac"),
+        ("dot", '# 1 "cpp"\nSTRICT DiGraph "G" { a:p:n -> b:s; /* a -> c */ "a" + "" -> d }', "ab ad", ""),
+        ("dot", "digraph { a, b -> c; subgraph cluster { rank=same; d -> e } -> f }", "ac bc de df ef", ""),
+        ("dot", "digraph { a -> b [dir=back]; b -> c [color=red][dir=both] }", "ba", "bc"),
+        ("dot", "digraph { { edge [dir=both]; a -> b } b -> c }", "bc", "ab"),
+        ("dot", "digraph { a -> b [dir=both, arrowtail=none, arrowhead=vee] }", "ab", ""),
+        ("dot", "digraph { a [label=<<b>x</b> // #1>]; a -> b }", "ab", ""),
+        ("tetrad", TETRAD + "1. a <-- b [a <-- b]:0.9;\n2. b <-> c\n\nGraph Attributes:\nBIC: 1\n", "ba", "bc"),
+        ("tetrad", "A title\ngraph nodes: a, b\nGraph Edges:\na --> b", "ab", ""),
+        ("modelstring", '[1] "[c|a:b] [a]\n [b|a]"', "ac bc ab", ""),
+    ],
+)
+def test_directed_graphs(format, text, edges, bidirected):
+    model = read(text, format)
+    assert (edges_of(model), edges_of(model, "bidirected")) == (pairs(edges), pairs(bidirected))
+
+
+@pytest.mark.parametrize(
+    ("format", "text"),
+    [
+        ("dagitty", "graph { a -- b -- c }"),
+        ("dot", "graph { a -- b -- c; b -- a }"),
+        ("dot", "digraph { edge [dir=none]; a -> b -> c }"),
+        ("tetrad", TETRAD + "1. a --- b\n2. c --- b"),
+    ],
+)
+def test_undirected_graphs(format, text):
+    model = read(text, format)
+    assert (model.kind, edges_of(model)) == ("markov_network", pairs("ab bc"))
+
+
+def test_dagitty_keeps_its_marks():
+    text = 'dag { "a (b)" [exposure,adjusted,pos="-1.5,2"] edge [u] s [selected] é [o, label="Yes"] }'
+    assert notes_of(read(text, "dagitty")) == {
+        "a (b)": {"marks": ["adjusted", "exposure"], "position": [-1.5, 2]},
+        "edge": {"latent": True},
+        "s": {"selected": True},
+        "é": {"marks": ["outcome"], "label": "Yes"},
+    }
+
+
+def test_dot_keeps_no_attribute_but_labels_positions_and_marks():
+    text = r"""digraph { node [label="\N"]; graph [imagepath="/"]
+        1 [label="U\n(\N)", image="a.png", URL="a.html", pos="3,4!"]; 2 [observed="no"]
+        "3\"\\" [label=<a &amp; b>] }"""
+    assert notes_of(read(text, "dot")) == {
+        "1": {"label": "U (1)", "position": [3, 4]},
+        "2": {"latent": True},
+        '3"\\\\': {"label": "a & b"},
+    }
+
+
+def test_long_labels_are_cut_with_one_warning():
+    model = read(f'digraph {{ node [label="{"x" * 5000}"]; a -> b }}', "dot")
+    assert (len(notes_of(model)["b"]["label"]), len(model.warnings)) == (1000, 1)
+
+
+def test_invisible_edges_are_left_out_with_a_warning():
+    model = read("digraph { a -> b; b -> c [style=invis] }", "dot")
+    assert edges_of(model) == pairs("ab") and "'b -> c'" in model.warnings[0]
+
+
+def test_tetrad_has_latent_variables_in_parentheses():
+    model = read("Graph Nodes:\n(L);age group\nGraph Edges:\n1. L --> age group pd nl", "tetrad")
+    assert (notes_of(model), edges_of(model)) == ({"L": {"latent": True}}, {("L", "age group")})
+
+
+@pytest.mark.parametrize(
+    ("format", "text", "line", "words"),
+    [
+        ("dagitty", "pag { a @-> b }", 1, "PAG"),
+        ("dagitty", "mag { a <-> b }", 1, "MAG"),
+        ("dagitty", "pdag {\na -> b\nb -- c }", 3, "'b -- c'"),
+        ("dagitty", "dag {\na -> b\nb -> a }", 3, "cycle, 'a' → 'b' → 'a'"),
+        ("dot", "digraph {\na -> a }", 2, "'a' is joined to itself"),
+        ("dot", "digraph { a -> b\nb -> c [arrowhead=none] }", 2, "CPDAG"),
+        ("dot", "digraph { a -> b [dir=both, arrowtail=odot] }", 1, "PAG"),
+        ("tetrad", TETRAD + "1. a --> b\n2. b --- c", 6, "'b' and 'c'"),
+        ("tetrad", TETRAD + "1. a o-> b", 5, "PAG"),
+        ("modelstring", "[a|b][b|a]", 1, "cycle"),
+    ],
+)
+def test_other_graphs_are_unsupported(format, text, line, words):
+    assert_refused(text, format, line, words, UnsupportedModel)
+
+
+@pytest.mark.parametrize(
+    ("format", "text", "line", "words"),
+    [
+        ("dagitty", "dag {\na -> \n}", 3, "a name should come next"),
+        ("dagitty", 'dag {\n"a -> b\n}', 2, "never closed"),
+        ("dagitty", "dag {\na [latent,selected] }", 2, "both latent and selected"),
+        ("dot", "digraph { a }\ndigraph { b }", 2, "one graph"),
+        ("dot", "digraph {\nblood-pressure -> b }", 2, "'-'"),
+        ("dot", "digraph { }", 1, "no variable"),
+        ("tetrad", TETRAD + "1. a --> d", 5, "'d' is used but never declared"),
+        ("tetrad", TETRAD + "1. a -> b", 5, "not an edge"),
+        ("modelstring", "[a]\n[b|c]", 2, "'c' is used but never declared"),
+        ("modelstring", "[a]\n[b|a", 2, "a node such as"),
+    ],
+)
+def test_faults_are_refused_with_their_line(format, text, line, words):
+    assert_refused(text, format, line, words)
+
+
+def test_groups_cannot_stand_for_a_vast_graph():
+    tails, heads = (" ".join(f"{side}{number}" for number in range(1100)) for side in "ab")
+    with pytest.raises(TooLarge):
+        read(f"digraph {{ {{{tails}}} -> {{{heads}}} }}", "dot")

@@ -1,0 +1,69 @@
+import random
+from itertools import product
+
+import pytest
+
+from sepset_core.errors import InvalidModel, TooLarge
+from sepset_core.models import build_model
+from tests.core.models.documents import bare, bayesian, markov, named_edges
+
+
+def plate(members, size=2, name="N"):
+    return {"name": name, "size": size, "variables": list(members)}
+
+
+def copies(names, plates):
+    """Name `names` once for every setting of all the plates' indices."""
+    for indices in product(*(range(1, own["size"] + 1) for own in plates)):
+        suffixes = [[str(i) for i, own in zip(indices, plates, strict=True) if n in own["variables"]] for n in names]
+        yield tuple(f"{n}[{','.join(own)}]" if own else n for n, own in zip(names, suffixes, strict=True))
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_unrolling_repeats_variables_and_edges_over_every_index(seed):
+    generator = random.Random(seed)
+    plates = [plate(generator.sample("abcde", 2), generator.randint(1, 3), name) for name in "KLM"]
+    edges = [sorted(generator.sample("abcde", 2)) for _ in range(5)]
+    model = build_model(bare("abcde", edges=edges, plates=plates))
+    assert sorted(model.variables.names) == sorted({name for own in "abcde" for (name,) in copies([own], plates)})
+    assert named_edges(model) == {copy for edge in edges for copy in copies(edge, plates)}
+
+
+def test_copies_share_their_table_and_the_document_stays_rolled_up():
+    model = build_model(bayesian(plates=[plate(["wet"])]))
+    assert list(model.variables.named_scopes(model.factors.scopes)) == [
+        ["rain"],
+        ["rain", "wet[1]"],
+        ["rain", "wet[2]"],
+    ]
+    assert model.factors.values.items.tolist() == [0.8, 0.2] + [0.9, 0.1, 0.2, 0.8] * 2
+    assert [table["variable"] for table in model.document()["tables"]] == ["rain", "wet"]
+
+
+def test_factors_are_repeated():
+    model = build_model(markov(plates=[plate("a")]))
+    assert list(model.variables.named_scopes(model.factors.scopes)) == [["b", "a[1]"], ["b", "a[2]"], ["c"]]
+    assert model.scope_origins.tolist() == [0, 0, 1]
+    assert model.factors.values.items.tolist() == [2, 1, 3, 4, 2, 1, 3, 4, 1, 0]
+
+
+def test_copies_keep_their_marks_and_each_has_its_own_hidden_cause():
+    model = build_model(bare([{"name": "a", "selected": True}, "b"], bidirected=[["a", "b"]], plates=[plate("ab")]))
+    assert model.variables.names[4:] == ["U(a[1]↔b[1])", "U(a[2]↔b[2])"]
+    assert model.variables.selected.tolist() == [True] * 2 + [False] * 4
+
+
+@pytest.mark.parametrize(
+    ("document", "error", "words"),
+    [
+        (bayesian(plates=[plate(["rain"])]), InvalidModel, "no one table fits 'wet'"),
+        (bare(["a", "a[1]"], plates=[plate("a")]), InvalidModel, "occurs twice"),
+        (bare("a", plates=[plate("a", 0)]), InvalidModel, "at least 1"),
+        (bare("a", plates=[plate("")]), InvalidModel, "no variables"),
+        (bare("a", plates=[plate("a", 2**62), plate("a", 2**62, "M")]), TooLarge, "variables"),
+        (bare("ab", edges=[["a", "b"]], plates=[plate("a", 10**4), plate("b", 10**4, "M")]), TooLarge, "edges"),
+    ],
+)
+def test_bad_plates_are_refused(document, error, words):
+    with pytest.raises(error, match=words):
+        build_model(document)
