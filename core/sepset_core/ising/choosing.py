@@ -5,9 +5,12 @@ from collections.abc import Sequence
 
 from sepset_core.ising.system import SpinSystem
 from sepset_core.lanes import LANES
+from sepset_core.models.limits import MAX_LATTICE_SITES, MAX_VARIABLES
 
 SINGLE_FLIPS = ("metropolis", "heat-bath")
+CLUSTERS = ("wolff", "swendsen-wang")
 MOST_EXTRA_RUNGS = 100
+_MOST_CLUSTERED_SITES = 2**30
 _LEAST_PACKED_SIZE = 40
 _GLASSY = 0.75
 """Of the melting temperature: below it, tempering repays its extra replicas."""
@@ -19,12 +22,20 @@ def is_packed(system: SpinSystem, algorithm: str) -> bool:
     return algorithm in SINGLE_FLIPS and system.size >= _LEAST_PACKED_SIZE and bool(system.packed_couplings)
 
 
+def most_spins(system: SpinSystem, algorithm: str) -> int:
+    if is_packed(system, algorithm):
+        return MAX_LATTICE_SITES
+    return _MOST_CLUSTERED_SITES if system.is_uniform and algorithm in CLUSTERS else MAX_VARIABLES
+
+
 def sweep_seconds(system: SpinSystem, algorithm: str) -> float:
     """For one replica on one thread."""
     if is_packed(system, algorithm):
         extra_cases = (algorithm == "heat-bath") + (not system.is_symmetric) + (len(set(system.packed_couplings)) > 1)
-        return 3e-7 + 30e-9 * (1 + 0.4 * extra_cases) * system.size / LANES
-    per_spin = 5 + 2 * system.degree if algorithm in ("wolff", "swendsen-wang") else 4 + 0.4 * system.degree
+        return 3e-7 + 27e-9 * (1 + 0.4 * extra_cases) * system.size / LANES
+    per_spin = (
+        (2 if system.is_uniform else 8) + 1.4 * system.degree if algorithm in CLUSTERS else 2 + 0.25 * system.degree
+    )
     return 1e-7 + 1e-9 * per_spin * system.free_count
 
 
@@ -34,9 +45,9 @@ def setup_cost(system: SpinSystem, algorithm: str, replicas: int) -> tuple[float
     if is_packed(system, algorithm):
         signs = 0 if system.axis_couplings else size
         return 4e-3 + 2e-10 * size * replicas + 4e-8 * signs, 0.14 * size * replicas + 30 * signs
-    bonds = 0 if system.is_uniform else size * (1 + system.degree / 2)
-    per_replica = 6 if algorithm in ("wolff", "swendsen-wang") else 10
-    return 1e-3 + 1e-8 * size * replicas + 3e-7 * bonds, size * (7 + per_replica * replicas) + 100 * bonds
+    bonds = 0 if system.is_uniform and algorithm in CLUSTERS else size * (1 + system.degree / 2)
+    per_replica = 6 if algorithm in CLUSTERS else 10
+    return 1e-3 + 1e-8 * size * replicas + 3e-7 * bonds, size * (3 + per_replica * replicas) + 100 * bonds
 
 
 def preferred(system: SpinSystem, temperature: float, ordered: bool, sweeps: int | None) -> str:

@@ -52,7 +52,7 @@ def measure(observable: Observable, tallies: Sequence[Tally], sweeps_apart: int 
     disagree = len(tallies) > 1 and scatter > variance * _largest_chance_ratio(len(tallies) - 1)
     variance = scatter if disagree else variance
     if not (variance > 0 and spread > 0):
-        return Measured(value, is_constant=variance == 0, chains_disagree=disagree)
+        return Measured(value, chains=len(tallies), is_constant=variance == 0, chains_disagree=disagree)
     effective = spread / variance
     time = sweeps_apart * float(counts.sum()) / (2 * effective)
     drifting = any(map(_drifts, series))

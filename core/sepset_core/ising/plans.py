@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from sepset_core.errors import InvalidRequest
+from sepset_core.errors import InvalidRequest, TooLarge
 from sepset_core.ising import choosing
 from sepset_core.ising.probes import ARRAY_BATCHES, probes
 from sepset_core.ising.system import SpinSystem
@@ -68,8 +68,9 @@ def plan(system: SpinSystem, sampling: Sampling, memory_bytes: int, seconds: flo
         return _course(system, sampling, algorithm, ordered, ladder, own, share * len(own)) if ladder else None
 
     def if_it_fits(option: Course | None) -> Course | None:
-        fits = option and option.memory_bytes <= memory_bytes and option.seconds <= share * len(option.rungs)
-        return option if fits else None
+        if not option or system.size > choosing.most_spins(system, option.algorithm):
+            return None
+        return option if option.memory_bytes <= memory_bytes and option.seconds <= share * len(option.rungs) else None
 
     if sampling.algorithm == "tempering":
         return [course("tempering", points) or _refuse_tempering(system, sampling)]
@@ -100,8 +101,12 @@ def _check(system: SpinSystem, sampling: Sampling) -> None:
         raise InvalidRequest(
             f"`snapshots` is {sampling.snapshots:,}; it needs at least that many `sweeps`, and no `target_error`."
         )
-    if not choosing.is_packed(system, "metropolis") and not system.is_uniform and system.model.lattice:
-        system.model.lattice.check_listable()
+    if system.size > (most := choosing.most_spins(system, sampling.algorithm.replace("auto", "metropolis"))):
+        raise TooLarge(
+            f"The model has {system.size:,} spins; the limit for this request is {most:,}. Larger lattices need "
+            "`metropolis` or `heat-bath`, one field, no evidence, and couplings of one size along each axis.",
+            limit=most,
+        )
 
 
 def _refuse_tempering(system: SpinSystem, sampling: Sampling) -> Course:
@@ -148,7 +153,12 @@ def _course(
     seconds, memory = choosing.setup_cost(system, algorithm, replicas)
     seconds += (first_burn_in + expected) * sweep_seconds + expected / probe_every * probe_seconds
     seconds += _SECONDS_PER_ESTIMATE * len(points) + 4e-9 * kept_spins
-    memory += 30 * size * bool(taken) + kept_spins / 8 + 48 * rows * len(points)
+    memory += (
+        30 * size * bool(taken)
+        + kept_spins / 8
+        + 100 * math.prod(system.sides[1:]) * bool(kept_spins)
+        + 48 * rows * len(points)
+    )
     memory += 8 * ARRAY_BATCHES * (2 + len(points)) * sum(probe.width for probe in taken)
     rungs = {point: ladder.index(sampling.temperatures[point]) for point in points}
     lengths = first_burn_in, most_burn_in, first, most, probe_every, rows

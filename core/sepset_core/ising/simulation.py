@@ -11,7 +11,7 @@ from sepset_core.arrays import Flags, Floats
 from sepset_core.ising.chain import Chain
 from sepset_core.ising.choosing import is_packed
 from sepset_core.ising.clusters import SwendsenWangChain, WolffChain
-from sepset_core.ising.estimates import doubt, is_frozen
+from sepset_core.ising.estimates import Measured, doubt, is_frozen
 from sepset_core.ising.packed import PackedChain
 from sepset_core.ising.plans import Course, Sampling
 from sepset_core.ising.probes import probes
@@ -23,7 +23,7 @@ IMAGE_SIDE = 2048
 _STEP_SECONDS = 0.2
 _READINGS_PER_STEP = 1 << 14
 _SITES_PER_STEP = 1 << 22
-_SAMPLES_TO_SETTLE = 15
+_SAMPLES_TO_SETTLE, _SAMPLES_TO_STOP = 15, 200
 _GROWTH = 1.25
 _CLUSTER_CHAINS: dict[str, type[Chain]] = {"wolff": WolffChain, "swendsen-wang": SwendsenWangChain}
 
@@ -49,13 +49,13 @@ class Simulation:
                 each.state = state
             self._records = [Record.restored(record) for record in saved["records"]]
             self._configurations = saved["configurations"]
-            self._burnt, self._settling, self._goal = saved["stage"]
+            self._burnt, self._settling, self._goal, self._nearness = saved["stage"]
             return
         for replica, each in enumerate(self._chains):
             each.start(course.ordered, np.random.default_rng([sampling.seed, min(course.rungs), chain, replica]))
         snapshots = sampling.snapshots * ("configurations" in sampling.downloads)
         self._configurations = np.zeros((len(course.rungs), snapshots, -(-system.size // 8)), np.uint8)
-        self._burnt = 0
+        self._burnt, self._nearness = 0, 0.0
         self._begin_stage(course.first_burn_in)
 
     def saved(self) -> dict[str, Any]:
@@ -63,7 +63,7 @@ class Simulation:
             "chains": [chain.state for chain in self._chains],
             "records": [record.saved() for record in self._records],
             "configurations": self._configurations,
-            "stage": [self._burnt, self._settling, self._goal],
+            "stage": [self._burnt, self._settling, self._goal, self._nearness],
         }
 
     def run(self, report: Callable[[float, bool], None]) -> None:
@@ -92,11 +92,9 @@ class Simulation:
 
     @property
     def _progress(self) -> float:
-        course = self._course
-        if self._settling:
-            share = course.first_burn_in / (course.first_burn_in + course.most_sweeps)
-            return share * min(1, (self._burnt + self._done) / course.first_burn_in)
-        return (course.first_burn_in + self._done) / (course.first_burn_in + course.most_sweeps) if self._goal else 1
+        burn_in, sweeps = self._course.first_burn_in, self._course.most_sweeps
+        done = min(burn_in, self._burnt + self._done) if self._settling else burn_in + self._done
+        return float(max(done / (burn_in + sweeps), self._nearness))
 
     def _begin_stage(self, burn_in: int) -> None:
         self._settling, self._goal = burn_in > 0, burn_in or self._course.first_sweeps
@@ -108,20 +106,28 @@ class Simulation:
         if self._settling:
             self._burnt += self._goal
             more = min(2 * self._goal, course.most_burn_in - self._burnt)
-            self._begin_stage(0 if not more or self._is_steady(_SAMPLES_TO_SETTLE, {}) else more)
-        elif self._goal == course.most_sweeps or self._is_steady(100, self._sampling.targets):
-            self._goal = 0
-        else:
-            self._goal = min(math.ceil(_GROWTH * self._goal), course.most_sweeps)
+            self._begin_stage(more if more and not self._is_steady(_SAMPLES_TO_SETTLE) else 0)
+            return
+        if self._goal < course.most_sweeps:
+            steady = self._is_steady(_SAMPLES_TO_STOP)
+            shortfall = max(map(self._shortfall, self._estimates())) if steady else math.inf
+            if shortfall > 1:
+                self._nearness = max(self._nearness, 1 / shortfall)
+                self._goal = min(math.ceil(_GROWTH * self._goal), course.most_sweeps)
+                return
+        self._goal = 0
 
-    def _is_steady(self, samples: int, targets: Any) -> bool:
+    def _estimates(self) -> Iterator[dict[str, Measured]]:
         for rung, record in zip(self._course.rungs.values(), self._records, strict=True):
-            measured = estimates(self._system, self._course.ladder[rung], [record], {}, 1)
-            if doubt(measured, samples) and not is_frozen(measured):
-                return False
-            if any(measured[name].error > target * self._sampling.chains**0.5 for name, target in targets.items()):
-                return False
-        return True
+            yield estimates(self._system, self._course.ladder[rung], [record], {}, 1)
+
+    def _is_steady(self, samples: int) -> bool:
+        return all(is_frozen(measured) or not doubt(measured, samples) for measured in self._estimates())
+
+    def _shortfall(self, measured: dict[str, Measured]) -> float:
+        """How many times as long the chain must be, if it is to do its share towards the targets."""
+        ratios = [measured[name].error / target for name, target in self._sampling.targets.items()]
+        return float(np.nanmax([0, *ratios])) ** 2 / self._sampling.chains
 
     def _step(self) -> None:
         course, done = self._course, self._done
@@ -177,7 +183,8 @@ class Simulation:
         if not isinstance(chain, PackedChain):
             yield chain.spins(rung) > 0
             return
-        rows = 8 * math.ceil(_SITES_PER_STEP / (8 * math.prod(sides[1:])))
+        whole_bytes = 8 // math.gcd(8, math.prod(sides[1:]))
+        rows = whole_bytes * math.ceil(_SITES_PER_STEP / (whole_bytes * math.prod(sides[1:])))
         for first in range(0, sides[0], rows):
             yield chain.grid(rung, [np.arange(first, min(first + rows, sides[0])), *map(np.arange, sides[1:])])
 

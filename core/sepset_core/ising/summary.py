@@ -1,11 +1,13 @@
 """One temperature's answer, from the outcomes of its chains."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from sepset_core.arrays import Floats
+from sepset_core.ising.choosing import SINGLE_FLIPS, critical_temperature
 from sepset_core.ising.estimates import Measured, doubt
 from sepset_core.ising.plans import Course, Sampling
 from sepset_core.ising.probes import distances, probes
@@ -13,6 +15,7 @@ from sepset_core.ising.records import Record, estimates
 from sepset_core.ising.system import SpinSystem
 
 LEAST_ROUND_TRIPS = 10
+_FROZEN = 0.4
 _FIGURES = ("mean", "error", "autocorrelation_time", "effective_samples")
 
 
@@ -33,7 +36,7 @@ def summarize(
         further["tempering"] = {"ladder": course.ladder, "swap_rates": rates, "round_trips": trips}
         if not reason and len(course.ladder) > 1 and trips < LEAST_ROUND_TRIPS:
             reason = f"Replicas made {trips} round trips, and {LEAST_ROUND_TRIPS} are needed. Raise `sweeps`."
-    reason = reason or _missed_target(measured, sampling.targets)
+    reason = reason or _trap(system, course, temperature, measured) or _missed_target(measured, sampling.targets)
     return {
         "temperature": temperature,
         "algorithm": course.algorithm,
@@ -44,6 +47,24 @@ def summarize(
         **{name: {figure: getattr(estimate, figure) for figure in _FIGURES} for name, estimate in measured.items()},
         **further,
     }
+
+
+def _trap(system: SpinSystem, course: Course, temperature: float, measured: Mapping[str, Measured]) -> str | None:
+    """A chain that never leaves a false valley looks steady, so the two known kinds are suspected on other grounds."""
+    if system.is_frustrated and not system.is_uniform:
+        unchecked = course.algorithm != "tempering" and (course.ordered or measured["energy"].chains == 1)
+        if unchecked and temperature < _FROZEN * system.melting_temperature:
+            return "So cold a glass can trap a chain unseen. Use `tempering`, or several `chains` from `random` starts."
+        return None
+    order = {0: "abs_magnetization", len(system.sides): "staggered_magnetization"}.get(len(system.opposed_axes))
+    if system.is_uniform and order and course.algorithm in SINGLE_FLIPS and not course.ordered:
+        # The mean-field equation, given the true critical temperature, underestimates the order of a single domain.
+        least, coldness = 1.0, critical_temperature(system.axis_couplings) / temperature
+        for _ in range(1000):
+            least = math.tanh(least * coldness)
+        if measured[order].mean < 0.95 * least:
+            return "Walls between domains are left from the random start. Start `ordered`, or use `swendsen-wang`."
+    return None
 
 
 def _missed_target(measured: Mapping[str, Measured], targets: Mapping[str, float]) -> str | None:

@@ -1,7 +1,7 @@
 """An Ising model with some spins clamped, and what the samplers need to know of it."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -35,6 +35,12 @@ class Terms:
         """Sum a value of each bond over the bonds of each spin."""
         return np.bincount(self.pairs.ravel(), values.repeat(2), len(self.fields)).astype(np.float64)
 
+    def without_fields(self) -> "Terms":
+        """Return the terms in which the fields are bonds to one more spin, for when that spin is up."""
+        count, biased = len(self.fields), np.flatnonzero(self.fields).astype(np.int32)
+        pairs = np.concatenate([self.pairs, np.column_stack([biased, np.full_like(biased, count)])])
+        return Terms(pairs, np.concatenate([self.couplings, self.fields[biased]]), np.zeros(count + 1), self.constant)
+
     @cached_property
     def network(self) -> Network:
         return graph_network(self.pairs, self.couplings, self.fields)
@@ -42,11 +48,11 @@ class Terms:
     @cached_property
     def satisfying(self) -> Spins | None:
         """The spins that satisfy every bond and field, or None if they are frustrated."""
-        # Node 2i says that spin i is up, and 2i + 1 that it is down. Fields are bonds to one more spin, which is up.
-        count, biased = len(self.fields), np.flatnonzero(self.fields)
-        links = 2 * np.concatenate([self.pairs, np.column_stack([biased, np.full_like(biased, count)])])
-        links[:, 1] += np.concatenate([self.couplings, self.fields[biased]]) < 0
-        up, down = components(2 * count + 2, np.concatenate([links, links ^ 1])).reshape(-1, 2).T
+        # Node 2i says that spin i is up, and 2i + 1 that it is down. Each is linked to what it implies.
+        bonds = self.without_fields()
+        links = 2 * bonds.pairs
+        links[:, 1] += bonds.couplings < 0
+        up, down = components(2 * len(bonds.fields), np.concatenate([links, links ^ 1])).reshape(-1, 2).T
         if (up == down).any():
             return None
         return as_spins((up < down)[:-1] == (up < down)[-1])
@@ -76,15 +82,6 @@ class SpinSystem:
                 f"The model has a coupling or field of size {largest:g}; the limit is {LARGEST_NUMBER:g}. "
                 "Divide the couplings, the fields and the temperatures by one number."
             )
-
-    def temperatures(self, asked: Sequence[float] | None) -> Sequence[float]:
-        """Return those asked for, or else the model's own."""
-        if not asked and not 1 / LARGEST_NUMBER <= self.model.temperature <= LARGEST_NUMBER:
-            raise InvalidRequest(
-                f"The model's temperature is {self.model.temperature:g}; "
-                f"give `temperatures` from {1 / LARGEST_NUMBER:g} to {LARGEST_NUMBER:g}."
-            )
-        return asked or [self.model.temperature]
 
     @property
     def is_regular(self) -> bool:
@@ -171,6 +168,9 @@ class SpinSystem:
         spins = np.empty(self.size, np.int8)
         spins[self.free], spins[self.clamped] = free_spins, self.clamped_spins
         return spins
+
+    def named(self, free_spins: Spins) -> dict[str, int]:
+        return dict(zip(self.model.variables.names, self.with_clamped(free_spins).tolist(), strict=True))
 
     @cached_property
     def is_frustrated(self) -> bool:

@@ -90,7 +90,7 @@ class IsingModel(Model):
             ends = [self.lattice.bonds_along(axis) for axis in range(len(self.lattice.shape))]
             pairs = np.concatenate([np.stack(pair, axis=1) for pair in ends])
             couplings = np.concatenate([self.couplings_along(axis)[start] for axis, (start, _) in enumerate(ends)])
-            return _merged(pairs, couplings)
+            return merged_bonds(pairs, couplings)
         return Bonds(self._listed.pairs, self._sign * self._listed.couplings)
 
     @cached_property
@@ -148,10 +148,10 @@ def _read_couplings(value: Any, spins: Variables) -> Bonds:
             raise InvalidModel(f"{where} couples {shown(first)} to itself; remove it.")
         ends += [spins.declared(first, where), spins.declared(second, where)]
         couplings.append(a_number(coupling, "A coupling"))
-    return _merged(np.array(ends, np.int32).reshape(-1, 2), np.array(couplings))
+    return merged_bonds(np.array(ends, np.int32).reshape(-1, 2), np.array(couplings))
 
 
-def _merged(pairs: Pairs, couplings: Floats) -> Bonds:
+def merged_bonds(pairs: Pairs, couplings: Floats) -> Bonds:
     ordered = np.sort(pairs, axis=1)
     keys = ordered[:, 0].astype(np.int64) << 32 | ordered[:, 1]
     _, first, bond = np.unique(keys, return_index=True, return_inverse=True)

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
 
-from sepset.analyses.definition import Analysis, Estimate, Json, Run, Stored
+from sepset.analyses.definition import Estimate, Json, Run, Stored
+from sepset.analyses.ising import THREE_SPINS, IsingAnalysis
 from sepset.analyses.ising_downloads import DOWNLOADS, kept_name
 from sepset.analyses.ising_sample_schemas import IsingSampleRequest, IsingSampleResult
 from sepset_core.errors import TooLarge
 
 if TYPE_CHECKING:
     from sepset_core.ising.plans import Course, Sampling
-    from sepset_core.ising.system import SpinSystem
 
 MAX_CHAINS_IN_ALL = 10_000
 _MOST_PARTS = 200
@@ -20,7 +20,7 @@ _PART_SECONDS = 1.0
 _SQUARE = {"kind": "ising", "lattice": {"shape": [16, 16], "boundary": "periodic"}}
 
 
-class IsingSample(Analysis):
+class IsingSample(IsingAnalysis):
     """Estimate an Ising model's observables by Markov chains, each with an error that allows for autocorrelation.
 
     `converged` is false, with the reason, when a run is too short, still drifting, or its chains disagree.
@@ -34,15 +34,15 @@ class IsingSample(Analysis):
         {"model": _SQUARE, "temperatures": [2.0, 2.5], "sweeps": 5000, "algorithm": "metropolis", "seed": 1},
         {"model": _SQUARE, "temperatures": [2.3], "sweeps": 100, "algorithm": "wolff", "downloads": list(DOWNLOADS)},
         {"model": _SQUARE, "temperatures": [2.3], "sweeps": 100, "algorithm": "swendsen-wang"},
-        {"model": {"kind": "ising", "variables": ["a", "b"], "couplings": [["a", "b", 1]]}, "algorithm": "tempering"},
+        {"model": THREE_SPINS, "algorithm": "tempering"},
     ]
 
     def estimate(self) -> Estimate:
         chains = self._sampling.chains
-        if (count := chains * len(self._sampling.temperatures)) > MAX_CHAINS_IN_ALL:
+        if (count := chains * len(self.temperatures)) > MAX_CHAINS_IN_ALL:
             detail = f"The request has {count:,} chains over all its temperatures; the limit is {MAX_CHAINS_IN_ALL:,}."
             raise TooLarge(detail, limit=MAX_CHAINS_IN_ALL)
-        listed_spins = self._system.size * len(self._sampling.temperatures) * ("spin_means" in self._sampling.measure)
+        listed_spins = self.system.size * len(self.temperatures) * ("spin_means" in self._sampling.measure)
         algorithms = {point: course.algorithm for course in self._courses for point in course.rungs}
         return Estimate(
             chains * sum(course.seconds for course in self._courses) + 1e-6 * listed_spins,
@@ -84,23 +84,23 @@ class IsingSample(Analysis):
         points: dict[int, Json] = {}
         for number, course in enumerate(self._courses):
             for point, *outcomes in zip(course.rungs, *chains[number], strict=True):
-                points[point] = summarize(self._system, self._sampling, course, point, outcomes)
+                points[point] = summarize(self.system, self._sampling, course, point, outcomes)
                 if self._sampling.downloads:
                     points[point]["downloads"] = {
                         name: run.link(name, point=point) for name in self.request["downloads"]
                     }
-                run.report(len(points) / len(self._sampling.temperatures))
+                run.report(len(points) / len(self.temperatures))
         return {
             "seed": self._sampling.seed,
             "algorithm": ", ".join(sorted({course.algorithm for course in self._courses})),
-            "spins": self._system.size,
+            "spins": self.system.size,
             "points": [points[point] for point in sorted(points)],
         }
 
     def _simulate(self, course: "Course", chain: int, saved: Json, count: int, run: Run) -> list[Stored]:
         from sepset_core.ising.simulation import Simulation
 
-        simulation = Simulation(self._system, self._sampling, course, chain, run.threads, saved.pop("current", None))
+        simulation = Simulation(self.system, self._sampling, course, chain, run.threads, saved.pop("current", None))
 
         def report(progress: float, can_save: bool) -> None:
             state = (lambda: saved | {"current": simulation.saved()}) if can_save else None
@@ -115,18 +115,12 @@ class IsingSample(Analysis):
         return outcomes
 
     @cached_property
-    def _system(self) -> "SpinSystem":
-        from sepset_core.ising.system import SpinSystem
-
-        return SpinSystem(self.request["model"], self.request["evidence"])
-
-    @cached_property
     def _sampling(self) -> "Sampling":
         from sepset_core.ising.plans import Sampling
 
         request, names = self.request, ("seed", "algorithm", "sweeps", "burn_in", "start", "chains", "snapshots")
         return Sampling(
-            self._system.temperatures(request.get("temperatures")),
+            self.temperatures,
             targets=request.get("target_error", {}),
             measure=frozenset(request["measure"]),
             downloads=frozenset(request["downloads"]),
@@ -137,4 +131,4 @@ class IsingSample(Analysis):
     def _courses(self) -> list["Course"]:
         from sepset_core.ising.plans import plan
 
-        return plan(self._system, self._sampling, self.limits.memory_bytes, self.limits.seconds)
+        return plan(self.system, self._sampling, self.limits.memory_bytes, self.limits.seconds)

@@ -5,7 +5,7 @@ from typing import Any
 from marshmallow import Schema, ValidationError, fields, validate
 
 from sepset.analyses.fields import Choice, ModelResult, Seed, Whole
-from sepset.analyses.ising_fields import OBSERVABLES, IsingRequest, Temperatures, described, positive
+from sepset.analyses.ising import OBSERVABLES, IsingRequest, Temperatures, described, positive
 from sepset_core.errors import listed, shown
 
 MAX_CHAINS = 1_000

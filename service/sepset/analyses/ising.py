@@ -1,14 +1,22 @@
-"""Fields that the Ising analyses share."""
+"""What the Ising analyses share."""
 
-from typing import Any
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from marshmallow import ValidationError, fields
 
+from sepset.analyses.definition import Analysis, Json
 from sepset.analyses.fields import Evidence, ModelRequest
-from sepset_core.errors import shown
+from sepset_core.errors import InvalidRequest, shown
+
+if TYPE_CHECKING:
+    from sepset_core.ising.system import SpinSystem
 
 MAX_TEMPERATURES = 1_000
 _LOWEST, _HIGHEST = 1e-30, 1e30
+
+THREE_SPINS: Json = {"kind": "ising", "variables": ["a", "b", "c"], "couplings": [["a", "b", 1], ["b", "c", 1]]}
 
 OBSERVABLES = {
     "energy": "⟨e⟩, with e = E/N.",
@@ -53,3 +61,19 @@ class SpinValues(fields.Dict):
 
 class IsingRequest(ModelRequest):
     evidence = Evidence("Spins that are clamped, each to `-1` or `+1`. They still count among the N spins.")
+
+
+class IsingAnalysis(Analysis):
+    @cached_property
+    def system(self) -> "SpinSystem":
+        from sepset_core.ising.system import SpinSystem
+
+        return SpinSystem(self.request["model"], self.request["evidence"])
+
+    @property
+    def temperatures(self) -> Sequence[float]:
+        own = self.system.model.temperature
+        if "temperatures" not in self.request and not _LOWEST <= own <= _HIGHEST:
+            raise InvalidRequest(f"The model's T is {own:g}; give `temperatures` from {_LOWEST} to {_HIGHEST}.")
+        temperatures: Sequence[float] = self.request.get("temperatures", [own])
+        return temperatures

@@ -1,0 +1,59 @@
+import numpy as np
+import pytest
+from pytest import approx
+
+from sepset_core.ising.search import Search
+from sepset_core.ising.system import SpinSystem
+from sepset_core.models import build_model
+from tests.asking import ask, through_storage
+from tests.ising_oracles import configurations, energies, glass, lattice, names_of, random_graph
+
+
+def energy_of(document, result):
+    return energies(document, [result["spins"][name] for name in names_of(document)])[0]
+
+
+@pytest.mark.parametrize("evidence", [{}, {"v1": "-1", "v5": "+1"}])
+@pytest.mark.parametrize("field", [0, 0.5])
+@pytest.mark.parametrize("seed", range(3))
+def test_small_models_are_proven(seed, field, evidence):
+    document = random_graph(12, seed, field=field) | {"convention": "energy"}
+    result = ask("ising-ground-state", model=document, evidence=evidence)
+    lowest = energies(document, configurations(document, evidence)).min()
+    assert result["proven"] and result["energy"] == approx(lowest) == energy_of(document, result)
+    assert all(result["spins"][name] == int(state) for name, state in evidence.items())
+
+
+def test_an_unfrustrated_model_is_proven_however_wide():
+    document = lattice(20, 20, 20, coupling=[1, -1, 2])
+    result = ask("ising-ground-state", model=document, evidence={"s_0_0_0": "-1"})
+    assert (result["algorithm"], result["proven"]) == ("unfrustrated", True)
+    assert result["energy"] == -4 * 8000 == energy_of(document, result)
+
+
+def test_a_wide_model_is_searched():
+    document = random_graph(100, density=0.5)
+    result = ask("ising-ground-state", model=document, evidence={"v7": "-1"}, seconds=0.1, seed=1)
+    assert not result["proven"] and result["spins"]["v7"] == -1
+    assert result["energy"] == approx(energy_of(document, result))
+
+
+class Enough(Exception):
+    pass
+
+
+@pytest.mark.parametrize("field", [0, 0.3])
+def test_a_resumed_search_finds_the_proven_ground_state(field):
+    document, saves = glass(14, 14, gaussian=True, boundary="open", field=field), []
+    terms = SpinSystem(build_model(document), {}).terms
+
+    def stop_soon(_, state):
+        saves.extend([through_storage(state())] if state else [])
+        if len(saves) == 70:
+            raise Enough
+
+    with pytest.raises(Enough):
+        Search(terms, 1000, 1, stop_soon).run()
+    spins = Search(terms, 1000, 1, lambda *_: None, saves[-1] | {"spent": 1000}).run()
+    proven = ask("ising-ground-state", model=document)
+    assert proven["proven"] and energies(document, np.array(spins))[0] == approx(proven["energy"])
