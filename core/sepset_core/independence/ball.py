@@ -3,7 +3,7 @@
 A visit is `2 * variable + direction`: the ball came UP from a child (or started there), or DOWN from a parent.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,13 +13,18 @@ from sepset_core.compiler import kernel
 from sepset_core.independence.arcs import Arcs
 
 UP, DOWN = 0, 1
-X, Y = 0, 1
+X: Any = np.int64(0)
+Y = 1
 
 # A variable's marks. A ball's bit for a direction is `X_UP << 2 * end + direction`.
 GIVEN, SELECTED, X_UP, X_DOWN, Y_UP, Y_DOWN, JOINED = 1, 2, 4, 8, 16, 32, 64
 
 APART = -1
 EVERYWHERE = 2**31 - 1
+# numba compiles a kernel again for each plain constant that it is called with, but not for numpy's.
+UNLIMITED: Any = np.int64(2**62)
+_FIRST_ALLOWANCE: Any = np.int64(8)
+_LEAST_RANK: Any = np.int64(0)
 
 
 class Ball(NamedTuple):
@@ -48,7 +53,7 @@ def reached(arcs: Arcs, sources: Indices, given: Flags) -> Flags:
     ball.marks[sources] = 0
     distinct = np.unique(sources)
     place(ball, distinct, starts_of([len(distinct), 0, 0]), 0)
-    roll(arcs, ball, X, EVERYWHERE, 2**62)
+    roll(arcs, ball, X, EVERYWHERE, UNLIMITED)
     return np.asarray(ball.marks & (X_UP | X_DOWN), np.bool_)
 
 
@@ -121,7 +126,7 @@ def roll(arcs: Arcs, ball: Ball, end: int, horizon: int, allowance: int) -> int:
                 visits[tail], origins[tail] = 2 * parent + UP, head
                 tail += 1
                 if mark & (other_up | other_down) and not mark & GIVEN:
-                    meeting = parent
+                    meeting = int(parent)
                     break
         for at in range(first_child, last_child if meeting == APART else first_child):
             child = np.uint32(arcs.children[np.uint64(at)])
@@ -131,7 +136,7 @@ def roll(arcs: Arcs, ball: Ball, end: int, horizon: int, allowance: int) -> int:
                 visits[tail], origins[tail] = 2 * child + DOWN, head
                 tail += 1
                 if mark & (other_down if mark & GIVEN else other_up):
-                    meeting = child
+                    meeting = int(child)
                     break
         head += 1
     ball.heads[end], ball.tails[end], ball.work[end] = head, tail, work
@@ -148,7 +153,7 @@ def horizon_of(arcs: Arcs, members: Indices, least: int) -> int:
 @kernel(_nrt=False)
 def search(arcs: Arcs, ball: Ball, horizon: int) -> int:
     """Roll both balls by turns, until they meet or either comes to rest. Return where they met, or `APART`."""
-    allowance = np.int64(8)
+    allowance = _FIRST_ALLOWANCE
     while True:
         for end in range(2):
             meeting = roll(arcs, ball, end, horizon, allowance)
@@ -163,7 +168,7 @@ def decide(
 ) -> tuple[int, int]:
     """Decide statements from `first` on, until `allowance` is spent. Return the next one, and the work done."""
     statement, work = first, 0
-    lowest = horizon_of(arcs, arcs.selected, np.int64(0))
+    lowest = horizon_of(arcs, arcs.selected, _LEAST_RANK)
     while statement < len(verdicts) and work < allowance:
         place(ball, members, starts, statement)
         horizon = horizon_of(arcs, members[starts[3 * statement] : starts[3 * statement + 3]], lowest)

@@ -36,7 +36,7 @@ def blanket_roles(model: Model, variables: Sequence[str]) -> dict[str, Integers]
     """Split a blanket by role, with each variable under the first that fits. A lattice builds no graph for this."""
     if lattice := lattice_of(model):
         sites = _sites(model, variables)
-        return {"neighbors": np.setdiff1d(neighboring_sites(lattice, sites), sites), "through_hidden": sites[:0]}
+        return {"neighbors": np.setdiff1d(neighboring_sites(lattice, sites)[1], sites), "through_hidden": sites[:0]}
     arcs, targets = arcs_of(model), _targets(model, variables)
     observed = ~model.variables.latent
     left = reached(arcs, targets, observed) & observed

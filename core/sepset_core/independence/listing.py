@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sepset_core.arrays import Indices, Integers
-from sepset_core.errors import InvalidRequest, listed
 from sepset_core.independence.arcs import arcs_of
 from sepset_core.models import Model
 from sepset_core.statement import Statement
@@ -37,10 +36,7 @@ class Scope:
         self.model, self.arcs = model, arcs_of(model)
         self.chosen = ~model.variables.latent
         if variables is not None:
-            numbers = model.variables.indices(variables)
-            if hidden := model.variables.named(numbers[~self.chosen[numbers]]):
-                raise InvalidRequest(f"'variables' holds the latent {listed(hidden)}; choose observed variables.")
-            self.chosen = np.bincount(numbers, minlength=len(self.chosen)) > 0
+            self.chosen = np.bincount(model.variables.indices(variables), minlength=len(self.chosen)) > 0
         self.chosen[self.arcs.selected] = False
         self.pool = np.flatnonzero(self.chosen).astype(np.int32)
         self.pairs = len(self.pool) * (len(self.pool) - 1) // 2

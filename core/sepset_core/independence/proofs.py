@@ -14,6 +14,7 @@ from sepset_core.independence.ball import (
     EVERYWHERE,
     GIVEN,
     JOINED,
+    UNLIMITED,
     UP,
     X_UP,
     Ball,
@@ -104,7 +105,7 @@ def _prove(
     horizon = EVERYWHERE if surveyed else horizon
     meeting = search(arcs, ball, horizon)
     if meeting == APART:
-        roll(arcs, ball, np.int64(X), horizon, np.int64(2**62))
+        roll(arcs, ball, X, horizon, UNLIMITED)
         joined = (
             _join(arcs, ball, members[starts[3 * statement + 1] : starts[3 * statement + 2]], spare) if surveyed else 0
         )

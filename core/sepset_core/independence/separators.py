@@ -5,7 +5,7 @@ family by family and never built. All are listed by Takata's (2010) branching on
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -22,6 +22,8 @@ OUTSIDE, PASSABLE, CANDIDATE, KEPT, SOURCE, TARGET, REQUIRED = range(7)
 # The places in `counters`.
 _CLOCK, _WORK, _ANCESTORS, _TRAIL, _KEPT, _WIDTH, _FINISHED = range(7)
 
+_FROM_X: Any = np.True_
+_FROM_Y: Any = np.False_
 _STEPS_PER_SLICE = 1_000_000
 
 
@@ -218,7 +220,7 @@ def _flood(arcs: Arcs, state: _State, sources: Indices, from_x: bool, cut: Indic
 def _ancestral_sizes(arcs: Arcs, state: _State, allowed: Flags, x: Indices, others: Indices, sizes: Indices) -> None:
     for at in range(len(others)):
         _begin(arcs, state, allowed, x, others[at : at + 1], others[:0])
-        sizes[at] = min(_flood(arcs, state, x, np.bool_(True), state.cuts[0]), 0)
+        sizes[at] = min(_flood(arcs, state, x, _FROM_X, state.cuts[0]), 0)
         for variable in state.ancestors[: state.counters[_ANCESTORS] if sizes[at] == 0 else 0]:
             sizes[at] += state.roles[variable] == CANDIDATE
 
@@ -238,8 +240,8 @@ def _advance(
     stop = counters[_WORK] + steps
     while counters[_WORK] < stop and count < len(sizes) and filled + len(roles) <= len(found):
         depth = counters[_TRAIL]
-        width = _flood(arcs, state, x, np.bool_(True), trial)
-        width = _flood(arcs, state, y, np.bool_(False), trial) if width >= 0 else width
+        width = _flood(arcs, state, x, _FROM_X, trial)
+        width = _flood(arcs, state, y, _FROM_Y, trial) if width >= 0 else width
         kept = 0
         for variable in trial[: max(width, 0)]:
             kept += roles[variable] == KEPT

@@ -22,23 +22,23 @@ def lattice_of(model: Model) -> Grid | None:
         return None
     shape, periodic, couplings = model.lattice.shape, model.lattice.periodic, model.axis_couplings
     # Arrays may hold zeros, and two random bonds that join the same two sites may cancel.
-    if couplings is None and ("arrays" in model.document()["coupling"] or (periodic and 2 in shape)):
+    if couplings is None and (not model.random_couplings or (periodic and 2 in shape)):
         return None
     coupled = [axis for axis, side in enumerate(shape) if side > 1 and (couplings is None or couplings[axis])]
     return Grid(shape, periodic, coupled)
 
 
 def neighboring_sites(grid: Grid, sites: Integers) -> Integers:
-    """Return the neighbours of each of `sites`, perhaps more than once."""
-    places, found = np.array(np.unravel_index(sites, grid.shape)), [sites[:0]]
+    """Return two rows: each of `sites` beside each of its neighbours, perhaps more than once."""
+    places, found = np.array(np.unravel_index(sites, grid.shape)), [np.empty((2, 0), np.int64)]
     for axis in grid.coupled:
         for step in (-1, 1):
             moved = places.copy()
             moved[axis] += step
             # On an open lattice, a step off the edge stays where it was.
             ends = np.ravel_multi_index(tuple(moved), grid.shape, mode="wrap" if grid.periodic else "clip")
-            found.append(ends[ends != sites])
-    return np.concatenate(found)
+            found.append(np.stack([sites, ends])[:, ends != sites])
+    return np.concatenate(found, axis=1)
 
 
 class Sketch:

@@ -15,7 +15,7 @@ import numpy as np
 from sepset_core.arrays import Indices, Integers, Ragged, Words, grouped
 from sepset_core.errors import TooLarge
 from sepset_core.independence.arcs import Arcs
-from sepset_core.independence.ball import Ball, X, ancestors, place, roll
+from sepset_core.independence.ball import UNLIMITED, Ball, X, ancestors, place, roll
 from sepset_core.independence.listing import Cost, Listing, Scope, Tally, cells_from
 from sepset_core.independence.sweeps import SETS_PER_BLOCK, WORDS_PER_BLOCK, Block, Swept, scan
 from sepset_core.lanes import aligned_words
@@ -190,6 +190,6 @@ def _breadth_first(arcs: Arcs, sources: Indices) -> Indices:
     for source in sources[:, None]:
         if not ball.marks[source[0]]:
             place(ball, source, starts, 0)
-            roll(unselected, ball, X, 0, 2**62)
+            roll(unselected, ball, X, 0, UNLIMITED)
             order.append(ball.visits[X, : ball.tails[X]] >> 1)
     return np.concatenate(order)

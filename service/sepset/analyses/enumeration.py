@@ -13,7 +13,7 @@ from marshmallow import Schema, fields, validate
 from sepset.analyses.definition import JSON, Analysis, Estimate, Finished, Json, Output, Run, Stored
 from sepset.analyses.fields import Choice, ModelRequest, ModelResult, Names, StatementSchema, Whole
 from sepset.analyses.running import admit
-from sepset.analyses.structure import SPRINKLER, graph_cost
+from sepset.analyses.structure import SPRINKLER, check_observed, graph_cost
 from sepset.encoding import csv_lines, to_json
 from sepset_core.statement import Statement, written_name
 
@@ -110,7 +110,7 @@ def _csv(analysis: "Enumeration", job: Finished, query: Json) -> Iterable[bytes]
         [[", ".join(map(written, side)) for side in statement] for statement in chunk]
         for chunk in _in_chunks(_stretch(analysis, job, query))
     )
-    return map(csv_lines, chain([[Statement._fields]], rows))
+    return chain([csv_lines([Statement._fields])], map(csv_lines, rows))
 
 
 def _stretch(analysis: "Enumeration", job: Finished, query: Json) -> Iterator[Statement]:
@@ -165,6 +165,7 @@ class Enumeration(Analysis):
     """The count and the statements, if the estimate found that they fit one page."""
 
     def estimate(self) -> Estimate:
+        check_observed(self.request, "variables")
         graph = graph_cost(self.request["model"])
         if graph.needs_job:
             return graph

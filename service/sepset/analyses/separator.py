@@ -11,10 +11,10 @@ from marshmallow import ValidationError, fields
 
 from sepset.analyses.definition import Analysis, Estimate, Json, Run, Stored
 from sepset.analyses.fields import Choice, ModelRequest, ModelResult, Names, Whole
-from sepset.analyses.structure import MAX_RESULT_BYTES, SPRINKLER, graph_cost
+from sepset.analyses.structure import MAX_RESULT_BYTES, SPRINKLER, check_observed, graph_cost
 from sepset.encoding import to_json
 from sepset_core.arrays import Floats
-from sepset_core.errors import InvalidRequest, listed, shown
+from sepset_core.errors import InvalidRequest, shown
 from sepset_core.independence.wording import in_words
 
 if TYPE_CHECKING:
@@ -82,10 +82,8 @@ class Separator(Analysis):
     ]
 
     def estimate(self) -> Estimate:
-        variables = self.request["model"].variables
         graph = graph_cost(self.request["model"])
-        if hidden := [name for name in self.request["required"] if variables.latent[variables.index(name)]]:
-            raise InvalidRequest(f"'required' holds the latent {listed(hidden)}; only observed variables separate.")
+        check_observed(self.request, "required")
         if "costs" in self.request and self._mode != "minimum":
             raise InvalidRequest(f"The mode {self._mode!r} takes no 'costs'; use 'minimum', or leave them out.")
         if graph.needs_job:

@@ -2,7 +2,7 @@
 
 from sepset.analyses.definition import Estimate, Json
 from sepset.encoding import to_json
-from sepset_core.errors import TooLarge
+from sepset_core.errors import InvalidRequest, TooLarge, listed
 from sepset_core.models import Document, IsingModel, Model
 
 MAX_RESULT_BYTES = 48_000_000
@@ -27,6 +27,14 @@ def graph_cost(model: Model) -> Estimate:
         if bonds > _BONDS_INLINE:
             return Estimate(bonds * _SECONDS_PER_BOND, 100 * (count + bonds), needs_job=True)
     return Estimate(1e-4 + 2e-9 * count, 100 * count)
+
+
+def check_observed(request: Json, field: str) -> None:
+    variables = request["model"].variables
+    if hidden := [
+        name for name in request.get(field, ()) if "latent" in variables.notes.get(variables.index(name), ())
+    ]:
+        raise InvalidRequest(f"{field!r} holds the latent {listed(hidden)}; name only observed variables there.")
 
 
 def kept_small(result: Json, way_out: str) -> Json:

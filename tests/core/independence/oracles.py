@@ -4,6 +4,7 @@ import itertools
 import random
 
 import networkx as nx
+import numpy as np
 
 from sepset_core.models import build_model
 
@@ -57,3 +58,44 @@ class Case:
         separating = [given for given in subsets(free) if self.separated(x, y, given | set(required))]
         least = [given for given in separating if not any(other < given for other in separating)]
         return sorted(sorted(given | set(required) | self.selected) for given in least)
+
+
+def with_numbers(case, sizes=(1, 2, 2, 3), zeros=0.0):
+    """Return the case's document with random tables, or with a random factor on each edge and variable."""
+    generator = np.random.default_rng(case.random.getrandbits(32))
+    size = {name: case.random.choice(sizes) for name in case.names}
+    variables = [entry | {"states": list("abc"[: size[entry["name"]]])} for entry in case.document["variables"]]
+
+    def table(scope):
+        values = generator.uniform(0.1, 1, [size[name] for name in scope])
+        values[..., 1:] *= generator.random(values[..., 1:].shape) >= zeros
+        return values
+
+    if not case.directed:
+        scopes = [*map(list, case.graph.edges), *([name] for name in case.names)]
+        factors = [{"variables": scope, "values": table(scope).tolist()} for scope in scopes]
+        return {"kind": "markov_network", "variables": variables, "factors": factors}
+    tables = []
+    for name in case.names:
+        values = table([*(parents := list(case.graph.pred[name])), name])
+        rows = values / values.sum(-1, keepdims=True)
+        tables.append({"variable": name, "parents": parents, "probabilities": rows.tolist()})
+    return {"kind": "bayesian_network", "variables": variables, "tables": tables}
+
+
+def joint_of(document):
+    """Return the distribution of a document that lists its variables, with an axis for each."""
+    entries = [{"name": entry} if isinstance(entry, str) else entry for entry in document["variables"]]
+    size = {entry["name"]: len(entry.get("states", "-+")) for entry in entries}
+    sign = (-1 if document.get("convention") == "energy" else 1) / document.get("temperature", 1)
+    factors = [
+        *(([*table["parents"], table["variable"]], table["probabilities"]) for table in document.get("tables", [])),
+        *((factor["variables"], factor["values"]) for factor in document.get("factors", [])),
+        *(([a, b], np.exp(sign * j * np.array([1, -1, -1, 1]))) for a, b, j in document.get("couplings", [])),
+        *(([name], np.exp(sign * h * np.array([-1, 1]))) for name, h in document.get("fields", {}).items()),
+    ]
+    axes, joint = list(range(len(size))), np.ones(list(size.values()))
+    for scope, values in factors:
+        shaped = np.reshape(values, [size[name] for name in scope])
+        joint = np.einsum(joint, axes, shaped, [list(size).index(name) for name in scope], axes)
+    return joint / joint.sum()

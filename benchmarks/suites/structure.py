@@ -1,0 +1,186 @@
+"""Independence through HTTP on one thread, beside ciflypy in process and beside dagitty's stated times."""
+
+# Each timed closure is called before its loop moves on.
+# ruff: noqa: B023
+
+import itertools
+import math
+import random
+import time
+
+import ciflypy
+import networkx as nx
+import orjson
+
+from benchmarks.networks import network
+from benchmarks.service import service
+from benchmarks.timing import Row, seconds
+from sepset.encoding import to_json
+
+BAYES_BALL = ciflypy.Ruletable(
+    """
+    EDGES --> <--
+    SETS X, Z
+    START <-- AT X
+    OUTPUT ...
+    --> | <-- | current in Z
+    ... | ... | current not in Z
+    """,
+    table_as_string=True,
+)
+# dagitty 0.3.4 runs in R, so these were taken once, on one core of a Zen 5: statements and seconds.
+DAGITTY = {"alarm": (1_560, 0.20), "insurance": (2_126, 0.26)}
+
+
+def random_dag(size, edges, window=None):
+    """Each edge joins two variables that are at most `window` apart in a topological order."""
+    draw, pairs = random.Random(size), set()
+    while len(pairs) < edges:
+        first = draw.randrange(size)
+        second = first + draw.randint(1, window or size)
+        if second < size:
+            pairs.add((first, second))
+    labels = draw.sample(range(size), size)
+    return [(labels[first], labels[second]) for first, second in sorted(pairs)]
+
+
+def document(size, edges):
+    names = [f"v{number}" for number in range(size)]
+    return {"kind": "bayesian_network", "variables": names, "edges": [[names[a], names[b]] for a, b in edges]}
+
+
+def cifly_graph(edges):
+    return ciflypy.Graph({"-->": [tuple(edge) for edge in edges]}, BAYES_BALL)
+
+
+def connected(graph, x, given):
+    return ciflypy.reach(graph, {"X": [x], "Z": given}, BAYES_BALL)
+
+
+def cifly_loop_seconds(size, edges, calls=50_000):
+    """The time of one call for each x but the last and each set of the others, from a random sample of the calls."""
+    graph, draw = cifly_graph(edges), random.Random(0)
+    sample = [
+        (x, [v for v in range(size) if v != x and draw.random() < 0.5]) for x in draw.choices(range(size), k=calls)
+    ]
+
+    def loop():
+        for x, given in sample:
+            ciflypy.reach(graph, {"X": [x], "Z": given}, BAYES_BALL)
+
+    return seconds(loop) / calls * (size - 1) * 2 ** (size - 1)
+
+
+def cifly_counts(size, edges, sizes):
+    """Count the statements with these numbers of given variables."""
+    graph, counts = cifly_graph(edges), dict.fromkeys(sizes, 0)
+    for x, count in itertools.product(range(size), sizes):
+        later = set(range(x + 1, size))
+        for given in map(list, itertools.combinations(set(range(size)) - {x}, count)):
+            counts[count] += len(later.difference(given, connected(graph, x, given)))
+    return counts
+
+
+def race_enumeration_of_all():
+    child = network("child").graph.edges.tolist()
+    cases = [("child", 20, child), *((f"28 variables, {m} edges", 28, random_dag(28, m)) for m in (42, 84))]
+    with service() as api:
+        for title, size, edges in cases:
+            name, results = api.push(document(size, edges)), []
+            ours = seconds(lambda: results.append(api.ask("enumeration", model=name)), budget=2)
+            for given, count in cifly_counts(size, edges, [0, 1, 3, size - 4]).items():
+                assert results[0]["counts_by_size"].get(str(given), 0) == count
+            job = f"`all`, {title}: {results[0]['count']:,} statements"
+            yield Row(job, ours, "ciflypy loop, from 50,000 of its calls", cifly_loop_seconds(size, edges))
+
+
+def race_enumeration_with_a_bound():
+    edges = network("andes").graph.edges.tolist()
+    with service() as api:
+        name = api.push(document(223, edges))
+        found = api.ask("enumeration", model=name, max_given=2)
+        assert found["counts_by_size"]["1"] == cifly_counts(223, edges, [1])[1]
+        graph, sets = cifly_graph(edges), [random.Random(seed).sample(range(223), 3) for seed in range(20_000)]
+        each = seconds(lambda: [connected(graph, x, given) for x, *given in sets]) / len(sets)
+        ours = seconds(lambda: api.ask("enumeration", model=name, max_given=2))
+        theirs = each * 222 * (1 + 222 + math.comb(222, 2))
+        yield Row(f"`all`, andes, `max_given` 2: {found['count']:,} statements", ours, "ciflypy loop, sampled", theirs)
+
+
+def race_pages_and_streams():
+    with service() as api:
+        job = api.submit("enumeration", model=document(30, itertools.pairwise(range(30))))
+        assert api.result(job)["count"] == 101_737_037_823
+        offsets = (random.Random(seed).randrange(10**11) for seed in itertools.count())
+        yield Row("a page of 1,000 out of 10^11", seconds(lambda: api.get(f"{job}/statements", offset=next(offsets))))
+        for form in ("ndjson", "csv"):
+            path = f"{job}/statements.{form}?offset={5 * 10**10}&limit=500000"
+            yield Row(f"500,000 of them as {form.upper()}", seconds(lambda: api.http.get(path)))
+
+
+def race_minimal():
+    with service() as api:
+        for title, (count, stated) in DAGITTY.items():
+            name = api.push(network(title).document())
+            assert len(api.ask("enumeration", model=name, mode="minimal")["statements"]) == count
+            ours = seconds(lambda: api.ask("enumeration", model=name, mode="minimal"))
+            yield Row(f"`minimal`, {title}: {count:,} statements", ours, "dagitty, as stated", stated)
+
+
+def race_batches_of_queries():
+    cases = [
+        (1_500, None, 10_000),
+        (1_500, 30, 10_000),
+        (1_500, None, 100_000),
+        (100_000, None, 1_000),
+        (100_000, 30, 200),
+    ]
+    with service() as api:
+        for size, window, count in cases:
+            yield _batch(api, size, window, count)
+
+
+def _batch(api, size, window, count):
+    edges, draw = random_dag(size, 2 * size, window), random.Random(count)
+    used = sorted({end for edge in edges for end in edge})
+    queries = [draw.sample(used, 2 + draw.randint(0, 6)) for _ in range(count)]
+    statements = [{"x": [f"v{x}"], "y": [f"v{y}"], "given": [f"v{z}" for z in given]} for x, y, *given in queries]
+    name, graph = api.push(document(size, edges)), cifly_graph(edges)
+
+    def ours():
+        return api.ask("independence", model=name, statements=statements, explain=False)["results"]
+
+    def theirs():
+        return [y not in connected(graph, x, given) for x, y, *given in queries]
+
+    assert [result["independent"] for result in ours()] == theirs()
+    shape = "deep" if window else "shallow"
+    return Row(f"{count:,} queries, {size:,} variables, {shape}", seconds(ours), "ciflypy", seconds(theirs))
+
+
+def race_large_models():
+    with service() as api:
+        for size in (100_000, 1_000_000):
+            edges = list(itertools.pairwise(range(size)))
+            body, start = to_json(document(size, edges)), time.perf_counter()
+            name = orjson.loads(api.http.post(f"/v1/models/chain-{size}/versions", content=body).content)["name"]
+            yield Row(f"storing a chain of {size:,}", time.perf_counter() - start)
+            ends = {"x": ["v0"], "y": [f"v{size - 1}"]}
+            assert api.ask("independence", model=name, statements=[ends])["results"][0]["truncated"]
+            assert api.ask("separator", model=name, **ends)["separators"] == [["v1"]]
+            proof = seconds(lambda: api.ask("independence", model=name, statements=[ends]), 0.3)
+            separator = seconds(lambda: api.ask("separator", model=name, **ends), 0.3)
+            graph, peer = cifly_graph(edges), nx.DiGraph(edges)
+            yield Row("a proof across it", proof, "ciflypy, no proof", seconds(lambda: connected(graph, 0, []), 0.3))
+            theirs = seconds(lambda: nx.find_minimal_d_separator(peer, 0, size - 1), 0.3)
+            yield Row("a minimal separator across it", separator, "networkx", theirs)
+
+
+RACES = [
+    race_enumeration_of_all,
+    race_enumeration_with_a_bound,
+    race_pages_and_streams,
+    race_minimal,
+    race_batches_of_queries,
+    race_large_models,
+]

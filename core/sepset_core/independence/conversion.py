@@ -1,0 +1,87 @@
+"""A model as one of another kind, with the same distribution, and what its graph then no longer shows."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from sepset_core.arrays import index_rows
+from sepset_core.errors import UnsupportedModel
+from sepset_core.independence.cliques import Scope, scopes_of, tuples, uncovered
+from sepset_core.independence.tables import conditionals, interactions, weights
+from sepset_core.independence.triangulation import triangulated
+from sepset_core.models import BayesianNetwork, Document, FactorGraph, IsingModel, MarkovNetwork, Model, build_model
+from sepset_core.models.graph import UndirectedGraph, clique_edges, named_pairs
+
+Tick = Callable[[], None]
+
+
+class Conversion(NamedTuple):
+    """`cycle` is a chordless one that a Bayesian network cannot keep, if there is one."""
+
+    model: Model
+    cycle: list[str]
+
+
+def converted(model: Model, kind: str, tick: Tick = lambda: None) -> Conversion:
+    """Plates are unrolled, and the hidden cause of a bidirected edge becomes a latent variable."""
+    if kind == model.kind:
+        return Conversion(model, [])
+    document: Document = {"kind": kind, "variables": model.variables.entries()}
+    cycle: list[int] = []
+    if kind == BayesianNetwork.kind:
+        assert isinstance(model.graph, UndirectedGraph)
+        families, cycle = triangulated(model.graph, tick)
+        document |= _as_bayesian_network(model, families, tick)
+    elif kind == IsingModel.kind:
+        document |= _as_ising(model, tick)
+    else:
+        document |= _as_factors(model, kind, tick)
+    return Conversion(build_model(document), _named(model, cycle))
+
+
+def merged_factor(model: Model, target: Model, tick: Tick = lambda: None) -> list[str] | None:
+    """Return variables that `target` shows as one factor, though no factor of `model` holds them all; None if none."""
+    if target is model or not isinstance(target, (BayesianNetwork, MarkovNetwork)):
+        return None
+    scope = uncovered(scopes_of(target, tick), by=scopes_of(model, tick))
+    return None if scope is None else _named(model, scope)
+
+
+def _as_bayesian_network(model: Model, families: list[Scope], tick: Tick) -> Document:
+    names = model.variables.names
+    if not model.has_numbers:
+        return {"edges": [[names[parent], names[family[-1]]] for family in families for parent in family[:-1]]}
+    tables = zip(families, conditionals(model, families, tick), strict=True)
+    return {
+        "tables": [
+            {"variable": names[family[-1]], "parents": _named(model, family[:-1]), "probabilities": table}
+            for family, table in tables
+        ]
+    }
+
+
+def _as_factors(model: Model, kind: str, tick: Tick) -> Document:
+    if kind == MarkovNetwork.kind and not model.has_numbers:
+        scopes = model.scopes if isinstance(model, FactorGraph) else index_rows(scopes_of(model))
+        return {"edges": named_pairs(clique_edges(scopes), model.variables)}
+    listed = tuples(model.factors.scopes) if model.has_numbers else scopes_of(model, tick)
+    factors: list[Document] = [{"variables": _named(model, scope)} for scope in listed]
+    for factor, values in zip(factors, weights(model) if model.has_numbers else (), strict=False):
+        factor["values"] = values
+    for number, factor in enumerate(factors if kind == FactorGraph.kind else (), 1):
+        factor["name"] = f"f{number}"
+    return {"factors": factors}
+
+
+def _as_ising(model: Model, tick: Tick) -> Document:
+    if not model.has_numbers:
+        raise UnsupportedModel("An Ising model needs numbers, but this is a bare graph; add its tables or factors.")
+    strengths, names, notes = interactions(model, tick), model.variables.names, model.variables.notes
+    return {
+        "variables": [{"name": name, **notes.get(number, {})} for number, name in enumerate(names)],
+        "couplings": [[*_named(model, spins), strength] for spins, strength in strengths.items() if len(spins) == 2],
+        "fields": {names[spins[0]]: strength for spins, strength in strengths.items() if len(spins) == 1},
+    }
+
+
+def _named(model: Model, variables: Sequence[int]) -> list[str]:
+    return list(map(model.variables.names.__getitem__, variables))
