@@ -6,10 +6,17 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import gammaincc
 
-from sepset_core.arrays import Flags, Floats, Indices, Integers, Words, starts_of
+from sepset_core.arrays import Flags, Floats, Indices, Integers, Words
 from sepset_core.compiler import kernel
+from sepset_core.lanes import aligned_words
 from sepset_core.statistics import sparse_tables as sparse
-from sepset_core.statistics.counting import TILE_WORDS, count_by_bits, level_bitsets, occupied_cells
+from sepset_core.statistics.counting import (
+    TILE_WORDS,
+    Bitsets,
+    count_by_bits,
+    level_bitsets,
+    occupied_cells,
+)
 from sepset_core.statistics.dataset import Column
 from sepset_core.statistics.findings import Findings, Method, Obstacle, blank, information_effect
 from sepset_core.statistics.questions import Questions
@@ -44,17 +51,13 @@ class ContingencyTests:
 
     def __init__(self, columns: Sequence[Column], questions: Questions, pearson: bool) -> None:
         self._columns, self._pearson = columns, pearson
-        used = questions.columns_of(fits_bitsets(columns, questions))
-        self._bits = level_bitsets([columns[place] for place in used]) if used else np.zeros((0, 0), np.uint64)
-        sizes = np.zeros(len(columns), np.int64)
-        sizes[used] = [columns[place].size for place in used]
-        self._firsts = starts_of(sizes)
+        self._bitsets = level_bitsets(columns, questions.columns_of(fits_bitsets(columns, questions)))
 
     def __call__(self, questions: Questions) -> Findings:
         summaries, is_wide = np.zeros((len(questions), _SUMMARY_SIZE)), np.zeros(len(questions), np.bool_)
         by_bits = np.flatnonzero(fits_bitsets(self._columns, questions))
-        sets = questions.sets
-        _summarize_by_bits(self._bits, self._firsts, sets.starts, sets.items, by_bits, summaries)
+        shared = aligned_words(int(questions.scopes.lengths[by_bits].max(initial=0)), TILE_WORDS)
+        _summarize_by_bits(self._bitsets, questions.sets.starts, questions.sets.items, by_bits, shared, summaries)
         for question in np.delete(np.arange(len(questions)), by_bits).tolist():
             x, y, given = ([self._columns[place] for place in part] for part in questions[question])
             cells, counts, height, width = occupied_cells(given, x, y)
@@ -101,13 +104,10 @@ def _sparse_p(summary: Floats, excess: Floats) -> Floats:
 
 @kernel
 def _summarize_by_bits(
-    bits: Words, firsts: Integers, starts: Integers, items: Indices, chosen: Integers, summaries: Floats
+    bitsets: Bitsets, starts: Integers, items: Indices, chosen: Integers, shared: Words, summaries: Floats
 ) -> None:
     table, cells = np.zeros(MAX_BITSET_CELLS + 1, np.int64), np.zeros(MAX_BITSET_CELLS + 1, np.int64)
-    longest = 0
-    for question in chosen:
-        longest = max(longest, starts[3 * question + 3] - starts[3 * question])
-    shared = np.empty((longest, TILE_WORDS), np.uint64)
+    firsts, path = bitsets.firsts, np.zeros((3, len(shared)), np.int64)
     for question in chosen:
         scope, size = items[starts[3 * question] : starts[3 * question + 3]], 1
         for column in scope:
@@ -116,7 +116,7 @@ def _summarize_by_bits(
             continue
         for cell in range(size):
             table[cell] = 0
-        count_by_bits(bits, firsts, scope, table, shared)
+        count_by_bits(bitsets, scope, table, shared, path)
         occupied = 0
         for cell in range(size):
             if table[cell]:

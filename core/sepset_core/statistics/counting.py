@@ -2,19 +2,19 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from sepset_core.arrays import Indices, Integers, Words
+from sepset_core.arrays import Flags, Indices, Integers, Words, starts_of
 from sepset_core.compiler import kernel
+from sepset_core.lanes import LANES, WORDS, aligned_words, count_ones, load, spread, store, sum_words
 from sepset_core.statistics.dataset import Column, complete_rows
 
 MAX_DENSE_CELLS = 1 << 22
 SCAN_ROWS = 1 << 16
-TILE_WORDS = 2048
+TILE_WORDS = 512
 """Bitsets are combined a piece at a time, so that the pieces stay in the processor's cache."""
 
 
@@ -26,8 +26,10 @@ def table_of(columns: Sequence[Column]) -> Integers:
         rows = slice(start, start + SCAN_ROWS)
         keys = columns[0].values[rows].astype(np.uint32)
         for column in columns[1:]:
-            keys *= column.size
-            keys += column.values[rows]
+            if column.values.itemsize == 1:
+                _append_digit(keys, column.values[rows], column.size)
+            else:
+                keys = keys * column.size + column.values[rows]
         if complete is not None:
             np.putmask(keys, ~complete[rows], cells)
         _tally(keys, counts)
@@ -68,14 +70,30 @@ def _joint_codes(columns: Sequence[Column], rows: Any, most: int) -> tuple[Integ
     return codes, count
 
 
-def level_bitsets(columns: Sequence[Column]) -> Words:
-    """Return a row of bits for each level of each column in turn, set where the data has that level."""
+class Bitsets(NamedTuple):
+    """Rows `firsts[c]` to `firsts[c + 1]` of `bits` are column c's levels, with a bit set for each row that has one."""
+
+    bits: Words
+    firsts: Integers
+    has_gaps: Flags
+
+
+def level_bitsets(columns: Sequence[Column], used: Sequence[int]) -> Bitsets:
+    sizes, has_gaps = np.zeros(len(columns), np.int64), np.zeros(len(columns), np.bool_)
+    for place in used:
+        sizes[place], has_gaps[place] = columns[place].size, columns[place].missing > 0
     rows = len(columns[0].values)
-    bits = np.zeros((sum(column.size for column in columns), (rows + 63) // 64), np.uint64)
-    levels = ((column.values, level) for column in columns for level in range(column.size))
+    bits = aligned_words(int(sizes.sum()), -(-rows // LANES) * WORDS)
+    levels = ((columns[place].values, level) for place in used for level in range(columns[place].size))
     for row, (codes, level) in zip(bits.view(np.uint8), levels, strict=True):
         row[: (rows + 7) // 8] = np.packbits(codes == level)
-    return bits
+    return Bitsets(bits, starts_of(sizes), has_gaps)
+
+
+@kernel(_nrt=False)
+def _append_digit(keys: NDArray[np.uint32], codes: NDArray[np.uint8], base: int) -> None:
+    for row in range(len(keys)):
+        keys[row] = keys[row] * np.uint32(base) + codes[row]
 
 
 @kernel
@@ -84,46 +102,46 @@ def _tally(keys: NDArray[np.uint32], counts: Integers) -> None:
         counts[key] += 1
 
 
-@intrinsic  # type: ignore[untyped-decorator]
-def _bit_count(_: Any, word: Any) -> Any:
-    return word(word), lambda _context, builder, _signature, arguments: builder.ctpop(arguments[0])
-
-
-@kernel
-def count_by_bits(bits: Words, firsts: Integers, scope: Indices, table: Integers, shared: Words) -> None:
+@kernel(_nrt=False)
+def count_by_bits(bitsets: Bitsets, scope: Indices, table: Integers, shared: Words, path: Integers) -> None:
     """Add to `table` the counts for `scope`, which is x, y and then the given, in the order of `occupied_cells`.
 
-    Column c's levels are rows firsts[c] to firsts[c + 1] of `bits`. `shared` has a row of TILE_WORDS for each member
-    of the scope, in which the rows that agree on the first few members are kept for all the cells below them.
+    Walks the tree of the given's levels and then x's. For each depth, `shared` keeps the rows that have the levels so
+    far, and `path` the next level, the cell so far, and how many of the rows above have not been seen at any level.
     """
+    bits, firsts, has_gaps = bitsets
+    levels, cells, unseen = path[0], path[1], path[2]
     depths, y = len(scope) - 1, scope[1]
     width = firsts[y + 1] - firsts[y]
-    levels, cells = np.zeros(depths, np.int64), np.zeros(depths + 1, np.int64)
     for start in range(0, bits.shape[1], TILE_WORDS):
-        words = min(TILE_WORDS, bits.shape[1] - start)
-        depth, levels[0] = 0, 0
+        vectors = min(TILE_WORDS, bits.shape[1] - start) // WORDS
+        depth, levels[0], cells[0], unseen[0] = 0, 0, 0, 64 * TILE_WORDS
         while depth >= 0:
             column = scope[depth + 2 if depth < depths - 1 else 0]
             size, level = firsts[column + 1] - firsts[column], levels[depth]
-            if level == size:
+            if level == size or not unseen[depth]:
                 depth -= 1
                 continue
+            own, both = bits[firsts[column] + level][start:], shared[depth]
+            above, ones = shared[depth - 1] if depth else own, spread(0)
+            for vector in range(vectors):
+                common = load(above, vector) & load(own, vector)
+                store(both, vector, common)
+                ones += count_ones(common)
+            rows = sum_words(ones)
             levels[depth] += 1
-            own, both = bits[firsts[column] + level, start:], shared[depth]
-            above = shared[depth - 1] if depth else own
-            any_row = np.uint64(0)
-            for word in range(words):
-                both[word] = above[word] & own[word]
-                any_row |= both[word]
-            if not any_row:
-                continue
-            cells[depth + 1] = cells[depth] * size + level
+            unseen[depth] -= rows
+            cell = cells[depth] * size + level
             if depth < depths - 1:
                 depth += 1
-                levels[depth] = 0
+                levels[depth], cells[depth], unseen[depth] = 0, cell, rows
                 continue
             for state in range(width):
-                other, count = bits[firsts[y] + state, start:], np.uint64(0)
-                for word in range(words):
-                    count += _bit_count(both[word] & other[word])
-                table[cells[depths] * width + state] += np.int64(count)
+                count = rows
+                if rows and (has_gaps[y] or state < width - 1):
+                    other, ones = bits[firsts[y] + state][start:], spread(0)
+                    for vector in range(vectors):
+                        ones += count_ones(load(both, vector) & load(other, vector))
+                    count = sum_words(ones)
+                table[cell * width + state] += count
+                rows -= count

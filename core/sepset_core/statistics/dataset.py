@@ -31,6 +31,9 @@ class Column:
     values: NDArray[Any]
     levels: tuple[str, ...] | None = None
 
+    def __post_init__(self) -> None:
+        self.values.flags.writeable = False
+
     @property
     def size(self) -> int:
         return len(self.levels or ())
@@ -85,8 +88,6 @@ class Dataset:
         self.columns = tuple(columns)
         self.rows = len(columns[0].values)
         self._numbers = {column.name: number for number, column in enumerate(columns)}
-        for column in columns:
-            column.values.flags.writeable = False
 
     def index(self, name: str) -> int:
         """Return the place of the column with this name, or of the only one that differs from it in letter case."""

@@ -174,8 +174,8 @@ class Battery:
         """The seconds that each question takes, from timings of each method."""
         rows, cells, sizes = self._rows, self._cells, self.questions.scopes.lengths.astype(np.float64)
         x, y, given = self.questions.lengths.T
-        counting = np.where(cells > min(4 * rows, 2**22), 2e-8 + 2e-9 * sizes, 1e-9 + 1e-10 * sizes) * rows + 5e-5
-        tables = np.where(self._by_bits, 2e-12 * rows * cells, counting) + 1e-7 * np.minimum(cells, 4 * rows)
+        counting = np.where(cells > min(4 * rows, 2**22), 2e-8 + 2e-9 * sizes, 6e-10 + 1e-10 * sizes) * rows + 5e-5
+        tables = np.where(self._by_bits, 1.2e-12 * rows * cells, counting) + 5e-8 * np.minimum(cells, 4 * rows)
         gaps = np.zeros(len(self.columns), np.int64)
         for place in self.questions.columns_of(self.tests == CORRELATION):
             gaps[place] = self.columns[place].missing > 0

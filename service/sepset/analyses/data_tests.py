@@ -10,6 +10,7 @@ from marshmallow import Schema, ValidationError, fields, validate
 from sepset.analyses.definition import Analysis, Json, Run, Stored
 from sepset.analyses.fields import Choice, DatasetReference, Seed, SourceSchema, StatementSchema, Whole
 from sepset_core.arrays import Indices
+from sepset_core.collector import collector_paused
 from sepset_core.errors import UnknownVariable, shown
 from sepset_core.statistics.dataset import Column
 from sepset_core.statistics.findings import CORRELATION, REASONS, RECORD, TESTS, Findings, Method, Progress
@@ -18,7 +19,7 @@ from sepset_core.statistics.questions import columns_named
 if TYPE_CHECKING:
     from sepset_core.statistics.testing import Battery
 
-RESULT_SECONDS = 4e-6
+RESULT_SECONDS = 2.5e-6
 RESULT_BYTES = 1_500
 METHODS = tuple(method.name.lower().replace("_", "-") for method in Method)
 
@@ -103,7 +104,8 @@ class DataTests(Analysis):
         findings = np.concatenate(list(results)).view(RECORD)
         is_random = (findings["method"] == Method.PERMUTATION).any()
         seeded = {"seed": self.request["seed"], "algorithm": "local-permutation"} if is_random else {}
-        return self.answer(findings, run.report) | seeded
+        with collector_paused():
+            return self.answer(findings, run.report) | seeded
 
 
 def columns_of_variables(request: Json, variables: Indices) -> list[int]:

@@ -14,7 +14,7 @@ from sepset_core.statistics.reading.numbers import decimal_mark
 from sepset_core.statistics.reading.options import MAX_COLUMNS, ReadOptions, check_size
 
 SEPARATORS = "\t;|,"
-SAMPLE_CELLS = 50_000
+SAMPLE_CELLS = 5_000
 MAX_TITLE_ROWS = 50
 _NUMBER = re.compile(r"[-+−]?[.,]?\d[\d.,]*([eE][-+]?\d+)?")
 _DECIMAL = re.compile(r"[-+−]?\d*[.,]\d+([eE][-+]?\d+)?")
@@ -89,7 +89,7 @@ def _separator(lines: list[str]) -> str:
     """Return the mark that splits the most lines into the same number of cells."""
 
     def agreement(separator: str) -> float:
-        widths = Counter(len(row.cells) for row in _rows(lines, separator, 0, 1_000))
+        widths = Counter(len(row.cells) for row in _rows(lines, separator, 0, 0))
         width, count = max(widths.items(), key=lambda item: item[::-1], default=(1, 0))
         return (count + widths[width - 1] / 2 * (width > 2)) / widths.total() if width > 1 else 0
 

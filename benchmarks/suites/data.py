@@ -1,0 +1,214 @@
+"""Reading datasets, testing them and fitting to them, beside pandas, pgmpy, causal-learn and scikit-learn."""
+
+import io
+import itertools
+import tempfile
+import threading
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import psutil
+import pyarrow as pa
+import pyarrow.csv
+
+from benchmarks.networks import network
+from benchmarks.service import service
+from benchmarks.timing import Row, seconds
+from sepset.analyses import catalog
+from sepset.analyses.running import LocalRun, prepare
+from sepset_core.statement import Statement
+from sepset_core.statistics.neighbors import NeighborSettings
+from sepset_core.statistics.questions import Questions
+from sepset_core.statistics.reading import ReadOptions, read_dataset
+from sepset_core.statistics.testing import Battery, chosen_tests
+from tests.asking import LIMITS
+from tests.core.statistics.samples import dataset, drawn_from, finding
+
+ROWS, TESTS = 100_000, 10_000
+PEER_TESTS = 1_000
+"""Peers are timed on this many of the tests, and the time is scaled up."""
+NAMES = [f"v{number}" for number in range(40)]
+
+
+def _csv(frame, header=True):
+    file = io.BytesIO()
+    pyarrow.csv.write_csv(pa.table(frame), file, pyarrow.csv.WriteOptions(include_header=header, quoting_style="none"))
+    return file.getvalue()
+
+
+def _uniform(rows=ROWS):
+    return pd.DataFrame(np.random.default_rng(0).integers(3, size=(rows, 40)), columns=NAMES)
+
+
+def _gaussian(rows=ROWS):
+    random = np.random.default_rng(0)
+    return pd.DataFrame(
+        random.normal(size=(rows, 40)) @ (np.eye(40) + random.normal(size=(40, 40)) / 400), columns=NAMES
+    )
+
+
+def _frame(data):
+    return pd.DataFrame({each.name: pd.Categorical.from_codes(each.values, each.levels) for each in data.columns})
+
+
+def _alarm():
+    return _frame(drawn_from(network("alarm"), ROWS, np.random.default_rng(0)))
+
+
+def _statements(names, given, count=TESTS):
+    scopes = np.random.default_rng(1).permuted(np.tile(list(names), (count, 1)), axis=1)[:, : 2 + given].tolist()
+    return [Statement([x], [y], rest) for x, y, *rest in scopes]
+
+
+def _in_process(name, data, **request):
+    def resolve(collection, reference):
+        return data if collection == "dataset" else network(reference), {"name": reference, "version": 1}
+
+    return prepare(catalog()[name], request | {"dataset": "data"}, LIMITS, resolve).run(LocalRun())
+
+
+def g_tests():
+    from pgmpy.ci_tests import GSq
+
+    with service() as api:
+        for label, frame, given in [("3 levels", _uniform(), 2), ("alarm", _alarm(), 2), ("alarm", _alarm(), 4)]:
+            name, statements = api.upload("data.csv", _csv(frame), "datasets"), _statements(frame.columns, given)
+            texts, peer = list(map(str, statements)), GSq(frame, use_cache=False)
+
+            def ours(name=name, texts=texts):
+                return api.ask("dependence", dataset=name, statements=texts, test="g")["results"]
+
+            def theirs(peer=peer, statements=statements[:PEER_TESTS]):
+                return [peer._compute_result(x, y, given) for (x,), (y,), given in statements]
+
+            # pgmpy makes a continuity correction in two-by-two strata, so there only the degrees of freedom agree.
+            for found, expected in zip(ours(), theirs(), strict=False):
+                assert found["df"] == expected.attributes["dof_"]
+                assert label == "alarm" or np.isclose(found["p_value"], expected.p_value)
+            job = f"{TESTS:,} G-tests on {ROWS:,} rows, {label}, {given} given, through HTTP"
+            yield Row(job, seconds(ours, 2), "pgmpy in process", seconds(theirs) * TESTS / PEER_TESTS)
+
+
+def partial_correlations():
+    from causallearn.utils.cit import CIT
+
+    frame = _gaussian(10_000)
+    data, statements = dataset(**frame), _statements(NAMES, 3)
+    numbered = [(NAMES.index(x), NAMES.index(y), list(map(NAMES.index, given))) for (x,), (y,), given in statements]
+
+    def ours():
+        questions = Questions.about(data, statements)
+        battery = Battery(data.columns, questions, chosen_tests(data.columns, questions, "auto"), NeighborSettings(0))
+        return battery.run(0, TESTS, lambda _: None)["p_value"]
+
+    def theirs():
+        return list(itertools.starmap(CIT(frame.to_numpy(), "fisherz"), numbered))
+
+    assert np.allclose(ours(), theirs(), atol=1e-4)
+    job, peer = f"{TESTS:,} partial correlations on 10,000 rows, 3 given", seconds(theirs, 2)
+    yield Row(job, seconds(ours), "causal-learn", peer)
+    with service() as api:
+        request = {"dataset": api.upload("data.csv", _csv(frame), "datasets"), "statements": list(map(str, statements))}
+        over_http = seconds(lambda: api.ask("dependence", **request), 2)
+    yield Row(f"{job}, through HTTP", over_http, "causal-learn in process", peer)
+
+
+def nearest_neighbors():
+    from sklearn.feature_selection import mutual_info_regression
+
+    x, noise = np.random.default_rng(0).normal(size=(2, 2_000))
+    y = 0.8 * x + 0.6 * noise
+
+    def ours():
+        return finding(dataset(x=x, y=y), "x _||_ y", "nearest-neighbors", permutations=199, neighbors=10)["measure"]
+
+    def theirs():
+        return mutual_info_regression(x[:, None], y, n_neighbors=10, random_state=0)[0]
+
+    assert abs(ours() - theirs()) < 0.03
+    yield Row("200 nearest-neighbour estimates on 2,000 rows", seconds(ours), "scikit-learn", 200 * seconds(theirs))
+
+
+def fitting():
+    from pgmpy.models import DiscreteBayesianNetwork
+    from pgmpy.parameter_estimator import DiscreteMLE
+
+    data = drawn_from(network("alarm"), ROWS, np.random.default_rng(0))
+    frame, edges = _frame(data), network("alarm").document()["edges"]
+
+    def ours():
+        return _in_process("fit", data, model="alarm", prior=0)["document"]["tables"]
+
+    def theirs():
+        return DiscreteBayesianNetwork(list(map(tuple, edges))).fit(frame, DiscreteMLE())
+
+    fitted = theirs()
+    for table in ours():
+        assert np.allclose(
+            np.sort(table["probabilities"]), np.sort(fitted.get_cpds(table["variable"]).values, axis=None)
+        )
+    yield Row(f"fit alarm to {ROWS:,} rows", seconds(ours), "pgmpy", seconds(theirs))
+
+
+def reading():
+    for label, frame, types in [("alarm", _alarm(), "category"), ("40 continuous columns", _gaussian(), float)]:
+        text = _csv(frame)
+
+        def ours(text=text):
+            return read_dataset(io.BytesIO(text), ReadOptions()).dataset
+
+        def theirs(text=text, types=types):
+            return pd.read_csv(io.BytesIO(text), dtype=types)
+
+        assert (ours().rows, len(ours().columns)) == theirs().shape
+        yield Row(f"read a CSV of {ROWS:,} rows, {label}", seconds(ours), "pandas, told the types", seconds(theirs))
+
+
+def ten_million_rows():
+    """Memory is the most that any one process of the service grows by."""
+    frame, texts = _uniform(), list(map(str, _statements(NAMES, 2, 1_000)))
+    with tempfile.TemporaryDirectory() as folder, service() as api:
+        path, more = Path(folder, "data.csv"), _csv(frame, header=False)
+        with path.open("wb") as file:
+            file.writelines([_csv(frame), *[more] * 99])
+        at_rest = {process: process.memory_info().rss for process in psutil.Process().children(recursive=True)}
+        growth, finished = [0], threading.Event()
+
+        def watch():
+            while not finished.wait(0.02):
+                growth.extend(process.memory_info().rss - before for process, before in at_rest.items())
+
+        threading.Thread(target=watch, daemon=True).start()
+        start = time.perf_counter()
+        with path.open("rb") as file:
+            name = api.upload("data.csv", file, "datasets")
+        uploaded = time.perf_counter()
+        assert api.ask("dependence", dataset=name, statements=texts)["results"][0]["rows"] == 10_000_000
+        tested = time.perf_counter()
+        finished.set()
+    yield Row("upload a CSV of 10,000,000 rows × 40 columns", uploaded - start)
+    yield Row("1,000 G-tests on it, with loading it into a worker", tested - uploaded)
+    yield Row("peak memory of both", max(growth) / 1e6, "the packed data", 400, "MB")
+
+
+def calibration():
+    """How often `data-check` rejects alarm on data drawn from it, and finds each edge when that is dropped."""
+    alarm, random, runs = network("alarm"), np.random.default_rng(0), 400
+    for rows in (200, 2_000, 20_000):
+        samples = (drawn_from(alarm, rows, random) for _ in range(runs))
+        rejected = sum(not _in_process("data-check", data, model="alarm")["consistent"] for data in samples)
+        yield Row(f"alarm rejected on {rows:,} of its own rows, {runs} runs", 100 * rejected / runs, "alpha", 5, "%")
+    data, whole = drawn_from(alarm, 20_000, random), alarm.document()
+    missed = not_first = 0
+    for edge in whole["edges"]:
+        model = whole | {"tables": [], "edges": [other for other in whole["edges"] if other != edge]}
+        results = _in_process("data-check", data, model=model)["results"]
+        suggested = [set(result["missing_edge"]) for result in results if result["violated"]]
+        missed, not_first = missed + (set(edge) not in suggested), not_first + (suggested[:1] != [set(edge)])
+    yield Row("each of alarm's 46 edges dropped, 20,000 rows: not suggested", missed, unit="edges")
+    yield Row("the same: not suggested first", not_first, unit="edges")
+
+
+RACES = [g_tests, partial_correlations, nearest_neighbors, fitting, reading, ten_million_rows, calibration]
