@@ -1,8 +1,9 @@
-"""Diffs, and listing and search in a large repository, all through HTTP. No peer does either, so the bar is a target."""
+"""Diffs, and search in a large repository, through HTTP. No peer does either, so each stands beside its target."""
 
 import random
 import tempfile
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -79,7 +80,7 @@ def _fill(database: Database) -> None:
         name, description = f"model-{own - 1:05}", f"model number {own}, " + "which forecasts demand by region. " * 5
         kind = "markov_network" if own % 3 else "bayesian_network"
         text = {"name": name, "description": description, "folded": f"{name} {description}"}
-        return {"collection": "model", "latest": VERSIONS, "revision": VERSIONS, "kind": kind} | text
+        return {"collection": "model", "latest": VERSIONS, "purged": 0, "revision": VERSIONS, "kind": kind} | text
 
     def variables(own: int) -> list[str]:
         return [f"{stem}-{number}" for stem in ("common", f"own-{own}") for number in range(15)]
@@ -95,12 +96,15 @@ def _fill(database: Database) -> None:
     for table, values in rows.items():
         with database.writing() as connection:
             connection.execute(insert(table), values)
+    if not database.embedded:
+        with database.reading() as connection:
+            connection.exec_driver_sql("ANALYZE")  # as autovacuum would have, long before so many pushes
 
 
 def _searches(api: Api, kind: str) -> Iterator[Row]:
     for job, query in SEARCHES.items():
         assert bool(api.get("/v1/models", **query)["items"]) != ("none" in job)
-        taken = seconds(lambda query=query: api.get("/v1/models", **query), budget=0.3)
+        taken = seconds(partial(api.get, "/v1/models", **query), budget=0.3)
         yield Row(f"{job}, among 10,000 models with 100,000 versions, {kind}", taken, "the target", 0.05)
 
 
@@ -111,7 +115,7 @@ def listing() -> Iterator[Row]:
             _fill(database)
             yield from _searches(api, kind)
             file = Path(folder, "backup")
-            yield Row(f"back them up, {kind}", seconds(lambda: backup.back_up(database, file)))  # noqa: B023
+            yield Row(f"back them up, {kind}", seconds(partial(backup.back_up, database, file)))
             database.engine.dispose()
 
 

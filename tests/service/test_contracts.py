@@ -68,6 +68,7 @@ def test_only_its_owner_or_an_admin_changes_a_contract(api):
     }
     amended = owner.call("PUT", f"{path}/contracts/billing", {"dependent": ["A _||_ C"], "description": "why"})
     assert other.get(f"{path}/contracts")["items"] == [amended]
+    assert refused(owner, "PUT", f"{path}/contracts/billing", SCREENS, headers={"If-None-Match": "*"}).status == 412
     owner.call("DELETE", f"{path}/contracts/billing")
     assert refused(api, "GET", f"{path}/contracts/billing").status == 404
 
@@ -136,7 +137,7 @@ def test_of_a_contract_and_a_racing_change_the_second_fails(database, monkeypatc
 def test_a_registration_that_is_always_overtaken_gives_up(database, monkeypatch):
     push_model(database, CHAIN)
     extras = iter(range(100))
-    monkeypatch.setattr(guard, "affordable", lambda *_: push_model(database, arrows(f"A>B B>C {next(extras)}"))[1] * 0)
+    monkeypatch.setattr(guard.Budget, "spend", lambda *_: push_model(database, arrows(f"A>B B>C {next(extras)}")))
     with pytest.raises(Unavailable):
         contracts.register(database, "m", "billing", SCREENS, BY_ADMIN)
 

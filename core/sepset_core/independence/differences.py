@@ -2,12 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from sepset_core.arrays import Floats, Indices
+from sepset_core.arrays import Floats, Indices, Integers, Ragged, Words
 from sepset_core.independence.alignment import Alignment, bidirected_of, named_count
 from sepset_core.models import BayesianNetwork, Model
 from sepset_core.models.graph import Dag, Pairs
@@ -49,7 +48,8 @@ def changed_tables(alignment: Alignment) -> Iterator[dict[str, Any]]:
     """Yield the tables that differ: those of Bayesian networks by their variable, and factors by their scope."""
     model, other = alignment.model, alignment.other
     conditional = isinstance(model, BayesianNetwork) and isinstance(other, BayesianNetwork)
-    new, old = _unmatched_tables(alignment, conditional)
+    own, others = _written_alike(alignment)
+    new, old = _grouped(model, own, conditional), _grouped(other, others, conditional)
     for key in {**new, **old}:
         owner, factors = (model, new[key]) if key in new else (other, old[key])
         names = owner.variables.named(owner.factors.scopes[factors[0]])
@@ -65,22 +65,42 @@ def changed_tables(alignment: Alignment) -> Iterator[dict[str, Any]]:
                 yield {"variables": names, "change": "values", "largest_difference": largest}
 
 
-def _unmatched_tables(alignment: Alignment, conditional: bool) -> list[dict[Hashable, list[int]]]:
-    """Group each model's factors by what they are about, leaving out the groups that are written alike in both."""
-    models = alignment.model, alignment.other
-    groups: list[dict[Hashable, list[int]]] = [defaultdict(list), defaultdict(list)]
-    written: list[dict[Hashable, list[object]]] = [defaultdict(list), defaultdict(list)]
-    for model, group, spelling in zip(models, groups, written, strict=True):
-        if not model.has_numbers:
-            continue
-        scopes, values = model.factors.scopes, model.factors.values
-        names = model.variables.named(scopes.items)
-        states = [model.variables.states[member] for member in scopes.items.tolist()]
-        for number, ((start, stop), table) in enumerate(zip(pairwise(scopes.starts.tolist()), values, strict=True)):
-            key = names[stop - 1] if conditional else tuple(sorted(names[start:stop]))
-            group[key].append(number)
-            spelling[key].append((names[start:stop], states[start:stop], table.tobytes(), model.factors.in_logs))
-    return [{key: group[key] for key in group if written[0].get(key) != written[1].get(key)} for group in groups]
+def _grouped(model: Model, skipped: Integers, conditional: bool) -> dict[Hashable, list[int]]:
+    """Group a model's factors by what they are about."""
+    groups: dict[Hashable, list[int]] = defaultdict(list)
+    for factor in np.delete(np.arange(len(model.factors.scopes)), skipped).tolist() if model.has_numbers else ():
+        names = model.variables.named(model.factors.scopes[factor])
+        groups[names[-1] if conditional else frozenset(names)].append(factor)
+    return groups
+
+
+def _written_alike(alignment: Alignment) -> tuple[Integers, Integers]:
+    """Pair off the factors that are alone on their scope and the same number for number, as most will be."""
+    model, other, twin = alignment.model, alignment.other, alignment.twin
+    if not (model.has_numbers and other.has_numbers and model.factors.in_logs == other.factors.in_logs):
+        return np.empty(0, np.int64), np.empty(0, np.int64)
+    new, old, states = model.factors, other.factors, other.variables.states
+    kept = [at >= 0 and own == states[at] for own, at in zip(model.variables.states, twin.tolist(), strict=True)]
+    # A sum of random words stands for a scope. It only proposes pairs, so a collision would cost nothing but time.
+    words = np.random.PCG64(0).random_raw(len(other.variables))
+    (keys, own), (other_keys, others) = _alone(new.scopes, words[twin]), _alone(old.scopes, words)
+    _, left, right = np.intersect1d(keys, other_keys, assume_unique=True, return_indices=True)
+    own, others = own[left], others[right]
+    scopes = Ragged(new.scopes.starts, np.where(kept, twin, -1)[new.scopes.items])
+    comparisons: list[tuple[Ragged[Any], Ragged[Any]]] = [(scopes, old.scopes), (new.values, old.values)]
+    for rows, other_rows in comparisons:
+        fit = rows.lengths[own] == other_rows.lengths[others]
+        own, others = own[fit], others[fit]
+        taken = rows.take(own)
+        unlike = taken.owners[taken.items != other_rows.take(others).items]
+        own, others = np.delete(own, unlike), np.delete(others, unlike)
+    return own, others
+
+
+def _alone(scopes: Ragged[np.int32], words: Words) -> tuple[Words, Integers]:
+    sums = np.diff(np.cumulative_sum(words[scopes.items], include_initial=True)[scopes.starts])
+    keys, factors, counts = np.unique(sums, return_index=True, return_counts=True)
+    return keys[counts == 1], factors[counts == 1]
 
 
 def _sorted_states(model: Model, names: list[str]) -> list[list[str]]:

@@ -40,6 +40,11 @@ class Losses:
     def __init__(self, alignment: Alignment) -> None:
         self._forwards, self._backwards = alignment, alignment.reversed()
 
+    @property
+    def wanted(self) -> int:
+        """How many witnesses to look for: one for each edge that could be to blame."""
+        return min(max(len(self._new_edges), 1), MAX_WITNESSES)
+
     def expected_steps(self) -> float:
         return self._inclusion.expected_steps() if self._inclusion else 0
 
@@ -49,7 +54,7 @@ class Losses:
             return []
         failing = self._inclusion.failing(lambda done: progress(0.9 * done))
         found: dict[tuple[str, ...], Witness] = {}
-        wanted, names = min(max(len(self._new_edges), 1), MAX_WITNESSES), 0
+        wanted, names = self.wanted, 0
         for number, statement in enumerate(islice(self._statements(self._inclusion, failing), 2 * wanted)):
             progress(0.9 + 0.05 * number / wanted)
             witness = explained(self._backwards, self._pruned(statement))

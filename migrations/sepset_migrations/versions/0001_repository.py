@@ -28,6 +28,7 @@ def upgrade() -> None:
         sa.Column("collection", sa.Text, nullable=False),
         sa.Column("name", sa.Text().with_variant(sa.Text(collation="C"), "postgresql"), nullable=False),
         sa.Column("latest", sa.Integer, nullable=False),
+        sa.Column("purged", sa.Integer, nullable=False),
         sa.Column("revision", sa.Integer, nullable=False),
         sa.Column("kind", sa.Text),
         sa.Column("archived", sa.Double),

@@ -15,7 +15,7 @@ from sepset_core.models.graph import Dag
 from sepset_core.statement import Statement, written_name
 
 _SECONDS_PER_CLAUSE = 5e-5
-_SECONDS_PER_VARIABLE = 5e-9
+_SECONDS_PER_STEP = 5e-9
 # A probability that is exactly on its bound must not fail by the last digit of a sum.
 _ROUNDING = 1e-12
 
@@ -26,8 +26,10 @@ class Clause(ABC):
     def estimate(self, model: Model, limits: Limits) -> Estimate:
         """A clause about structure makes at most one pass over the graph."""
         graph = graph_cost(model)
-        seconds = _SECONDS_PER_CLAUSE + _SECONDS_PER_VARIABLE * len(model.variables)
-        return graph if graph.needs_job else Estimate(seconds, graph.memory_bytes)
+        if graph.needs_job:
+            return graph
+        steps = len(model.variables) + len(model.graph.edges)
+        return Estimate(_SECONDS_PER_CLAUSE + _SECONDS_PER_STEP * steps, graph.memory_bytes)
 
     def violation(self, model: Model, limits: Limits, run: Run) -> Json | None:
         """Say how the model breaks the clause, if it does. One that cannot be evaluated is broken."""

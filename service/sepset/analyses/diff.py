@@ -1,6 +1,7 @@
 """The `diff` analysis."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, ClassVar
@@ -11,6 +12,7 @@ from sepset.analyses.definition import Analysis, Estimate, Json, Run, Stored
 from sepset.analyses.equivalence_class import edge_list
 from sepset.analyses.fields import Choice, ModelReference, ModelRequest, ModelResult, Names, SourceSchema
 from sepset.analyses.independence import StepSchema
+from sepset.analyses.running import admit
 from sepset.analyses.structure import SPRINKLER, graph_cost
 from sepset_core.independence import differences
 from sepset_core.independence.alignment import Alignment, observed
@@ -24,11 +26,12 @@ MAX_LISTED = 10_000
 VERDICTS = ("equivalent", "gained", "lost", "both")
 
 SECONDS_PER_VARIABLE = 1.5e-6
-SECONDS_PER_TABLE = 5e-6
+SECONDS_PER_WITNESS = 3e-4
+SECONDS_PER_TABLE = 1e-6
 SECONDS_PER_TABLE_ENTRY = 1e-8
-SECONDS_PER_STEP = 5e-9
+SECONDS_PER_STEP = 1e-8
 BYTES_PER_VARIABLE = 600
-BYTES_PER_TABLE = 1000
+BYTES_PER_TABLE = 500
 _PLANNING_SECONDS = 0.1
 
 
@@ -133,17 +136,28 @@ class Diff(Analysis):
     ]
 
     def estimate(self) -> Estimate:
-        costs = [_listing_cost(self.request[side]) for side in ("model", "against")]
-        seconds, memory = sum(cost.seconds for cost in costs), sum(cost.memory_bytes for cost in costs)
-        if seconds > _PLANNING_SECONDS:
-            return Estimate(seconds, memory, needs_job=True)
-        seconds += sum(losses.expected_steps() for losses in self._directions) * SECONDS_PER_STEP
-        return Estimate(seconds, memory, way_out="Compare models with fewer hidden or unshared variables.")
+        listing = self._listing_cost()
+        return replace(listing, needs_job=True) if listing.seconds > _PLANNING_SECONDS else self.dry_run()
+
+    def dry_run(self) -> Estimate:
+        listing = self._listing_cost()
+        if listing.memory_bytes > self.limits.memory_bytes:
+            return listing
+        searches = [
+            each.expected_steps() * SECONDS_PER_STEP + each.wanted * SECONDS_PER_WITNESS for each in self._losses
+        ]
+        way_out = "Compare models with fewer hidden or unshared variables."
+        return replace(listing, seconds=listing.seconds + sum(searches), way_out=way_out)
+
+    def split(self, run: Run) -> Sequence[Stored]:
+        if self._listing_cost().seconds > _PLANNING_SECONDS:
+            admit(self.dry_run(), self.limits)
+        return [None]
 
     def compute(self, part: Stored, run: Run) -> Json:
         forwards, backwards = self._alignments
-        gained = self._directions[0].witnesses(lambda done: run.report(0.45 * done))
-        lost = self._directions[1].witnesses(lambda done: run.report(0.45 + 0.45 * done))
+        gained = self._losses[0].witnesses(lambda done: run.report(0.45 * done))
+        lost = self._losses[1].witnesses(lambda done: run.report(0.45 + 0.45 * done))
         alike = all(observed(side.model).sum() == len(forwards.compared) for side in self._alignments)
         return {
             "verdict": VERDICTS[bool(gained) + 2 * bool(lost)],
@@ -153,26 +167,30 @@ class Diff(Analysis):
             "lost": lost,
         } | _changes(forwards, backwards, run)
 
+    def _listing_cost(self) -> Estimate:
+        costs = [_cost_of(self.request[side]) for side in ("model", "against")]
+        return Estimate(sum(cost.seconds for cost in costs), sum(cost.memory_bytes for cost in costs))
+
     @cached_property
     def _alignments(self) -> tuple[Alignment, Alignment]:
         forwards = Alignment(self.request["model"], self.request["against"])
         return forwards, forwards.reversed()
 
     @cached_property
-    def _directions(self) -> list["Losses"]:
+    def _losses(self) -> list["Losses"]:
         from sepset_core.independence.witnesses import Losses
 
         return [Losses(alignment) for alignment in self._alignments]
 
 
-def _listing_cost(model: Model) -> Estimate:
+def _cost_of(model: Model) -> Estimate:
     graph, count = graph_cost(model), len(model.variables)
     if graph.needs_job:
         tables, entries = 3 * count, 12 * count
     else:
         tables, entries = (len(model.factors.values), len(model.factors.values.items)) if model.has_numbers else (0, 0)
     seconds = count * SECONDS_PER_VARIABLE + tables * SECONDS_PER_TABLE + entries * SECONDS_PER_TABLE_ENTRY
-    memory = count * BYTES_PER_VARIABLE + tables * BYTES_PER_TABLE + 24 * entries
+    memory = count * BYTES_PER_VARIABLE + tables * BYTES_PER_TABLE + 32 * entries
     return Estimate(graph.seconds + seconds, graph.memory_bytes + memory)
 
 

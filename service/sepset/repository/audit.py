@@ -22,7 +22,7 @@ ACTIONS = (
     "revoke-token",
 )
 
-LAST_CHANGE = select(func.max(audit.c.id)).scalar_subquery()
+LAST_CHANGE = select(func.max(audit.c.id))
 """While this stays the same, so does everything in the repository."""
 
 _ORDER_LOCK = select(func.pg_advisory_xact_lock(int.from_bytes(b"audit")))
@@ -58,6 +58,11 @@ def record(
         connection.execute(_ORDER_LOCK)
     subject = {"collection": collection, "name": name, "alias": alias}
     connection.execute(_RECORD, subject | {"actor": actor, "action": action, "details": details, "forced": forced})
+
+
+def last_change(database: Database) -> int | None:
+    with database.reading() as connection:
+        return connection.scalar(LAST_CHANGE)
 
 
 def events(database: Database, before: int, limit: int, forced: bool | None = None, **equal: str) -> list[Event]:

@@ -68,13 +68,13 @@ class Change:
         """What the entry's blobs belong to."""
         return f"entry/{self.entry_id}"
 
-    def expect(self, what: str, digest: str | None) -> None:
-        """Hold the caller's conditions against the thing to be changed, which now has this digest or none."""
-        wanted, current = self.intent.if_match, (digest, entity_tag(self.revision))
-        if self.intent.only_new and digest:
+    def expect(self, what: str, tag: str | None) -> None:
+        """Hold the caller's conditions against the thing to be changed, which has this tag if it exists."""
+        wanted = self.intent.if_match
+        if self.intent.only_new and tag:
             raise Stale(f"If-None-Match is '*', but {what} exists already; leave the header out to change it.")
-        if wanted is not None and not (digest and any(tag in wanted for tag in current if tag)):
-            state = f"has the digest {digest}" if digest else "does not exist"
+        if wanted is not None and not (tag and (tag in wanted or entity_tag(self.revision) in wanted)):
+            state = f'is now at "{tag}"' if tag else "does not exist"
             raise Stale(f"If-Match is out of date: {what} {state}. Read it again, and then repeat the change.")
 
     def expect_entry(self) -> None:
@@ -161,5 +161,5 @@ def judged(
 
 
 def _new_entry(connection: Connection, key: dict[str, str]) -> Executable:
-    blank = {"latest": 0, "revision": 0, "description": "", "folded": key["name"].casefold()}
+    blank = {"latest": 0, "purged": 0, "revision": 0, "description": "", "folded": key["name"].casefold()}
     return upsert(connection, entries).values(key | blank).on_conflict_do_nothing()

@@ -2,12 +2,12 @@
 
 from functools import partial
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import delete, select
 
 from sepset.analyses.definition import Json
 from sepset.problems import Forbidden, NotFound
 from sepset.repository import guard, versions
-from sepset.repository.changes import Change, Intent, changing, judged
+from sepset.repository.changes import Change, Intent, changing, entity_tag, judged
 from sepset.repository.collections import MODELS
 from sepset.repository.guard import Registered, Violation
 from sepset.repository.names import check_name
@@ -29,16 +29,19 @@ def register(database: Database, name: str, owner: str, written: Json, intent: I
         raise InvalidRequest(f"'guards' is {shown(guards)}, a version, which never changes; give 'latest' or an alias.")
 
     def judge(version: Version) -> None:
-        model, left = versions.content_of(database, MODELS, version), guard.CONTRACT_SECONDS
+        model, budget = versions.content_of(database, MODELS, version), guard.Budget()
         for clause in clauses:
-            left -= guard.affordable(clause, model, min(left, guard.CLAUSE_SECONDS))
+            budget.spend(clause, model)
         if violations := guard.broken_by(model, [Registered(name, owner, guards, terms, 0)]):
             way_out = "A contract must hold when it is registered; mend it, or the model first."
             raise guard.refusal(f"{name}@{version.version} breaks", violations, way_out)
 
     guarded = partial(versions.require, collection=MODELS.name, name=name, ref=guards)
     with judged(database, MODELS, name, intent, guarded, judge) as (change, _):
-        _check_room(change, owner)
+        owners = _owners(change, owner)
+        if owner not in owners and len(owners) >= MAX_CONTRACTS:
+            detail = f"{shown(name)} has {MAX_CONTRACTS} contracts, which is the limit; remove one."
+            raise TooLarge(detail, limit=MAX_CONTRACTS)
         row = upsert(change.connection, contracts).values(
             entry_id=change.entry_id, owner=owner, guards=guards, terms=terms, updated=Now()
         )
@@ -51,9 +54,9 @@ def register(database: Database, name: str, owner: str, written: Json, intent: I
 def withdraw(database: Database, name: str, owner: str, intent: Intent) -> None:
     _check_owner(owner, intent)
     with changing(database, MODELS, name, intent) as change:
-        own = delete(contracts).where(contracts.c.entry_id == change.entry_id, contracts.c.owner == owner)
-        if not change.connection.execute(own).rowcount:
+        if owner not in _owners(change, owner):
             raise _missing(name, owner)
+        change.connection.execute(delete(contracts).filter_by(entry_id=change.entry_id, owner=owner))
         change.record("remove-contract", owner=owner)
 
 
@@ -71,7 +74,7 @@ def standing(database: Database, name: str, owner: str) -> tuple[Registered, lis
     with database.reading() as connection:
         version = versions.look_up(connection, MODELS.name, name, own[0].guards)
     broken = guard.broken_by(versions.content_of(database, MODELS, version), own) if version else guard.stranded(own)
-    return own[0], broken[: guard.MAX_REPORTED]
+    return own[0], broken
 
 
 def _check_owner(owner: str, intent: Intent) -> None:
@@ -81,12 +84,11 @@ def _check_owner(owner: str, intent: Intent) -> None:
         )
 
 
-def _check_room(change: Change, owner: str) -> None:
-    others = select(func.count()).where(contracts.c.entry_id == change.entry_id, contracts.c.owner != owner)
-    if change.connection.execute(others).scalar_one() >= MAX_CONTRACTS:
-        raise TooLarge(
-            f"{shown(change.name)} has {MAX_CONTRACTS} contracts, which is the limit; remove one.", limit=MAX_CONTRACTS
-        )
+def _owners(change: Change, owner: str) -> set[str]:
+    """Return who has a contract, once the caller's conditions on that of `owner` are met."""
+    owners = set(change.connection.scalars(select(contracts.c.owner).filter_by(entry_id=change.entry_id)))
+    change.expect(f"the contract of {shown(owner)}", entity_tag(change.revision) if owner in owners else None)
+    return owners
 
 
 def _missing(name: str, owner: str) -> NotFound:

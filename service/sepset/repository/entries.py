@@ -65,7 +65,7 @@ def purge(database: Database, collection: Collection[Any], name: str, intent: In
             change.replace(table, [])
         blobs.drop_held(change.connection, change.holder)
         _describe(change, "")
-        change.set(archived=None, kind=None)
+        change.set(archived=None, kind=None, purged=change.latest)
         change.record("purge", last_version=change.latest)
 
 

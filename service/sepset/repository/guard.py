@@ -1,6 +1,8 @@
 """Holding a change against the contracts that it touches."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from sqlalchemy import Connection, bindparam, select
@@ -43,6 +45,31 @@ class Registered:
     updated: float
 
 
+@dataclass
+class Budget:
+    """What one contract may cost, by estimate and not by the clock."""
+
+    scale: float = 1
+    spent: float = 0
+
+    def spend(self, clause: Clause, model: Model) -> None:
+        cost, seconds = clause.estimate(model, LIMITS), self.scale * CLAUSE_SECONDS
+        if cost.needs_job or cost.seconds > seconds or cost.memory_bytes > LIMITS.memory_bytes:
+            need = "a job" if cost.needs_job else f"about {cost.seconds:.2g} s and {in_bytes(cost.memory_bytes)}"
+            raise TooLarge(
+                f"The clause {shown(str(clause))} is too costly to run on every change: it needs {need}, and the "
+                f"limit is {seconds:g} s and {in_bytes(LIMITS.memory_bytes)}. Run it with `check` instead.",
+                limit_seconds=seconds,
+            )
+        self.spent += cost.seconds
+        if self.spent > (seconds := self.scale * CONTRACT_SECONDS):
+            raise TooLarge(
+                f"The contract is too costly to run on every change: its clauses pass the limit of {seconds:g} s at "
+                f"{shown(str(clause))}. Keep fewer, and run the others with `check`.",
+                limit_seconds=seconds,
+            )
+
+
 def guarding(connection: Connection, collection: str, name: str, ref: str | None = None) -> list[Registered]:
     """Return the contracts that guard `latest` or an alias, or else all of them."""
     rows = connection.execute(_GUARDING if ref else _ALL, {"collection": collection, "name": name, "ref": ref})
@@ -51,35 +78,27 @@ def guarding(connection: Connection, collection: str, name: str, ref: str | None
 
 def broken_by(model: Any, registered: list[Registered]) -> list[Violation]:
     """Evaluate contracts inline. A clause that has become too costly for that is broken."""
-    violations = []
+    violations: list[Violation] = []
     for contract in registered:
-        left = HEADROOM * CONTRACT_SECONDS
-        for clause in clauses_in(contract.terms):
-            try:
-                left -= affordable(clause, model, min(left, HEADROOM * CLAUSE_SECONDS))
-                violation = clause.violation(model, LIMITS, LocalRun())
-            except TooLarge as error:
-                violation = clause.unanswerable(error)
-            violations += [{"owner": contract.owner} | violation] if violation else []
+        found = islice(_violations(model, clauses_in(contract.terms)), MAX_REPORTED)
+        violations += [{"owner": contract.owner} | violation for violation in found]
     return violations
+
+
+def _violations(model: Model, clauses: list[Clause]) -> Iterator[Violation]:
+    budget = Budget(HEADROOM)
+    for clause in clauses:
+        try:
+            budget.spend(clause, model)
+            violation = clause.violation(model, LIMITS, LocalRun())
+        except TooLarge as error:
+            violation = clause.unanswerable(error)
+        if violation:
+            yield violation
 
 
 def clauses_in(terms: Json) -> list[Clause]:
     return clauses_of(load(_SCHEMA, terms))
-
-
-def affordable(clause: Clause, model: Model, seconds: float) -> float:
-    """Return the seconds that a clause should take, or raise `TooLarge` if that is more than `seconds`."""
-    estimate = clause.estimate(model, LIMITS)
-    if estimate.needs_job or estimate.seconds > seconds or estimate.memory_bytes > LIMITS.memory_bytes:
-        raise TooLarge(
-            f"The clause {shown(str(clause))} is too costly to run on every change: it needs about "
-            f"{estimate.seconds:.2g} s and {in_bytes(estimate.memory_bytes)}{', as a job' * estimate.needs_job}, where "
-            f"{seconds:.2g} s and {in_bytes(LIMITS.memory_bytes)} are allowed. Run it with `check` instead.",
-            needed_seconds=estimate.seconds,
-            limit_seconds=seconds,
-        )
-    return estimate.seconds
 
 
 def stranded(registered: list[Registered]) -> list[Violation]:
@@ -106,6 +125,6 @@ def refusal(opening: str, violations: list[Violation], way_out: str) -> Contract
         f"{opening} the contract of {shown(each['owner'])}, clause {shown(each['clause'])}: {each['detail']}"
         for each in violations[:MAX_TOLD]
     ]
-    more = [f"{len(violations):,} clauses fail in all."] * (len(violations) > MAX_TOLD)
+    more = ["More clauses fail; see 'violations'."] * (len(violations) > MAX_TOLD)
     owners = sorted({violation["owner"] for violation in violations})
     return ContractBroken(" ".join([*told, *more, way_out]), owners=owners, violations=violations[:MAX_REPORTED])

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, LargeBinary, func, literal, select
+from sqlalchemy import Column, ColumnElement, Connection, LargeBinary, Select, func, literal, select
 
 from sepset.repository.changes import IS_LATEST, missing
 from sepset.repository.collections import Collection
@@ -56,16 +56,17 @@ def index_rows(variables: Iterable[str]) -> list[dict[str, Any]]:
 
 def search(database: Database, collection: Collection[Any], wanted: Filter, after: str, limit: int) -> list[Entry]:
     """Return a page of the entries that pass the filter, by name."""
-    query = _ENTRIES.where(entries.c.collection == collection.name, *_conditions(wanted, database.embedded))
+    # Choosing the page first keeps the join with the versions small, whatever a planner guesses of the filter.
+    chosen = _passing(entries.c.id, collection, wanted, database).where(entries.c.name > after).limit(limit)
     with database.reading() as connection:
-        return _completed(connection, connection.execute(query.where(entries.c.name > after).limit(limit)))
+        ids = connection.scalars(chosen).all()
+        return _completed(connection, connection.execute(_ENTRIES.where(entries.c.id.in_(ids))))
 
 
 def matching(database: Database, collection: Collection[Any], wanted: Filter, limit: int) -> list[str]:
     """Return the names alone."""
-    query = _ENTRIES.where(entries.c.collection == collection.name, *_conditions(wanted, database.embedded))
     with database.reading() as connection:
-        return list(connection.scalars(query.with_only_columns(entries.c.name).limit(limit)))
+        return list(connection.scalars(_passing(entries.c.name, collection, wanted, database).limit(limit)))
 
 
 def describe(database: Database, collection: Collection[Any], name: str) -> Entry:
@@ -79,6 +80,11 @@ def describe(database: Database, collection: Collection[Any], name: str) -> Entr
 
 def _hash(variable: str) -> bytes:
     return hashlib.blake2b(variable.casefold().encode(), digest_size=8).digest()
+
+
+def _passing(column: Column[Any], collection: Collection[Any], wanted: Filter, database: Database) -> Select[Any]:
+    query = select(column).where(entries.c.collection == collection.name, entries.c.latest > entries.c.purged)
+    return query.where(*_conditions(wanted, database.embedded)).order_by(entries.c.name)
 
 
 def _conditions(wanted: Filter, embedded: bool) -> Iterable[ColumnElement[bool]]:

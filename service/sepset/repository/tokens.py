@@ -60,7 +60,9 @@ ADMIN = Caller("admin", Role.ADMIN)
 """Whom the configured admin token acts for. That token is not in the database; changing the setting replaces it."""
 
 IS_VALID = and_(tokens.c.revoked.is_(None), or_(tokens.c.expires.is_(None), tokens.c.expires > Now()))
-_BY_HASH = select(tokens.c.name, tokens.c.role, audit.LAST_CHANGE).where(tokens.c.hash == bindparam("hash"), IS_VALID)
+_BY_HASH = select(tokens.c.name, tokens.c.role, audit.LAST_CHANGE.scalar_subquery()).where(
+    tokens.c.hash == bindparam("hash"), IS_VALID
+)
 _TOKENS: Select[*tuple[Any, ...]] = select(*tokens.c["id", "name", "role", "created", "expires", "revoked"], IS_VALID)
 
 

@@ -8,6 +8,7 @@ from sqlalchemy import Connection, bindparam, select
 
 from sepset.cache import remember
 from sepset.problems import NotFound
+from sepset.repository import audit
 from sepset.repository.changes import NAMED, missing
 from sepset.repository.collections import COLLECTIONS, Collection, Content
 from sepset.repository.names import is_name
@@ -80,12 +81,12 @@ def resolve(
 ) -> tuple[Any, dict[str, Any]]:
     """Return what `name`, `name@3` or `name@alias` stands for, and which version that is.
 
-    A request passes its caller's `as_of`, which saves the query while nothing in the repository has changed. A job
-    that was accepted earlier passes `archived`, and so still loads its version.
+    The answer is remembered until the repository next changes. A request passes its caller's `as_of`, which saves
+    asking whether it has. A job that was accepted earlier passes `archived`, and so still loads its version.
     """
     name, at, ref = reference.partition("@")
-    look = _found if as_of is not None else _found.__wrapped__
-    version = look(database, collection, name, ref if at else "latest", archived, as_of)
+    as_of = audit.last_change(database) if as_of is None else as_of
+    version = _found(database, collection, name, ref if at else "latest", archived, as_of)
     source = {"name": version.name, "version": version.version, "digest": version.digest}
     return content_of(database, COLLECTIONS[collection], version), source
 

@@ -20,7 +20,7 @@ from alembic import command
 from alembic.config import Config
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import JSON, Connection, MetaData, Table, Text, cast, column, func, insert, literal, select, table
+from sqlalchemy import DDL, JSON, Connection, MetaData, Table, Text, cast, column, func, insert, literal, select, table
 
 from sepset import __version__
 from sepset.store import tables
@@ -77,7 +77,7 @@ def restore(database: Database, path: Path) -> Counter[str]:
             connection.execute(insert(target), [dict(zip(batch["columns"], row, strict=True)) for row in batch["rows"]])
             counts[batch["table"]] += len(batch["rows"])
         if not database.embedded:
-            _advance_sequences(connection)
+            _settle_postgresql(connection)
         command.upgrade(_migrations(connection), "head")
     return counts
 
@@ -127,8 +127,10 @@ def _clear(connection: Connection) -> None:
     command.stamp(_migrations(connection), "base", purge=True)
 
 
-def _advance_sequences(connection: Connection) -> None:
+def _settle_postgresql(connection: Connection) -> None:
+    """Tell the planner of the new rows, and move each sequence past them."""
     for each in _reflected(connection):
+        connection.execute(DDL("ANALYZE %(table)s").against(each))
         if (serial := each.autoincrement_column) is not None:
             sequence = func.pg_get_serial_sequence(each.name, serial.name)
             connection.execute(select(func.setval(sequence, func.max(serial))))

@@ -10,6 +10,7 @@ entries = Table(
     Column("collection", Text, nullable=False),
     Column("name", Text().with_variant(Text(collation="C"), "postgresql"), nullable=False),
     Column("latest", Integer, nullable=False),
+    Column("purged", Integer, nullable=False),  # the versions up to this one are gone
     Column("revision", Integer, nullable=False),  # counts every change
     Column("kind", Text),
     Column("archived", Double),
