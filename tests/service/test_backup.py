@@ -111,6 +111,6 @@ def test_the_commands_refuse_what_is_missing_damaged_or_too_new(tmp_path):
     }.items():
         file.write_bytes(content)
         status, output = sepset("copy", "restore", str(file))
-        assert status == 1 and cause in output
+        assert status == 2 and cause in output
     file.write_bytes(whole)
     assert "versions: 2" in sepset("copy", "restore", str(file))[1]

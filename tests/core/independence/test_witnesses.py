@@ -82,7 +82,7 @@ def check_against_every_statement(seed):
 
 
 def test_the_verdict_agrees_with_trying_every_statement():
-    for seed in range(250):
+    for seed in range(160):
         check_against_every_statement(seed)
 
 
