@@ -25,7 +25,7 @@ class Format:
 
 @dataclass(frozen=True)
 class Export:
-    """`suffix` includes its dot. `warnings` say what was renamed or could not be kept."""
+    """`content` is UTF-8, and `suffix` includes its dot. `warnings` say what was renamed or could not be kept."""
 
     content: bytes
     media_type: str
@@ -33,16 +33,15 @@ class Export:
     warnings: tuple[str, ...]
 
 
-_TEXT = "text/plain; charset=utf-8"
 FORMATS = {
     "json": Format((".json",), r"\{", "application/json"),
-    "bif": Format((".bif",), r"network\b", _TEXT),
+    "bif": Format((".bif",), r"network\b", "text/plain"),
     "xmlbif": Format((".xml", ".bifxml", ".xmlbif", ".xbif"), r"(<(?s:.*?))?<BIF\b", "application/xml"),
-    "net": Format((".net", ".hugin"), r"net\s*\{", _TEXT),
+    "net": Format((".net", ".hugin"), r"net\s*\{", "text/plain"),
     "xdsl": Format((".xdsl",), r"(<(?s:.*?))?<smile\b", "application/xml"),
-    "uai": Format((".uai",), r"(MARKOV|BAYES)\b", _TEXT),
-    "dagitty": Format((".dagitty", ".dag"), r"(dag|pdag|mag|pag)\b", _TEXT),
-    "dot": Format((".dot", ".gv"), r"(strict|digraph)\b|graph\b(?! nodes:)", "text/vnd.graphviz; charset=utf-8"),
+    "uai": Format((".uai",), r"(MARKOV|BAYES)\b", "text/plain"),
+    "dagitty": Format((".dagitty", ".dag"), r"(dag|pdag|mag|pag)\b", "text/plain"),
+    "dot": Format((".dot", ".gv"), r"(strict|digraph)\b|graph\b(?! nodes:)", "text/vnd.graphviz"),
     "dsc": Format((".dsc",), r"belief\s+network\b"),
     "dne": Format((".dne", ".dnet"), r"bnet\b"),
     "tetrad": Format((".tetrad",), r"graph nodes:"),

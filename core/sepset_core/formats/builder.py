@@ -83,6 +83,8 @@ class Builder:
             raise malformed(1, "it declares no variable")
         document = self._network() if any(table.rule for table in self._tables.values()) else self._graph()
         model = built(document | {"variables": list(self.variables.values())}, self._line_of)
+        if not model.has_numbers and any(model.variables.states):
+            self.warnings.append("The file has states but no probabilities, so the model is a bare graph.")
         if self._cut_labels:
             self.warnings.append(f"The labels of {listed(self._cut_labels)} are cut to {MAX_NAME_LENGTH:,} characters.")
         model.warnings = (*self.warnings, *model.warnings)

@@ -27,7 +27,7 @@ MAX_INHERITED_CHARACTERS = 10_000_000
 
 
 def read(text: str) -> Model:
-    scanner = Scanner(without_comments(text, C_COMMENTS), r"\w+")
+    scanner = Scanner(without_comments(text, C_COMMENTS), r'[^\s,;(){}"=]+')
     if not scanner.keyword("bnet"):
         raise scanner.expected("'bnet'")
     if not scanner.sees("{"):

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
 
+import numpy as np
 import orjson
 
 from sepset_core.arrays import Floats
@@ -76,14 +76,20 @@ def losses(model: Model, format: str, kept: Collection[str] = ()) -> list[str]:
     return warnings
 
 
+def rounding(nodes: Sequence[Node], grid: float) -> list[str]:
+    """Warn of the positions that are not on a format's `grid`."""
+    moved = [node.name for node in nodes if any(coordinate % grid for coordinate in node.notes.get("position", ()))]
+    return [f"The positions of {listed(moved)} are rounded."] if moved else []
+
+
 def properties(notes: Notes, spelled: Callable[[str], str]) -> list[str]:
     """Return the free-text properties in which BIF and XMLBIF keep a position and a label."""
     texts = [f"label = {spelled(on_one_line(notes['label']))}"] if "label" in notes else []
     return texts + ([f"position = ({coordinates(notes['position'], ', ')})"] if "position" in notes else [])
 
 
-def coordinates(position: Sequence[Any], separator: str) -> str:
-    return separator.join(repr(coordinate).removesuffix(".0") for coordinate in position)
+def coordinates(position: Sequence[float], separator: str) -> str:
+    return separator.join(np.format_float_positional(coordinate, trim="-") for coordinate in position)
 
 
 def on_one_line(label: str) -> str:

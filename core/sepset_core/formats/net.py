@@ -9,7 +9,7 @@ from sepset_core.arrays import Floats
 from sepset_core.errors import listed, shown
 from sepset_core.formats.attributes import Attributes, read_attribute, read_attributes
 from sepset_core.formats.builder import Builder
-from sepset_core.formats.exporting import CONTROLS, Renamer, Written, losses, nodes_of, titles
+from sepset_core.formats.exporting import CONTROLS, Renamer, Written, losses, nodes_of, rounding, titles
 from sepset_core.formats.scanner import Scanner, malformed, quoted, unsupported, unsupported_node, without_comments
 from sepset_core.formats.tables import Family, Table
 from sepset_core.models import Model
@@ -126,14 +126,13 @@ def write(model: Model) -> Written:
     states = Renamer(rf'["\\{CONTROLS}]', "$")
     identifiers = names.fitted([node.name for node in nodes])
     labels, displaced = titles(nodes, identifiers)
-    lines, rounded = ["net", "{", "  node_size = (80 40);", "}"], []
+    lines = ["net", "{", "  node_size = (80 40);", "}"]
     for node, identifier, label in zip(nodes, identifiers, labels, strict=True):
         own = " ".join(map(quoted, states.fitted(node.states, node.name)))
         lines += [f"node {identifier}", "{", f"  label = {quoted(label)};", f"  states = ({own});"]
         if position := node.notes.get("position"):
             x, y = map(round, position)
             lines.append(f"  position = ({x} {y});")
-            rounded += [node.name] * ([x, y] != position)
         lines.append("}")
     for node, identifier in zip(nodes, identifiers, strict=True):
         given = " ".join(identifiers[parent] for parent in node.parents)
@@ -143,4 +142,4 @@ def write(model: Model) -> Written:
             groups = ["(" + "\n    ".join(groups[at : at + size]) + ")" for at in range(0, len(groups), size)]
         lines += [f"potential ({identifier}{given and f' | {given}'})", "{", f"  data = {groups[0]};", "}"]
     warnings = names.warnings("net") + states.warnings("net") + displaced + losses(model, "net", ["label", "position"])
-    return "\n".join([*lines, ""]), warnings + [f"The positions of {listed(rounded)} are rounded."] * bool(rounded)
+    return "\n".join([*lines, ""]), warnings + rounding(nodes, 1)

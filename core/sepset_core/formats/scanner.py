@@ -21,7 +21,7 @@ _ESCAPES = {'\\"': '"', "\\\\": "\\", "\\n": "\n"}
 _NAMES = re.compile(rf'{STRING}|[^\s,"]+')
 _PLAIN_FAMILY = re.compile(r"\(\s*+(\w++)\s*+(?:\|([\w\s,]*+))?\)")
 _SPACE = re.compile(r"\s*")
-_NEXT_WORD = re.compile(r"\w+|\S")
+_NEXT_WORD = re.compile(r"(?:\w|[^\s\x00-\x7f]){1,100}|\S")
 _PIECE_LENGTH = 2**16
 _PIECE = re.compile(rf"(?s).{{1,{_PIECE_LENGTH}}}\S*")
 

@@ -61,7 +61,7 @@ class StatementReader(ABC):
         if not self.scanner.sees("{"):
             self.identifier()
         self.read_statements(self.scanner.block("{", "}"), {"node": {}, "edge": {}})
-        self.scanner.match(_SEPARATORS)
+        self.scanner.take(";")
         if not self.scanner.ended:
             raise self.scanner.expected("the end of the file, which holds one graph,")
 
@@ -69,7 +69,7 @@ class StatementReader(ABC):
         """Read statements, which start from the `outer` defaults, and return the nodes that they name."""
         scanner, defaults, members = self.scanner, dict(outer), dict[str, None]()
         for line in lines:
-            if scanner.match(_SEPARATORS):
+            if scanner.take(";"):
                 continue
             if keyword := self.default_keyword():
                 defaults[keyword] = defaults.get(keyword, {}) | self._settings()

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from sepset_core.arrays import Ragged
+from sepset_core.arrays import Floats, Ragged
 from sepset_core.errors import InvalidRequest
 from sepset_core.formats.builder import Figures, built
 from sepset_core.formats.counted import Counted
@@ -32,10 +32,32 @@ def read(text: str) -> Model:
     sizes = [numbers.whole("a variable's number of states", 1, MAX_STATES_OF_ONE) for _ in range(count)]
     check_size(sum(sizes), MAX_STATES, "states")
     directed = kind == "bayes"
+    scopes = _read_scopes(numbers, count, directed)
+    tables, places = _read_tables(numbers, scopes, sizes)
+
+    def line_of(figures: Figures) -> int:
+        if "factor" in figures:
+            return numbers.line_of(places[figures["factor"]])
+        variable = int(figures["edge"][1] if "edge" in figures else figures.get("table", 0))
+        place = max((at for at, scope in zip(places, scopes, strict=True) if scope[-1:] == [variable]), default=0)
+        return numbers.line_of(place + 1 + figures.get("row", 0) * sizes[variable])
+
+    model = built(_document(sizes, scopes, tables, directed), line_of)
+    if any(len(scope) > 2 for scope in scopes) and _PYAGRUM_COMMENT.search(text):
+        model.warnings = (_PYAGRUM_WARNING, *model.warnings)
+    return model
+
+
+def _read_scopes(numbers: Counted, count: int, directed: bool) -> list[list[int]]:
     scopes = []
     for _ in range(numbers.whole("the number of tables", *((count, count) if directed else (0, MAX_EDGES)))):
         length = numbers.whole("the size of a scope", int(directed), count)
         scopes.append([numbers.whole("a variable of a scope", 0, count - 1) for _ in range(length)])
+    return scopes
+
+
+def _read_tables(numbers: Counted, scopes: list[list[int]], sizes: list[int]) -> tuple[list[Floats], list[int]]:
+    """Return the tables, and the place among the file's numbers where each begins."""
     tables, places = [], []
     for scope in scopes:
         size = 1
@@ -45,8 +67,11 @@ def read(text: str) -> Model:
         places.append(numbers.at)
         tables.append(numbers.block("a table", numbers.whole("the size of a table, given its scope,", size, size)))
     numbers.finish("the last table")
+    return tables, places
 
-    names = list(map(str, range(max(count, *sizes))))
+
+def _document(sizes: list[int], scopes: list[list[int]], tables: list[Floats], directed: bool) -> Document:
+    names = list(map(str, range(max(len(sizes), *sizes))))
     states = {size: names[:size] for size in set(sizes)}
     document: Document = {
         "kind": "bayesian_network" if directed else "markov_network",
@@ -57,18 +82,7 @@ def read(text: str) -> Model:
         document["tables"] = [{"variable": s[-1], "parents": s[:-1], "probabilities": table} for s, table in named]
     else:
         document["factors"] = [{"variables": scope, "values": table} for scope, table in named]
-
-    def line_of(figures: Figures) -> int:
-        if "factor" in figures:
-            return numbers.line_of(places[figures["factor"]])
-        variable = int(figures["edge"][1] if "edge" in figures else figures.get("table", 0))
-        place = max((at for at, scope in zip(places, scopes, strict=True) if scope[-1:] == [variable]), default=0)
-        return numbers.line_of(place + 1 + figures.get("row", 0) * sizes[variable])
-
-    model = built(document, line_of)
-    if any(len(scope) > 2 for scope in scopes) and _PYAGRUM_COMMENT.search(text):
-        model.warnings = (_PYAGRUM_WARNING, *model.warnings)
-    return model
+    return document
 
 
 def write(model: Model) -> Written:
@@ -92,5 +106,5 @@ def write(model: Model) -> Written:
     if named or any(
         list(names) != list(map(str, range(len(names)))) for names in (variables.names, *set(variables.states))
     ):
-        warnings.append("The format 'uai' has no names: variables and states are renamed 0, 1, … in declared order.")
+        warnings.insert(0, "The format 'uai' has no names: variables and states are renamed 0, 1, … in declared order.")
     return "\n".join([*lines, ""]), warnings

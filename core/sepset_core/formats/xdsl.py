@@ -8,7 +8,7 @@ import numpy as np
 from sepset_core.arrays import Floats
 from sepset_core.errors import shown
 from sepset_core.formats.builder import Builder
-from sepset_core.formats.exporting import Renamer, Written, losses, nodes_of, on_one_line, titles
+from sepset_core.formats.exporting import Renamer, Written, losses, nodes_of, on_one_line, rounding, titles
 from sepset_core.formats.markup import Element, parsed
 from sepset_core.formats.scanner import malformed, unsupported, unsupported_node
 from sepset_core.formats.tables import Family, Rule, Table
@@ -123,4 +123,5 @@ def write(model: Model) -> Written:
         *("  <extensions>", '    <genie version="1.0" app="Sepset" name="Network1">', *drawings),
         *("    </genie>", "  </extensions>", "</smile>", ""),
     ]
-    return "\n".join(lines), renamer.warnings("xdsl") + displaced + losses(model, "xdsl", kept=["label", "position"])
+    warnings = renamer.warnings("xdsl") + displaced + losses(model, "xdsl", kept=["label", "position"])
+    return "\n".join(lines), warnings + rounding(nodes, 0.5)

@@ -41,6 +41,7 @@ def test_states_need_no_quotes(state):
 def test_tables_without_numbers_are_a_bare_graph():
     model = read(HEAD.split("probability")[0] + "probability ( wet | rain, hose ) { }", "bif")
     assert (model.has_numbers, edges_of(model)) == (False, EDGES)
+    assert "bare graph" in model.warnings[0]
 
 
 @pytest.mark.parametrize(

@@ -113,6 +113,7 @@ def test_other_graphs_are_unsupported(format, text, line, words):
         ("dagitty", "dag {\na [latent,selected] }", 2, "both latent and selected"),
         ("dot", "digraph { a }\ndigraph { b }", 2, "one graph"),
         ("dot", "digraph {\nblood-pressure -> b }", 2, "'-'"),
+        ("dot", "digraph { size=8,5; a }", 1, "','"),
         ("dot", "digraph { }", 1, "no variable"),
         ("tetrad", TETRAD + "1. a --> d", 5, "'d' is used but never declared"),
         ("tetrad", TETRAD + "1. a -> b", 5, "not an edge"),

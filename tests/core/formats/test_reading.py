@@ -65,6 +65,12 @@ def test_graphs_keep_their_edges(format):
     assert (model.kind, model.has_numbers, edges_of(model)) == ("bayesian_network", False, EDGES)
 
 
+@pytest.mark.parametrize("name", ["re\u0301sultat", "बारिश", "雨"])
+@pytest.mark.parametrize("format", [*NETWORKS, *GRAPHS])
+def test_names_may_be_in_any_script(format, name):
+    assert (name, "wet") in edges_of(read(SAMPLES[format].replace("rain", name), format))
+
+
 @pytest.mark.parametrize("saving", SAVINGS)
 @pytest.mark.parametrize("format", READABLE)
 def test_a_file_is_the_same_however_it_was_saved_or_named(format, saving):

@@ -167,6 +167,9 @@ def test_what_a_format_cannot_keep_is_a_warning():
     export = write_model(build_model(document), "xmlbif")
     assert read_model(export.content).variables.names == ["rain", "hose", "wet[1]", "wet[2]"]
     assert "selected: 'rain'" in export.warnings[0] and "unrolled" in export.warnings[1]
+    document["variables"][0]["position"] = [0.3, 1]
+    for format in ("net", "xdsl"):
+        assert "'rain' are rounded" in write_model(build_model(document), format).warnings[-1]
     assert "graph alone" in write_model(GARDEN, "dot").warnings[0]
 
 
