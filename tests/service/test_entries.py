@@ -171,3 +171,18 @@ def test_a_purge_removes_the_content(database):
     entries.purge(database, MODELS, "m", BY_ADMIN)
     with database.reading() as connection:
         assert connection.scalar(select(func.count()).select_from(chunks)) == 0
+
+
+def test_datasets_have_aliases_tags_search_and_an_archive_too(embedded_api):
+    api, column = embedded_api, fresh_name()
+    name = api.upload("data.csv", f"{column},b\nx,u\ny,v\n".encode(), to="datasets")
+    path = f"/v1/datasets/{name}"
+    api.call("PUT", f"{path}/aliases/prod", {"version": 1})
+    entry = api.call("PATCH", path, {"tags": ["survey"]})
+    assert entry["aliases"] == {"prod": 1} and names(api, variable=column) == []
+    assert api.get("/v1/datasets", variable=column, tag="survey")["items"] == [entry]
+    api.call("DELETE", path)
+    api.call("POST", f"{path}/purge")
+    assert (
+        api.get("/v1/datasets", prefix=name)["items"] == api.get("/v1/datasets", prefix=name, archived=1)["items"] == []
+    )

@@ -43,7 +43,8 @@ class WitnessSchema(Schema):
     given = Names("The observed variables.", required=True)
     path = fields.List(fields.Nested(StepSchema), required=True, metadata={"description": "The open path."})
     edge = Names(
-        "The edge to blame, which the other model lacks or has reversed. Null where what is selected is to blame.",
+        "The edge to blame, which the other model lacks or has reversed. Null where what is selected is to blame, "
+        "or the edge lies past the end of a truncated path.",
         required=True,
         allow_none=True,
     )

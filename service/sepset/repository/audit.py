@@ -60,9 +60,9 @@ def record(
     connection.execute(_RECORD, subject | {"actor": actor, "action": action, "details": details, "forced": forced})
 
 
-def last_change(database: Database) -> int | None:
+def last_change(database: Database) -> int:
     with database.reading() as connection:
-        return connection.scalar(LAST_CHANGE)
+        return int(connection.scalar(LAST_CHANGE) or 0)
 
 
 def events(database: Database, before: int, limit: int, forced: bool | None = None, **equal: str) -> list[Event]:

@@ -20,7 +20,7 @@ from alembic import command
 from alembic.config import Config
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import DDL, JSON, Connection, MetaData, Table, Text, cast, column, func, insert, literal, select, table
+from sqlalchemy import JSON, Connection, MetaData, Table, Text, cast, column, func, insert, literal, select, table
 
 from sepset import __version__
 from sepset.store import tables
@@ -130,7 +130,7 @@ def _clear(connection: Connection) -> None:
 def _settle_postgresql(connection: Connection) -> None:
     """Tell the planner of the new rows, and move each sequence past them."""
     for each in _reflected(connection):
-        connection.execute(DDL("ANALYZE %(table)s").against(each))
+        connection.exec_driver_sql(f"ANALYZE {connection.dialect.identifier_preparer.format_table(each)}")
         if (serial := each.autoincrement_column) is not None:
             sequence = func.pg_get_serial_sequence(each.name, serial.name)
             connection.execute(select(func.setval(sequence, func.max(serial))))
