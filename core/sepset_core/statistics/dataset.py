@@ -1,6 +1,7 @@
 """An immutable table of observations, packed by column, and its canonical form."""
 
 import hashlib
+import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ MAX_LEVELS = 65_535
 MAX_COUNTABLE_VALUES = 255
 _LENGTH_BYTES = 8
 _ALIGNMENT = 64
+_BETWEEN_WORDS = re.compile(r"(?<=[^\W_])[\s_.-]+(?=[^\W\d_])")
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,7 +92,7 @@ class Dataset:
         self._numbers = {column.name: number for number, column in enumerate(columns)}
 
     def index(self, name: str) -> int:
-        """Return the place of the column with this name, or of the only one that differs from it in letter case."""
+        """Return the place of the column with this name, or of the only one that is the same when folded."""
         if name in self._numbers:
             return self._numbers[name]
         if len(alike := self._folded_numbers.get(folded(name), ())) == 1:
@@ -160,8 +162,8 @@ def complete_rows(columns: Iterable[Column]) -> Flags | None:
 
 
 def folded(text: str) -> str:
-    """Return what is left of a name without its letter case and the way its accents are encoded."""
-    return unicodedata.normalize("NFKC", text).casefold()
+    """Return what is left of a name without its letter case, its accents' encoding and the marks between words."""
+    return _BETWEEN_WORDS.sub(" ", unicodedata.normalize("NFKC", text).casefold())
 
 
 def written_number(number: float) -> str:

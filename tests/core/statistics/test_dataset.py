@@ -35,8 +35,8 @@ def test_a_stored_dataset_comes_back_the_same_and_immutable(levels):
 
 
 def test_a_name_may_differ_in_case_unless_that_is_ambiguous():
-    data = dataset(Größe=[1], ab=[1], AB=[1])
-    assert [data.index(name) for name in ("GRÖSSE", "ab", "AB")] == [0, 1, 2]
+    data = dataset(Größe=[1], ab=[1], AB=[1], wet_grass=[1])
+    assert [data.index(name) for name in ("GRÖSSE", "ab", "AB", "Wet Grass", "wet.grass")] == [0, 1, 2, 3, 3]
     with pytest.raises(UnknownVariable, match="Did you mean"):
         data.index("Ab")
 

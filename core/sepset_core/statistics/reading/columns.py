@@ -27,11 +27,22 @@ _CODE = re.compile(r"0\d+")
 
 
 def tidy(cell: str) -> str:
-    """Drop the spaces around a cell, and the quotes that such a space hid from the parser."""
-    text = cell.strip()
+    """Drop a cell's padding, and the quotes that a space before them hid from the parser."""
+    text = cell.replace("\0", "").strip()
     if cell.startswith(' "') and text.endswith('"'):
         text = text[1:-1].strip()
     return unicodedata.normalize("NFC", text)
+
+
+def is_total(text: str) -> bool:
+    return text.casefold().rstrip(":") in _TOTALS
+
+
+def totals_refused(text: str) -> InvalidRequest:
+    return InvalidRequest(
+        f"The last row, {shown(text)}, looks like totals; remove it. If it is an observation, name its column and "
+        "upload with type=COLUMN:discrete."
+    )
 
 
 class ColumnBuilder:
@@ -156,13 +167,8 @@ class ColumnBuilder:
                 for text, number in zip(texts, numbers.tolist(), strict=True)
             ]
             texts = ["" if self._is_missing(text, NO_NUMBER) else text for text in texts]
-        elif is_plain and is_word.sum() == 1 and is_word[1] and self._occurs_only_at(1, 0):
-            raise self._no_number(texts[1], 0)
-        elif not self._kind and texts[-1].casefold() in _TOTALS and self._occurs_only_at(len(texts) - 1, -1):
-            raise InvalidRequest(
-                f"The last row, {shown(texts[-1])} in column {shown(self.name)}, looks like totals and not an "
-                "observation; remove it, or upload with type=COLUMN:discrete."
-            )
+        elif not self._kind and is_total(texts[-1]) and self._occurs_only_last(len(texts) - 1):
+            raise totals_refused(texts[-1])
         return self._discrete(texts, numbers)
 
     def _measures(self, numbers: Floats, is_word: Flags) -> bool:
@@ -173,10 +179,10 @@ class ColumnBuilder:
         rows = sum(np.count_nonzero(block) for block in self._blocks)
         return bool((numbers % 1).any()) or distinct > min(MAX_WHOLE_LEVELS, max(2, rows / 2))
 
-    def _occurs_only_at(self, code: int, place: int) -> bool:
+    def _occurs_only_last(self, code: int) -> bool:
         codes = np.concatenate(self._blocks)
         codes = codes[codes > 0]
-        return len(codes) > 2 and codes[place] == code and np.count_nonzero(codes == code) == 1
+        return len(codes) > 2 and not (codes[:-1] == code).any()
 
     def _discrete(self, texts: list[str], numbers: Floats) -> Column:
         keys = zip(np.nan_to_num(numbers, nan=np.inf).tolist(), texts, strict=True)
@@ -203,7 +209,10 @@ def _doubts(name: str, levels: Sequence[str], rows: int, mind_markers: bool) -> 
     if not levels:
         doubts.append(f"{where} has no values.")
     if len(levels) > max(MAX_WHOLE_LEVELS, rows / 4):
-        return [f"{where} was read as discrete, with {len(levels):,} levels such as {shown(levels[0])}."]
+        return [
+            f"{where} is discrete, with {len(levels):,} levels such as {shown(levels[0])}; if they are measurements, "
+            "save them as bare numbers, without a unit."
+        ]
     if mind_markers and (markers := [level for level in levels if level.casefold() in NO_NUMBER | {"?"}]):
         doubts.append(f"{where} keeps {listed(markers)} as a level; list it in 'missing' if it means no value.")
     spellings: dict[str, list[str]] = {}

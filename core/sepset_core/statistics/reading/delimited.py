@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.csv as arrow_csv
 
 from sepset_core.errors import InvalidRequest, shown
+from sepset_core.statistics.reading.columns import is_total, tidy, totals_refused
 from sepset_core.statistics.reading.layout import Layout, find_layout, is_filler
 from sepset_core.statistics.reading.options import MAX_TEXT_BYTES, ReadOptions, check_size
 from sepset_core.statistics.reading.table import Reading, TableBuilder
@@ -29,7 +30,7 @@ def read_delimited(file: BinaryIO, options: ReadOptions) -> Reading:
     text = io.TextIOWrapper(file, encoding)
     try:
         sample = codecs.getincrementaldecoder(encoding)().decode(start).removeprefix("\ufeff")
-        if "\0" in sample[:200]:
+        if sample.count("\0", 0, 200) > 3:
             raise InvalidRequest("The file is not a table of text; upload CSV, TSV or Parquet, gzipped or not.")
         return _read(text, find_layout(sample, is_whole, options), options)
     except UnicodeError:
@@ -49,16 +50,20 @@ def _read(text: TextIO, layout: Layout, options: ReadOptions) -> Reading:
     table = TableBuilder(names, options, layout.decimal, first_row=layout.header_end + 1)
     for _ in range(layout.header_end):
         text.readline()
-    rows_above, length = layout.header_end, 0
+    rows_above, length, last_name = layout.header_end, 0, ""
     for block in _blocks(text, min(BLOCK_LENGTH_PER_COLUMN * len(names), MAX_BLOCK_LENGTH)):
         length += len(block)
         check_size(length, MAX_TEXT_BYTES, "bytes of text")
         types = {place: _CODED_TEXT if builder.repeats else pa.string() for place, builder in table.builders.items()}
-        cells = _parsed(block, layout, types, rows_above)
+        cells = _parsed(block, layout, ({0: pa.string()} if layout.has_row_names else {}) | types, rows_above)
         if cells.num_rows:
             rows_above += cells.num_rows
             _check_last_quote(cells.columns[-1][-1].as_py() or "", rows_above)
-            table.add([column.chunk(0) for column in cells.columns])
+            table.add([column.chunk(0) for column in cells.columns[layout.has_row_names :]])
+            if layout.has_row_names and len(row_names := cells.column(0).drop_null()):
+                last_name = tidy(row_names[-1].as_py())
+    if is_total(last_name):
+        raise totals_refused(last_name)
     return table.finish(layout.warnings)
 
 

@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import islice
 
 from sepset_core.errors import InvalidRequest, shown
-from sepset_core.statistics.reading.columns import tidy
+from sepset_core.statistics.reading.columns import NO_NUMBER, tidy
 from sepset_core.statistics.reading.numbers import decimal_mark
 from sepset_core.statistics.reading.options import MAX_COLUMNS, ReadOptions, check_size
 
@@ -64,7 +64,9 @@ def find_layout(sample: str, is_whole: bool, options: ReadOptions) -> Layout:
         )
     warnings = [f"The header is line {header.line}; what is above it was skipped."] if place else []
     first_cells = [cells[0] for cells in body]
-    has_row_names = names[0] in _ROW_NAME_HEADINGS and any(first_cells) and len(set(first_cells)) == len(body)
+    # A header that is one name short is R's only if the rows are named; otherwise it may lack any one name.
+    is_aligned = len(header.cells) >= table.width or len(set(first_cells)) == len(body)
+    has_row_names = names[0] in _ROW_NAME_HEADINGS and any(first_cells) and is_aligned
     if has_row_names:
         warnings.append("The first column holds row names, and was left out.")
     decimal = options.decimal or decimal_mark((cell for cells in body for cell in cells[has_row_names:]), separator)
@@ -125,12 +127,23 @@ class _Table:
                 break
             may_be_title = len(row.cells) < self.width or row.cells[0].startswith("#") or below.line > row.line + 1
             if not may_be_title or self._holds_values(below) or place + 2 == len(self._rows):
+                self._refuse_second_header(place + 1)
                 return place
         first = self._rows[0]
         raise InvalidRequest(
             f"Found no header with a name for each of the {self.width} columns; line {first.line} holds "
             f"{shown(first.cells)}. Name every column in one line above the data, or give its number as 'header_line'."
         )
+
+    def _refuse_second_header(self, place: int) -> None:
+        row, others = self._rows[place], self._rows[place + 1 : place + MAX_TITLE_ROWS]
+        words = [cell for cell in row.cells if cell and cell.casefold() not in NO_NUMBER]
+        is_wordy = len(words) > 1 and len(row.cells) == self.width
+        if is_wordy and len(others) >= 5 and not self._holds_values(row) and all(map(self._holds_values, others)):
+            raise InvalidRequest(
+                f"Line {row.line}, {shown(row.cells)}, looks like units or a second header; keep one line of names, "
+                "or give its number as 'header_line'."
+            )
 
     def _names_every_column(self, row: _Row) -> bool:
         names = self.names(row)

@@ -17,7 +17,10 @@ def read_parquet(file: BinaryIO, options: ReadOptions) -> Reading:
     try:
         return _read(file, options)
     except (pa.ArrowException, OSError, UnicodeError) as error:
-        raise InvalidRequest(f"The Parquet file cannot be read ({str(error)[:200]}); write it again.") from None
+        raise InvalidRequest(
+            f"The Parquet file cannot be read ({str(error)[:200]}); write it again, or if a column holds raw bytes, "
+            "upload with type=COLUMN:ignore."
+        ) from None
 
 
 def _read(file: BinaryIO, options: ReadOptions) -> Reading:
@@ -46,5 +49,6 @@ def _text_or_numbers(cells: Any, options: ReadOptions) -> Any:
     if pa.types.is_floating(cells.type) or pa.types.is_decimal(cells.type):
         if options.decimal == ",":
             raise InvalidRequest("The Parquet file holds its numbers as numbers; upload it without 'decimal'.")
-        return cells.cast(pa.float64())
+        # Arrow's own cast of a decimal may miss the nearest float.
+        return (cells.cast(pa.string()) if pa.types.is_decimal(cells.type) else cells).cast(pa.float64())
     return cells if pa.types.is_integer(cells.type) else cells.cast(pa.string())
