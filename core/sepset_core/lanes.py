@@ -147,6 +147,12 @@ def count_ones(builder: Any, value: Any) -> Any:
     return _call(builder, "llvm.ctpop.v8i64", _VECTOR, value)
 
 
+@_instruction(_lanes)
+def where_set(builder: Any, test: Any, value: Any) -> Any:
+    """The words of `value` whose word in `test` is not zero."""
+    return builder.select(builder.icmp_unsigned("!=", test, _VECTOR(None)), value, _VECTOR(None))
+
+
 @_instruction(types.int64)
 def sum_words(builder: Any, value: Any) -> Any:
     return _call(builder, "llvm.vector.reduce.add.v8i64", _WORD, value)

@@ -32,7 +32,7 @@ def sweep_seconds(system: SpinSystem, algorithm: str) -> float:
     """For one replica on one thread."""
     if is_packed(system, algorithm):
         extra_cases = (algorithm == "heat-bath") + (not system.is_symmetric) + (len(set(system.packed_couplings)) > 1)
-        return 3e-7 + 27e-9 * (1 + 0.4 * extra_cases) * system.size / LANES
+        return 3e-7 + 25e-9 * (1 + 0.4 * extra_cases) * system.size / LANES
     per_spin = (
         (2 if system.is_uniform else 8) + 1.4 * system.degree if algorithm in CLUSTERS else 2 + 0.25 * system.degree
     )

@@ -2,7 +2,8 @@
 
 Bit logic counts each spin's broken bonds, and that sorts the spins into a few cases, each with its chance of a flip.
 Every spin then tosses coins of its own until one shows heads. If that is toss k, which has probability 2⁻ᵏ, it flips
-when binary digit k of its chance is 1. So the chance is met exactly, with about a dozen random bits a spin.
+when binary digit k of its chance is 1. So the chance is met exactly. After nine tosses few spins have seen no heads, and
+one straggler in each word makes all its further tosses with one random word. Any that remain go another round.
 """
 
 from collections.abc import Sequence
@@ -31,6 +32,7 @@ from sepset_core.lanes import (
     spread,
     store,
     sum_words,
+    where_set,
     yield_processor,
 )
 
@@ -38,14 +40,15 @@ UP, STAGGERED_UP, BROKEN = 0, 1, 2
 COUNTS = BROKEN + 3
 """Counted after each sweep: spins that are up, spins that agree with the checkerboard, and broken bonds by axis."""
 
-_TOSSES = 12
-_ROUNDS = 5
+_TOSSES = 9
+_ROUNDS = 6
+_DIGITS = 62
 _TRAITS = 13
 _STARTED, _FINISHED = 0, 1
 
 
 class Rule(NamedTuple):
-    """The cases whose chance is not `EAGERNESS`. Each trait and digit is a word of all zeros or all ones.
+    """The cases whose chance is not `EAGERNESS`. Each trait and toss's digit is a word of all zeros or all ones.
 
     A spin's traits are the three bits of its number of broken bonds; whether it is up, if there is a field; and for
     each axis, the two bits of that axis's number if `by_axis`, and whether a bond is missing if the cell is on its rim.
@@ -53,7 +56,7 @@ class Rule(NamedTuple):
 
     starts: Integers  # [rim]: its first case
     traits: Integers  # [case, trait]
-    digits: Integers  # [case, digit]: where the chance differs from `EAGERNESS`
+    digits: Integers  # [case, round, toss]: where the chance differs from `EAGERNESS`; then the rest, lowest bit first
     by_axis: bool
     pull: float  # 2h/T
 
@@ -61,7 +64,7 @@ class Rule(NamedTuple):
 def make_rule(couplings: Sequence[float], field: float, periodic: bool, heat_bath: bool) -> Rule:
     """`couplings`, one for each axis, and `field` are in units of the temperature."""
     by_axis = len(set(couplings)) > 1
-    scale = 2 ** (_TOSSES * _ROUNDS)
+    scale = 2**_DIGITS
     starts, traits, differences = [0], [], []
     for rim in range(1 if periodic else 2 ** len(couplings)):
         on_rim = [rim >> axis & 1 for axis in range(len(couplings))]
@@ -79,8 +82,10 @@ def make_rule(couplings: Sequence[float], field: float, periodic: bool, heat_bat
                 traits.append(key + (0,) * (_TRAITS - len(key)))
                 differences.append(difference)
         starts.append(len(traits))
-    digits = np.array(differences, np.int64)[:, None] >> np.arange(_TOSSES * _ROUNDS)[::-1] & 1
-    return Rule(np.array(starts), -np.array(traits, np.int64).reshape(-1, _TRAITS), -digits, by_axis, 2.0 * field)
+    digits = np.array(differences, np.int64)[:, None] >> np.arange(_DIGITS)[::-1] & 1
+    rests = (digits << np.arange(_DIGITS)).sum(axis=1)[:, None] >> _TOSSES * np.arange(1, _ROUNDS + 1)
+    rounds = np.dstack([-digits[:, : _ROUNDS * _TOSSES].reshape(-1, _ROUNDS, _TOSSES), rests])
+    return Rule(np.array(starts), -np.array(traits, np.int64).reshape(-1, _TRAITS), rounds, by_axis, 2.0 * field)
 
 
 @outer
@@ -173,25 +178,34 @@ def _decide(
     """Return which of the spins in `tossing` flip."""
     first_heads, flips = scratch(), spread(0)
     wanted, digits = pointer(rule.traits), pointer(rule.digits)
-    for done in range(0, _TOSSES * _ROUNDS, _TOSSES):
+    for done in range(_ROUNDS):
         for toss in range(_TOSSES):
             coins, stream = draw(stream)
             store(first_heads, toss, tossing & coins)
             tossing &= ~coins
+        coins, stream = draw(stream)
+        straggler, its_heads = _lowest_bit(tossing), _lowest_bit(coins)
+        tossing ^= straggler
         if not done:  # `EAGERNESS` is 0.1111 in binary.
             flips = load(first_heads, 0) | load(first_heads, 1) | load(first_heads, 2) | load(first_heads, 3)
         for case in range(pointer(rule.starts)[rim], pointer(rule.starts)[rim + 1]):
-            others = changes = spread(0)
+            at = (case * _ROUNDS + done) * (_TOSSES + 1)
+            others, changes = spread(0), where_set(its_heads & digits[at + _TOSSES], straggler)
             for trait in range(4):
                 others |= traits[trait] ^ wanted[case * _TRAITS + trait]
             for detail in range(detail_count):
                 others |= load(details, detail) ^ wanted[case * _TRAITS + 4 + detail]
             for toss in range(_TOSSES):
-                changes |= load(first_heads, toss) & digits[case * _TOSSES * _ROUNDS + done + toss]
+                changes |= load(first_heads, toss) & digits[at + toss]
             flips ^= changes & ~others
         if not any_set(tossing):
             break
     return flips, stream
+
+
+@inner
+def _lowest_bit(words: Lanes) -> Lanes:
+    return words & (~words + 1)
 
 
 @inner

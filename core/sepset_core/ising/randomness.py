@@ -13,7 +13,6 @@ Stream = tuple[Any, Any, Any, Any]
 
 EAGERNESS = 15 / 16
 """Scales every Metropolis chance. In a fixed order, certain flips make a chain cycle: on stripes, or when it is hot."""
-_ROOT_OF_A_HALF = np.sqrt(0.5).view(np.int64)
 
 
 @inner
@@ -90,20 +89,21 @@ def fill_allowances(streams: Words, pool: Words, allowances: Floats, heat_bath: 
     refill(streams, pool)
     for index in range(len(pool)):
         chance = uniform(pool[index])
-        allowance = _log((1 - chance if heat_bath else EAGERNESS) / chance)
+        allowance = _log_of_ratio(1 - chance if heat_bath else EAGERNESS, chance)
         allowances[index] = allowance if heat_bath | (chance < EAGERNESS) else -math.inf
 
 
 @inner
-def _log(number: float) -> float:
-    """The logarithm to 15 digits, as 2 artanh((x − 1)/(x + 1)) for x near 1. Unlike `math.log`, LLVM vectorises it."""
-    bits = np.float64(number).view(np.int64)
-    exponent = (bits - _ROOT_OF_A_HALF) >> 52
-    near_one = np.int64(bits - (exponent << 52)).view(np.float64)
-    ratio, series = (near_one - 1) / (near_one + 1), 1 / 17
-    for odd in range(15, 0, -2):
-        series = series * (ratio * ratio) + 1 / odd
-    return float(2 * ratio * series + exponent * math.log(2))
+def _log_of_ratio(top: float, bottom: float) -> float:
+    """To 15 digits, from ln(a/b) = 2 artanh((a − b)/(a + b)) once b is scaled to near a. LLVM vectorises this."""
+    bits = np.float64(bottom).view(np.int64)
+    octaves = (np.float64(top).view(np.int64) - bits + (1 << 51)) >> 52
+    scaled = np.int64(bits + (octaves << 52)).view(np.float64)
+    x = (top - scaled) / (top + scaled)
+    fourth, low, high = (x * x) * (x * x), 1 / 17, 1 / 19
+    for odd in range(13, 0, -4):
+        low, high = low * fourth + 1 / odd, high * fourth + 1 / (odd + 2)
+    return float(2 * x * (low + x * x * high) + octaves * math.log(2))
 
 
 @outer
