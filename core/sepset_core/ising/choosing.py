@@ -34,7 +34,7 @@ def sweep_seconds(system: SpinSystem, algorithm: str) -> float:
         extra_cases = (algorithm == "heat-bath") + (not system.is_symmetric) + (len(set(system.packed_couplings)) > 1)
         return 3e-7 + 25e-9 * (1 + 0.4 * extra_cases) * system.size / LANES
     per_spin = (
-        (2 if system.is_uniform else 8) + 1.4 * system.degree if algorithm in CLUSTERS else 2 + 0.25 * system.degree
+        (2 if system.is_uniform else 8) + 1.7 * system.degree if algorithm in CLUSTERS else 2 + 0.25 * system.degree
     )
     return 1e-7 + 1e-9 * per_spin * system.free_count
 
@@ -69,7 +69,9 @@ def autocorrelation_time(system: SpinSystem, temperature: float, algorithm: str,
     if not system.axis_couplings or system.is_frustrated:
         return 1 + min(system.melting_temperature / temperature, 3) ** 6
     length = _coherence_length(system, temperature, ordered)
-    return 1 + 0.04 * length**2.1 if algorithm in (*SINGLE_FLIPS, "tempering") else 1 + 0.4 * math.log(length)
+    if algorithm in CLUSTERS:
+        return 1 + 0.3 * math.log(length)
+    return 1 + (0.09 if len(system.sides) == 3 else 0.03) * math.pow(length, 2.1)
 
 
 def critical_temperature(couplings: Sequence[float]) -> float:
@@ -114,9 +116,9 @@ def _coherence_length(system: SpinSystem, temperature: float, ordered: bool) -> 
     if temperature < critical and not ordered:
         return longest
     if not critical:
-        return min(longest, 2 * math.exp(min(2 * max(map(abs, system.axis_couplings)) / temperature, 50)))
-    thermal, magnetic = (1, 8 / 15) if len(system.sides) == 2 else (0.63, 0.4)
+        return min(longest, math.exp(min(2 * max(map(abs, system.axis_couplings)) / temperature, 50)))
+    amplitude, thermal, magnetic = (2, 1, 8 / 15) if len(system.sides) == 2 else (1.3, 0.63, 0.4)
     distance = abs(temperature / critical - 1) * (2 if temperature < critical else 1)
     field = abs(system.model.uniform_field or 0) / temperature
-    inverse = max(distance**thermal / 2.5, field**magnetic / 2, 1 / longest)
+    inverse = max(distance**thermal / amplitude, field**magnetic / 1.3, 1 / longest)
     return max(1.0, float(1 / inverse))

@@ -2,8 +2,8 @@
 
 Bit logic counts each spin's broken bonds, and that sorts the spins into a few cases, each with its chance of a flip.
 Every spin then tosses coins of its own until one shows heads. If that is toss k, which has probability 2⁻ᵏ, it flips
-when binary digit k of its chance is 1. So the chance is met exactly. After nine tosses few spins have seen no heads, and
-one straggler in each word makes all its further tosses with one random word. Any that remain go another round.
+when binary digit k of its chance is 1. So the chance is met exactly. After nine tosses few spins have seen no heads,
+and one straggler in each word makes all its further tosses with one random word. Any that remain go another round.
 """
 
 from collections.abc import Sequence
