@@ -96,6 +96,7 @@ def test_a_models_life(sepset, tmp_path):
         (tmp_path / "m.json").write_text(json.dumps(shipped()[example]["document"]))
         sepset("push", name, "m.json", "-m", f"the {example}")
     assert "unchanged" in sepset("push", name, "m.json").stdout
+    assert "hot" in json.loads(sepset("diff", f"{name}@1", name, "--only", "variables").stdout)["added"]
     sepset("alias", name, "prod", "1")
     assert [(row["message"], row["aliases"]) for row in json.loads(sepset("log", name, "--json").stdout)] == [
         ("the fork", []),

@@ -23,6 +23,8 @@ def parameters_for(definition: type[Analysis]) -> list[click.Parameter]:
     request = shapes.named[definition.request_schema.__name__]
     fields = definition.request_schema().fields
     references = {name: kind for name, kind in fields.items() if isinstance(kind, Reference) and kind.required}
+    # As with any diff, the older model comes first.
+    references = dict(sorted(references.items(), key=lambda reference: reference[0] != "against"))
     parameters: list[click.Parameter] = [
         click.Argument([name], callback=_converting(_model if kind.takes_document else _dataset))
         for name, kind in references.items()

@@ -46,6 +46,22 @@ class Step(TypedDict):
     junction: NotRequired[Literal["tail-to-tail", "head-to-tail", "head-to-head"]]
     opened_by: NotRequired[str]
 
+class ConversionResult(TypedDict):
+    model: NotRequired[Source]
+    document: dict[str, Any]
+    lossless: bool
+    lost: list[LostStatement]
+    chordless_cycle: NotRequired[list[str]]
+    factorization_kept: bool
+    merged_factor: NotRequired[list[str]]
+    explanation: str
+
+class LostStatement(TypedDict):
+    x: list[str]
+    y: list[str]
+    given: NotRequired[list[str]]
+    explanation: str
+
 class DataCheckResult(TypedDict):
     model: NotRequired[Source]
     dataset: NotRequired[Source]
@@ -195,6 +211,21 @@ class EquivalenceClassResult(TypedDict):
     undirected: list[list[str]]
     unobserved: list[str]
 
+class FactorizationResult(TypedDict):
+    model: NotRequired[Source]
+    formula: str
+    latex: str
+    factors: list[ListedFactor]
+    factor_count: int
+    truncated: NotRequired[bool]
+    parameters: int | None
+    joint_parameters: str | None
+    explanation: str
+
+class ListedFactor(TypedDict):
+    variables: list[str]
+    name: NotRequired[str]
+
 class FitResult(TypedDict):
     model: NotRequired[Source]
     dataset: NotRequired[Source]
@@ -233,6 +264,43 @@ class InformationMeasure(TypedDict):
     y: list[str]
     given: NotRequired[list[str]]
     mutual_information: float
+
+class IsingExactResult(TypedDict):
+    model: NotRequired[Source]
+    points: list[IsingExactPoint]
+    ground_energy: float
+    ground_state_count: int
+    ground_states: list[dict[str, Literal[-1, 1]]]
+    density_of_states: list[IsingLevel]
+    bin_width: float | None
+    configurations: NotRequired[list[IsingConfiguration]]
+
+class IsingExactPoint(TypedDict):
+    temperature: float
+    log_partition: float
+    energy: float
+    magnetization: float
+    abs_magnetization: float
+    specific_heat: float
+    susceptibility: float
+    binder: float | None
+
+class IsingLevel(TypedDict):
+    energy: float
+    count: int
+
+class IsingConfiguration(TypedDict):
+    spins: dict[str, Literal[-1, 1]]
+    energy: float
+    probabilities: list[float]
+
+class IsingGroundStateResult(TypedDict):
+    model: NotRequired[Source]
+    energy: float
+    spins: dict[str, Literal[-1, 1]]
+    proven: bool
+    algorithm: str
+    seed: int
 
 class IsingSampleResult(TypedDict):
     model: NotRequired[Source]
@@ -311,6 +379,34 @@ class Problem(TypedDict):
     status: int
     detail: str
 
+MarkovPropertiesResult = TypedDict(
+    "MarkovPropertiesResult",
+    {
+        "model": NotRequired[Source],
+        "positive": bool,
+        "pairwise": bool,
+        "local": bool,
+        "global": bool,
+        "factorizes": bool | None,
+        "counter_examples": dict[str, CounterExample],
+        "potentials": NotRequired[list[Potential]],
+        "obstacle": NotRequired[dict[str, str]],
+        "explanation": str,
+    },
+)
+
+class CounterExample(TypedDict):
+    x: list[str]
+    y: list[str]
+    given: NotRequired[list[str]]
+    assignment: NotRequired[dict[str, str]]
+    joint: float
+    product: float
+
+class Potential(TypedDict):
+    variables: list[str]
+    values: list[Any]
+
 class MostProbableResult(TypedDict):
     model: NotRequired[Source]
     assignment: dict[str, str]
@@ -346,6 +442,14 @@ class Questions:
         self, *, model: str | Mapping[str, Any] | Graph | PathLike[str], contract: Mapping[str, Any]
     ) -> CheckResult:
         """Hold any model to a contract, and store nothing: the gate for a pipeline."""
+
+    def conversion(
+        self,
+        *,
+        model: str | Mapping[str, Any] | Graph | PathLike[str],
+        to: Literal["bayesian_network", "markov_network", "factor_graph", "ising"],
+    ) -> ConversionResult:
+        """Turn a model into one of another kind with the same distribution, and say what the new graph cannot express."""
 
     def data_check(
         self,
@@ -400,6 +504,9 @@ class Questions:
     def equivalence_class(self, *, model: str | Mapping[str, Any] | Graph | PathLike[str]) -> EquivalenceClassResult:
         """Say which edges of a Bayesian network have a direction that its independences fix, and which could be turned."""
 
+    def factorization(self, *, model: str | Mapping[str, Any] | Graph | PathLike[str]) -> FactorizationResult:
+        """Write a model as a product, in text and LaTeX, and count its free parameters against those of the full table."""
+
     def fit(
         self,
         *,
@@ -427,6 +534,25 @@ class Questions:
         evidence: Mapping[str, str] | None = ...,
     ) -> InformationResult:
         """Exact mutual and conditional mutual information in the model's distribution."""
+
+    def ising_exact(
+        self,
+        *,
+        model: str | Mapping[str, Any] | Graph | PathLike[str],
+        evidence: Mapping[str, str] | None = ...,
+        temperatures: Iterable[float] | None = ...,
+    ) -> IsingExactResult:
+        """The whole ensemble of up to 32 spins: ln Z, the observables, the density of states and the ground states."""
+
+    def ising_ground_state(
+        self,
+        *,
+        model: str | Mapping[str, Any] | Graph | PathLike[str],
+        evidence: Mapping[str, str] | None = ...,
+        seconds: float | None = ...,
+        seed: int | None = ...,
+    ) -> IsingGroundStateResult:
+        """The spins of lowest energy: proven where the model is narrow or unfrustrated, else the best found in the time."""
 
     def ising_sample(
         self,
@@ -458,6 +584,15 @@ class Questions:
         cases: Iterable[Mapping[str, Any]] | None = ...,
     ) -> MarginalsResult:
         """Exact posterior probabilities, given hard or soft evidence."""
+
+    def markov_properties(
+        self,
+        *,
+        model: str | Mapping[str, Any] | Graph | PathLike[str],
+        joint: Mapping[str, Any],
+        tolerance: float | None = ...,
+    ) -> MarkovPropertiesResult:
+        """Check a joint table against a graph's pairwise, local and global Markov properties, and try to factorize it."""
 
     def most_probable(
         self, *, model: str | Mapping[str, Any] | Graph | PathLike[str], evidence: Mapping[str, str] | None = ...

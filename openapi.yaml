@@ -1,0 +1,8596 @@
+info:
+  description: 'Versioned graphical models, and the questions to ask of them.
+
+
+    Every `/v1` route needs `Authorization: Bearer TOKEN`. Errors are RFC 9457 problems with a stable `code`. A cheap
+
+    analysis answers 200 with its result; a heavy one answers 202 with a job to poll.'
+  title: Sepset
+  version: 0.1.0
+security:
+- token: []
+paths:
+  /v1/analyses/blanket:
+    post:
+      responses:
+        '200':
+          description: The result, or a dry run's estimate.
+          content:
+            application/json:
+              schema:
+                anyOf:
+                - $ref: '#/components/schemas/BlanketResult'
+                - $ref: '#/components/schemas/Estimate'
+        '202':
+          description: A job, at the path in `Location`.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: 'Find the Markov blanket of a variable or a set: the variables that shield it from all other observed ones.'
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: query
+        name: dry_run
+        description: Return the estimate alone.
+        schema:
+          type: boolean
+        required: false
+      - in: query
+        name: queue
+        description: With `false`, answer at once or refuse; never make a job.
+        schema:
+          type: boolean
+        required: false
+      - in: header
+        name: Prefer
+        description: '`respond-async` asks for a job however cheap the work. `wait=N` holds the answer until the job ends,
+          for up to N seconds (60 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/BlanketRequest'
+            example:
+              model:
+                kind: bayesian_network
+                variables:
+                - cloudy
+                - rain
+                - sprinkler
+                - wet
+                edges:
+                - - cloudy
+                  - rain
+                - - cloudy
+                  - sprinkler
+                - - rain
+                  - wet
+                - - sprinkler
+                  - wet
+              variables:
+              - rain
+              given:
+              - wet
+      operationId: analyses_blanket
+  /v1/analyses/check:
+    post:
+      responses:
+        '200':
+          description: The result, or a dry run's estimate.
+          content:
+            application/json:
+              schema:
+                anyOf:
+                - $ref: '#/components/schemas/CheckResult'
+                - $ref: '#/components/schemas/Estimate'
+        '202':
+          description: A job, at the path in `Location`.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: 'Hold any model to a contract, and store nothing: the gate for a pipeline.'
+      description: A clause that cannot be evaluated, as when its variable is gone, is a violation and not an error.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: query
+        name: dry_run
+        description: Return the estimate alone.
+        schema:
+          type: boolean
+        required: false
+      - in: query
+        name: queue
+        description: With `false`, answer at once or refuse; never make a job.
+        schema:
+          type: boolean
+        required: false
+      - in: header
+        name: Prefer
+        description: '`respond-async` asks for a job however cheap the work. `wait=N` holds the answer until the job ends,
+          for up to N seconds (60 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/CheckRequest'
+            example:
+              model:
+                kind: bayesian_network
+                variables:
+                - cloudy
+                - rain
+                - sprinkler
+                - wet
+                edges:
+                - - cloudy
+                  - rain
+                - - cloudy
+                  - sprinkler
+                - - rain
+                  - wet
+                - - sprinkler
+                  - wet
+              contract:
+                independent:
+                - rain _||_ sprinkler | cloudy
+                - rain _||_ sprinkler
+                required_edges:
+                - - rain
+                  - wet
+                blankets:
+                - variable: wet
+                  max_size: 2
+      operationId: analyses_check
+  /v1/analyses/conversion:
+    post:
+      responses:
+        '200':
+          description: The result, or a dry run's estimate.
+          content:
+            application/json:
+              schema:
+                anyOf:
+                - $ref: '#/components/schemas/ConversionResult'
+                - $ref: '#/components/schemas/Estimate'
+        '202':
+          description: A job, at the path in `Location`.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: Turn a model into one of another kind with the same distribution, and say what the new graph cannot express.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: query
+        name: dry_run
+        description: Return the estimate alone.
+        schema:
+          type: boolean
+        required: false
+      - in: query
+        name: queue
+        description: With `false`, answer at once or refuse; never make a job.
+        schema:
+          type: boolean
+        required: false
+      - in: header
+        name: Prefer
+        description: '`respond-async` asks for a job however cheap the work. `wait=N` holds the answer until the job ends,
+          for up to N seconds (60 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ConversionRequest'
+            example:
+              model:
+                kind: bayesian_network
+                variables:
+                - cloudy
+                - rain
+                - sprinkler
+                - wet
+                edges:
+                - - cloudy
+                  - rain
+                - - cloudy
+                  - sprinkler
+                - - rain
+                  - wet
+                - - sprinkler
+                  - wet
+              to: markov_network
+      operationId: analyses_conversion
+  /v1/analyses/data-check:
+    post:
+      responses:
+        '200':
+          description: The result, or a dry run's estimate.
+          content:
+            application/json:
+              schema:
+                anyOf:
+                - $ref: '#/components/schemas/DataCheckResult'
+                - $ref: '#/components/schemas/Estimate'
+        '202':
+          description: A job, at the path in `Location`.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: Test on a dataset the independences that a model implies.
+      description: 'Every pair of observed variables that the graph can separate is tested, given a minimal separator, with
+        a
+
+        correction for the number of tests. Each violation names the edge that the model lacks.'
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: query
+        name: dry_run
+        description: Return the estimate alone.
+        schema:
+          type: boolean
+        required: false
+      - in: query
+        name: queue
+        description: With `false`, answer at once or refuse; never make a job.
+        schema:
+          type: boolean
+        required: false
+      - in: header
+        name: Prefer
+        description: '`respond-async` asks for a job however cheap the work. `wait=N` holds the answer until the job ends,
+          for up to N seconds (60 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/DataCheckRequest'
+            example:
+              model:
+                kind: bayesian_network
+                variables:
+                - cloudy
+                - rain
+                - wet
+                edges:
+                - - cloudy
+                  - rain
+                - - rain
+                  - wet
+              dataset: example
+              alpha: 0.05
+      operationId: analyses_data_check
+  /v1/analyses/dependence:
+    post:
+      responses:
+        '200':
+          description: The result, or a dry run's estimate.
+          content:
+            application/json:
+              schema:
+                anyOf:
+                - $ref: '#/components/schemas/DependenceResult'
+                - $ref: '#/components/schemas/Estimate'
+        '202':
+          description: A job, at the path in `Location`.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: Measure and test dependence between the columns of a dataset.
+      description: 'Gives correlation or mutual information, marginal or conditional, for each statement or for every pair
+        of columns.
+
+        Each test uses the rows that have a value in all of its columns.'
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: query
+        name: dry_run
+        description: Return the estimate alone.
+        schema:
+          type: boolean
+        required: false
+      - in: query
+        name: queue
+        description: With `false`, answer at once or refuse; never make a job.
+        schema:
+          type: boolean
+        required: false
+      - in: header
+        name: Prefer
+        description: '`respond-async` asks for a job however cheap the work. `wait=N` holds the answer until the job ends,
+          for up to N seconds (60 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/DependenceRequest'
+            example:
+              dataset: example
+              statements:
+              - cloudy _||_ wet | rain
+              - pressure _||_ temperature | humidity
+      operationId: analyses_dependence
+  /v1/analyses/diff:
+    post:
+      responses:
+        '200':
+          description: The result, or a dry run's estimate.
+          content:
+            application/json:
+              schema:
+                anyOf:
+                - $ref: '#/components/schemas/DiffResult'
+                - $ref: '#/components/schemas/Estimate'
+        '202':
+          description: A job, at the path in `Location`.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: 'Compare two models by meaning: their variables, edges and tables, and the independences gained and lost.'
+      description: 'The verdict is exact, for any two kinds of model and with hidden variables. The statements are witnesses
+        to it,
+
+        and not a complete list, which could be exponentially long.'
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: query
+        name: dry_run
+        description: Return the estimate alone.
+        schema:
+          type: boolean
+        required: false
+      - in: query
+        name: queue
+        description: With `false`, answer at once or refuse; never make a job.
+        schema:
+          type: boolean
+        required: false
+      - in: header
+        name: Prefer
+        description: '`respond-async` asks for a job however cheap the work. `wait=N` holds the answer until the job ends,
+          for up to N seconds (60 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/DiffRequest'
+            example:
+              model:
+                kind: bayesian_network
+                variables:
+                - cloudy
+                - rain
+                - sprinkler
+                - wet
+                edges:
+                - - cloudy
+                  - sprinkler
+                - - rain
+                  - wet
+                - - sprinkler
+                  - wet
+                bidirected:
+                - - rain
+                  - wet
+              against:
+                kind: bayesian_network
+                variables:
+                - cloudy
+                - rain
+                - sprinkler
+                - wet
+                edges:
+                - - cloudy
+                  - rain
+                - - cloudy
+                  - sprinkler
+                - - rain
+                  - wet
+                - - sprinkler
+                  - wet
+      operationId: analyses_diff
+  /v1/analyses/enumeration:
+    post:
+      responses:
+        '200':
+          description: The result, or a dry run's estimate.
+          content:
+            application/json:
+              schema:
+                anyOf:
+                - $ref: '#/components/schemas/EnumerationResult'
+                - $ref: '#/components/schemas/Estimate'
+        '202':
+          description: A job, at the path in `Location`.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: List the statements of independence that a model's graph implies, and count them exactly.
+      description: A job serves any page of the list at once, and streams it as NDJSON or CSV.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: query
+        name: dry_run
+        description: Return the estimate alone.
+        schema:
+          type: boolean
+        required: false
+      - in: query
+        name: queue
+        description: With `false`, answer at once or refuse; never make a job.
+        schema:
+          type: boolean
+        required: false
+      - in: header
+        name: Prefer
+        description: '`respond-async` asks for a job however cheap the work. `wait=N` holds the answer until the job ends,
+          for up to N seconds (60 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/EnumerationRequest'
+            example:
+              model:
+                kind: bayesian_network
+                variables:
+                - cloudy
+                - rain
+                - sprinkler
+                - wet
+                edges:
+                - - cloudy
+                  - rain
+                - - cloudy
+                  - sprinkler
+                - - rain
+                  - wet
+                - - sprinkler
+                  - wet
+              mode: all
+      operationId: analyses_enumeration
+  /v1/analyses/equivalence-class:
+    post:
+      responses:
+        '200':
+          description: The result, or a dry run's estimate.
+          content:
+            application/json:
+              schema:
+                anyOf:
+                - $ref: '#/components/schemas/EquivalenceClassResult'
+                - $ref: '#/components/schemas/Estimate'
+        '202':
+          description: A job, at the path in `Location`.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: Say which edges of a Bayesian network have a direction that its independences fix, and which could be turned.
+      description: The class is that of the graphs with the same independences among all the variables, hidden ones included.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: query
+        name: dry_run
+        description: Return the estimate alone.
+        schema:
+          type: boolean
+        required: false
+      - in: query
+        name: queue
+        description: With `false`, answer at once or refuse; never make a job.
+        schema:
+          type: boolean
+        required: false
+      - in: header
+        name: Prefer
+        description: '`respond-async` asks for a job however cheap the work. `wait=N` holds the answer until the job ends,
+          for up to N seconds (60 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/EquivalenceClassRequest'
+            example:
+              model:
+                kind: bayesian_network
+                variables:
+                - cloudy
+                - rain
+                - sprinkler
+                - wet
+                edges:
+                - - cloudy
+                  - rain
+                - - cloudy
+                  - sprinkler
+                - - rain
+                  - wet
+                - - sprinkler
+                  - wet
+      operationId: analyses_equivalence_class
+  /v1/analyses/factorization:
+    post:
+      responses:
+        '200':
+          description: The result, or a dry run's estimate.
+          content:
+            application/json:
+              schema:
+                anyOf:
+                - $ref: '#/components/schemas/FactorizationResult'
+                - $ref: '#/components/schemas/Estimate'
+        '202':
+          description: A job, at the path in `Location`.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: Write a model as a product, in text and LaTeX, and count its free parameters against those of the full table.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: query
+        name: dry_run
+        description: Return the estimate alone.
+        schema:
+          type: boolean
+        required: false
+      - in: query
+        name: queue
+        description: With `false`, answer at once or refuse; never make a job.
+        schema:
+          type: boolean
+        required: false
+      - in: header
+        name: Prefer
+        description: '`respond-async` asks for a job however cheap the work. `wait=N` holds the answer until the job ends,
+          for up to N seconds (60 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/FactorizationRequest'
+            example:
+              model:
+                kind: bayesian_network
+                variables:
+                - cloudy
+                - rain
+                - sprinkler
+                - wet
+                edges:
+                - - cloudy
+                  - rain
+                - - cloudy
+                  - sprinkler
+                - - rain
+                  - wet
+                - - sprinkler
+                  - wet
+      operationId: analyses_factorization
+  /v1/analyses/fit:
+    post:
+      responses:
+        '200':
+          description: The result, or a dry run's estimate.
+          content:
+            application/json:
+              schema:
+                anyOf:
+                - $ref: '#/components/schemas/FitResult'
+                - $ref: '#/components/schemas/Estimate'
+        '202':
+          description: A job, at the path in `Location`.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: Estimate a Bayesian network's tables from a dataset, with a Dirichlet prior.
+      description: Variables that list no states take the levels of their columns. The document can be pushed as it is.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: query
+        name: dry_run
+        description: Return the estimate alone.
+        schema:
+          type: boolean
+        required: false
+      - in: query
+        name: queue
+        description: With `false`, answer at once or refuse; never make a job.
+        schema:
+          type: boolean
+        required: false
+      - in: header
+        name: Prefer
+        description: '`respond-async` asks for a job however cheap the work. `wait=N` holds the answer until the job ends,
+          for up to N seconds (60 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/FitRequest'
+            example:
+              model:
+                kind: bayesian_network
+                variables:
+                - cloudy
+                - rain
+                - wet
+                edges:
+                - - cloudy
+                  - rain
+                - - rain
+                  - wet
+              dataset: example
+              prior: 1
+      operationId: analyses_fit
+  /v1/analyses/independence:
+    post:
+      responses:
+        '200':
+          description: The result, or a dry run's estimate.
+          content:
+            application/json:
+              schema:
+                anyOf:
+                - $ref: '#/components/schemas/IndependenceResult'
+                - $ref: '#/components/schemas/Estimate'
+        '202':
+          description: A job, at the path in `Location`.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: Decide whether a model's graph implies statements of independence, and prove each verdict.
+      description: 'A dependent verdict comes with an open path, which allows dependence and does not prove it. An independent
+        one
+
+        comes with a certificate, and holds for every distribution that has the graph.'
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: query
+        name: dry_run
+        description: Return the estimate alone.
+        schema:
+          type: boolean
+        required: false
+      - in: query
+        name: queue
+        description: With `false`, answer at once or refuse; never make a job.
+        schema:
+          type: boolean
+        required: false
+      - in: header
+        name: Prefer
+        description: '`respond-async` asks for a job however cheap the work. `wait=N` holds the answer until the job ends,
+          for up to N seconds (60 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/IndependenceRequest'
+            example:
+              model:
+                kind: bayesian_network
+                variables:
+                - cloudy
+                - rain
+                - sprinkler
+                - wet
+                edges:
+                - - cloudy
+                  - rain
+                - - cloudy
+                  - sprinkler
+                - - rain
+                  - wet
+                - - sprinkler
+                  - wet
+              statements:
+              - rain _||_ sprinkler | cloudy
+              - rain _||_ sprinkler | cloudy, wet
+      operationId: analyses_independence
+  /v1/analyses/information:
+    post:
+      responses:
+        '200':
+          description: The result, or a dry run's estimate.
+          content:
+            application/json:
+              schema:
+                anyOf:
+                - $ref: '#/components/schemas/InformationResult'
+                - $ref: '#/components/schemas/Estimate'
+        '202':
+          description: A job, at the path in `Location`.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: Exact mutual and conditional mutual information in the model's distribution.
+      description: It puts a number on explaining away, finds an edge that the tables make idle, and ranks what to observe
+        next.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: query
+        name: dry_run
+        description: Return the estimate alone.
+        schema:
+          type: boolean
+        required: false
+      - in: query
+        name: queue
+        description: With `false`, answer at once or refuse; never make a job.
+        schema:
+          type: boolean
+        required: false
+      - in: header
+        name: Prefer
+        description: '`respond-async` asks for a job however cheap the work. `wait=N` holds the answer until the job ends,
+          for up to N seconds (60 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/InformationRequest'
+            example:
+              model:
+                kind: bayesian_network
+                variables:
+                - name: rain
+                  states:
+                  - 'no'
+                  - 'yes'
+                - name: sprinkler
+                  states:
+                  - 'no'
+                  - 'yes'
+                - name: wet
+                  states:
+                  - 'no'
+                  - 'yes'
+                tables:
+                - variable: rain
+                  probabilities:
+                  - 0.8
+                  - 0.2
+                - variable: sprinkler
+                  probabilities:
+                  - 0.9
+                  - 0.1
+                - variable: wet
+                  parents:
+                  - rain
+                  - sprinkler
+                  probabilities:
+                  - 1
+                  - 0
+                  - 0.1
+                  - 0.9
+                  - 0.2
+                  - 0.8
+                  - 0.02
+                  - 0.98
+              statements:
+              - rain _||_ sprinkler
+              - rain _||_ sprinkler | wet
+      operationId: analyses_information
+  /v1/analyses/ising-exact:
+    post:
+      responses:
+        '200':
+          description: The result, or a dry run's estimate.
+          content:
+            application/json:
+              schema:
+                anyOf:
+                - $ref: '#/components/schemas/IsingExactResult'
+                - $ref: '#/components/schemas/Estimate'
+        '202':
+          description: A job, at the path in `Location`.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: 'The whole ensemble of up to 32 spins: ln Z, the observables, the density of states and the ground states.'
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: query
+        name: dry_run
+        description: Return the estimate alone.
+        schema:
+          type: boolean
+        required: false
+      - in: query
+        name: queue
+        description: With `false`, answer at once or refuse; never make a job.
+        schema:
+          type: boolean
+        required: false
+      - in: header
+        name: Prefer
+        description: '`respond-async` asks for a job however cheap the work. `wait=N` holds the answer until the job ends,
+          for up to N seconds (60 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/IsingExactRequest'
+            example:
+              model:
+                kind: ising
+                variables:
+                - a
+                - b
+                - c
+                couplings:
+                - - a
+                  - b
+                  - 1
+                - - b
+                  - c
+                  - 1
+              temperatures:
+              - 1.0
+              - 2.0
+      operationId: analyses_ising_exact
+  /v1/analyses/ising-ground-state:
+    post:
+      responses:
+        '200':
+          description: The result, or a dry run's estimate.
+          content:
+            application/json:
+              schema:
+                anyOf:
+                - $ref: '#/components/schemas/IsingGroundStateResult'
+                - $ref: '#/components/schemas/Estimate'
+        '202':
+          description: A job, at the path in `Location`.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: 'The spins of lowest energy: proven where the model is narrow or unfrustrated, else the best found in the time.'
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: query
+        name: dry_run
+        description: Return the estimate alone.
+        schema:
+          type: boolean
+        required: false
+      - in: query
+        name: queue
+        description: With `false`, answer at once or refuse; never make a job.
+        schema:
+          type: boolean
+        required: false
+      - in: header
+        name: Prefer
+        description: '`respond-async` asks for a job however cheap the work. `wait=N` holds the answer until the job ends,
+          for up to N seconds (60 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/IsingGroundStateRequest'
+            example:
+              model:
+                kind: ising
+                variables:
+                - a
+                - b
+                - c
+                couplings:
+                - - a
+                  - b
+                  - 1
+                - - b
+                  - c
+                  - 1
+                fields:
+                  a: 0.5
+                  c: -0.25
+      operationId: analyses_ising_ground_state
+  /v1/analyses/ising-sample:
+    post:
+      responses:
+        '200':
+          description: The result, or a dry run's estimate.
+          content:
+            application/json:
+              schema:
+                anyOf:
+                - $ref: '#/components/schemas/IsingSampleResult'
+                - $ref: '#/components/schemas/Estimate'
+        '202':
+          description: A job, at the path in `Location`.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: Estimate an Ising model's observables by Markov chains, each with an error that allows for autocorrelation.
+      description: '`converged` is false, with the reason, when a run is too short, still drifting, or its chains disagree.'
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: query
+        name: dry_run
+        description: Return the estimate alone.
+        schema:
+          type: boolean
+        required: false
+      - in: query
+        name: queue
+        description: With `false`, answer at once or refuse; never make a job.
+        schema:
+          type: boolean
+        required: false
+      - in: header
+        name: Prefer
+        description: '`respond-async` asks for a job however cheap the work. `wait=N` holds the answer until the job ends,
+          for up to N seconds (60 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/IsingSampleRequest'
+            example:
+              model:
+                kind: ising
+                lattice:
+                  shape:
+                  - 16
+                  - 16
+                  boundary: periodic
+              temperatures:
+              - 2.0
+              - 2.5
+              sweeps: 5000
+              algorithm: metropolis
+              seed: 1
+      operationId: analyses_ising_sample
+  /v1/analyses/marginals:
+    post:
+      responses:
+        '200':
+          description: The result, or a dry run's estimate.
+          content:
+            application/json:
+              schema:
+                anyOf:
+                - $ref: '#/components/schemas/MarginalsResult'
+                - $ref: '#/components/schemas/Estimate'
+        '202':
+          description: A job, at the path in `Location`.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: Exact posterior probabilities, given hard or soft evidence.
+      description: 'Gives each variable''s marginal, a joint table, and ln P(evidence) or ln Z. With `cases`, many sets of
+        evidence share
+
+        one plan, and a case that is impossible fails alone.'
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: query
+        name: dry_run
+        description: Return the estimate alone.
+        schema:
+          type: boolean
+        required: false
+      - in: query
+        name: queue
+        description: With `false`, answer at once or refuse; never make a job.
+        schema:
+          type: boolean
+        required: false
+      - in: header
+        name: Prefer
+        description: '`respond-async` asks for a job however cheap the work. `wait=N` holds the answer until the job ends,
+          for up to N seconds (60 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/MarginalsRequest'
+            example:
+              model:
+                kind: bayesian_network
+                variables:
+                - name: rain
+                  states:
+                  - 'no'
+                  - 'yes'
+                - name: sprinkler
+                  states:
+                  - 'no'
+                  - 'yes'
+                - name: wet
+                  states:
+                  - 'no'
+                  - 'yes'
+                tables:
+                - variable: rain
+                  probabilities:
+                  - 0.8
+                  - 0.2
+                - variable: sprinkler
+                  probabilities:
+                  - 0.9
+                  - 0.1
+                - variable: wet
+                  parents:
+                  - rain
+                  - sprinkler
+                  probabilities:
+                  - 1
+                  - 0
+                  - 0.1
+                  - 0.9
+                  - 0.2
+                  - 0.8
+                  - 0.02
+                  - 0.98
+              evidence:
+                wet: 'yes'
+      operationId: analyses_marginals
+  /v1/analyses/markov-properties:
+    post:
+      responses:
+        '200':
+          description: The result, or a dry run's estimate.
+          content:
+            application/json:
+              schema:
+                anyOf:
+                - $ref: '#/components/schemas/MarkovPropertiesResult'
+                - $ref: '#/components/schemas/Estimate'
+        '202':
+          description: A job, at the path in `Location`.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: Check a joint table against a graph's pairwise, local and global Markov properties, and try to factorize it.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: query
+        name: dry_run
+        description: Return the estimate alone.
+        schema:
+          type: boolean
+        required: false
+      - in: query
+        name: queue
+        description: With `false`, answer at once or refuse; never make a job.
+        schema:
+          type: boolean
+        required: false
+      - in: header
+        name: Prefer
+        description: '`respond-async` asks for a job however cheap the work. `wait=N` holds the answer until the job ends,
+          for up to N seconds (60 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/MarkovPropertiesRequest'
+            example:
+              model:
+                kind: markov_network
+                variables:
+                - a
+                - b
+                - c
+                edges:
+                - - a
+                  - b
+                - - b
+                  - c
+              joint:
+                variables:
+                - a
+                - b
+                - c
+                probabilities:
+                - - - 0.3
+                    - 0.1
+                  - - 0
+                    - 0.2
+                - - - 0.15
+                    - 0.05
+                  - - 0
+                    - 0.2
+      operationId: analyses_markov_properties
+  /v1/analyses/most-probable:
+    post:
+      responses:
+        '200':
+          description: The result, or a dry run's estimate.
+          content:
+            application/json:
+              schema:
+                anyOf:
+                - $ref: '#/components/schemas/MostProbableResult'
+                - $ref: '#/components/schemas/Estimate'
+        '202':
+          description: A job, at the path in `Location`.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: The most probable assignment of all variables that agrees with the evidence.
+      description: It is exact, and need not give any variable its most probable state. Among equals, the same one is always
+        chosen.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: query
+        name: dry_run
+        description: Return the estimate alone.
+        schema:
+          type: boolean
+        required: false
+      - in: query
+        name: queue
+        description: With `false`, answer at once or refuse; never make a job.
+        schema:
+          type: boolean
+        required: false
+      - in: header
+        name: Prefer
+        description: '`respond-async` asks for a job however cheap the work. `wait=N` holds the answer until the job ends,
+          for up to N seconds (60 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/MostProbableRequest'
+            example:
+              model:
+                kind: bayesian_network
+                variables:
+                - name: rain
+                  states:
+                  - 'no'
+                  - 'yes'
+                - name: sprinkler
+                  states:
+                  - 'no'
+                  - 'yes'
+                - name: wet
+                  states:
+                  - 'no'
+                  - 'yes'
+                tables:
+                - variable: rain
+                  probabilities:
+                  - 0.8
+                  - 0.2
+                - variable: sprinkler
+                  probabilities:
+                  - 0.9
+                  - 0.1
+                - variable: wet
+                  parents:
+                  - rain
+                  - sprinkler
+                  probabilities:
+                  - 1
+                  - 0
+                  - 0.1
+                  - 0.9
+                  - 0.2
+                  - 0.8
+                  - 0.02
+                  - 0.98
+              evidence:
+                wet: 'yes'
+      operationId: analyses_most_probable
+  /v1/analyses/sample:
+    post:
+      responses:
+        '200':
+          description: The result, or a dry run's estimate.
+          content:
+            application/json:
+              schema:
+                anyOf:
+                - $ref: '#/components/schemas/SampleResult'
+                - $ref: '#/components/schemas/Estimate'
+        '202':
+          description: A job, at the path in `Location`.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: Independent samples from the model's exact distribution, given the evidence.
+      description: There is no chain, no burn-in and no rejection, however unlikely the evidence is.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: query
+        name: dry_run
+        description: Return the estimate alone.
+        schema:
+          type: boolean
+        required: false
+      - in: query
+        name: queue
+        description: With `false`, answer at once or refuse; never make a job.
+        schema:
+          type: boolean
+        required: false
+      - in: header
+        name: Prefer
+        description: '`respond-async` asks for a job however cheap the work. `wait=N` holds the answer until the job ends,
+          for up to N seconds (60 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SampleRequest'
+            example:
+              model:
+                kind: bayesian_network
+                variables:
+                - name: rain
+                  states:
+                  - 'no'
+                  - 'yes'
+                - name: sprinkler
+                  states:
+                  - 'no'
+                  - 'yes'
+                - name: wet
+                  states:
+                  - 'no'
+                  - 'yes'
+                tables:
+                - variable: rain
+                  probabilities:
+                  - 0.8
+                  - 0.2
+                - variable: sprinkler
+                  probabilities:
+                  - 0.9
+                  - 0.1
+                - variable: wet
+                  parents:
+                  - rain
+                  - sprinkler
+                  probabilities:
+                  - 1
+                  - 0
+                  - 0.1
+                  - 0.9
+                  - 0.2
+                  - 0.8
+                  - 0.02
+                  - 0.98
+              count: 5
+              evidence:
+                wet: 'yes'
+              seed: 1
+      operationId: analyses_sample
+  /v1/analyses/separator:
+    post:
+      responses:
+        '200':
+          description: The result, or a dry run's estimate.
+          content:
+            application/json:
+              schema:
+                anyOf:
+                - $ref: '#/components/schemas/SeparatorResult'
+                - $ref: '#/components/schemas/Estimate'
+        '202':
+          description: A job, at the path in `Location`.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: 'Find what must be observed to make `x` independent of `y`: one minimal set, the cheapest, or all minimal sets.'
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: query
+        name: dry_run
+        description: Return the estimate alone.
+        schema:
+          type: boolean
+        required: false
+      - in: query
+        name: queue
+        description: With `false`, answer at once or refuse; never make a job.
+        schema:
+          type: boolean
+        required: false
+      - in: header
+        name: Prefer
+        description: '`respond-async` asks for a job however cheap the work. `wait=N` holds the answer until the job ends,
+          for up to N seconds (60 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SeparatorRequest'
+            example:
+              model:
+                kind: bayesian_network
+                variables:
+                - cloudy
+                - rain
+                - sprinkler
+                - wet
+                edges:
+                - - cloudy
+                  - rain
+                - - cloudy
+                  - sprinkler
+                - - rain
+                  - wet
+                - - sprinkler
+                  - wet
+              x:
+              - cloudy
+              y:
+              - wet
+              mode: minimal
+      operationId: analyses_separator
+  /v1/audit:
+    get:
+      parameters:
+      - in: query
+        name: limit
+        description: The most items on a page.
+        schema:
+          type: integer
+          default: 100
+          minimum: 1
+          maximum: 1000
+        required: false
+      - in: query
+        name: before
+        description: List the items with numbers below this one.
+        schema:
+          type: integer
+          default: 2147483647
+          minimum: 1
+          maximum: 2147483647
+        required: false
+      - in: query
+        name: actor
+        description: Only changes by this name.
+        schema:
+          type: string
+          maxLength: 10000
+        required: false
+      - in: query
+        name: action
+        description: Only this action.
+        schema:
+          type: string
+          enum:
+          - push
+          - edit
+          - set-alias
+          - remove-alias
+          - set-contract
+          - remove-contract
+          - archive
+          - restore
+          - purge
+          - issue-token
+          - revoke-token
+        required: false
+      - in: query
+        name: collection
+        description: Only changes to this kind of thing.
+        schema:
+          type: string
+          enum:
+          - model
+          - dataset
+          - token
+        required: false
+      - in: query
+        name: name
+        description: Only changes to the thing of this name.
+        schema:
+          type: string
+          maxLength: 10000
+        required: false
+      - in: query
+        name: forced
+        description: Only changes that were, or were not, forced past a contract.
+        schema:
+          type: boolean
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/EventPage'
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: List the changes, newest first.
+      description: Needs the role `admin`.
+      tags:
+      - audit
+      operationId: audit_list_events
+  /v1/batches:
+    post:
+      parameters:
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (60 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      responses:
+        '202':
+          description: Accepted
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: Queue a batch. It succeeds once every item has ended; a bad item fails alone.
+      tags:
+      - batches
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Batch'
+            example:
+              analysis: factorization
+              request: {}
+              models:
+                prefix: s
+      operationId: batches_submit_batch
+  /v1/batches/{id}/items:
+    get:
+      parameters:
+      - in: query
+        name: limit
+        description: The most items on a page.
+        schema:
+          type: integer
+          default: 100
+          minimum: 1
+          maximum: 1000
+        required: false
+      - in: query
+        name: state
+        description: Only items in this state.
+        schema:
+          type: string
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - cancelled
+        required: false
+      - in: query
+        name: after
+        description: Only later positions.
+        schema:
+          type: integer
+          default: -1
+          minimum: -1
+          maximum: 10000
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobPage'
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: List a batch's items in order, each a job with its own state and result.
+      tags:
+      - batches
+      operationId: batches_list_items
+    parameters:
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /v1/batches/{id}/result:
+    get:
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/BatchResult'
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: Return every item's result or error, once the batch has ended in any way. `/v1/jobs/{id}/result` is the same.
+      tags:
+      - batches
+      parameters:
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (60 at most).'
+        schema:
+          type: string
+      operationId: batches_read_result
+    parameters:
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /v1/models/{name}/contracts/{owner}:
+    put:
+      parameters:
+      - name: If-Match
+        in: header
+        description: Go ahead only while this digest or `ETag`, in quotes, is current; else 412.
+        schema:
+          type: string
+      - name: If-None-Match
+        in: header
+        description: '`*`: go ahead only if the thing does not exist yet; else 412.'
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RegisteredContract'
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: Register a contract, which must hold now. `owner` is the name that the token acts for; an admin may give any.
+      description: Needs the role `writer`.
+      tags:
+      - contracts
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Contract'
+      operationId: contracts_register_contract
+    parameters:
+    - in: path
+      name: name
+      required: true
+      schema:
+        type: string
+        minLength: 1
+    - in: path
+      name: owner
+      required: true
+      schema:
+        type: string
+        minLength: 1
+    get:
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ContractStanding'
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: Return a contract, and whether it holds now.
+      tags:
+      - contracts
+      operationId: contracts_read_contract
+    delete:
+      parameters:
+      - name: If-Match
+        in: header
+        description: Go ahead only while this digest or `ETag`, in quotes, is current; else 412.
+        schema:
+          type: string
+      - name: If-None-Match
+        in: header
+        description: '`*`: go ahead only if the thing does not exist yet; else 412.'
+        schema:
+          type: string
+      responses:
+        '204':
+          description: No Content
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: Remove a contract. Only its owner or an admin may.
+      description: Needs the role `writer`.
+      tags:
+      - contracts
+      operationId: contracts_withdraw_contract
+  /v1/models/{name}/contracts:
+    get:
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RegisteredContractPage'
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: List a model's contracts, by owner.
+      tags:
+      - contracts
+      operationId: contracts_list_contracts
+    parameters:
+    - in: path
+      name: name
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /v1/datasets:
+    get:
+      parameters:
+      - in: query
+        name: limit
+        description: The most items on a page.
+        schema:
+          type: integer
+          default: 100
+          minimum: 1
+          maximum: 1000
+        required: false
+      - in: query
+        name: q
+        description: Words that must all occur in the name or the description, in any case.
+        schema:
+          type: string
+          maxLength: 200
+        required: false
+      - in: query
+        name: prefix
+        description: How the name starts.
+        schema:
+          type: string
+          maxLength: 128
+        required: false
+      - in: query
+        name: tag
+        description: A tag that it has. Repeat this to ask for several.
+        schema:
+          type: array
+          maxItems: 20
+          items:
+            type: string
+            maxLength: 128
+            description: A tag.
+        required: false
+        explode: true
+        style: form
+      - in: query
+        name: kind
+        description: The kind of model.
+        schema:
+          type: string
+          enum:
+          - bayesian_network
+          - markov_network
+          - factor_graph
+          - ising
+        required: false
+      - in: query
+        name: variable
+        description: The whole name, in any case, of a variable that the latest version declares.
+        schema:
+          type: array
+          maxItems: 20
+          items:
+            type: string
+            maxLength: 1000
+        required: false
+        explode: true
+        style: form
+      - in: query
+        name: archived
+        description: List the archived ones instead.
+        schema:
+          type: boolean
+        required: false
+      - in: query
+        name: after
+        description: List the names after this one.
+        schema:
+          type: string
+          default: ''
+          maxLength: 10000
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/EntryPage'
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: List or search, in the order of the names.
+      tags:
+      - datasets
+      operationId: datasets_list_all
+  /v1/datasets/{name}:
+    get:
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Entry'
+        '304':
+          description: Nothing has changed.
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: Return the description, tags, aliases and latest version.
+      tags:
+      - datasets
+      parameters:
+      - name: If-None-Match
+        in: header
+        description: An `ETag` from an earlier answer. While it holds, the answer is 304.
+        schema:
+          type: string
+      operationId: datasets_describe
+    parameters:
+    - in: path
+      name: name
+      required: true
+      schema:
+        type: string
+        minLength: 1
+    patch:
+      parameters:
+      - name: If-Match
+        in: header
+        description: Go ahead only while this digest or `ETag`, in quotes, is current; else 412.
+        schema:
+          type: string
+      - name: If-None-Match
+        in: header
+        description: '`*`: go ahead only if the thing does not exist yet; else 412.'
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Entry'
+        default:
+          $ref: '#/components/responses/Problem'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/EntryEdit'
+      summary: Change the description or the tags.
+      description: Needs the role `writer`.
+      tags:
+      - datasets
+      operationId: datasets_edit
+    delete:
+      parameters:
+      - name: If-Match
+        in: header
+        description: Go ahead only while this digest or `ETag`, in quotes, is current; else 412.
+        schema:
+          type: string
+      - name: If-None-Match
+        in: header
+        description: '`*`: go ahead only if the thing does not exist yet; else 412.'
+        schema:
+          type: string
+      responses:
+        '204':
+          description: No Content
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: Archive it, unless a contract guards it. Nothing is lost, and `restore` undoes this.
+      description: Needs the role `writer`.
+      tags:
+      - datasets
+      operationId: datasets_archive
+  /v1/datasets/{name}/versions:
+    get:
+      parameters:
+      - in: query
+        name: limit
+        description: The most items on a page.
+        schema:
+          type: integer
+          default: 100
+          minimum: 1
+          maximum: 1000
+        required: false
+      - in: query
+        name: before
+        description: List the items with numbers below this one.
+        schema:
+          type: integer
+          default: 2147483647
+          minimum: 1
+          maximum: 2147483647
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/VersionPage'
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: List the versions, newest first.
+      tags:
+      - datasets
+      operationId: datasets_list_versions
+    parameters:
+    - in: path
+      name: name
+      required: true
+      schema:
+        type: string
+        minLength: 1
+    post:
+      parameters:
+      - name: If-Match
+        in: header
+        description: Go ahead only while this digest or `ETag`, in quotes, is current; else 412.
+        schema:
+          type: string
+      - name: If-None-Match
+        in: header
+        description: '`*`: go ahead only if the thing does not exist yet; else 412.'
+        schema:
+          type: string
+      responses:
+        '200':
+          description: The latest version has this content already.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PushedDataset'
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PushedDataset'
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: Store a CSV, TSV or Parquet file, gzipped or not, as the dataset's next version.
+      description: Needs the role `writer`.
+      tags:
+      - datasets
+      requestBody:
+        required: true
+        content:
+          multipart/form-data:
+            schema:
+              type: object
+              properties:
+                file:
+                  type: string
+                  format: binary
+              required:
+              - file
+              additionalProperties: false
+      operationId: datasets_push_version
+  /v1/datasets/{name}/restore:
+    post:
+      parameters:
+      - in: query
+        name: message
+        description: Why the change is made.
+        schema:
+          type: string
+          default: ''
+          maxLength: 10000
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Entry'
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: Bring it back from the archive.
+      description: Needs the role `writer`.
+      tags:
+      - datasets
+      operationId: datasets_restore
+    parameters:
+    - in: path
+      name: name
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /v1/datasets/{name}/purge:
+    post:
+      parameters:
+      - in: query
+        name: message
+        description: Why the change is made.
+        schema:
+          type: string
+          default: ''
+          maxLength: 10000
+        required: false
+      responses:
+        '204':
+          description: No Content
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: Destroy what is archived, for good. Its version numbers are never used again.
+      description: Needs the role `admin`.
+      tags:
+      - datasets
+      operationId: datasets_purge
+    parameters:
+    - in: path
+      name: name
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /v1/datasets/{name}/aliases/{alias}:
+    put:
+      parameters:
+      - name: If-Match
+        in: header
+        description: Go ahead only while this digest or `ETag`, in quotes, is current; else 412.
+        schema:
+          type: string
+      - name: If-None-Match
+        in: header
+        description: '`*`: go ahead only if the thing does not exist yet; else 412.'
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Version'
+        default:
+          $ref: '#/components/responses/Problem'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AliasTarget'
+      summary: Point an alias at a version, unless that breaks a contract.
+      description: Needs the role `writer`.
+      tags:
+      - datasets
+      operationId: datasets_move_alias
+    parameters:
+    - in: path
+      name: name
+      required: true
+      schema:
+        type: string
+        minLength: 1
+    - in: path
+      name: alias
+      required: true
+      schema:
+        type: string
+        minLength: 1
+    get:
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Version'
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: Describe the version that an alias points at, without its content.
+      tags:
+      - datasets
+      operationId: datasets_read_alias
+    delete:
+      parameters:
+      - name: If-Match
+        in: header
+        description: Go ahead only while this digest or `ETag`, in quotes, is current; else 412.
+        schema:
+          type: string
+      - name: If-None-Match
+        in: header
+        description: '`*`: go ahead only if the thing does not exist yet; else 412.'
+        schema:
+          type: string
+      responses:
+        '204':
+          description: No Content
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: Remove an alias, unless a contract guards it.
+      description: Needs the role `writer`.
+      tags:
+      - datasets
+      operationId: datasets_remove_alias
+  /v1/datasets/{name}/aliases/{alias}/history:
+    get:
+      parameters:
+      - in: query
+        name: limit
+        description: The most items on a page.
+        schema:
+          type: integer
+          default: 100
+          minimum: 1
+          maximum: 1000
+        required: false
+      - in: query
+        name: before
+        description: List the items with numbers below this one.
+        schema:
+          type: integer
+          default: 2147483647
+          minimum: 1
+          maximum: 2147483647
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/EventPage'
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: List an alias's moves, newest first. Each one's `details` have `version` and `previous`.
+      tags:
+      - datasets
+      operationId: datasets_list_alias_moves
+    parameters:
+    - in: path
+      name: name
+      required: true
+      schema:
+        type: string
+        minLength: 1
+    - in: path
+      name: alias
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /v1/datasets/{name}/versions/{ref}:
+    get:
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DatasetVersion'
+        '304':
+          description: Nothing has changed.
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: Describe a version's columns. `ref` is a number, an alias or `latest`.
+      tags:
+      - datasets
+      parameters:
+      - name: If-None-Match
+        in: header
+        description: An `ETag` from an earlier answer. While it holds, the answer is 304.
+        schema:
+          type: string
+      operationId: datasets_read_version
+    parameters:
+    - in: path
+      name: name
+      required: true
+      schema:
+        type: string
+        minLength: 1
+    - in: path
+      name: ref
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /v1/documents:
+    post:
+      parameters:
+      - in: query
+        name: format
+        description: The file's format, where its name does not say.
+        schema:
+          type: string
+          enum:
+          - json
+          - bif
+          - xmlbif
+          - net
+          - xdsl
+          - uai
+          - dagitty
+          - dot
+          - dsc
+          - dne
+          - tetrad
+          - modelstring
+          - gset
+        required: false
+      - in: query
+        name: encoding
+        description: The file's text encoding, where it would be misjudged.
+        schema:
+          type: string
+          maxLength: 50
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ReadDocument'
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: Read a file or a document, and return the document in normal form.
+      tags:
+      - documents
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ModelDocument'
+          multipart/form-data:
+            schema:
+              type: object
+              properties:
+                file:
+                  type: string
+                  format: binary
+              required:
+              - file
+              additionalProperties: false
+      operationId: documents_read_document
+  /healthz:
+    get:
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Health'
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: Succeed while the process answers.
+      tags:
+      - health
+      security: []
+      operationId: health_alive
+  /readyz:
+    get:
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Health'
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: Succeed when the kernels are compiled and the database answers. Jobs are accepted with no worker or broker.
+      tags:
+      - health
+      security: []
+      operationId: health_ready
+  /v1/jobs:
+    get:
+      parameters:
+      - in: query
+        name: limit
+        description: The most items on a page.
+        schema:
+          type: integer
+          default: 100
+          minimum: 1
+          maximum: 1000
+        required: false
+      - in: query
+        name: state
+        description: Only jobs in this state.
+        schema:
+          type: string
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - cancelled
+        required: false
+      - in: query
+        name: analysis
+        description: Only jobs of this analysis.
+        schema:
+          type: string
+          enum:
+          - blanket
+          - check
+          - conversion
+          - data-check
+          - dependence
+          - diff
+          - enumeration
+          - equivalence-class
+          - factorization
+          - fit
+          - independence
+          - information
+          - ising-exact
+          - ising-ground-state
+          - ising-sample
+          - marginals
+          - markov-properties
+          - most-probable
+          - sample
+          - separator
+          - batch
+        required: false
+      - in: query
+        name: owner
+        description: Only this owner's jobs. An admin sees everyone's by default.
+        schema:
+          type: string
+          maxLength: 10000
+        required: false
+      - in: query
+        name: before
+        description: Only jobs older than the one with this id.
+        schema:
+          type: string
+          maxLength: 10000
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobPage'
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: List jobs and batches, newest first.
+      tags:
+      - jobs
+      operationId: jobs_list_jobs
+  /v1/jobs/quota:
+    get:
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Quota'
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: Return the caller's quotas, and how much of each is used.
+      tags:
+      - jobs
+      operationId: jobs_read_quota
+  /v1/jobs/{id}:
+    get:
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: Return a job's state and progress. Until it ends, `Retry-After` says when to ask again.
+      tags:
+      - jobs
+      parameters:
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (60 at most).'
+        schema:
+          type: string
+      operationId: jobs_poll
+    parameters:
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+    delete:
+      responses:
+        '204':
+          description: No Content
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: Delete a job that has ended, with its result and outputs.
+      tags:
+      - jobs
+      operationId: jobs_delete
+  /v1/jobs/{id}/result:
+    get:
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                type: object
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: Return the body that the analysis would have answered with at once.
+      description: A failed job answers with its error, and one that is unfinished or cancelled with 409.
+      tags:
+      - jobs
+      parameters:
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (60 at most).'
+        schema:
+          type: string
+      operationId: jobs_read_result
+    parameters:
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /v1/jobs/{id}/cancel:
+    post:
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: Stop a job, or a batch's unfinished items. A job that has already ended stays as it is.
+      tags:
+      - jobs
+      operationId: jobs_cancel
+    parameters:
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /v1/jobs/{id}/configurations:
+    get:
+      responses:
+        '200':
+          description: The output.
+          content:
+            application/x-npy:
+              schema:
+                type: string
+                format: binary
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: Return a job's output `configurations`.
+      description: '`ising-sample`: A chain''s configurations as a `.npy` file, one to a row, as `numpy.packbits` packs them.
+        1 is up.'
+      tags:
+      - jobs
+      parameters:
+      - in: query
+        name: point
+        description: The temperature's place in the request, from 0.
+        schema:
+          type: integer
+          default: 0
+        required: false
+      - in: query
+        name: chain
+        description: The chain, from 0.
+        schema:
+          type: integer
+          default: 0
+        required: false
+      operationId: jobs_output_configurations
+    parameters:
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /v1/jobs/{id}/csv:
+    get:
+      responses:
+        '200':
+          description: The output.
+          content:
+            text/csv:
+              schema:
+                type: string
+                format: binary
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: Return a job's output `csv`.
+      description: '`sample`: The samples, with a row of names above them'
+      tags:
+      - jobs
+      parameters: []
+      operationId: jobs_output_csv
+    parameters:
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /v1/jobs/{id}/image:
+    get:
+      responses:
+        '200':
+          description: The output.
+          content:
+            image/png:
+              schema:
+                type: string
+                format: binary
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: Return a job's output `image`.
+      description: '`ising-sample`: A chain''s final lattice, with up spins light.'
+      tags:
+      - jobs
+      parameters:
+      - in: query
+        name: point
+        description: The temperature's place in the request, from 0.
+        schema:
+          type: integer
+          default: 0
+        required: false
+      - in: query
+        name: chain
+        description: The chain, from 0.
+        schema:
+          type: integer
+          default: 0
+        required: false
+      operationId: jobs_output_image
+    parameters:
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /v1/jobs/{id}/series:
+    get:
+      responses:
+        '200':
+          description: The output.
+          content:
+            text/csv:
+              schema:
+                type: string
+                format: binary
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: Return a job's output `series`.
+      description: '`ising-sample`: A chain''s energy and magnetisation per spin, sweep by sweep.'
+      tags:
+      - jobs
+      parameters:
+      - in: query
+        name: point
+        description: The temperature's place in the request, from 0.
+        schema:
+          type: integer
+          default: 0
+        required: false
+      - in: query
+        name: chain
+        description: The chain, from 0.
+        schema:
+          type: integer
+          default: 0
+        required: false
+      operationId: jobs_output_series
+    parameters:
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /v1/jobs/{id}/statements:
+    get:
+      responses:
+        '200':
+          description: The output.
+          content:
+            application/json:
+              schema:
+                anyOf:
+                - $ref: '#/components/schemas/StatementPage'
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: Return a job's output `statements`.
+      description: '`enumeration`: A page of the statements.'
+      tags:
+      - jobs
+      parameters:
+      - in: query
+        name: offset
+        description: How many statements to skip.
+        schema:
+          type: integer
+          default: 0
+          minimum: 0
+          maximum: 4611686018427387904
+        required: false
+      - in: query
+        name: limit
+        description: The most to send. A page also ends at 16 MB.
+        schema:
+          type: integer
+          default: 1000
+          minimum: 1
+          maximum: 10000
+        required: false
+      operationId: jobs_output_statements
+    parameters:
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /v1/jobs/{id}/statements.csv:
+    get:
+      responses:
+        '200':
+          description: The output.
+          content:
+            text/csv:
+              schema:
+                type: string
+                format: binary
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: Return a job's output `statements.csv`.
+      description: '`enumeration`: The statements, one a row.'
+      tags:
+      - jobs
+      parameters:
+      - in: query
+        name: offset
+        description: How many statements to skip.
+        schema:
+          type: integer
+          default: 0
+          minimum: 0
+          maximum: 4611686018427387904
+        required: false
+      - in: query
+        name: limit
+        description: The most to send.
+        schema:
+          type:
+          - integer
+          - 'null'
+          default: null
+          minimum: 1
+          maximum: 4611686018427387904
+        required: false
+      operationId: jobs_output_statements_csv
+    parameters:
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /v1/jobs/{id}/statements.ndjson:
+    get:
+      responses:
+        '200':
+          description: The output.
+          content:
+            application/x-ndjson:
+              schema:
+                type: string
+                format: binary
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: Return a job's output `statements.ndjson`.
+      description: '`enumeration`: The statements, one a line.'
+      tags:
+      - jobs
+      parameters:
+      - in: query
+        name: offset
+        description: How many statements to skip.
+        schema:
+          type: integer
+          default: 0
+          minimum: 0
+          maximum: 4611686018427387904
+        required: false
+      - in: query
+        name: limit
+        description: The most to send.
+        schema:
+          type:
+          - integer
+          - 'null'
+          default: null
+          minimum: 1
+          maximum: 4611686018427387904
+        required: false
+      operationId: jobs_output_statements_ndjson
+    parameters:
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /metrics:
+    get:
+      responses:
+        '200':
+          description: OK
+          content:
+            text/plain:
+              schema:
+                type: string
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: Return the queue's depth and age, jobs' run times, and this server's request latency. Any token may read them.
+      tags:
+      - metrics
+      operationId: metrics_read_metrics
+  /v1/models:
+    get:
+      parameters:
+      - in: query
+        name: limit
+        description: The most items on a page.
+        schema:
+          type: integer
+          default: 100
+          minimum: 1
+          maximum: 1000
+        required: false
+      - in: query
+        name: q
+        description: Words that must all occur in the name or the description, in any case.
+        schema:
+          type: string
+          maxLength: 200
+        required: false
+      - in: query
+        name: prefix
+        description: How the name starts.
+        schema:
+          type: string
+          maxLength: 128
+        required: false
+      - in: query
+        name: tag
+        description: A tag that it has. Repeat this to ask for several.
+        schema:
+          type: array
+          maxItems: 20
+          items:
+            type: string
+            maxLength: 128
+            description: A tag.
+        required: false
+        explode: true
+        style: form
+      - in: query
+        name: kind
+        description: The kind of model.
+        schema:
+          type: string
+          enum:
+          - bayesian_network
+          - markov_network
+          - factor_graph
+          - ising
+        required: false
+      - in: query
+        name: variable
+        description: The whole name, in any case, of a variable that the latest version declares.
+        schema:
+          type: array
+          maxItems: 20
+          items:
+            type: string
+            maxLength: 1000
+        required: false
+        explode: true
+        style: form
+      - in: query
+        name: archived
+        description: List the archived ones instead.
+        schema:
+          type: boolean
+        required: false
+      - in: query
+        name: after
+        description: List the names after this one.
+        schema:
+          type: string
+          default: ''
+          maxLength: 10000
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/EntryPage'
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: List or search, in the order of the names.
+      tags:
+      - models
+      operationId: models_list_all
+  /v1/models/{name}:
+    get:
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Entry'
+        '304':
+          description: Nothing has changed.
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: Return the description, tags, aliases and latest version.
+      tags:
+      - models
+      parameters:
+      - name: If-None-Match
+        in: header
+        description: An `ETag` from an earlier answer. While it holds, the answer is 304.
+        schema:
+          type: string
+      operationId: models_describe
+    parameters:
+    - in: path
+      name: name
+      required: true
+      schema:
+        type: string
+        minLength: 1
+    patch:
+      parameters:
+      - name: If-Match
+        in: header
+        description: Go ahead only while this digest or `ETag`, in quotes, is current; else 412.
+        schema:
+          type: string
+      - name: If-None-Match
+        in: header
+        description: '`*`: go ahead only if the thing does not exist yet; else 412.'
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Entry'
+        default:
+          $ref: '#/components/responses/Problem'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/EntryEdit'
+      summary: Change the description or the tags.
+      description: Needs the role `writer`.
+      tags:
+      - models
+      operationId: models_edit
+    delete:
+      parameters:
+      - name: If-Match
+        in: header
+        description: Go ahead only while this digest or `ETag`, in quotes, is current; else 412.
+        schema:
+          type: string
+      - name: If-None-Match
+        in: header
+        description: '`*`: go ahead only if the thing does not exist yet; else 412.'
+        schema:
+          type: string
+      responses:
+        '204':
+          description: No Content
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: Archive it, unless a contract guards it. Nothing is lost, and `restore` undoes this.
+      description: Needs the role `writer`.
+      tags:
+      - models
+      operationId: models_archive
+  /v1/models/{name}/versions:
+    get:
+      parameters:
+      - in: query
+        name: limit
+        description: The most items on a page.
+        schema:
+          type: integer
+          default: 100
+          minimum: 1
+          maximum: 1000
+        required: false
+      - in: query
+        name: before
+        description: List the items with numbers below this one.
+        schema:
+          type: integer
+          default: 2147483647
+          minimum: 1
+          maximum: 2147483647
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/VersionPage'
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: List the versions, newest first.
+      tags:
+      - models
+      operationId: models_list_versions
+    parameters:
+    - in: path
+      name: name
+      required: true
+      schema:
+        type: string
+        minLength: 1
+    post:
+      parameters:
+      - name: If-Match
+        in: header
+        description: Go ahead only while this digest or `ETag`, in quotes, is current; else 412.
+        schema:
+          type: string
+      - name: If-None-Match
+        in: header
+        description: '`*`: go ahead only if the thing does not exist yet; else 412.'
+        schema:
+          type: string
+      responses:
+        '200':
+          description: The latest version has this content already.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PushedModel'
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PushedModel'
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: Store a JSON document or a file as the model's next version.
+      description: Needs the role `writer`.
+      tags:
+      - models
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ModelDocument'
+          multipart/form-data:
+            schema:
+              type: object
+              properties:
+                file:
+                  type: string
+                  format: binary
+              required:
+              - file
+              additionalProperties: false
+      operationId: models_push_version
+  /v1/models/{name}/restore:
+    post:
+      parameters:
+      - in: query
+        name: message
+        description: Why the change is made.
+        schema:
+          type: string
+          default: ''
+          maxLength: 10000
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Entry'
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: Bring it back from the archive.
+      description: Needs the role `writer`.
+      tags:
+      - models
+      operationId: models_restore
+    parameters:
+    - in: path
+      name: name
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /v1/models/{name}/purge:
+    post:
+      parameters:
+      - in: query
+        name: message
+        description: Why the change is made.
+        schema:
+          type: string
+          default: ''
+          maxLength: 10000
+        required: false
+      responses:
+        '204':
+          description: No Content
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: Destroy what is archived, for good. Its version numbers are never used again.
+      description: Needs the role `admin`.
+      tags:
+      - models
+      operationId: models_purge
+    parameters:
+    - in: path
+      name: name
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /v1/models/{name}/aliases/{alias}:
+    put:
+      parameters:
+      - name: If-Match
+        in: header
+        description: Go ahead only while this digest or `ETag`, in quotes, is current; else 412.
+        schema:
+          type: string
+      - name: If-None-Match
+        in: header
+        description: '`*`: go ahead only if the thing does not exist yet; else 412.'
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Version'
+        default:
+          $ref: '#/components/responses/Problem'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AliasTarget'
+      summary: Point an alias at a version, unless that breaks a contract.
+      description: Needs the role `writer`.
+      tags:
+      - models
+      operationId: models_move_alias
+    parameters:
+    - in: path
+      name: name
+      required: true
+      schema:
+        type: string
+        minLength: 1
+    - in: path
+      name: alias
+      required: true
+      schema:
+        type: string
+        minLength: 1
+    get:
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Version'
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: Describe the version that an alias points at, without its content.
+      tags:
+      - models
+      operationId: models_read_alias
+    delete:
+      parameters:
+      - name: If-Match
+        in: header
+        description: Go ahead only while this digest or `ETag`, in quotes, is current; else 412.
+        schema:
+          type: string
+      - name: If-None-Match
+        in: header
+        description: '`*`: go ahead only if the thing does not exist yet; else 412.'
+        schema:
+          type: string
+      responses:
+        '204':
+          description: No Content
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: Remove an alias, unless a contract guards it.
+      description: Needs the role `writer`.
+      tags:
+      - models
+      operationId: models_remove_alias
+  /v1/models/{name}/aliases/{alias}/history:
+    get:
+      parameters:
+      - in: query
+        name: limit
+        description: The most items on a page.
+        schema:
+          type: integer
+          default: 100
+          minimum: 1
+          maximum: 1000
+        required: false
+      - in: query
+        name: before
+        description: List the items with numbers below this one.
+        schema:
+          type: integer
+          default: 2147483647
+          minimum: 1
+          maximum: 2147483647
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/EventPage'
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: List an alias's moves, newest first. Each one's `details` have `version` and `previous`.
+      tags:
+      - models
+      operationId: models_list_alias_moves
+    parameters:
+    - in: path
+      name: name
+      required: true
+      schema:
+        type: string
+        minLength: 1
+    - in: path
+      name: alias
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /v1/models/{name}/versions/{ref}:
+    get:
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ModelVersion'
+        '304':
+          description: Nothing has changed.
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: Return a version with its document. `ref` is a number, an alias or `latest`.
+      tags:
+      - models
+      parameters:
+      - name: If-None-Match
+        in: header
+        description: An `ETag` from an earlier answer. While it holds, the answer is 304.
+        schema:
+          type: string
+      operationId: models_read_version
+    parameters:
+    - in: path
+      name: name
+      required: true
+      schema:
+        type: string
+        minLength: 1
+    - in: path
+      name: ref
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /v1/models/{name}/versions/{ref}/export:
+    get:
+      parameters:
+      - name: If-None-Match
+        in: header
+        description: An `ETag` from an earlier answer. While it holds, the answer is 304.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            '*/*':
+              schema:
+                type: string
+                format: binary
+        '304':
+          description: Nothing has changed.
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: Download a version in another tool's format.
+      description: The header `Sepset-Warnings` says, percent-encoded and one to a line, what was renamed or could not be
+        kept.
+      tags:
+      - models
+      operationId: models_export_version
+    parameters:
+    - in: path
+      name: name
+      required: true
+      schema:
+        type: string
+        minLength: 1
+    - in: path
+      name: ref
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /v1/models/{name}/statement-history:
+    get:
+      parameters:
+      - in: query
+        name: limit
+        description: The most items on a page.
+        schema:
+          type: integer
+          default: 100
+          minimum: 1
+          maximum: 1000
+        required: false
+      - in: query
+        name: before
+        description: List the items with numbers below this one.
+        schema:
+          type: integer
+          default: 2147483647
+          minimum: 1
+          maximum: 2147483647
+        required: false
+      - in: query
+        name: statement
+        description: As in `A, B _||_ C | D`.
+        schema:
+          type: string
+        required: true
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/TurningPointPage'
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: List the versions in which a statement stopped or started holding, newest first.
+      description: A page looks at up to `limit` versions, and fewer of a large model, so it may be empty and still have a
+        `next`.
+      tags:
+      - models
+      operationId: models_trace_statement
+    parameters:
+    - in: path
+      name: name
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /v1/models/{name}/versions/{ref}/picture:
+    get:
+      parameters:
+      - in: query
+        name: format
+        description: The kind of file.
+        schema:
+          type: string
+          default: svg
+          enum:
+          - svg
+          - png
+        required: false
+      - in: query
+        name: statement
+        description: '`A _||_ B | C`: draws the open path, or what blocks them all.'
+        schema:
+          type: string
+        required: false
+      - in: query
+        name: x
+        description: Instead of `statement`, a variable on one side. Repeat it for several.
+        schema:
+          type: array
+          maxItems: 300
+          items:
+            type: string
+        required: false
+        explode: true
+        style: form
+      - in: query
+        name: y
+        description: Instead of `statement`, a variable on the other side. Repeat it for several.
+        schema:
+          type: array
+          maxItems: 300
+          items:
+            type: string
+        required: false
+        explode: true
+        style: form
+      - in: query
+        name: given
+        description: Instead of `statement`, an observed variable, which is shaded. Repeat it for several.
+        schema:
+          type: array
+          maxItems: 300
+          items:
+            type: string
+        required: false
+        explode: true
+        style: form
+      - in: query
+        name: blanket
+        description: A variable whose Markov blanket is drawn. Repeat it for several.
+        schema:
+          type: array
+          maxItems: 300
+          items:
+            type: string
+        required: false
+        explode: true
+        style: form
+      - in: query
+        name: around
+        description: In a large model, a variable whose neighbourhood is drawn. Repeat it for several.
+        schema:
+          type: array
+          maxItems: 300
+          items:
+            type: string
+        required: false
+        explode: true
+        style: form
+      - in: query
+        name: limit
+        description: A model with more variables than this is drawn as a neighbourhood.
+        schema:
+          type: integer
+          default: 64
+          minimum: 2
+          maximum: 300
+        required: false
+      - in: query
+        name: unroll
+        description: Draw every copy of what is on a plate.
+        schema:
+          type: boolean
+          default: false
+        required: false
+      - in: query
+        name: against
+        description: An older model, as `name@3`. What only one of the two has is coloured.
+        schema:
+          type: string
+        required: false
+      - in: query
+        name: side
+        description: With `against`, which to draw. The three share a layout. A statement is about the newer, unless `older`.
+        schema:
+          type: string
+          default: both
+          enum:
+          - both
+          - older
+          - newer
+        required: false
+      responses:
+        '200':
+          description: The picture.
+          content:
+            image/svg+xml:
+              schema:
+                type: string
+                format: binary
+            image/png:
+              schema:
+                type: string
+                format: binary
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: Draw a version, with a statement's proof, a blanket, or the changes since another version.
+      tags:
+      - pictures
+      operationId: pictures_draw_model
+    parameters:
+    - in: path
+      name: name
+      required: true
+      schema:
+        type: string
+        minLength: 1
+    - in: path
+      name: ref
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /v1/jobs/{id}/plot:
+    get:
+      parameters:
+      - in: query
+        name: format
+        description: The kind of file.
+        schema:
+          type: string
+          default: svg
+          enum:
+          - svg
+          - png
+        required: false
+      - in: query
+        name: observable
+        description: For an Ising job, what to plot. Repeat it for several; by default, the usual six.
+        schema:
+          type: array
+          default:
+          - energy
+          - abs_magnetization
+          - specific_heat
+          - susceptibility
+          - binder
+          - magnetization
+          items:
+            type: string
+            enum:
+            - energy
+            - abs_magnetization
+            - specific_heat
+            - susceptibility
+            - binder
+            - magnetization
+            - staggered_magnetization
+            - correlation_length
+            - overlap
+            - overlap_susceptibility
+            - overlap_binder
+            description: An observable.
+        required: false
+        explode: true
+        style: form
+      responses:
+        '200':
+          description: The picture.
+          content:
+            image/svg+xml:
+              schema:
+                type: string
+                format: binary
+            image/png:
+              schema:
+                type: string
+                format: binary
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: Plot an Ising job's observables against temperature, or the effects that a `data-check` job found.
+      tags:
+      - pictures
+      operationId: pictures_plot_result
+    parameters:
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /v1/schedules:
+    post:
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Schedule'
+        default:
+          $ref: '#/components/responses/Problem'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewSchedule'
+            example:
+              cron: 30 2 * * mon-fri
+              time_zone: Europe/Paris
+              analysis: marginals
+              request:
+                model: sprinkler
+      summary: Make a schedule.
+      tags:
+      - schedules
+      operationId: schedules_create
+    get:
+      parameters:
+      - in: query
+        name: limit
+        description: The most items on a page.
+        schema:
+          type: integer
+          default: 100
+          minimum: 1
+          maximum: 1000
+        required: false
+      - in: query
+        name: before
+        description: Only schedules older than the one with this id.
+        schema:
+          type: string
+          maxLength: 10000
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SchedulePage'
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: List schedules, newest first.
+      tags:
+      - schedules
+      operationId: schedules_list_schedules
+  /v1/schedules/{id}:
+    get:
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Schedule'
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: Return a schedule, with its latest run.
+      tags:
+      - schedules
+      operationId: schedules_describe
+    parameters:
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+    delete:
+      responses:
+        '204':
+          description: No Content
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: Delete a schedule and its history. Its jobs stay until they expire.
+      tags:
+      - schedules
+      operationId: schedules_delete
+  /v1/schedules/{id}/pause:
+    post:
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Schedule'
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: Start no more runs. One that is going carries on.
+      tags:
+      - schedules
+      operationId: schedules_pause
+    parameters:
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /v1/schedules/{id}/resume:
+    post:
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Schedule'
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: Run again from the next time that the cron line names.
+      tags:
+      - schedules
+      operationId: schedules_resume
+    parameters:
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /v1/schedules/{id}/run:
+    post:
+      responses:
+        '202':
+          description: Accepted
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: Start a run now, even if the schedule is paused. While another is going, the answer is 409.
+      tags:
+      - schedules
+      parameters:
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (60 at most).'
+        schema:
+          type: string
+      operationId: schedules_run_now
+    parameters:
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /v1/schedules/{id}/runs:
+    get:
+      parameters:
+      - in: query
+        name: limit
+        description: The most items on a page.
+        schema:
+          type: integer
+          default: 100
+          minimum: 1
+          maximum: 1000
+        required: false
+      - in: query
+        name: before
+        description: Only runs due before this many seconds since 1970.
+        schema:
+          type: number
+        required: false
+      - in: query
+        name: changed
+        description: Only runs whose answer changed, or did not.
+        schema:
+          type: boolean
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ScheduleRunPage'
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: List a schedule's runs, newest first, and whether each changed the answer.
+      tags:
+      - schedules
+      operationId: schedules_list_runs
+    parameters:
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /v1/tokens:
+    post:
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/IssuedToken'
+        default:
+          $ref: '#/components/responses/Problem'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/TokenRequest'
+      summary: Issue a token.
+      description: Needs the role `admin`.
+      tags:
+      - tokens
+      operationId: tokens_issue_token
+    get:
+      parameters:
+      - in: query
+        name: limit
+        description: The most items on a page.
+        schema:
+          type: integer
+          default: 100
+          minimum: 1
+          maximum: 1000
+        required: false
+      - in: query
+        name: name
+        description: Only the tokens that act for this name.
+        schema:
+          type:
+          - string
+          - 'null'
+          default: null
+          maxLength: 10000
+        required: false
+      - in: query
+        name: after
+        description: List the ids after this one.
+        schema:
+          type: string
+          default: ''
+          maxLength: 10000
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/TokenPage'
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: List the issued tokens, expired and revoked ones too.
+      description: Needs the role `admin`.
+      tags:
+      - tokens
+      operationId: tokens_list_tokens
+  /v1/tokens/current:
+    get:
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Caller'
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: Say whom this request's token acts for.
+      tags:
+      - tokens
+      operationId: tokens_describe_caller
+  /v1/tokens/{token_id}:
+    delete:
+      responses:
+        '204':
+          description: No Content
+        default:
+          $ref: '#/components/responses/Problem'
+      summary: Revoke a token. Its next request fails.
+      description: Needs the role `admin`.
+      tags:
+      - tokens
+      operationId: tokens_revoke_token
+    parameters:
+    - in: path
+      name: token_id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+tags:
+- name: analyses
+  description: The questions to ask of a model.
+- name: audit
+  description: Who changed what.
+- name: batches
+  description: Many analyses as one job. Poll, cancel and delete a batch under `/v1/jobs`, like any other.
+- name: contracts
+  description: What consumers rely on, which no change may break.
+- name: datasets
+  description: Datasets, each a series of immutable versions.
+- name: documents
+  description: Convert a file without storing it.
+- name: health
+  description: Probes, which need no token.
+- name: jobs
+  description: Work that is too heavy to answer at once.
+- name: metrics
+  description: Figures for Prometheus.
+- name: models
+  description: Models, each a series of immutable versions.
+- name: pictures
+  description: Models and results, as SVG or PNG.
+- name: schedules
+  description: Work that runs on a cron line.
+- name: tokens
+  description: Who may call, and in what role.
+openapi: 3.1.0
+components:
+  schemas:
+    Problem:
+      type: object
+      properties:
+        code:
+          type: string
+          description: Names the kind of error, and never changes.
+        title:
+          type: string
+        status:
+          type: integer
+        detail:
+          type: string
+          description: The value, the rule and the way out.
+      required:
+      - code
+      - detail
+      - status
+      - title
+      additionalProperties: true
+      description: An error, as in RFC 9457. Further members give its figures.
+    PaginationMetadata:
+      type: object
+      properties:
+        total:
+          type: integer
+          description: Total number of items.
+        total_pages:
+          type: integer
+          description: Total number of pages.
+        first_page:
+          type: integer
+          description: First available page number.
+        last_page:
+          type: integer
+          description: Last available page number.
+        page:
+          type: integer
+          description: Current page number.
+        previous_page:
+          type: integer
+          description: Previous page number.
+        next_page:
+          type: integer
+          description: Next page number.
+      additionalProperties: false
+      description: 'Pagination metadata schema
+
+
+        Used to serialize pagination metadata.
+
+        Its main purpose is to document the pagination metadata.'
+    Statement:
+      type: object
+      properties:
+        x:
+          description: The variables on one side.
+          type: array
+          items:
+            type: string
+        y:
+          description: The variables on the other side.
+          type: array
+          items:
+            type: string
+        given:
+          description: The observed variables.
+          type: array
+          items:
+            type: string
+      required:
+      - x
+      - y
+      additionalProperties: false
+      description: '`x` is independent of `y` given `given`.'
+    ModelDocument:
+      description: A model of any of the four kinds. Arrays are nested or flat, with the last axis fastest.
+      anyOf:
+      - $ref: '#/components/schemas/BayesianNetwork'
+      - $ref: '#/components/schemas/UndirectedModel'
+      - $ref: '#/components/schemas/IsingLattice'
+      - $ref: '#/components/schemas/IsingGraph'
+    Variable:
+      type: object
+      additionalProperties: false
+      required:
+      - name
+      properties:
+        name:
+          type: string
+          minLength: 1
+        states:
+          type: array
+          minItems: 1
+          uniqueItems: true
+          items:
+            type: string
+            minLength: 1
+        latent:
+          type: boolean
+          description: The variable is never observed.
+        selected:
+          type: boolean
+          description: The variable is always among the given.
+        label:
+          type: string
+        position:
+          type: array
+          minItems: 2
+          maxItems: 2
+          items:
+            type: number
+        marks:
+          type: array
+          items:
+            type: string
+          description: Roles that other tools note, such as exposure.
+    Plate:
+      type: object
+      additionalProperties: false
+      required:
+      - name
+      - size
+      - variables
+      properties:
+        name:
+          type: string
+          minLength: 1
+        size:
+          type: integer
+          minimum: 1
+        variables:
+          type: array
+          minItems: 1
+          items:
+            type: string
+    ConditionalTable:
+      type: object
+      additionalProperties: false
+      required:
+      - variable
+      - probabilities
+      properties:
+        variable:
+          type: string
+        parents:
+          type: array
+          items:
+            type: string
+        probabilities:
+          type: array
+          items: {}
+          description: The parents' axes in order, then the variable's.
+    Factor:
+      type: object
+      additionalProperties: false
+      required:
+      - variables
+      properties:
+        name:
+          type: string
+          minLength: 1
+        variables:
+          type: array
+          items:
+            type: string
+        values:
+          type: array
+          items: {}
+          description: Weights of zero or more, with an axis for each variable.
+    BayesianNetwork:
+      type: object
+      additionalProperties: false
+      required:
+      - kind
+      - variables
+      properties:
+        kind:
+          type: string
+          enum:
+          - bayesian_network
+        variables:
+          type: array
+          minItems: 1
+          items:
+            anyOf:
+            - type: string
+              minLength: 1
+            - $ref: '#/components/schemas/Variable'
+        edges:
+          type: array
+          items:
+            type: array
+            minItems: 2
+            maxItems: 2
+            items:
+              type: string
+        bidirected:
+          type: array
+          items:
+            type: array
+            minItems: 2
+            maxItems: 2
+            items:
+              type: string
+        plates:
+          type: array
+          items:
+            $ref: '#/components/schemas/Plate'
+        tables:
+          type: array
+          items:
+            $ref: '#/components/schemas/ConditionalTable'
+    UndirectedModel:
+      type: object
+      additionalProperties: false
+      required:
+      - kind
+      - variables
+      properties:
+        kind:
+          type: string
+          enum:
+          - markov_network
+          - factor_graph
+        variables:
+          type: array
+          minItems: 1
+          items:
+            anyOf:
+            - type: string
+              minLength: 1
+            - $ref: '#/components/schemas/Variable'
+        edges:
+          type: array
+          items:
+            type: array
+            minItems: 2
+            maxItems: 2
+            items:
+              type: string
+        plates:
+          type: array
+          items:
+            $ref: '#/components/schemas/Plate'
+        factors:
+          type: array
+          items:
+            $ref: '#/components/schemas/Factor'
+    IsingLattice:
+      type: object
+      additionalProperties: false
+      required:
+      - kind
+      - lattice
+      properties:
+        kind:
+          type: string
+          enum:
+          - ising
+        convention:
+          type: string
+          enum:
+          - physics
+          - energy
+        temperature:
+          type: number
+          exclusiveMinimum: 0
+        lattice:
+          type: object
+          additionalProperties: false
+          required:
+          - shape
+          properties:
+            shape:
+              type: array
+              minItems: 1
+              maxItems: 3
+              items:
+                type: integer
+                minimum: 1
+            boundary:
+              type: string
+              enum:
+              - periodic
+              - open
+        coupling:
+          description: 'A number, one for each axis, `{"random": "bimodal" or "gaussian", "seed": N}` or `{"arrays": […]}`.'
+          anyOf:
+          - type: number
+          - type: array
+            items:
+              type: number
+          - type: object
+        field:
+          description: A number, or an array in the lattice's shape.
+          anyOf:
+          - type: number
+          - type: array
+            items: {}
+    IsingGraph:
+      type: object
+      additionalProperties: false
+      required:
+      - kind
+      - variables
+      properties:
+        kind:
+          type: string
+          enum:
+          - ising
+        convention:
+          type: string
+          enum:
+          - physics
+          - energy
+        temperature:
+          type: number
+          exclusiveMinimum: 0
+        variables:
+          type: array
+          minItems: 1
+          items:
+            anyOf:
+            - type: string
+              minLength: 1
+            - $ref: '#/components/schemas/Variable'
+        couplings:
+          type: array
+          description: Each is two spins and their coupling.
+          items:
+            type: array
+            minItems: 3
+            maxItems: 3
+            items:
+              type:
+              - string
+              - number
+        fields:
+          type: object
+          additionalProperties:
+            type: number
+    BlanketRequest:
+      type: object
+      properties:
+        model:
+          description: The model to ask. `name`, `name@3`, `name@alias`, or a whole document, which is not stored.
+          oneOf:
+          - type: string
+            minLength: 1
+          - $ref: '#/components/schemas/ModelDocument'
+        variables:
+          minLength: 1
+          description: 'The target: one variable, or a set.'
+          type: array
+          items:
+            type: string
+        given:
+          description: What is observed. With it, the answer also says which variables still matter to the target.
+          type: array
+          items:
+            type: string
+      required:
+      - model
+      - variables
+      additionalProperties: false
+      description: A target, and perhaps what is known already.
+    Source:
+      type: object
+      properties:
+        name:
+          type: string
+        version:
+          type: integer
+        digest:
+          type: string
+      required:
+      - digest
+      - name
+      - version
+      additionalProperties: false
+      description: The stored version that a result was computed from.
+    BlanketResult:
+      type: object
+      properties:
+        model:
+          $ref: '#/components/schemas/Source'
+        blanket:
+          description: The observed variables that the other observed ones do not separate from it.
+          type: array
+          items:
+            type: string
+        parents:
+          description: In a directed model, the target's parents.
+          type: array
+          items:
+            type: string
+        children:
+          description: In a directed model, its children.
+          type: array
+          items:
+            type: string
+        co_parents:
+          description: In a directed model, its children's other parents.
+          type: array
+          items:
+            type: string
+        neighbors:
+          description: In an undirected model, its neighbours.
+          type: array
+          items:
+            type: string
+        through_hidden:
+          description: Members that are there only because some variables are hidden.
+          type: array
+          items:
+            type: string
+        requisite:
+          description: 'With `given`: those of them that matter to the target.'
+          type: array
+          items:
+            type: string
+        redundant:
+          description: 'With `given`: those of them that can be dropped, all at once.'
+          type: array
+          items:
+            type: string
+        relevant:
+          description: 'With `given`: the other observed variables that could still tell something about the target.'
+          type: array
+          items:
+            type: string
+        irrelevant:
+          description: 'With `given`: the other observed variables, which could not.'
+          type: array
+          items:
+            type: string
+        counts:
+          type: object
+          description: 'With `given`: the full length of those four lists.'
+          additionalProperties:
+            type: integer
+        truncated:
+          type: boolean
+          description: '`relevant` or `irrelevant` was cut at 10,000 variables.'
+      required:
+      - blanket
+      - through_hidden
+      additionalProperties: false
+      description: A blanket, split by role. Each member is under the first role that fits it, and in the model's order.
+    Estimate:
+      type: object
+      properties:
+        seconds:
+          type:
+          - number
+          - 'null'
+          description: About how long the work takes on one thread.
+        memory_bytes:
+          type: integer
+          description: About how much memory its largest part needs.
+        runs:
+          type: string
+          enum:
+          - inline
+          - job
+          - refused
+          description: What would become of the request.
+        refusal:
+          description: Why it would be refused.
+          $ref: '#/components/schemas/Problem'
+      required:
+      - memory_bytes
+      - runs
+      - seconds
+      additionalProperties: true
+      description: The answer to a dry run. Further members are particular to the analysis.
+    Parts:
+      type: object
+      properties:
+        total:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740992
+          description: How many there are.
+        ended:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740992
+          description: How many have ended.
+        failed:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740992
+          description: How many of a batch's ended items failed or were cancelled.
+      required:
+      - ended
+      - failed
+      - total
+      additionalProperties: false
+      description: The parts that a job has been split into so far, or a batch's items.
+    Job:
+      type: object
+      properties:
+        id:
+          type: string
+          description: Names the job in `/v1/jobs/{id}`.
+        analysis:
+          type: string
+          description: The analysis, or `batch`.
+        model:
+          type:
+          - string
+          - 'null'
+          description: The stored model, as `name@version`.
+        owner:
+          type: string
+          description: Whom the token that submitted it acts for.
+        state:
+          type: string
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - cancelled
+          description: '`succeeded`, `failed` and `cancelled` are final.'
+        progress:
+          type: number
+          description: From 0 to 1. It never falls.
+        seconds_left:
+          type:
+          - number
+          - 'null'
+          description: An estimate, without any wait for a worker.
+        worker_seconds:
+          type: number
+          description: The time that workers have spent on it, summed over its parts.
+        parts:
+          $ref: '#/components/schemas/Parts'
+        error:
+          description: Why it failed.
+          anyOf:
+          - $ref: '#/components/schemas/Problem'
+          - type: 'null'
+        created:
+          type: string
+          format: date-time
+          description: When it was accepted.
+        started:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: When a worker first took it.
+        finished:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: When it ended.
+        deadline:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: When it fails if it has not ended.
+        expires:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: When it and its result will be deleted.
+        stored_bytes:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740992
+          description: What it counts for in its owner's quota.
+        batch:
+          type:
+          - string
+          - 'null'
+          description: The batch of which it is an item.
+        position:
+          type:
+          - integer
+          - 'null'
+          minimum: 0
+          maximum: 9007199254740992
+          description: Its place in that batch, from 0.
+        schedule:
+          type:
+          - string
+          - 'null'
+          description: The schedule that started it.
+        outputs:
+          type: object
+          description: The paths of `result` and its other outputs, once it succeeds.
+          additionalProperties:
+            type: string
+      required:
+      - analysis
+      - batch
+      - created
+      - deadline
+      - error
+      - expires
+      - finished
+      - id
+      - model
+      - outputs
+      - owner
+      - parts
+      - position
+      - progress
+      - schedule
+      - seconds_left
+      - started
+      - state
+      - stored_bytes
+      - worker_seconds
+      additionalProperties: false
+      description: An analysis that workers run, or a batch of them.
+    BlanketBound:
+      type: object
+      properties:
+        variable:
+          type: string
+          description: Whose blanket it is.
+        within:
+          description: The blanket holds no variable but these.
+          type: array
+          items:
+            type: string
+        max_size:
+          type: integer
+          minimum: 0
+          description: The most variables in it.
+      required:
+      - variable
+      additionalProperties: false
+      description: A bound on a variable's Markov blanket.
+    PosteriorRange:
+      type: object
+      properties:
+        variable:
+          type: string
+          description: The variable.
+        state:
+          type: string
+          description: Its state.
+        evidence:
+          description: The observed state of each observed variable.
+          type: object
+          additionalProperties:
+            type: string
+        min:
+          type: number
+          default: 0.0
+          minimum: 0.0
+          maximum: 1.0
+          description: The least that the probability may be.
+        max:
+          type: number
+          default: 1.0
+          minimum: 0.0
+          maximum: 1.0
+          description: The most that the probability may be.
+      required:
+      - state
+      - variable
+      additionalProperties: false
+      description: A range, ends included, for the probability of a state.
+    Contract:
+      type: object
+      properties:
+        guards:
+          type: string
+          default: latest
+          description: '`latest`, or an alias. Counts only once it is registered.'
+        description:
+          type: string
+          maxLength: 2000
+          description: Why it matters.
+        independent:
+          description: 'Statements that the graph must imply. Each is `"A, B _||_ C | D, E"` or `{"x": […], "y": […], "given":
+            […]}`.'
+          type: array
+          items:
+            oneOf:
+            - type: string
+            - $ref: '#/components/schemas/Statement'
+        dependent:
+          description: 'Statements that the graph must not imply. Each is `"A, B _||_ C | D, E"` or `{"x": […], "y": […],
+            "given": […]}`.'
+          type: array
+          items:
+            oneOf:
+            - type: string
+            - $ref: '#/components/schemas/Statement'
+        required_edges:
+          type: array
+          maxItems: 10000
+          description: Edges that the model must have.
+          items:
+            minLength: 2
+            maxLength: 2
+            description: From the first to the second; either way in an undirected model.
+            type: array
+            items:
+              type: string
+        forbidden_edges:
+          type: array
+          maxItems: 10000
+          description: Edges that the model must not have.
+          items:
+            minLength: 2
+            maxLength: 2
+            description: From the first to the second; either way in an undirected model.
+            type: array
+            items:
+              type: string
+        states:
+          type: object
+          description: For each of some variables, exactly the states that it must have.
+          additionalProperties:
+            description: All the variable's states, in any order.
+            type: array
+            items:
+              type: string
+        blankets:
+          type: array
+          maxItems: 10000
+          description: Bounds on Markov blankets.
+          items:
+            $ref: '#/components/schemas/BlanketBound'
+        posteriors:
+          type: array
+          maxItems: 10000
+          description: Ranges for probabilities.
+          items:
+            $ref: '#/components/schemas/PosteriorRange'
+      additionalProperties: false
+      description: What a consumer relies on. It needs at least one clause.
+    CheckRequest:
+      type: object
+      properties:
+        model:
+          description: The model to ask. `name`, `name@3`, `name@alias`, or a whole document, which is not stored.
+          oneOf:
+          - type: string
+            minLength: 1
+          - $ref: '#/components/schemas/ModelDocument'
+        contract:
+          description: The clauses.
+          $ref: '#/components/schemas/Contract'
+      required:
+      - contract
+      - model
+      additionalProperties: false
+      description: A model, and the contract to hold it to.
+    Step:
+      type: object
+      properties:
+        variable:
+          type: string
+          description: Its name.
+        junction:
+          type: string
+          enum:
+          - tail-to-tail
+          - head-to-tail
+          - head-to-head
+          description: How the path's two edges meet at an inner step of a directed model.
+        opened_by:
+          type: string
+          description: 'The given variable that opens a head-to-head step: itself, or a descendant.'
+      required:
+      - variable
+      additionalProperties: false
+      description: A variable on an open path.
+    Violation:
+      type: object
+      properties:
+        owner:
+          type: string
+          description: Whose contract it is in, if that is registered.
+        clause:
+          type: string
+          description: The clause, in words.
+        detail:
+          type: string
+          description: How the model breaks it.
+        path:
+          type: array
+          description: The path that breaks an independence.
+          items:
+            $ref: '#/components/schemas/Step'
+        error:
+          type: string
+          description: If it cannot be evaluated, the code of the error that says why.
+      required:
+      - clause
+      - detail
+      additionalProperties: false
+      description: A clause that does not hold.
+    CheckResult:
+      type: object
+      properties:
+        model:
+          $ref: '#/components/schemas/Source'
+        passed:
+          type: boolean
+          description: Whether every clause holds.
+        clauses:
+          type: integer
+          description: How many clauses there are.
+        broken:
+          type: integer
+          description: How many of them do not hold.
+        violations:
+          type: array
+          description: The first 100 that do not hold.
+          items:
+            $ref: '#/components/schemas/Violation'
+      required:
+      - broken
+      - clauses
+      - passed
+      - violations
+      additionalProperties: false
+      description: Whether the model keeps the contract.
+    ConversionRequest:
+      type: object
+      properties:
+        model:
+          description: The model to ask. `name`, `name@3`, `name@alias`, or a whole document, which is not stored.
+          oneOf:
+          - type: string
+            minLength: 1
+          - $ref: '#/components/schemas/ModelDocument'
+        to:
+          type: string
+          enum:
+          - bayesian_network
+          - markov_network
+          - factor_graph
+          - ising
+          description: The new kind.
+      required:
+      - model
+      - to
+      additionalProperties: false
+      description: A model, and the kind to turn it into.
+    LostStatement:
+      type: object
+      properties:
+        x:
+          description: The variables on one side.
+          type: array
+          items:
+            type: string
+        y:
+          description: The variables on the other side.
+          type: array
+          items:
+            type: string
+        given:
+          description: The observed variables.
+          type: array
+          items:
+            type: string
+        explanation:
+          type: string
+          description: The path that is open in the new graph.
+      required:
+      - explanation
+      - x
+      - y
+      additionalProperties: false
+      description: A statement that the old graph implies and the new one does not.
+    ConversionResult:
+      type: object
+      properties:
+        model:
+          $ref: '#/components/schemas/Source'
+        document:
+          type: object
+          description: The new model, with the same distribution.
+          additionalProperties: {}
+        lossless:
+          type: boolean
+          description: Whether the new graph keeps every independence among the observed.
+        lost:
+          type: array
+          description: Witnesses, and not a full list.
+          items:
+            $ref: '#/components/schemas/LostStatement'
+        chordless_cycle:
+          description: A cycle of the old graph that a Bayesian network cannot keep, cut at 10,000 variables.
+          type: array
+          items:
+            type: string
+        factorization_kept:
+          type: boolean
+          description: Whether each factor that the new graph shows lies within an old one.
+        merged_factor:
+          description: If not, variables that now show as one factor.
+          type: array
+          items:
+            type: string
+        explanation:
+          type: string
+          description: What is lost and why, in words.
+      required:
+      - document
+      - explanation
+      - factorization_kept
+      - lossless
+      - lost
+      additionalProperties: false
+      description: The new model, and what its graph no longer shows.
+    DataCheckRequest:
+      type: object
+      properties:
+        model:
+          description: The model to ask. `name`, `name@3`, `name@alias`, or a whole document, which is not stored.
+          oneOf:
+          - type: string
+            minLength: 1
+          - $ref: '#/components/schemas/ModelDocument'
+        dataset:
+          description: 'The dataset: `name`, `name@3` or `name@alias`.'
+          type: string
+        test:
+          type: string
+          default: auto
+          enum:
+          - auto
+          - g
+          - chi-square
+          - correlation
+          - nearest-neighbors
+          description: '`auto` is `g` if all of a statement''s columns are discrete, `correlation` if all are continuous,
+            and otherwise `nearest-neighbors`.'
+        seed:
+          type: integer
+          minimum: 0
+          maximum: 9223372036854775807
+          description: Fixes every random number. One is drawn, and reported, if it is left out.
+        neighbors:
+          type: integer
+          minimum: 1
+          maximum: 10000
+          description: 'For `nearest-neighbors`: how many. By default, half the square root of the rows.'
+        max_rows:
+          type: integer
+          default: 5000
+          minimum: 20
+          maximum: 50000
+          description: 'For `nearest-neighbors`: sample a larger dataset down to this.'
+        alpha:
+          type: number
+          default: 0.05
+          minimum: 0.0
+          maximum: 1.0
+          description: The highest chance of calling the model inconsistent if the data come from it.
+        min_effect:
+          type: number
+          default: 0.0
+          minimum: 0.0
+          maximum: 1.0
+          description: The least `effect` that counts as a violation. With many rows, even slight dependence is significant.
+        columns:
+          description: The column of each variable whose column has another name.
+          type: object
+          additionalProperties:
+            type: string
+      required:
+      - dataset
+      - model
+      additionalProperties: false
+    CheckedStatement:
+      type: object
+      properties:
+        x:
+          description: The variables on one side.
+          type: array
+          items:
+            type: string
+        y:
+          description: The variables on the other side.
+          type: array
+          items:
+            type: string
+        given:
+          description: The observed variables.
+          type: array
+          items:
+            type: string
+        test:
+          type: string
+          enum:
+          - g
+          - chi-square
+          - correlation
+          - nearest-neighbors
+          description: The test that was made.
+        testable:
+          type: boolean
+          description: Whether there is a p-value.
+        reason:
+          type: string
+          description: Why there is none.
+        rows:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740992
+          description: 'The rows used: those with a value in all of the statement''s columns.'
+        statistic:
+          type:
+          - number
+          - 'null'
+          description: G, X², t, F between sets of columns, or the raw estimate.
+        df:
+          type:
+          - number
+          - 'null'
+          description: The degrees of freedom; for F, those of its denominator.
+        p_value:
+          type:
+          - number
+          - 'null'
+          description: The chance of so large a statistic if the statement holds.
+        p_method:
+          type: string
+          enum:
+          - chi-square
+          - hypergeometric
+          - t
+          - f
+          - permutation
+          description: How that was found. `hypergeometric` replaces `chi-square` in sparse tables.
+        correlation:
+          type:
+          - number
+          - 'null'
+          description: Pearson's or the partial correlation; between sets, √(1 − Wilks's Λ).
+        confidence_interval:
+          type: array
+          description: The ends of Fisher's interval for the correlation.
+          items:
+            type: number
+        mutual_information:
+          type:
+          - number
+          - 'null'
+          description: The mutual or conditional mutual information, in nats.
+        adjusted_p_value:
+          type:
+          - number
+          - 'null'
+          description: The p-value after Holm's correction.
+        effect:
+          type:
+          - number
+          - 'null'
+          description: 'The strength of the dependence, from 0 to 1: |r|, or √(1 − exp(−2I)) for the information I beyond
+            chance.'
+        violated:
+          type: boolean
+          description: Whether the data reject the statement.
+        missing_edge:
+          description: For a violation, the edge that would remove the statement. It closes no cycle.
+          type: array
+          items:
+            type: string
+      required:
+      - adjusted_p_value
+      - df
+      - effect
+      - p_value
+      - rows
+      - statistic
+      - test
+      - testable
+      - violated
+      - x
+      - y
+      additionalProperties: false
+      description: An independence that the model implies, and what the data say of it.
+    DataCheckResult:
+      type: object
+      properties:
+        model:
+          $ref: '#/components/schemas/Source'
+        dataset:
+          description: The version of the dataset that was tested.
+          $ref: '#/components/schemas/Source'
+        seed:
+          type: integer
+          minimum: 0
+          maximum: 9223372036854775807
+          description: The seed, if any test drew random numbers.
+        algorithm:
+          type: string
+          description: 'What drew them: `local-permutation`.'
+        consistent:
+          type:
+          - boolean
+          - 'null'
+          description: Whether no statement is violated; null if none could be tested.
+        implied:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740992
+          description: 'How many statements the model implies: one for each pair that can be separated.'
+        tested:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740992
+          description: How many of them were tested.
+        untestable:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740992
+          description: How many could not be; each gives its `reason`.
+        violations:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740992
+          description: How many the data reject.
+        results:
+          type: array
+          description: The violations by effect, then the other tests by p-value, then the untestable.
+          items:
+            $ref: '#/components/schemas/CheckedStatement'
+      required:
+      - consistent
+      - implied
+      - results
+      - tested
+      - untestable
+      - violations
+      additionalProperties: false
+    DependenceRequest:
+      type: object
+      properties:
+        dataset:
+          description: 'The dataset: `name`, `name@3` or `name@alias`.'
+          type: string
+        test:
+          type: string
+          default: auto
+          enum:
+          - auto
+          - g
+          - chi-square
+          - correlation
+          - nearest-neighbors
+          description: '`auto` is `g` if all of a statement''s columns are discrete, `correlation` if all are continuous,
+            and otherwise `nearest-neighbors`.'
+        seed:
+          type: integer
+          minimum: 0
+          maximum: 9223372036854775807
+          description: Fixes every random number. One is drawn, and reported, if it is left out.
+        neighbors:
+          type: integer
+          minimum: 1
+          maximum: 10000
+          description: 'For `nearest-neighbors`: how many. By default, half the square root of the rows.'
+        max_rows:
+          type: integer
+          default: 5000
+          minimum: 20
+          maximum: 50000
+          description: 'For `nearest-neighbors`: sample a larger dataset down to this.'
+        statements:
+          description: 'The statements to test, about columns. Each is `"A, B _||_ C | D, E"` or `{"x": […], "y": […], "given":
+            […]}`.'
+          type: array
+          items:
+            oneOf:
+            - type: string
+            - $ref: '#/components/schemas/Statement'
+        side_by_side:
+          type: boolean
+          default: false
+          description: Also give all four measures of each statement.
+        matrix:
+          type: string
+          enum:
+          - correlation
+          - partial-correlation
+          - mutual-information
+          description: 'In place of statements: a measure for every pair. The partial one is given all the rest.'
+        columns:
+          description: The columns of the matrix. By default, all that the measure can take.
+          type: array
+          items:
+            type: string
+        confidence:
+          type: number
+          default: 0.95
+          minimum: 0.0
+          maximum: 1.0
+          description: The level of the confidence intervals.
+        permutations:
+          type: integer
+          default: 999
+          minimum: 19
+          maximum: 10000000
+          description: 'For `nearest-neighbors`: the most shuffles.'
+      required:
+      - dataset
+      additionalProperties: false
+    Finding:
+      type: object
+      properties:
+        x:
+          description: The variables on one side.
+          type: array
+          items:
+            type: string
+        y:
+          description: The variables on the other side.
+          type: array
+          items:
+            type: string
+        given:
+          description: The observed variables.
+          type: array
+          items:
+            type: string
+        test:
+          type: string
+          enum:
+          - g
+          - chi-square
+          - correlation
+          - nearest-neighbors
+          description: The test that was made.
+        testable:
+          type: boolean
+          description: Whether there is a p-value.
+        reason:
+          type: string
+          description: Why there is none.
+        rows:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740992
+          description: 'The rows used: those with a value in all of the statement''s columns.'
+        statistic:
+          type:
+          - number
+          - 'null'
+          description: G, X², t, F between sets of columns, or the raw estimate.
+        df:
+          type:
+          - number
+          - 'null'
+          description: The degrees of freedom; for F, those of its denominator.
+        p_value:
+          type:
+          - number
+          - 'null'
+          description: The chance of so large a statistic if the statement holds.
+        p_method:
+          type: string
+          enum:
+          - chi-square
+          - hypergeometric
+          - t
+          - f
+          - permutation
+          description: How that was found. `hypergeometric` replaces `chi-square` in sparse tables.
+        correlation:
+          type:
+          - number
+          - 'null'
+          description: Pearson's or the partial correlation; between sets, √(1 − Wilks's Λ).
+        confidence_interval:
+          type: array
+          description: The ends of Fisher's interval for the correlation.
+          items:
+            type: number
+        mutual_information:
+          type:
+          - number
+          - 'null'
+          description: The mutual or conditional mutual information, in nats.
+      required:
+      - df
+      - p_value
+      - rows
+      - statistic
+      - test
+      - testable
+      - x
+      - y
+      additionalProperties: false
+      description: One test of one statement.
+    FourMeasures:
+      type: object
+      properties:
+        correlation:
+          description: Linear, marginal.
+          $ref: '#/components/schemas/Finding'
+        partial_correlation:
+          description: Linear, conditional.
+          $ref: '#/components/schemas/Finding'
+        mutual_information:
+          description: Any shape, marginal.
+          $ref: '#/components/schemas/Finding'
+        conditional_mutual_information:
+          description: Any shape, conditional.
+          $ref: '#/components/schemas/Finding'
+      required:
+      - conditional_mutual_information
+      - correlation
+      - mutual_information
+      - partial_correlation
+      additionalProperties: false
+      description: Linear or not, and without or with the given.
+    DependenceFinding:
+      type: object
+      properties:
+        x:
+          description: The variables on one side.
+          type: array
+          items:
+            type: string
+        y:
+          description: The variables on the other side.
+          type: array
+          items:
+            type: string
+        given:
+          description: The observed variables.
+          type: array
+          items:
+            type: string
+        test:
+          type: string
+          enum:
+          - g
+          - chi-square
+          - correlation
+          - nearest-neighbors
+          description: The test that was made.
+        testable:
+          type: boolean
+          description: Whether there is a p-value.
+        reason:
+          type: string
+          description: Why there is none.
+        rows:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740992
+          description: 'The rows used: those with a value in all of the statement''s columns.'
+        statistic:
+          type:
+          - number
+          - 'null'
+          description: G, X², t, F between sets of columns, or the raw estimate.
+        df:
+          type:
+          - number
+          - 'null'
+          description: The degrees of freedom; for F, those of its denominator.
+        p_value:
+          type:
+          - number
+          - 'null'
+          description: The chance of so large a statistic if the statement holds.
+        p_method:
+          type: string
+          enum:
+          - chi-square
+          - hypergeometric
+          - t
+          - f
+          - permutation
+          description: How that was found. `hypergeometric` replaces `chi-square` in sparse tables.
+        correlation:
+          type:
+          - number
+          - 'null'
+          description: Pearson's or the partial correlation; between sets, √(1 − Wilks's Λ).
+        confidence_interval:
+          type: array
+          description: The ends of Fisher's interval for the correlation.
+          items:
+            type: number
+        mutual_information:
+          type:
+          - number
+          - 'null'
+          description: The mutual or conditional mutual information, in nats.
+        measures:
+          description: With `side_by_side`.
+          $ref: '#/components/schemas/FourMeasures'
+      required:
+      - df
+      - p_value
+      - rows
+      - statistic
+      - test
+      - testable
+      - x
+      - y
+      additionalProperties: false
+      description: One test of one statement, perhaps with the other measures.
+    DependenceMatrix:
+      type: object
+      properties:
+        measure:
+          type: string
+          enum:
+          - correlation
+          - partial-correlation
+          - mutual-information
+          description: The measure.
+        columns:
+          description: The columns, in the order of the matrices' rows.
+          type: array
+          items:
+            type: string
+        values:
+          type: array
+          description: The measure; null where there is none.
+          items:
+            type: array
+            items:
+              type:
+              - number
+              - 'null'
+        p_values:
+          type: array
+          description: The p-values, not corrected for their number; null where there is none.
+          items:
+            type: array
+            items:
+              type:
+              - number
+              - 'null'
+        rows:
+          type: array
+          description: How many rows each pair used.
+          items:
+            type: array
+            items:
+              type:
+              - number
+              - 'null'
+        reasons:
+          description: The first 100 different reasons why a pair has no p-value.
+          type: array
+          items:
+            type: string
+      required:
+      - columns
+      - measure
+      - p_values
+      - reasons
+      - rows
+      - values
+      additionalProperties: false
+      description: A measure for every pair of columns.
+    DependenceResult:
+      type: object
+      properties:
+        dataset:
+          description: The version of the dataset that was tested.
+          $ref: '#/components/schemas/Source'
+        seed:
+          type: integer
+          minimum: 0
+          maximum: 9223372036854775807
+          description: The seed, if any test drew random numbers.
+        algorithm:
+          type: string
+          description: 'What drew them: `local-permutation`.'
+        results:
+          type: array
+          description: One for each statement.
+          items:
+            $ref: '#/components/schemas/DependenceFinding'
+        matrix:
+          description: If a matrix was asked for.
+          $ref: '#/components/schemas/DependenceMatrix'
+      additionalProperties: false
+    DiffRequest:
+      type: object
+      properties:
+        model:
+          description: The model to ask. `name`, `name@3`, `name@alias`, or a whole document, which is not stored.
+          oneOf:
+          - type: string
+            minLength: 1
+          - $ref: '#/components/schemas/ModelDocument'
+        against:
+          description: The older model. `name`, `name@3`, `name@alias`, or a whole document, which is not stored.
+          oneOf:
+          - type: string
+            minLength: 1
+          - $ref: '#/components/schemas/ModelDocument'
+      required:
+      - against
+      - model
+      additionalProperties: false
+      description: Two models to compare.
+    Witness:
+      type: object
+      properties:
+        x:
+          description: The variable on one side.
+          type: array
+          items:
+            type: string
+        y:
+          description: The variable on the other side.
+          type: array
+          items:
+            type: string
+        given:
+          description: The observed variables.
+          type: array
+          items:
+            type: string
+        path:
+          type: array
+          description: The open path.
+          items:
+            $ref: '#/components/schemas/Step'
+        edge:
+          description: The edge to blame, which the other model lacks or has reversed. Null where what is selected is to blame.
+          type:
+          - array
+          - 'null'
+          items:
+            type: string
+        explanation:
+          type: string
+          description: The path in words.
+        truncated:
+          type: boolean
+          description: The path was cut at 10,000 variables.
+      required:
+      - edge
+      - explanation
+      - given
+      - path
+      - x
+      - y
+      additionalProperties: false
+      description: A statement that holds in one model and fails in the other, where `path` and `edge` are.
+    VariableChange:
+      type: object
+      properties:
+        variable:
+          type: string
+          description: Its name.
+        property:
+          type: string
+          enum:
+          - states
+          - latent
+          - selected
+          - label
+          description: What differs.
+        before:
+          description: The value in `against`.
+        after:
+          description: The value in `model`.
+      required:
+      - after
+      - before
+      - property
+      - variable
+      additionalProperties: false
+      description: One way in which a variable differs.
+    VariableChanges:
+      type: object
+      properties:
+        added:
+          description: Only in `model`.
+          type: array
+          items:
+            type: string
+        removed:
+          description: Only in `against`.
+          type: array
+          items:
+            type: string
+        changed:
+          type: array
+          description: In both.
+          items:
+            $ref: '#/components/schemas/VariableChange'
+      required:
+      - added
+      - changed
+      - removed
+      additionalProperties: false
+      description: How the variables differ.
+    EdgeChanges:
+      type: object
+      properties:
+        added:
+          type: array
+          description: Only in `model`.
+          items:
+            description: The edge's two ends.
+            type: array
+            items:
+              type: string
+        removed:
+          type: array
+          description: Only in `against`.
+          items:
+            description: The edge's two ends.
+            type: array
+            items:
+              type: string
+        reversed:
+          type: array
+          description: In both but turned, as they point in `model`.
+          items:
+            description: The edge's two ends.
+            type: array
+            items:
+              type: string
+        bidirected_added:
+          type: array
+          description: Hidden common causes only in `model`.
+          items:
+            description: The edge's two ends.
+            type: array
+            items:
+              type: string
+        bidirected_removed:
+          type: array
+          description: Hidden common causes only in `against`.
+          items:
+            description: The edge's two ends.
+            type: array
+            items:
+              type: string
+      required:
+      - added
+      - bidirected_added
+      - bidirected_removed
+      - removed
+      - reversed
+      additionalProperties: false
+      description: How the edges differ. An undirected edge matches a directed one that points either way.
+    TableChange:
+      type: object
+      properties:
+        variables:
+          description: Its variables. In a Bayesian network the parents come first.
+          type: array
+          items:
+            type: string
+        change:
+          type: string
+          enum:
+          - added
+          - removed
+          - parents
+          - states
+          - values
+          description: The first of these that applies.
+        largest_difference:
+          type: number
+          description: Between two probabilities, or two weights of factors scaled to a largest of 1.
+      required:
+      - variables
+      additionalProperties: false
+      description: A table that differs, or the product of the factors on one set of variables.
+    DiffResult:
+      type: object
+      properties:
+        model:
+          $ref: '#/components/schemas/Source'
+        against:
+          description: The older model, if it is stored.
+          $ref: '#/components/schemas/Source'
+        verdict:
+          type: string
+          enum:
+          - equivalent
+          - gained
+          - lost
+          - both
+          description: What became of the independences among the compared variables.
+        markov_equivalent:
+          type: boolean
+          description: Both observe the same variables, and imply the same of them.
+        compared_on:
+          description: The variables that both observe; null if they observe the same ones.
+          type:
+          - array
+          - 'null'
+          items:
+            type: string
+        gained:
+          type: array
+          description: Up to 50 statements that only `model` implies, each with its own edge to blame.
+          items:
+            $ref: '#/components/schemas/Witness'
+        lost:
+          type: array
+          description: The same for `against`.
+          items:
+            $ref: '#/components/schemas/Witness'
+        variables:
+          description: Matched by name.
+          $ref: '#/components/schemas/VariableChanges'
+        edges:
+          description: Matched by their ends.
+          $ref: '#/components/schemas/EdgeChanges'
+        tables:
+          type: array
+          description: The numbers.
+          items:
+            $ref: '#/components/schemas/TableChange'
+        truncated:
+          type: boolean
+          description: A list of changes was cut at 10,000.
+      required:
+      - compared_on
+      - edges
+      - gained
+      - lost
+      - markov_equivalent
+      - tables
+      - truncated
+      - variables
+      - verdict
+      additionalProperties: false
+      description: How `model` differs from `against`.
+    EnumerationRequest:
+      type: object
+      properties:
+        model:
+          description: The model to ask. `name`, `name@3`, `name@alias`, or a whole document, which is not stored.
+          oneOf:
+          - type: string
+            minLength: 1
+          - $ref: '#/components/schemas/ModelDocument'
+        mode:
+          type: string
+          default: all
+          enum:
+          - all
+          - minimal
+          - local
+          - pairwise
+          description: '`all`: each pair with every set that separates it. `minimal`: only with the sets from which nothing
+            can be dropped. `local` and `pairwise`: the local and the pairwise Markov property.'
+        max_given:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740992
+          description: Lists only statements with at most this many given variables, the selected aside.
+        variables:
+          description: The variables that statements may name; by default all that are not latent.
+          type: array
+          items:
+            type: string
+      required:
+      - model
+      additionalProperties: false
+      description: Which statements to list.
+    EnumerationResult:
+      type: object
+      properties:
+        count:
+          type: integer
+          description: How many the whole list has, exactly.
+        statements:
+          type: array
+          description: This page.
+          items:
+            $ref: '#/components/schemas/Statement'
+        next:
+          type:
+          - string
+          - 'null'
+          description: The path of the next page.
+        model:
+          $ref: '#/components/schemas/Source'
+        counts_by_size:
+          type: object
+          description: The count for each number of given variables that occurs, the selected aside.
+          additionalProperties:
+            type: integer
+      required:
+      - count
+      - counts_by_size
+      - next
+      - statements
+      additionalProperties: false
+      description: The count and the first page, which is the whole list if that has at most 10,000 statements.
+    EquivalenceClassRequest:
+      type: object
+      properties:
+        model:
+          description: The model to ask. `name`, `name@3`, `name@alias`, or a whole document, which is not stored.
+          oneOf:
+          - type: string
+            minLength: 1
+          - $ref: '#/components/schemas/ModelDocument'
+      required:
+      - model
+      additionalProperties: false
+      description: A Bayesian network.
+    EquivalenceClassResult:
+      type: object
+      properties:
+        model:
+          $ref: '#/components/schemas/Source'
+        directed:
+          type: array
+          description: The edges that point this way in every equivalent graph.
+          items:
+            description: The edge's two ends.
+            type: array
+            items:
+              type: string
+        undirected:
+          type: array
+          description: The edges that point one way in some equivalent graphs, and the other way in others.
+          items:
+            description: The edge's two ends.
+            type: array
+            items:
+              type: string
+        unobserved:
+          description: The latent and selected variables, which count here as any other does.
+          type: array
+          items:
+            type: string
+      required:
+      - directed
+      - undirected
+      - unobserved
+      additionalProperties: false
+      description: The completed partially directed graph (CPDAG).
+    FactorizationRequest:
+      type: object
+      properties:
+        model:
+          description: The model to ask. `name`, `name@3`, `name@alias`, or a whole document, which is not stored.
+          oneOf:
+          - type: string
+            minLength: 1
+          - $ref: '#/components/schemas/ModelDocument'
+      required:
+      - model
+      additionalProperties: false
+      description: A model to write out.
+    ListedFactor:
+      type: object
+      properties:
+        variables:
+          description: Its variables. In a Bayesian network, the parents and then the child.
+          type: array
+          items:
+            type: string
+        name:
+          type: string
+          description: Its name in a factor graph.
+      required:
+      - variables
+      additionalProperties: false
+      description: One factor of the product.
+    FactorizationResult:
+      type: object
+      properties:
+        model:
+          $ref: '#/components/schemas/Source'
+        formula:
+          type: string
+          description: The product as text, cut at 200 factors.
+        latex:
+          type: string
+          description: The same in LaTeX.
+        factors:
+          type: array
+          description: The conditionals, the maximal cliques, the factors, or the bonds and fields.
+          items:
+            $ref: '#/components/schemas/ListedFactor'
+        factor_count:
+          type: integer
+          description: How many factors there are in all.
+        truncated:
+          type: boolean
+          description: '`factors` was cut, at 10,000 or at 200,000 names.'
+        parameters:
+          type:
+          - integer
+          - 'null'
+          description: The free parameters. Null if a variable has no states, or past 10^308.
+        joint_parameters:
+          type:
+          - string
+          - 'null'
+          description: Those of the full table, which is its size less one, as decimal text. Null if a variable has no states,
+            or past two million digits.
+        explanation:
+          type: string
+          description: The comparison in words.
+      required:
+      - explanation
+      - factor_count
+      - factors
+      - formula
+      - joint_parameters
+      - latex
+      - parameters
+      additionalProperties: false
+      description: The product, and the numbers that it takes.
+    FitRequest:
+      type: object
+      properties:
+        model:
+          description: The model to ask. `name`, `name@3`, `name@alias`, or a whole document, which is not stored.
+          oneOf:
+          - type: string
+            minLength: 1
+          - $ref: '#/components/schemas/ModelDocument'
+        dataset:
+          description: 'The dataset: `name`, `name@3` or `name@alias`.'
+          type: string
+        prior:
+          type: number
+          default: 1.0
+          minimum: 0.0
+          maximum: 1000000000000.0
+          description: The pseudo-count added to every cell. 0 gives the maximum-likelihood estimate.
+        columns:
+          description: The column of each variable whose column has another name.
+          type: object
+          additionalProperties:
+            type: string
+      required:
+      - dataset
+      - model
+      additionalProperties: false
+    FittedTable:
+      type: object
+      properties:
+        variable:
+          type: string
+          description: The variable whose table it is.
+        rows:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740992
+          description: 'The rows of data used: those with a value for the variable and all its parents.'
+        unseen_count:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740992
+          description: How many rows of the table had no data, and so are uniform.
+        unseen:
+          type: array
+          description: The first 100 of those rows.
+          items:
+            description: The state of each parent.
+            type: object
+            additionalProperties:
+              type: string
+      required:
+      - rows
+      - unseen
+      - unseen_count
+      - variable
+      additionalProperties: false
+      description: How much data one table rests on.
+    FitResult:
+      type: object
+      properties:
+        model:
+          $ref: '#/components/schemas/Source'
+        dataset:
+          description: The version of the dataset that was counted.
+          $ref: '#/components/schemas/Source'
+        document:
+          description: The model with its tables.
+          allOf:
+          - $ref: '#/components/schemas/ModelDocument'
+        tables:
+          type: array
+          description: One for each variable.
+          items:
+            $ref: '#/components/schemas/FittedTable'
+      required:
+      - document
+      - tables
+      additionalProperties: false
+    IndependenceRequest:
+      type: object
+      properties:
+        model:
+          description: The model to ask. `name`, `name@3`, `name@alias`, or a whole document, which is not stored.
+          oneOf:
+          - type: string
+            minLength: 1
+          - $ref: '#/components/schemas/ModelDocument'
+        statements:
+          description: 'The statements to decide. Each is `"A, B _||_ C | D, E"` or `{"x": […], "y": […], "given": […]}`.'
+          type: array
+          items:
+            oneOf:
+            - type: string
+            - $ref: '#/components/schemas/Statement'
+        explain:
+          type: boolean
+          default: true
+          description: Whether to prove each verdict.
+      required:
+      - model
+      - statements
+      additionalProperties: false
+      description: Statements to decide.
+    Proof:
+      type: object
+      properties:
+        independent:
+          type: boolean
+          description: Whether the graph implies the statement. If not, it only allows dependence.
+        x:
+          description: The variables on one side.
+          type: array
+          items:
+            type: string
+        y:
+          description: The variables on the other side.
+          type: array
+          items:
+            type: string
+        given:
+          description: The observed variables, the model's selected ones among them.
+          type: array
+          items:
+            type: string
+        explanation:
+          type: string
+          description: The proof in words.
+        path:
+          type: array
+          description: If dependent, an open path that repeats no variable.
+          items:
+            $ref: '#/components/schemas/Step'
+        side:
+          description: If independent, variables that include `x`, exclude `y` and the given, and that no edge leaves except
+            to the given. In a directed model, the edges are those of the moral graph of the ancestors of all three sets.
+          type: array
+          items:
+            type: string
+        blockers:
+          description: If independent, the given variables at which paths from `x` are blocked.
+          type: array
+          items:
+            type: string
+        closed_colliders:
+          description: If independent, the head-to-head junctions at which paths from `x` are blocked, since nothing is given
+            at or below them. Listed for models of up to 2,000 variables.
+          type: array
+          items:
+            type: string
+        truncated:
+          type: boolean
+          description: The proof was cut at 10,000 variables, or left out to keep the result under 50 MB.
+      required:
+      - independent
+      additionalProperties: false
+      description: A verdict on a statement and, unless none was asked for, its proof.
+    IndependenceResult:
+      type: object
+      properties:
+        model:
+          $ref: '#/components/schemas/Source'
+        results:
+          type: array
+          description: One per statement.
+          items:
+            $ref: '#/components/schemas/Proof'
+        warnings:
+          description: Says where the proofs stop, if they would not all fit.
+          type: array
+          items:
+            type: string
+      required:
+      - results
+      additionalProperties: false
+      description: The verdicts.
+    InformationRequest:
+      type: object
+      properties:
+        model:
+          description: The model to ask. `name`, `name@3`, `name@alias`, or a whole document, which is not stored.
+          oneOf:
+          - type: string
+            minLength: 1
+          - $ref: '#/components/schemas/ModelDocument'
+        statements:
+          description: 'The statements to measure. Each is `"A, B _||_ C | D, E"` or `{"x": […], "y": […], "given": […]}`.'
+          type: array
+          items:
+            oneOf:
+            - type: string
+            - $ref: '#/components/schemas/Statement'
+        evidence:
+          description: States that are observed throughout. `given` differs in that it is averaged over.
+          type: object
+          additionalProperties:
+            type: string
+      required:
+      - model
+      - statements
+      additionalProperties: false
+    InformationMeasure:
+      type: object
+      properties:
+        x:
+          description: The variables on one side.
+          type: array
+          items:
+            type: string
+        y:
+          description: The variables on the other side.
+          type: array
+          items:
+            type: string
+        given:
+          description: The observed variables.
+          type: array
+          items:
+            type: string
+        mutual_information:
+          type: number
+          description: I(x; y | given) in nats. Zero, up to rounding, if it holds.
+      required:
+      - mutual_information
+      - x
+      - y
+      additionalProperties: false
+      description: A statement, and how far it is from holding.
+    InformationResult:
+      type: object
+      properties:
+        model:
+          $ref: '#/components/schemas/Source'
+        results:
+          type: array
+          description: One for each statement, in order.
+          items:
+            $ref: '#/components/schemas/InformationMeasure'
+      required:
+      - results
+      additionalProperties: false
+    IsingExactRequest:
+      type: object
+      properties:
+        model:
+          description: The model to ask. `name`, `name@3`, `name@alias`, or a whole document, which is not stored.
+          oneOf:
+          - type: string
+            minLength: 1
+          - $ref: '#/components/schemas/ModelDocument'
+        evidence:
+          description: Spins that are clamped, each to `-1` or `+1`. They still count among the N spins.
+          type: object
+          additionalProperties:
+            type: string
+        temperatures:
+          description: 'One point of the result for each, in this order. Default: the model''s `temperature`.'
+          type: array
+          items:
+            type: number
+            minimum: 1.0e-30
+            maximum: 1.0e+30
+          minItems: 1
+          maxItems: 1000
+      required:
+      - model
+      additionalProperties: false
+    IsingExactPoint:
+      type: object
+      properties:
+        temperature:
+          type: number
+          description: T.
+        log_partition:
+          type: number
+          description: ln Z, of the configurations that agree with the evidence.
+        energy:
+          type: number
+          description: ⟨e⟩, with e = E/N.
+        magnetization:
+          type: number
+          description: ⟨m⟩, with m the mean spin.
+        abs_magnetization:
+          type: number
+          description: ⟨|m|⟩.
+        specific_heat:
+          type: number
+          description: N(⟨e²⟩ − ⟨e⟩²)/T².
+        susceptibility:
+          type: number
+          description: N(⟨m²⟩ − ⟨|m|⟩²)/T.
+        binder:
+          type:
+          - number
+          - 'null'
+          description: 1 − ⟨m⁴⟩/3⟨m²⟩²; null if m is always zero.
+      required:
+      - abs_magnetization
+      - binder
+      - energy
+      - log_partition
+      - magnetization
+      - specific_heat
+      - susceptibility
+      - temperature
+      additionalProperties: false
+      description: The observables at one temperature, per spin.
+    IsingLevel:
+      type: object
+      properties:
+        energy:
+          type: number
+          description: The total energy, or the middle of the bin.
+        count:
+          type: integer
+          description: How many configurations there are.
+      required:
+      - count
+      - energy
+      additionalProperties: false
+      description: The configurations of one energy, or of one bin.
+    IsingConfiguration:
+      type: object
+      properties:
+        spins:
+          type: object
+          description: The spin, −1 or 1, of each variable.
+          additionalProperties:
+            enum:
+            - -1
+            - 1
+        energy:
+          type: number
+          description: The total energy.
+        probabilities:
+          type: array
+          description: One for each temperature.
+          items:
+            type: number
+      required:
+      - energy
+      - probabilities
+      - spins
+      additionalProperties: false
+      description: One state of all the spins.
+    IsingExactResult:
+      type: object
+      properties:
+        model:
+          $ref: '#/components/schemas/Source'
+        points:
+          type: array
+          description: One for each temperature, in order.
+          items:
+            $ref: '#/components/schemas/IsingExactPoint'
+        ground_energy:
+          type: number
+          description: The lowest total energy.
+        ground_state_count:
+          type: integer
+          description: How many configurations have it.
+        ground_states:
+          type: array
+          description: The first 100 of them.
+          items:
+            type: object
+            description: The spin, −1 or 1, of each variable.
+            additionalProperties:
+              enum:
+              - -1
+              - 1
+        density_of_states:
+          type: array
+          description: By rising energy; none is empty.
+          items:
+            $ref: '#/components/schemas/IsingLevel'
+        bin_width:
+          type:
+          - number
+          - 'null'
+          description: Null if the energies lie on a grid, and need no bins.
+        configurations:
+          type: array
+          description: All of them, if the model has at most 10 spins.
+          items:
+            $ref: '#/components/schemas/IsingConfiguration'
+      required:
+      - bin_width
+      - density_of_states
+      - ground_energy
+      - ground_state_count
+      - ground_states
+      - points
+      additionalProperties: false
+    IsingGroundStateRequest:
+      type: object
+      properties:
+        model:
+          description: The model to ask. `name`, `name@3`, `name@alias`, or a whole document, which is not stored.
+          oneOf:
+          - type: string
+            minLength: 1
+          - $ref: '#/components/schemas/ModelDocument'
+        evidence:
+          description: Spins that are clamped, each to `-1` or `+1`. They still count among the N spins.
+          type: object
+          additionalProperties:
+            type: string
+        seconds:
+          type: number
+          default: 10.0
+          minimum: 0.001
+          maximum: 10000000.0
+          description: How long to look. A proof that is found sooner ends the search.
+        seed:
+          type: integer
+          minimum: 0
+          maximum: 9223372036854775807
+          description: Fixes every random number. One is drawn, and reported, if it is left out.
+      required:
+      - model
+      additionalProperties: false
+    IsingGroundStateResult:
+      type: object
+      properties:
+        model:
+          $ref: '#/components/schemas/Source'
+        energy:
+          type: number
+          description: The total energy of `spins`.
+        spins:
+          type: object
+          description: The spin, −1 or 1, of each variable.
+          additionalProperties:
+            enum:
+            - -1
+            - 1
+        proven:
+          type: boolean
+          description: Whether it is certain that no energy is lower.
+        algorithm:
+          type: string
+          description: '`unfrustrated` or `elimination`, which prove it, or `annealing`.'
+        seed:
+          type: integer
+          description: The seed of the search, whose answer also depends on how far it gets in time.
+      required:
+      - algorithm
+      - energy
+      - proven
+      - seed
+      - spins
+      additionalProperties: false
+    IsingSampleRequest:
+      type: object
+      properties:
+        model:
+          description: The model to ask. `name`, `name@3`, `name@alias`, or a whole document, which is not stored.
+          oneOf:
+          - type: string
+            minLength: 1
+          - $ref: '#/components/schemas/ModelDocument'
+        evidence:
+          description: Spins that are clamped, each to `-1` or `+1`. They still count among the N spins.
+          type: object
+          additionalProperties:
+            type: string
+        temperatures:
+          description: 'One point of the result for each, in this order. Default: the model''s `temperature`.'
+          type: array
+          items:
+            type: number
+            minimum: 1.0e-30
+            maximum: 1.0e+30
+          minItems: 1
+          maxItems: 1000
+        sweeps:
+          type: integer
+          minimum: 1
+          maximum: 1000000000000
+          description: 'Measured sweeps of about N updates, for each chain. Default: 10,000.'
+        burn_in:
+          type: integer
+          minimum: 0
+          maximum: 1000000000000
+          description: 'Sweeps before those. Default: until the chain stops drifting, up to `sweeps`.'
+        target_error:
+          description: Run until the standard errors are this small. A number is for `energy` and `abs_magnetization`; an
+            object gives one for each observable that it names. `sweeps` is then the most, by default about an hour's worth.
+          oneOf:
+          - type: number
+            exclusiveMinimum: 0
+          - type: object
+            properties:
+              energy:
+                type: number
+                exclusiveMinimum: 0
+              magnetization:
+                type: number
+                exclusiveMinimum: 0
+              abs_magnetization:
+                type: number
+                exclusiveMinimum: 0
+              specific_heat:
+                type: number
+                exclusiveMinimum: 0
+              susceptibility:
+                type: number
+                exclusiveMinimum: 0
+              binder:
+                type: number
+                exclusiveMinimum: 0
+              staggered_magnetization:
+                type: number
+                exclusiveMinimum: 0
+            additionalProperties: false
+        algorithm:
+          type: string
+          default: auto
+          enum:
+          - auto
+          - metropolis
+          - heat-bath
+          - wolff
+          - swendsen-wang
+          - tempering
+          description: '`auto` picks one for each temperature.'
+        start:
+          type: string
+          enum:
+          - ordered
+          - random
+          description: '`ordered` satisfies every bond, and is the default, where that can be done.'
+        chains:
+          type: integer
+          default: 1
+          minimum: 1
+          maximum: 1000
+          description: Independent chains at each temperature, which are pooled and compared.
+        seed:
+          type: integer
+          minimum: 0
+          maximum: 9223372036854775807
+          description: Fixes every random number. One is drawn, and reported, if it is left out.
+        measure:
+          type: array
+          description: Further observables, taken every few sweeps.
+          items:
+            type: string
+            enum:
+            - correlation
+            - overlap
+            - spin_means
+        downloads:
+          type: array
+          description: Files that the job keeps, for each chain.
+          items:
+            type: string
+            enum:
+            - series
+            - configurations
+            - image
+        snapshots:
+          type: integer
+          default: 1
+          minimum: 1
+          maximum: 1000000
+          description: How many evenly spaced configurations to keep; the last is the final one.
+      required:
+      - model
+      additionalProperties: false
+    IsingEstimate:
+      type: object
+      properties:
+        mean:
+          type:
+          - number
+          - 'null'
+          description: The estimate.
+        error:
+          type:
+          - number
+          - 'null'
+          description: One standard error, which allows for autocorrelation.
+        autocorrelation_time:
+          type:
+          - number
+          - 'null'
+          description: Integrated, in sweeps; ½ if they are independent.
+        effective_samples:
+          type:
+          - number
+          - 'null'
+          description: How many independent measurements would give the same error.
+      required:
+      - autocorrelation_time
+      - effective_samples
+      - error
+      - mean
+      additionalProperties: false
+      description: An observable's estimate, from all the chains. What cannot be estimated is null.
+    IsingCorrelation:
+      type: object
+      properties:
+        axis:
+          type: integer
+          description: The axis, from 0.
+        mean:
+          type: array
+          description: The estimates.
+          items:
+            type: number
+        error:
+          type: array
+          description: One standard error of each.
+          items:
+            type:
+            - number
+            - 'null'
+      required:
+      - axis
+      - error
+      - mean
+      additionalProperties: false
+      description: ⟨sᵢsⱼ⟩ along one axis, averaged over the lattice, at distances 0, 1, 2, …
+    IsingSpinMean:
+      type: object
+      properties:
+        mean:
+          type:
+          - number
+          - 'null'
+          description: The estimate.
+        error:
+          type:
+          - number
+          - 'null'
+          description: One standard error.
+      required:
+      - error
+      - mean
+      additionalProperties: false
+      description: The mean of one spin.
+    IsingTempering:
+      type: object
+      properties:
+        ladder:
+          type: array
+          description: 'The temperatures: those asked for, and those added.'
+          items:
+            type: number
+        swap_rates:
+          type: array
+          description: The share of swaps accepted between each and the next.
+          items:
+            type: number
+        round_trips:
+          type: integer
+          description: From the coldest to the hottest and back, in the chain with fewest.
+      required:
+      - ladder
+      - round_trips
+      - swap_rates
+      additionalProperties: false
+      description: How well the replicas mixed.
+    IsingSamplePoint:
+      type: object
+      properties:
+        temperature:
+          type: number
+          description: T.
+        algorithm:
+          type: string
+          enum:
+          - metropolis
+          - heat-bath
+          - wolff
+          - swendsen-wang
+          - tempering
+          description: The one that ran.
+        sweeps:
+          type: integer
+          description: Measured sweeps, in the longest chain.
+        burn_in:
+          type: integer
+          description: Sweeps before those, in the chain with most.
+        converged:
+          type: boolean
+          description: False if there is a reason to distrust the errors.
+        reason:
+          type:
+          - string
+          - 'null'
+          description: That reason, and what to do about it.
+        staggered_magnetization:
+          description: 'On a lattice: ⟨|m|⟩ with every other site''s sign reversed.'
+          $ref: '#/components/schemas/IsingEstimate'
+        correlation_length:
+          description: 'With `correlation`: the second-moment length, in lattice spacings.'
+          $ref: '#/components/schemas/IsingEstimate'
+        overlap:
+          description: 'With `overlap`: ⟨|q|⟩, where q is the mean product of the spins of two replicas.'
+          $ref: '#/components/schemas/IsingEstimate'
+        overlap_susceptibility:
+          description: 'With `overlap`: N⟨q²⟩.'
+          $ref: '#/components/schemas/IsingEstimate'
+        overlap_binder:
+          description: 'With `overlap`: 1 − ⟨q⁴⟩/3⟨q²⟩².'
+          $ref: '#/components/schemas/IsingEstimate'
+        correlation:
+          type: array
+          description: With `correlation`.
+          items:
+            $ref: '#/components/schemas/IsingCorrelation'
+        spin_means:
+          type: object
+          description: 'With `spin_means`: by name.'
+          additionalProperties:
+            $ref: '#/components/schemas/IsingSpinMean'
+        clusters_per_sweep:
+          type: number
+          description: 'If Wolff''s algorithm ran: the mean over the chains.'
+        tempering:
+          description: If tempering ran.
+          $ref: '#/components/schemas/IsingTempering'
+        downloads:
+          type: object
+          description: The path of each file of the first chain.
+          additionalProperties:
+            type: string
+        energy:
+          description: ⟨e⟩, with e = E/N.
+          $ref: '#/components/schemas/IsingEstimate'
+        magnetization:
+          description: ⟨m⟩, with m the mean spin.
+          $ref: '#/components/schemas/IsingEstimate'
+        abs_magnetization:
+          description: ⟨|m|⟩.
+          $ref: '#/components/schemas/IsingEstimate'
+        specific_heat:
+          description: N(⟨e²⟩ − ⟨e⟩²)/T².
+          $ref: '#/components/schemas/IsingEstimate'
+        susceptibility:
+          description: N(⟨m²⟩ − ⟨|m|⟩²)/T.
+          $ref: '#/components/schemas/IsingEstimate'
+        binder:
+          description: 1 − ⟨m⁴⟩/3⟨m²⟩²; null if m is always zero.
+          $ref: '#/components/schemas/IsingEstimate'
+      required:
+      - abs_magnetization
+      - algorithm
+      - binder
+      - burn_in
+      - converged
+      - energy
+      - magnetization
+      - reason
+      - specific_heat
+      - susceptibility
+      - sweeps
+      - temperature
+      additionalProperties: false
+      description: The estimates at one temperature, per spin.
+    IsingSampleResult:
+      type: object
+      properties:
+        model:
+          $ref: '#/components/schemas/Source'
+        seed:
+          type: integer
+          description: Gives the same numbers again.
+        algorithm:
+          type: string
+          description: The algorithms that ran, separated by commas.
+        spins:
+          type: integer
+          description: N.
+        points:
+          type: array
+          description: One for each temperature, in order.
+          items:
+            $ref: '#/components/schemas/IsingSamplePoint'
+      required:
+      - algorithm
+      - points
+      - seed
+      - spins
+      additionalProperties: false
+    MarginalsCase:
+      type: object
+      properties:
+        evidence:
+          description: The observed state of each observed variable.
+          type: object
+          additionalProperties:
+            type: string
+        likelihoods:
+          description: 'Soft evidence: for each variable, a weight for every one of its states, which multiplies it.'
+          type: object
+          additionalProperties:
+            type: object
+            additionalProperties:
+              type: number
+              minimum: 0
+      additionalProperties: false
+      description: One set of evidence.
+    MarginalsRequest:
+      type: object
+      properties:
+        evidence:
+          description: The observed state of each observed variable.
+          type: object
+          additionalProperties:
+            type: string
+        likelihoods:
+          description: 'Soft evidence: for each variable, a weight for every one of its states, which multiplies it.'
+          type: object
+          additionalProperties:
+            type: object
+            additionalProperties:
+              type: number
+              minimum: 0
+        model:
+          description: The model to ask. `name`, `name@3`, `name@alias`, or a whole document, which is not stored.
+          oneOf:
+          - type: string
+            minLength: 1
+          - $ref: '#/components/schemas/ModelDocument'
+        variables:
+          description: Whose marginals to give. By default, those of every variable that is not observed.
+          type: array
+          items:
+            type: string
+        joint:
+          description: Variables whose joint table to give as well.
+          type: array
+          items:
+            type: string
+        cases:
+          type: array
+          description: Many sets of evidence, in place of `evidence` and `likelihoods`, on one plan.
+          items:
+            $ref: '#/components/schemas/MarginalsCase'
+      required:
+      - model
+      additionalProperties: false
+    JointTable:
+      type: object
+      properties:
+        variables:
+          description: The table's axes.
+          type: array
+          items:
+            type: string
+        states:
+          type: array
+          description: The states along each axis.
+          items:
+            description: One variable's states.
+            type: array
+            items:
+              type: string
+        probabilities:
+          type: array
+          description: Flat, with the last variable varying fastest.
+          items:
+            type: number
+      required:
+      - probabilities
+      - variables
+      additionalProperties: false
+      description: The distribution of several variables together.
+    CaseResult:
+      type: object
+      properties:
+        marginals:
+          type: object
+          description: For each variable, the probability of each state, in declared order.
+          additionalProperties:
+            type: object
+            additionalProperties:
+              type: number
+        joint:
+          $ref: '#/components/schemas/JointTable'
+        log_evidence:
+          type: number
+          description: For a Bayesian network, ln P(evidence).
+        log_partition:
+          type: number
+          description: For other models, ln of the total weight that agrees with the evidence.
+        error:
+          $ref: '#/components/schemas/Problem'
+      additionalProperties: false
+      description: One case's posterior, or its `error` if it is impossible or names what the model lacks.
+    MarginalsResult:
+      type: object
+      properties:
+        marginals:
+          type: object
+          description: For each variable, the probability of each state, in declared order.
+          additionalProperties:
+            type: object
+            additionalProperties:
+              type: number
+        joint:
+          $ref: '#/components/schemas/JointTable'
+        log_evidence:
+          type: number
+          description: For a Bayesian network, ln P(evidence).
+        log_partition:
+          type: number
+          description: For other models, ln of the total weight that agrees with the evidence.
+        model:
+          $ref: '#/components/schemas/Source'
+        cases:
+          type: array
+          description: A result for each case, in order.
+          items:
+            $ref: '#/components/schemas/CaseResult'
+      additionalProperties: false
+    JointTable1:
+      type: object
+      properties:
+        variables:
+          minLength: 1
+          maxLength: 32
+          description: Its axes. The model's other variables count as hidden.
+          type: array
+          items:
+            type: string
+        probabilities:
+          type: array
+          items: {}
+          description: Nested, or flat with the last axis fastest if the model lists the states. They are rescaled to sum
+            to 1, so counts do as well.
+      required:
+      - probabilities
+      - variables
+      additionalProperties: false
+      description: A distribution as one table.
+    MarkovPropertiesRequest:
+      type: object
+      properties:
+        model:
+          description: The model to ask. `name`, `name@3`, `name@alias`, or a whole document, which is not stored.
+          oneOf:
+          - type: string
+            minLength: 1
+          - $ref: '#/components/schemas/ModelDocument'
+        joint:
+          description: The table to check.
+          $ref: '#/components/schemas/JointTable1'
+        tolerance:
+          type: number
+          default: 1.0e-09
+          minimum: 1.0e-12
+          maximum: 1.0
+          description: The relative difference at which positive probabilities count as unequal.
+      required:
+      - joint
+      - model
+      additionalProperties: false
+      description: A graph, whose own numbers are not used, and a table.
+    CounterExample:
+      type: object
+      properties:
+        x:
+          description: The variables on one side.
+          type: array
+          items:
+            type: string
+        y:
+          description: The variables on the other side.
+          type: array
+          items:
+            type: string
+        given:
+          description: The observed variables.
+          type: array
+          items:
+            type: string
+        assignment:
+          type: object
+          description: The states at which it fails most.
+          additionalProperties:
+            type: string
+        joint:
+          type: number
+          description: p(x, y | given) there.
+        product:
+          type: number
+          description: p(x | given) p(y | given) there.
+      required:
+      - joint
+      - product
+      - x
+      - y
+      additionalProperties: false
+      description: A statement that the graph implies and the table breaks.
+    Potential:
+      type: object
+      properties:
+        variables:
+          description: Its variables. In a Bayesian network, the parents and then the child.
+          type: array
+          items:
+            type: string
+        values:
+          type: array
+          items: {}
+          description: Its nested table.
+      required:
+      - values
+      - variables
+      additionalProperties: false
+      description: A factor, as a model document has it.
+    MarkovPropertiesResult:
+      type: object
+      properties:
+        model:
+          $ref: '#/components/schemas/Source'
+        positive:
+          type: boolean
+          description: Whether the table has no zero.
+        pairwise:
+          type: boolean
+          description: Whether each variable is independent of each non-neighbour given the rest; if directed, among non-descendants.
+        local:
+          type: boolean
+          description: Whether every statement of the `local` enumeration holds.
+        global:
+          type: boolean
+          description: Whether every separation in the graph is an independence.
+        factorizes:
+          type:
+          - boolean
+          - 'null'
+          description: Whether the table is a product of the model's factors. Null if hidden variables leave that open.
+        counter_examples:
+          type: object
+          description: One for each of `pairwise`, `local` and `global` that fails.
+          additionalProperties:
+            $ref: '#/components/schemas/CounterExample'
+        potentials:
+          type: array
+          description: If it factorizes, tables whose product it is.
+          items:
+            $ref: '#/components/schemas/Potential'
+        obstacle:
+          type: object
+          description: If it is Markov and still does not factorize, states at which no product fits.
+          additionalProperties:
+            type: string
+        explanation:
+          type: string
+          description: The outcome in words.
+      required:
+      - counter_examples
+      - explanation
+      - factorizes
+      - global
+      - local
+      - pairwise
+      - positive
+      additionalProperties: false
+      description: Which properties hold.
+    MostProbableRequest:
+      type: object
+      properties:
+        model:
+          description: The model to ask. `name`, `name@3`, `name@alias`, or a whole document, which is not stored.
+          oneOf:
+          - type: string
+            minLength: 1
+          - $ref: '#/components/schemas/ModelDocument'
+        evidence:
+          description: The observed state of each observed variable.
+          type: object
+          additionalProperties:
+            type: string
+      required:
+      - model
+      additionalProperties: false
+    MostProbableResult:
+      type: object
+      properties:
+        model:
+          $ref: '#/components/schemas/Source'
+        assignment:
+          type: object
+          description: The state of every variable, the observed ones included.
+          additionalProperties:
+            type: string
+        log_weight:
+          type: number
+          description: ln of the product of all tables or factors at the assignment.
+      required:
+      - assignment
+      - log_weight
+      additionalProperties: false
+    SampleRequest:
+      type: object
+      properties:
+        model:
+          description: The model to ask. `name`, `name@3`, `name@alias`, or a whole document, which is not stored.
+          oneOf:
+          - type: string
+            minLength: 1
+          - $ref: '#/components/schemas/ModelDocument'
+        count:
+          type: integer
+          minimum: 1
+          maximum: 1000000000
+          description: How many samples to draw.
+        evidence:
+          description: The observed state of each observed variable.
+          type: object
+          additionalProperties:
+            type: string
+        variables:
+          description: The columns. By default every variable, the observed ones included.
+          type: array
+          items:
+            type: string
+        format:
+          type: string
+          default: json
+          enum:
+          - json
+          - csv
+          description: '`json` puts the samples in the result. `csv` makes a job, whose result links to the file.'
+        seed:
+          type: integer
+          minimum: 0
+          maximum: 9223372036854775807
+          description: Fixes every random number. One is drawn, and reported, if it is left out.
+      required:
+      - count
+      - model
+      additionalProperties: false
+    SampleResult:
+      type: object
+      properties:
+        model:
+          $ref: '#/components/schemas/Source'
+        variables:
+          description: The columns.
+          type: array
+          items:
+            type: string
+        count:
+          type: integer
+          description: The number of samples.
+        samples:
+          type: array
+          description: The samples, if `format` is `json`.
+          items:
+            description: One sample's states.
+            type: array
+            items:
+              type: string
+        csv:
+          type: string
+          description: The path of the file, if `format` is `csv`.
+        seed:
+          type: integer
+          description: Gives these samples again, with the same request.
+        algorithm:
+          type: string
+          description: The method and its random number generator.
+      required:
+      - algorithm
+      - count
+      - seed
+      - variables
+      additionalProperties: false
+    SeparatorRequest:
+      type: object
+      properties:
+        model:
+          description: The model to ask. `name`, `name@3`, `name@alias`, or a whole document, which is not stored.
+          oneOf:
+          - type: string
+            minLength: 1
+          - $ref: '#/components/schemas/ModelDocument'
+        x:
+          description: The variables on one side.
+          type: array
+          items:
+            type: string
+        y:
+          description: The variables on the other side.
+          type: array
+          items:
+            type: string
+        mode:
+          type: string
+          enum:
+          - minimal
+          - minimum
+          - all-minimal
+          description: '`minimal`: one set from which nothing can be dropped. `minimum`: the smallest or cheapest. `all-minimal`:
+            every minimal set. The default is `minimum` if there are `costs`, and otherwise `minimal`.'
+        costs:
+          description: What it costs to observe each variable; 1 where it is left out.
+          type: object
+          additionalProperties:
+            type: number
+            minimum: 0
+            maximum: 1.0e+100
+        required:
+          description: Variables that are observed in any case, and so are in every separator.
+          type: array
+          items:
+            type: string
+        allowed:
+          description: The only other variables that may be observed; by default all. Latent ones never are.
+          type: array
+          items:
+            type: string
+        limit:
+          type: integer
+          default: 100000
+          minimum: 1
+          maximum: 1000000
+          description: The most separators to list in `all-minimal`.
+      required:
+      - model
+      - x
+      - y
+      additionalProperties: false
+      description: Two sets to separate, and what may be observed to do it.
+    SeparatorResult:
+      type: object
+      properties:
+        model:
+          $ref: '#/components/schemas/Source'
+        separators:
+          type: array
+          description: '`[]` if no set separates the two, and `[[]]` if the empty set does.'
+          items:
+            description: In the model's order, with the required and the selected variables.
+            type: array
+            items:
+              type: string
+        cost:
+          type: number
+          description: In `minimum`, the sum of the separator's costs.
+        truncated:
+          type: boolean
+          description: There are more separators than `limit`, or than fit 50 MB.
+        explanation:
+          type: string
+          description: The answer in words.
+      required:
+      - explanation
+      - separators
+      additionalProperties: false
+      description: What to observe.
+    OverriddenClause:
+      type: object
+      properties:
+        owner:
+          type: string
+          description: Whose contract it is in.
+        clause:
+          type: string
+          description: The clause, in words.
+      required:
+      - clause
+      - owner
+      additionalProperties: false
+      description: A clause that a forced change broke.
+    Event:
+      type: object
+      properties:
+        id:
+          type: integer
+          description: Rises in the order in which changes were committed.
+        time:
+          type: string
+          format: date-time
+          description: When the change was made.
+        actor:
+          type: string
+          description: The name that the token acts for.
+        action:
+          type: string
+          enum:
+          - push
+          - edit
+          - set-alias
+          - remove-alias
+          - set-contract
+          - remove-contract
+          - archive
+          - restore
+          - purge
+          - issue-token
+          - revoke-token
+          description: What was done.
+        collection:
+          type: string
+          enum:
+          - model
+          - dataset
+          - token
+          description: What it was done to.
+        name:
+          type: string
+          description: The model, the dataset, or the token's owner.
+        alias:
+          type:
+          - string
+          - 'null'
+          description: The alias that was set or removed.
+        details:
+          type: object
+          description: The new values, and the `message` that came with them.
+          additionalProperties: {}
+        forced:
+          type:
+          - array
+          - 'null'
+          description: What an admin forced the change past.
+          items:
+            $ref: '#/components/schemas/OverriddenClause'
+      required:
+      - action
+      - actor
+      - alias
+      - collection
+      - details
+      - forced
+      - id
+      - name
+      - time
+      additionalProperties: false
+      description: One change to the repository.
+    EventPage:
+      type: object
+      properties:
+        items:
+          type: array
+          description: The items on this page.
+          items:
+            $ref: '#/components/schemas/Event'
+        next:
+          type:
+          - string
+          - 'null'
+          description: The path of the next page.
+      required:
+      - items
+      - next
+      additionalProperties: false
+      description: A page of a list.
+    BatchItem:
+      type: object
+      properties:
+        analysis:
+          type: string
+          maxLength: 10000
+          description: The analysis's name.
+        request:
+          type: object
+          description: The body that its own route takes.
+          additionalProperties: {}
+      required:
+      - analysis
+      - request
+      additionalProperties: false
+      description: One analysis of a batch.
+    ModelChoice:
+      type: object
+      properties:
+        tags:
+          type: array
+          maxItems: 20
+          description: Their tags.
+          items:
+            type: string
+            maxLength: 200
+            description: A tag.
+        prefix:
+          type: string
+          maxLength: 128
+          description: How their names begin.
+        ref:
+          type: string
+          maxLength: 128
+          description: The alias or version to ask of each; by default, the latest.
+      additionalProperties: false
+      description: The models that have all the tags and the prefix. With neither, every model.
+    Batch:
+      type: object
+      properties:
+        items:
+          type: array
+          minItems: 1
+          maxItems: 10000
+          description: The analyses to run.
+          items:
+            $ref: '#/components/schemas/BatchItem'
+        analysis:
+          type: string
+          maxLength: 10000
+          description: The analysis to run on each model.
+        request:
+          type: object
+          description: Its body, without `model`.
+          additionalProperties: {}
+        models:
+          $ref: '#/components/schemas/ModelChoice'
+      additionalProperties: false
+      description: Either `items`, or one `analysis` and `request` to put to each of `models`.
+    JobPage:
+      type: object
+      properties:
+        items:
+          type: array
+          description: The items on this page.
+          items:
+            $ref: '#/components/schemas/Job'
+        next:
+          type:
+          - string
+          - 'null'
+          description: The path of the next page.
+      required:
+      - items
+      - next
+      additionalProperties: false
+      description: A page of a list.
+    ItemResult:
+      type: object
+      properties:
+        job:
+          type: string
+          description: The item's own job, which serves its further outputs.
+        analysis:
+          type: string
+          description: The item's analysis.
+        model:
+          type:
+          - string
+          - 'null'
+          description: The stored model, as `name@version`.
+        state:
+          type: string
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - cancelled
+          description: How it ended.
+        error:
+          description: Why it failed.
+          anyOf:
+          - $ref: '#/components/schemas/Problem'
+          - type: 'null'
+        result:
+          type:
+          - object
+          - 'null'
+          description: Its result, if it succeeded.
+          additionalProperties: {}
+      required:
+      - analysis
+      - error
+      - job
+      - model
+      - result
+      - state
+      additionalProperties: false
+      description: How one item of a batch ended.
+    BatchResult:
+      type: object
+      properties:
+        items:
+          type: array
+          description: In the order of the request, or by model.
+          items:
+            $ref: '#/components/schemas/ItemResult'
+      required:
+      - items
+      additionalProperties: false
+      description: A batch's result.
+    RegisteredContract:
+      type: object
+      properties:
+        model:
+          type: string
+          description: The model's name.
+        owner:
+          type: string
+          description: The name that may change it, besides an admin.
+        guards:
+          type: string
+          description: '`latest`, or an alias.'
+        terms:
+          type: object
+          description: The rest of the contract, as it was written.
+          additionalProperties: {}
+        updated:
+          type: string
+          format: date-time
+          description: When it was last registered.
+      required:
+      - guards
+      - model
+      - owner
+      - terms
+      - updated
+      additionalProperties: false
+      description: A contract that guards a model.
+    RegisteredContractPage:
+      type: object
+      properties:
+        items:
+          type: array
+          description: The items on this page.
+          items:
+            $ref: '#/components/schemas/RegisteredContract'
+        next:
+          type:
+          - string
+          - 'null'
+          description: The path of the next page.
+      required:
+      - items
+      - next
+      additionalProperties: false
+      description: A page of a list.
+    ContractStanding:
+      type: object
+      properties:
+        model:
+          type: string
+          description: The model's name.
+        owner:
+          type: string
+          description: The name that may change it, besides an admin.
+        guards:
+          type: string
+          description: '`latest`, or an alias.'
+        terms:
+          type: object
+          description: The rest of the contract, as it was written.
+          additionalProperties: {}
+        updated:
+          type: string
+          format: date-time
+          description: When it was last registered.
+        passed:
+          type: boolean
+          description: False only after a forced change.
+        violations:
+          type: array
+          description: The first 100 clauses that do not hold.
+          items:
+            $ref: '#/components/schemas/Violation'
+      required:
+      - guards
+      - model
+      - owner
+      - passed
+      - terms
+      - updated
+      - violations
+      additionalProperties: false
+      description: A contract, held against the version that it guards now.
+    Entry:
+      type: object
+      properties:
+        name:
+          type: string
+          description: The model's or dataset's name.
+        version:
+          type: integer
+          description: Counts from 1, and is never used twice for one name.
+        digest:
+          type: string
+          description: The SHA-256 of the content's canonical form.
+        author:
+          type: string
+          description: The name that the pushing token acts for.
+        created:
+          type: string
+          format: date-time
+          description: When the version was pushed.
+        message:
+          type: string
+          description: Why the version was made.
+        summary:
+          type: object
+          description: A few facts about the content.
+          additionalProperties: {}
+        description:
+          type: string
+          description: What it is for.
+        tags:
+          type: array
+          description: The tags, sorted.
+          items:
+            type: string
+        aliases:
+          type: object
+          description: The version that each alias points at.
+          additionalProperties:
+            type: integer
+        archived:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: When it was archived, if it is.
+      required:
+      - aliases
+      - archived
+      - author
+      - created
+      - description
+      - digest
+      - message
+      - name
+      - summary
+      - tags
+      - version
+      additionalProperties: false
+      description: A model or dataset, with its latest version.
+    EntryPage:
+      type: object
+      properties:
+        items:
+          type: array
+          description: The items on this page.
+          items:
+            $ref: '#/components/schemas/Entry'
+        next:
+          type:
+          - string
+          - 'null'
+          description: The path of the next page.
+      required:
+      - items
+      - next
+      additionalProperties: false
+      description: A page of a list.
+    Version:
+      type: object
+      properties:
+        name:
+          type: string
+          description: The model's or dataset's name.
+        version:
+          type: integer
+          description: Counts from 1, and is never used twice for one name.
+        digest:
+          type: string
+          description: The SHA-256 of the content's canonical form.
+        author:
+          type: string
+          description: The name that the pushing token acts for.
+        created:
+          type: string
+          format: date-time
+          description: When the version was pushed.
+        message:
+          type: string
+          description: Why the version was made.
+        summary:
+          type: object
+          description: A few facts about the content.
+          additionalProperties: {}
+      required:
+      - author
+      - created
+      - digest
+      - message
+      - name
+      - summary
+      - version
+      additionalProperties: false
+      description: One immutable version.
+    VersionPage:
+      type: object
+      properties:
+        items:
+          type: array
+          description: The items on this page.
+          items:
+            $ref: '#/components/schemas/Version'
+        next:
+          type:
+          - string
+          - 'null'
+          description: The path of the next page.
+      required:
+      - items
+      - next
+      additionalProperties: false
+      description: A page of a list.
+    EntryEdit:
+      type: object
+      properties:
+        description:
+          type: string
+          maxLength: 2000
+          description: What it is for.
+        tags:
+          type: array
+          maxItems: 50
+          description: Replaces all the tags.
+          items:
+            type: string
+      additionalProperties: false
+      description: What is left out stays as it is.
+    AliasTarget:
+      type: object
+      properties:
+        version:
+          type: integer
+          minimum: 1
+          maximum: 9007199254740992
+          description: The version's number.
+      required:
+      - version
+      additionalProperties: false
+      description: Where an alias is to point.
+    DatasetColumn:
+      type: object
+      properties:
+        name:
+          type: string
+          description: Its name in the header.
+        type:
+          type: string
+          enum:
+          - discrete
+          - continuous
+          description: How it is tested.
+        levels:
+          description: The values of a discrete column, in order; the first 1,000 if there are more.
+          type: array
+          items:
+            type: string
+        level_count:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740992
+          description: How many levels it has.
+        missing:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740992
+          description: How many rows have no value in it.
+      required:
+      - missing
+      - name
+      - type
+      additionalProperties: false
+      description: One column of a dataset.
+    PushedDataset:
+      type: object
+      properties:
+        name:
+          type: string
+          description: The model's or dataset's name.
+        version:
+          type: integer
+          description: Counts from 1, and is never used twice for one name.
+        digest:
+          type: string
+          description: The SHA-256 of the content's canonical form.
+        author:
+          type: string
+          description: The name that the pushing token acts for.
+        created:
+          type: string
+          format: date-time
+          description: When the version was pushed.
+        message:
+          type: string
+          description: Why the version was made.
+        summary:
+          type: object
+          description: A few facts about the content.
+          additionalProperties: {}
+        rows:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740992
+          description: How many rows it has.
+        columns:
+          type: array
+          description: In the file's order.
+          items:
+            $ref: '#/components/schemas/DatasetColumn'
+        warnings:
+          description: What was skipped, read as missing, or kept although it looks like a slip.
+          type: array
+          items:
+            type: string
+      required:
+      - author
+      - columns
+      - created
+      - digest
+      - message
+      - name
+      - rows
+      - summary
+      - version
+      - warnings
+      additionalProperties: false
+      description: A version as just uploaded.
+    DatasetVersion:
+      type: object
+      properties:
+        name:
+          type: string
+          description: The model's or dataset's name.
+        version:
+          type: integer
+          description: Counts from 1, and is never used twice for one name.
+        digest:
+          type: string
+          description: The SHA-256 of the content's canonical form.
+        author:
+          type: string
+          description: The name that the pushing token acts for.
+        created:
+          type: string
+          format: date-time
+          description: When the version was pushed.
+        message:
+          type: string
+          description: Why the version was made.
+        summary:
+          type: object
+          description: A few facts about the content.
+          additionalProperties: {}
+        rows:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740992
+          description: How many rows it has.
+        columns:
+          type: array
+          description: In the file's order.
+          items:
+            $ref: '#/components/schemas/DatasetColumn'
+      required:
+      - author
+      - columns
+      - created
+      - digest
+      - message
+      - name
+      - rows
+      - summary
+      - version
+      additionalProperties: false
+      description: A version with its columns.
+    ReadDocument:
+      type: object
+      properties:
+        document:
+          description: The model, in normal form.
+          allOf:
+          - $ref: '#/components/schemas/ModelDocument'
+        warnings:
+          type: array
+          description: What was odd in the model, though not wrong.
+          items:
+            type: string
+      required:
+      - document
+      - warnings
+      additionalProperties: false
+      description: A file as a model document.
+    Health:
+      type: object
+      properties:
+        version:
+          type: string
+      required:
+      - version
+      additionalProperties: false
+      description: The service's release.
+    Quota:
+      type: object
+      properties:
+        open_jobs:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740992
+          description: Jobs that are queued or running, a batch's items among them.
+        max_open_jobs:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740992
+          description: The quota of those.
+        stored_bytes:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740992
+          description: The size of its jobs' requests, results and outputs.
+        max_stored_bytes:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740992
+          description: The quota of those.
+        max_inline_requests:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740992
+          description: How many of its requests work at once on each server.
+        retention_seconds:
+          type: number
+          description: How long a job is kept after it ends.
+      required:
+      - max_inline_requests
+      - max_open_jobs
+      - max_stored_bytes
+      - open_jobs
+      - retention_seconds
+      - stored_bytes
+      additionalProperties: false
+      description: What the caller's owner holds, and may hold. Past a quota, new jobs get 429.
+    StatementPage:
+      type: object
+      properties:
+        count:
+          type: integer
+          description: How many the whole list has, exactly.
+        statements:
+          type: array
+          description: This page.
+          items:
+            $ref: '#/components/schemas/Statement'
+        next:
+          type:
+          - string
+          - 'null'
+          description: The path of the next page.
+      required:
+      - count
+      - next
+      - statements
+      additionalProperties: false
+      description: Statements, in the list's fixed order.
+    PushedModel:
+      type: object
+      properties:
+        name:
+          type: string
+          description: The model's or dataset's name.
+        version:
+          type: integer
+          description: Counts from 1, and is never used twice for one name.
+        digest:
+          type: string
+          description: The SHA-256 of the content's canonical form.
+        author:
+          type: string
+          description: The name that the pushing token acts for.
+        created:
+          type: string
+          format: date-time
+          description: When the version was pushed.
+        message:
+          type: string
+          description: Why the version was made.
+        summary:
+          type: object
+          description: A few facts about the content.
+          additionalProperties: {}
+        warnings:
+          type: array
+          description: What was odd in the model, though not wrong.
+          items:
+            type: string
+      required:
+      - author
+      - created
+      - digest
+      - message
+      - name
+      - summary
+      - version
+      - warnings
+      additionalProperties: false
+      description: A version as just pushed.
+    ModelVersion:
+      type: object
+      properties:
+        name:
+          type: string
+          description: The model's or dataset's name.
+        version:
+          type: integer
+          description: Counts from 1, and is never used twice for one name.
+        digest:
+          type: string
+          description: The SHA-256 of the content's canonical form.
+        author:
+          type: string
+          description: The name that the pushing token acts for.
+        created:
+          type: string
+          format: date-time
+          description: When the version was pushed.
+        message:
+          type: string
+          description: Why the version was made.
+        summary:
+          type: object
+          description: A few facts about the content.
+          additionalProperties: {}
+        document:
+          description: The model, in normal form.
+          allOf:
+          - $ref: '#/components/schemas/ModelDocument'
+      required:
+      - author
+      - created
+      - digest
+      - document
+      - message
+      - name
+      - summary
+      - version
+      additionalProperties: false
+      description: A version with its content.
+    TurningPoint:
+      type: object
+      properties:
+        name:
+          type: string
+          description: The model's or dataset's name.
+        version:
+          type: integer
+          description: Counts from 1, and is never used twice for one name.
+        digest:
+          type: string
+          description: The SHA-256 of the content's canonical form.
+        author:
+          type: string
+          description: The name that the pushing token acts for.
+        created:
+          type: string
+          format: date-time
+          description: When the version was pushed.
+        message:
+          type: string
+          description: Why the version was made.
+        summary:
+          type: object
+          description: A few facts about the content.
+          additionalProperties: {}
+        holds:
+          type:
+          - boolean
+          - 'null'
+          description: Null where it cannot be asked, as when a variable is missing.
+        explanation:
+          type: string
+          description: Why.
+        path:
+          type: array
+          description: Where it fails, the open path.
+          items:
+            $ref: '#/components/schemas/Step'
+        edge:
+          description: Where it held in the version before, the edge to blame.
+          type:
+          - array
+          - 'null'
+          items:
+            type: string
+      required:
+      - author
+      - created
+      - digest
+      - explanation
+      - holds
+      - message
+      - name
+      - summary
+      - version
+      additionalProperties: false
+      description: A version in which a statement's verdict is not what it was in the one before.
+    TurningPointPage:
+      type: object
+      properties:
+        items:
+          type: array
+          description: The items on this page.
+          items:
+            $ref: '#/components/schemas/TurningPoint'
+        next:
+          type:
+          - string
+          - 'null'
+          description: The path of the next page.
+      required:
+      - items
+      - next
+      additionalProperties: false
+      description: A page of a list.
+    NewSchedule:
+      type: object
+      properties:
+        cron:
+          type: string
+          maxLength: 200
+          description: Minute, hour, day of the month, month and day of the week.
+        time_zone:
+          type: string
+          default: UTC
+          maxLength: 100
+          description: The IANA zone in which the cron line is read.
+        description:
+          type: string
+          default: ''
+          maxLength: 1000
+          description: What the schedule is for.
+        analysis:
+          type: string
+          maxLength: 10000
+          description: The analysis to run.
+        request:
+          type: object
+          description: The body that the analysis's own route takes.
+          additionalProperties: {}
+        batch:
+          $ref: '#/components/schemas/Batch'
+      required:
+      - cron
+      additionalProperties: false
+      description: When to run, and either `analysis` with `request`, or `batch`. References are resolved anew for each run.
+    ScheduleRun:
+      type: object
+      properties:
+        due:
+          type: string
+          format: date-time
+          description: The time that the cron line named, or at which the run was asked for.
+        trigger:
+          type: string
+          enum:
+          - cron
+          - request
+          description: What started it.
+        state:
+          type: string
+          enum:
+          - running
+          - succeeded
+          - failed
+          - cancelled
+          - skipped
+          description: A run is `skipped` if the one before is still `running`.
+        job:
+          type:
+          - string
+          - 'null'
+          description: Its job, which may have expired since.
+        model:
+          type:
+          - string
+          - 'null'
+          description: The version that the reference stood for.
+        error:
+          description: Why it failed.
+          anyOf:
+          - $ref: '#/components/schemas/Problem'
+          - type: 'null'
+        digest:
+          type:
+          - string
+          - 'null'
+          description: Of the answer, leaving out which versions it came from.
+        changed:
+          type:
+          - boolean
+          - 'null'
+          description: Whether the answer differs from the last one before it.
+      required:
+      - changed
+      - digest
+      - due
+      - error
+      - job
+      - model
+      - state
+      - trigger
+      additionalProperties: false
+      description: One run of a schedule.
+    Schedule:
+      type: object
+      properties:
+        cron:
+          type: string
+          maxLength: 200
+          description: Minute, hour, day of the month, month and day of the week.
+        time_zone:
+          type: string
+          default: UTC
+          maxLength: 100
+          description: The IANA zone in which the cron line is read.
+        description:
+          type: string
+          default: ''
+          maxLength: 1000
+          description: What the schedule is for.
+        analysis:
+          type: string
+          maxLength: 10000
+          description: The analysis to run.
+        request:
+          type: object
+          description: The body that the analysis's own route takes.
+          additionalProperties: {}
+        batch:
+          type: object
+          description: The batch to run.
+          additionalProperties: {}
+        id:
+          type: string
+          description: Names it in `/v1/schedules/{id}`.
+        owner:
+          type: string
+          description: Whom its jobs belong to.
+        created:
+          type: string
+          format: date-time
+          description: When it was made.
+        next_run:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: When it is next due; null while it is paused.
+        paused:
+          type: boolean
+          description: A paused schedule runs only when asked to.
+        paused_because:
+          type:
+          - string
+          - 'null'
+          description: Who or what paused it.
+        last_run:
+          description: Its latest run.
+          anyOf:
+          - $ref: '#/components/schemas/ScheduleRun'
+          - type: 'null'
+      required:
+      - created
+      - cron
+      - id
+      - last_run
+      - next_run
+      - owner
+      - paused
+      - paused_because
+      additionalProperties: false
+      description: A schedule.
+    SchedulePage:
+      type: object
+      properties:
+        items:
+          type: array
+          description: The items on this page.
+          items:
+            $ref: '#/components/schemas/Schedule'
+        next:
+          type:
+          - string
+          - 'null'
+          description: The path of the next page.
+      required:
+      - items
+      - next
+      additionalProperties: false
+      description: A page of a list.
+    ScheduleRunPage:
+      type: object
+      properties:
+        items:
+          type: array
+          description: The items on this page.
+          items:
+            $ref: '#/components/schemas/ScheduleRun'
+        next:
+          type:
+          - string
+          - 'null'
+          description: The path of the next page.
+      required:
+      - items
+      - next
+      additionalProperties: false
+      description: A page of a list.
+    TokenRequest:
+      type: object
+      properties:
+        name:
+          type: string
+          description: Owns the token's jobs, contracts and schedules, which so outlive the token.
+        role:
+          type: string
+          enum:
+          - reader
+          - writer
+          - admin
+          description: What the token may do.
+        expires:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          default: null
+          description: When it stops working; never, if left out.
+      required:
+      - name
+      - role
+      additionalProperties: false
+      description: A token to issue.
+    IssuedToken:
+      type: object
+      properties:
+        name:
+          type: string
+          description: Owns the token's jobs, contracts and schedules, which so outlive the token.
+        role:
+          type: string
+          enum:
+          - reader
+          - writer
+          - admin
+          description: What the token may do.
+        id:
+          type: string
+          description: Names the token for revoking it.
+        created:
+          type: string
+          format: date-time
+          description: When it was issued.
+        expires:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: When it stops working.
+        revoked:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: When it was revoked.
+        valid:
+          type: boolean
+          description: Whether it works now.
+        token:
+          type: string
+          description: The secret. Only its hash is kept, so it is shown this once.
+      required:
+      - created
+      - expires
+      - id
+      - name
+      - revoked
+      - role
+      - token
+      - valid
+      additionalProperties: false
+      description: A new token.
+    Token:
+      type: object
+      properties:
+        name:
+          type: string
+          description: Owns the token's jobs, contracts and schedules, which so outlive the token.
+        role:
+          type: string
+          enum:
+          - reader
+          - writer
+          - admin
+          description: What the token may do.
+        id:
+          type: string
+          description: Names the token for revoking it.
+        created:
+          type: string
+          format: date-time
+          description: When it was issued.
+        expires:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: When it stops working.
+        revoked:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: When it was revoked.
+        valid:
+          type: boolean
+          description: Whether it works now.
+      required:
+      - created
+      - expires
+      - id
+      - name
+      - revoked
+      - role
+      - valid
+      additionalProperties: false
+      description: A token, without its secret.
+    TokenPage:
+      type: object
+      properties:
+        items:
+          type: array
+          description: The items on this page.
+          items:
+            $ref: '#/components/schemas/Token'
+        next:
+          type:
+          - string
+          - 'null'
+          description: The path of the next page.
+      required:
+      - items
+      - next
+      additionalProperties: false
+      description: A page of a list.
+    Caller:
+      type: object
+      properties:
+        name:
+          type: string
+          description: Owns the token's jobs, contracts and schedules, which so outlive the token.
+        role:
+          type: string
+          enum:
+          - reader
+          - writer
+          - admin
+          description: What the token may do.
+      required:
+      - name
+      - role
+      additionalProperties: false
+      description: Whom a token acts for.
+  responses:
+    Problem:
+      description: An error.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+  securitySchemes:
+    token:
+      type: http
+      scheme: bearer
