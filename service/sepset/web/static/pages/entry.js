@@ -27,7 +27,7 @@ export async function versionsCard(collection, entry, links = () => []) {
   const columns = {
     Version: ({ version }) =>
       h("a.title", { href: path`#/${collection}/${entry.name}?version=${version}` }, `v${version}`),
-    Message: ({ message, summary: facts }) => [h("p.clamped", message || "—"), h("p.muted", summary(facts))],
+    Message: ({ message, summary: facts }) => [message && h("p.clamped", message), h("p.muted", summary(facts))],
     Aliases: ({ version }) =>
       h(
         "div.row",

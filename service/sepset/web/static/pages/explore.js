@@ -79,8 +79,8 @@ export function exploreTab({ model, query, signal }) {
     list: "variables",
     required: true,
     autocomplete: "off",
-    placeholder: "Choose a variable by name",
-    "aria-label": "Choose a variable by name",
+    placeholder: "Find a variable",
+    "aria-label": "Find a variable",
   });
   const unroll = h(
     "label.row",

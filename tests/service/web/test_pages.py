@@ -1,0 +1,260 @@
+"""The pages, in Chromium. A script error or a breach of the content policy fails any test."""
+
+import csv
+import re
+import shutil
+from itertools import pairwise
+from urllib.parse import quote
+
+import orjson
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from sepset.settings import Settings
+from sepset.store.database import Database
+from sepset.web import sign_in_link
+from tests.serving import fresh_name
+
+PATIENCE_MILLISECONDS = 30_000
+SCRIPT, FORMULA = "<script>alert(1)</script>", "=SUM(A1)"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("needs chromium")
+    expect.set_options(timeout=PATIENCE_MILLISECONDS)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def stranger(browser, embedded_api):
+    page, faults = browser.new_page(base_url=embedded_api.url, viewport={"width": 1280, "height": 800}), []
+    page.on("pageerror", faults.append)
+    page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+    page.on(
+        "console", lambda line: line.type == "error" and "status of 4" not in line.text and faults.append(line.text)
+    )
+    yield page
+    page.close()
+    assert not faults
+
+
+@pytest.fixture
+def page(stranger, embedded_api):
+    assert stranger.request.post("/sign-in", data={"token": embedded_api.token}).ok
+    return stranger
+
+
+def network(*edges):
+    return {"kind": "bayesian_network", "variables": [*dict.fromkeys(sum(edges, ()))], "edges": edges}
+
+
+def node(page, name):
+    return page.locator(f'[data-variable="{quote(name, safe="")}"]')
+
+
+def press(scope, name):
+    scope.get_by_role("button", name=name, exact=True).click()
+
+
+def upload(page, button, document):
+    press(page, button)
+    page.get_by_label("File").set_input_files({"name": "m.json", "mimeType": "", "buffer": orjson.dumps(document)})
+
+
+def test_a_token_signs_in_where_one_was_going_until_it_is_revoked(stranger, embedded_api):
+    page, issued = stranger, embedded_api.call("POST", "/v1/tokens", {"name": fresh_name(), "role": "reader"})
+    page.goto("/#/models/sprinkler")
+    page.get_by_label("Token").fill("wrong")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("unknown")
+    page.get_by_label("Token").fill(issued["token"])
+    page.keyboard.press("Enter")
+    expect(node(page, "rain")).to_be_visible()
+    expect(page.get_by_role("button", name="Upload a version")).to_have_count(0)
+    assert page.evaluate("document.cookie + localStorage.length") == "0"
+    embedded_api.call("DELETE", f"/v1/tokens/{issued['id']}")
+    node(page, "rain").click()
+    expect(page.get_by_label("Token")).to_be_visible()
+
+
+def test_a_link_signs_in_once(stranger, embedded_api):
+    page, link = (
+        stranger,
+        sign_in_link(Database(Settings(home=embedded_api.home)), embedded_api.token, embedded_api.url),
+    )
+    page.goto(link)
+    expect(page.get_by_role("heading", name="Models")).to_be_visible()
+    assert "code" not in page.url
+    with page.expect_navigation():
+        press(page, "Sign out")
+    page.goto(link)
+    expect(page.get_by_role("alert")).to_contain_text("has been used")
+
+
+def test_upload_alias_contract_and_search(page):
+    name = fresh_name()
+    page.goto("/")
+    upload(page, "Upload a model", network(("a", "b"), ("b", "c")))
+    page.get_by_label("Name", exact=False).last.fill("sprinkler")
+    press(page, "Upload")
+    expect(page.get_by_role("alert")).to_contain_text("is taken")
+    page.get_by_label("Name", exact=False).last.fill(name)
+    press(page, "Upload")
+    page.get_by_role("link", name="Versions").click()
+    press(page, "Set alias")
+    page.keyboard.type("prod\n")
+    expect(page.locator("td .badge")).to_contain_text("prod")
+    page.get_by_role("link", name="Contracts").click()
+    press(page, "Register a contract")
+    page.get_by_label("Statements that must hold").fill("a _||_ c | b\n")
+    press(page, "Register")
+    expect(page.locator(".badge.green")).to_have_text("holds")
+    upload(page, "Upload a version", network(("a", "b"), ("b", "c"), ("a", "c")))
+    press(page, "Upload")
+    expect(page.get_by_role("alert")).to_contain_text("a → c")
+    page.goto("/#/models")
+    page.get_by_label("Search names").fill(name)
+    expect(page.locator("tbody tr")).to_have_text([re.compile(f"{name}.*prod → v1")])
+
+
+def test_clicks_ask_about_independence_and_the_address_keeps_the_question(page):
+    page.goto("/#/models/sprinkler")
+    for name in ("rain", "sprinkler", "cloudy"):
+        node(page, name).click()
+    expect(page.locator(".verdict > strong")).to_have_text("Independent")
+    expect(node(page, "cloudy")).to_contain_class("blocker")
+    node(page, "wet").click()
+    page.reload()
+    expect(page.locator(".verdict > strong")).to_have_text("Not independent")
+    expect(page.locator(".edge.path")).to_have_count(2)
+    press(page, "Blanket")
+    node(page, "cloudy").click()
+    expect(page.locator("dd")).to_have_text("rain, sprinkler")
+    expect(page.locator(".variable.blanket")).to_have_count(2)
+
+
+def test_the_keyboard_alone_asks_a_question(page):
+    page.goto("/#/models/sprinkler")
+    expect(node(page, "cloudy")).to_be_visible()
+    page.get_by_role("link", name="PNG").focus()
+    for key in ("Tab", "o", "ArrowRight", "x", "ArrowRight", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator(".verdict > strong")).to_have_text("Independent")
+    expect(page.locator(".variable.y")).to_be_focused()
+
+
+def test_evidence_moves_the_bars(page, embedded_api):
+    page.goto("/#/models/sprinkler?ask=marginals")
+    rain = page.get_by_role("group", name="rain", exact=True).locator(".value").last
+    for evidence in ({}, {"wet": "yes"}):
+        if evidence:
+            page.get_by_role("group", name="wet").get_by_role("button", name="yes").click()
+        exact = embedded_api.ask("marginals", model="sprinkler", evidence=evidence)["marginals"]["rain"]["yes"]
+        expect(rain).to_have_text(f"{exact:.1%}")
+    expect(node(page, "wet")).to_contain_class("given")
+
+
+def test_a_large_model_moves_to_the_variable_that_is_typed(page, embedded_api):
+    page.goto(f"/#/models/{embedded_api.push(network(*pairwise(f'v{number}' for number in range(20_000))))}")
+    expect(page.get_by_text("Showing 32 of 20,000 variables")).to_be_visible()
+    finder = page.get_by_label("Find a variable")
+    finder.fill("w9000")
+    finder.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("Did you mean 'v9000'")
+    finder.fill("v9000")
+    finder.press("Enter")
+    expect(node(page, "v9000")).to_contain_class("x")
+    expect(node(page, "v9000")).to_be_in_viewport()
+
+
+def test_two_versions_are_compared(page, embedded_api):
+    name = embedded_api.push(network(("a", "b"), ("b", "c")))
+    embedded_api.push(network(("a", "b"), ("c", "b")), name)
+    page.goto(f"/#/models/{name}/compare")
+    older, newer = page.locator(".picture").first, page.locator(".picture").last
+    expect(page.locator(".verdict > strong")).to_have_text("Independences gained and lost")
+    expect(older.locator(".edge.removed").or_(newer.locator(".edge.added"))).to_have_count(2)
+    page.locator(".witness").first.click()
+    expect(newer.locator(".edge.path")).to_have_count(2)
+    expect(older.locator(".edge.path")).to_have_count(0)
+
+
+def test_names_stay_text_in_pages_and_downloads(page, embedded_api):
+    name = embedded_api.push(network((SCRIPT, "비가 옴"), ("비가 옴", FORMULA), ("비가 옴", "草地湿")))
+    page.goto(f"/#/models/{name}/run")
+    page.get_by_role("button", name="Run").first.click()
+    with page.expect_download() as download:
+        page.get_by_role("link", name="CSV").click()
+    cells = {cell for row in csv.reader(download.value.path().read_text("utf-8-sig").splitlines()) for cell in row}
+    assert {f"'{FORMULA}", "草地湿"} <= cells
+    page.locator(".statements a").first.click()
+    expect(page.locator(".verdict .name")).to_have_text([SCRIPT, FORMULA, "비가 옴"])
+    expect(node(page, SCRIPT)).to_contain_class("x")
+    expect(page.locator("main script")).to_have_count(0)
+
+
+def test_an_enumeration_is_paged(page, embedded_api):
+    model = embedded_api.push(network(*pairwise("abcdefgh")))
+    job = embedded_api.submit("enumeration", model=model)
+    page.goto(f"/#{job.removeprefix('/v1')}")
+    press(page, "Next")
+    expected = embedded_api.result(job)["statements"][50]
+    expect(page.get_by_text("51 to 100")).to_be_visible()
+    expect(page.locator(".statements li").first.locator(".name")).to_have_text(
+        expected["x"] + expected["y"] + expected["given"]
+    )
+
+
+def test_a_running_job_shows_progress_and_can_be_cancelled(page, embedded_api):
+    model = embedded_api.push({"kind": "ising", "lattice": {"shape": [256, 256]}})
+    job = embedded_api.submit("ising-sample", model=model, sweeps=20_000_000, burn_in=0, algorithm="metropolis")
+    try:
+        page.goto("/#/jobs")
+        row = page.get_by_role("row").filter(has_text=model)
+        expect(row.get_by_role("progressbar")).to_have_attribute("value", re.compile("[1-9]"))
+        press(row, "Cancel")
+        expect(row).to_contain_text("cancelled")
+    finally:
+        embedded_api.call("POST", f"{job}/cancel")
+
+
+def test_an_ising_scan_shows_the_lattice_and_curves(page, embedded_api):
+    page.goto(f"/#/models/{embedded_api.push({'kind': 'ising', 'lattice': {'shape': [8, 8]}})}/run")
+    page.get_by_label("Points").fill("3")
+    page.get_by_label("Points").press("Enter")
+    expect(page.locator(".panel").first.locator(".error")).to_have_count(3)
+    page.get_by_role("slider").press("End")
+    expect(page.get_by_alt_text("The spins at T = 3.5")).to_have_js_property("naturalWidth", 512)
+
+
+def test_a_data_check_runs_on_a_schedule_and_plots_its_effects(page, embedded_api):
+    rows = [f"{a},{b},{a}" for a in ("no", "yes") for b in ("no", "yes")] * 50
+    dataset = embedded_api.upload("d.csv", "\n".join(["a,b,c", *rows]).encode(), to="datasets")
+    page.goto(f"/#/models/{embedded_api.push(network(('a', 'b'), ('b', 'c')))}/run")
+    page.get_by_label("Dataset").select_option(dataset)
+    page.get_by_role("button", name="Schedule…").last.click()
+    press(page, "Schedule")
+    press(page, "Pause")
+    expect(page.get_by_role("button", name="Resume")).to_be_visible()
+    press(page, "Run now")
+    expect(page.locator("td .badge")).to_have_text("succeeded")
+    page.locator("td a.title").click()
+    expect(page.locator(".verdict > strong")).to_have_text("The data reject 1 statement")
+    expect(page.locator(".plot .violated")).to_contain_text("a ⊥ c | b")
+
+
+def test_no_page_is_wider_than_a_phone(page, embedded_api):
+    long = "long" * 30
+    name = embedded_api.push(network((long, "b")), fresh_name() + "_long" * 20)
+    embedded_api.push(network((long, "b"), ("c", long)), name)
+    batch = embedded_api.call("POST", "/v1/batches", {"analysis": "enumeration", "models": {"prefix": name}})
+    page.set_viewport_size({"width": 360, "height": 740})
+    tabs = {f"?x={long}&y=c": ".verdict", "/run": "form", "/versions": "table", "/compare": ".changes"}
+    pages = {"models": "table", "jobs": "table", f"jobs/{batch['id']}": "table", "schedules": ".card"}
+    for address, last in (pages | {f"models/{name}{tab}": last for tab, last in tabs.items()}).items():
+        page.goto(f"/#/{address}")
+        expect(page.locator(f"main:not([aria-busy]) {last}").first).to_be_visible()
+        assert page.evaluate("document.documentElement.scrollWidth") == 360, address

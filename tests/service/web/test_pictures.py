@@ -1,0 +1,254 @@
+"""Pictures of models: what they contain, and their routes."""
+
+import io
+import random
+import shutil
+import subprocess
+from itertools import combinations, pairwise
+from urllib.parse import unquote
+from xml.etree import ElementTree
+
+import pytest
+from PIL import Image
+
+from sepset.pictures import layout, svg
+from sepset.pictures.figure import Edge, figure_of, rolled_figure
+from sepset.pictures.marks import Marks, marks_of
+from sepset.pictures.models import View, comparison_picture, model_picture
+from sepset.pictures.neighborhood import MAX_EDGES, neighborhood
+from sepset.pictures.programs import png_of
+from sepset_core.models import build_model
+from sepset_core.statement import Statement, parse_statement
+from tests.serving import Problem, answer_of
+from tests.sketches import arrows, lines
+
+AWKWARD = [
+    "<script>alert(1)</script>",
+    "=SUM(A1)",
+    '"]; a -> b [image="x',
+    "비가 옴",
+    "草地湿",
+    "a\x01\r\nb",
+    "x" * 1000,
+]
+
+
+def chain(length):
+    return arrows(" ".join(f"v{number}>v{number + 1}" for number in range(length - 1)))
+
+
+def lattice(*shape, boundary="periodic", **rest):
+    return build_model({"kind": "ising", "lattice": {"shape": list(shape), "boundary": boundary}, **rest})
+
+
+def drawn(document, statement=None, blanket=(), **view):
+    model = build_model(document) if isinstance(document, dict) else document
+    marks = marks_of(model, parse_statement(statement) if statement else Statement([], []), blanket)
+    return parsed(model_picture(model, View("model", **{"limit": 64} | view), marks))
+
+
+def parsed(picture):
+    return ElementTree.fromstring(svg.serialized(picture))
+
+
+def having(picture, *classes):
+    return [part for part in picture.iter() if {*classes} <= {*part.get("class", "").split()}]
+
+
+def names(picture, *roles):
+    return {unquote(node.get("data-variable")) for node in having(picture, "variable", *roles)}
+
+
+def test_each_kind_has_its_shapes():
+    directed = drawn(arrows("a>b b>c") | {"bidirected": [["a", "c"]]})
+    assert len(directed.findall(".//{*}polygon")) == 4
+    assert len(directed.findall(".//{*}ellipse[@stroke-dasharray]")) == 1
+    undirected = drawn(lines("a-b b-c"))
+    assert (len(having(undirected, "edge")), undirected.findall(".//{*}polygon")) == (2, [])
+    scopes = [["a", "b", "c"], ["c"], ["c"]]
+    factors = drawn(
+        {"kind": "factor_graph", "variables": [*"abc"], "factors": [{"variables": s} for s in scopes]}, "a ⊥ b"
+    )
+    assert [len(having(factors, *kind)) for kind in (["factor"], ["edge"], ["factor", "path"], ["edge", "path"])] == [
+        3,
+        5,
+        1,
+        2,
+    ]
+
+
+def test_a_statement_is_drawn_with_its_proof():
+    document = arrows("cloudy>rain cloudy>hose rain>wet hose>wet wet>slip")
+    blocked = drawn(document, "rain ⊥ hose | cloudy")
+    assert [names(blocked, role) for role in ("x", "y", "blocker", "collider")] == [
+        {"rain"},
+        {"hose"},
+        {"cloudy"},
+        {"wet"},
+    ]
+    opened = drawn(document, "rain ⊥ hose | cloudy, slip")
+    assert (names(opened, "path"), names(opened, "opener")) == ({"rain", "wet", "hose"}, {"slip"})
+    assert len(having(opened, "edge", "path")) == 2
+    assert names(drawn(document, blanket=["rain"]), "blanket") == {"cloudy", "hose", "wet"}
+
+
+def test_plates_nest_and_unroll_for_a_question_about_a_copy():
+    plates = [{"name": "M", "size": 2, "variables": ["t", "w", "z"]}, {"name": "N", "size": 3, "variables": ["w", "z"]}]
+    model = build_model(arrows("a>t t>w t>z") | {"plates": plates, "bidirected": [["w", "z"]]})
+    figure = rolled_figure(model, 64)
+    assert {node.variable: len(node.plates) for node in figure.nodes.values()} == {
+        "a": 0,
+        "t[1]": 1,
+        "w[1,1]": 2,
+        "z[1,1]": 2,
+        "U(w[1,1]↔z[1,1])": 2,
+    }
+    placed = layout.lay_out(figure)
+    for key, node in figure.nodes.items():
+        at = placed.centers[key]
+        around = [
+            label
+            for label, low, high in placed.boxes
+            if low.real < at.real < high.real and low.imag < at.imag < high.imag
+        ]
+        assert sorted(around) == sorted(node.plates)
+    assert len(having(drawn(model), "plate")) == 2
+    assert names(drawn(model, "t[1] ⊥ t[2]")) == names(drawn(model, unroll=True)) == {*model.variables.names}
+
+
+def test_names_stay_text_and_never_reach_graphviz(monkeypatch):
+    sources = []
+    monkeypatch.setattr(layout, "remember", lambda key, build: sources.append(key[-1]) or build())
+    plates = [{"name": AWKWARD[2], "size": 2, "variables": [AWKWARD[3]]}]
+    picture = drawn({"kind": "bayesian_network", "variables": AWKWARD, "edges": [*pairwise(AWKWARD)], "plates": plates})
+    assert names(picture) == {*AWKWARD} - {"비가 옴"} | {"비가 옴[1]"}
+    assert {"=SUM(A1)", "비가 옴", "草地湿"} <= {text.text for text in picture.findall(".//{*}text")}
+    assert {part.tag.partition("}")[2] for part in picture.iter()} <= {
+        "svg",
+        "title",
+        "g",
+        "rect",
+        "path",
+        "polygon",
+        "ellipse",
+        "text",
+    }
+    assert sources
+    assert not any(name in source for name in AWKWARD for source in sources)
+
+
+@pytest.mark.parametrize("letters", ["가나", "雨湿"])
+def test_korean_and_chinese_are_drawn_as_themselves_in_a_png(letters):
+    if not shutil.which("fc-list") or not subprocess.check_output(["fc-list", ":lang=ko:lang=zh-cn"]):
+        pytest.skip("needs fonts-noto-cjk")
+    pictures = [svg.canvas(40, 40, "") for _ in letters]
+    for picture, letter in zip(pictures, letters, strict=True):
+        svg.write(picture, letter, 10, 20)
+    # A font that lacked them would draw the same box for both.
+    assert len({png_of(svg.serialized(picture), 40, 40) for picture in pictures}) == 2
+
+
+def test_a_large_model_is_a_neighborhood_that_keeps_still():
+    model = build_model(chain(20_000))
+    picture = drawn(model, around=["v500"], limit=10)
+    assert names(picture) == {f"v{number}" for number in range(498, 503)}
+    assert having(picture, "extent")[0].text == "Showing 5 of 20,000 variables."
+    assert names(drawn(model, "v499 ⊥ v502", around=["v500"], limit=10)) == names(picture)
+    far = drawn(model, "v100 ⊥ v900")
+    assert {"v100", "v101", "v899", "v900"} <= names(far, "path")
+    assert "a path of 801" in having(far, "extent")[0].text
+
+
+def test_a_dense_model_is_cut_to_the_limit_of_edges():
+    model = build_model(lines(" ".join(f"{a}-{b}" for a, b in combinations(range(200), 2))))
+    figure = figure_of(model, neighborhood(model, [], ["199"], 300))
+    assert "199" in figure.nodes
+    assert MAX_EDGES - 100 < len(figure.edges) <= MAX_EDGES
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_a_window_on_a_lattice_has_the_graphs_own_edges(seed):
+    rng = random.Random(seed)
+    shape = [rng.choice([1, 2, 3, 5, 14]) for _ in range(rng.randint(1, 3))]
+    coupling = rng.choice([[rng.choice([0, 1]) for _ in shape], {"random": "bimodal", "seed": seed}])
+    model = lattice(*shape, boundary=rng.choice(["open", "periodic"]), coupling=coupling)
+    center = rng.choice(model.variables.names)
+    figure = figure_of(model, neighborhood(model, [center], [], 16))
+    edges = {Edge(*sorted(model.variables.named(pair))) for pair in model.graph.edges}
+    assert center in figure.nodes
+    assert len(figure.nodes) <= 16
+    assert {*figure.edges} == {edge for edge in edges if edge.tail in figure.nodes and edge.head in figure.nodes}
+    assert len({*layout.lay_out(figure).centers.values()}) == len(figure.nodes)
+
+
+def test_a_lattice_too_large_to_list_has_a_picture_and_a_blanket():
+    picture = drawn(lattice(65_536, 65_536), blanket=["s_0_65535"])
+    assert names(picture, "blanket") == {"s_0_0", "s_0_65534", "s_1_65535", "s_65535_65535"}
+
+
+def test_where_graphviz_fails_the_variables_go_on_a_circle(monkeypatch):
+    monkeypatch.setattr(layout, "remember", lambda *_: b"")
+    picture = drawn(arrows("a>b b>c a>c"))
+    assert (names(picture), len(picture.findall(".//{*}polygon"))) == ({*"abc"}, 3)
+
+
+def compared(older, newer):
+    models = build_model(older), build_model(newer)
+    return [parsed(comparison_picture(*models, side, View("", 64), Marks())) for side in ("older", "newer", "both")]
+
+
+def test_two_versions_share_a_layout_and_differ_in_color():
+    pictures = compared(arrows("a>b b>c c>d"), arrows("a>b c>b c>e"))
+    changes = [[len(having(picture, "edge", role)) for role in ("removed", "added")] for picture in pictures]
+    assert changes == [[2, 0], [0, 2], [2, 2]]
+    assert (names(pictures[0], "removed"), names(pictures[1], "added")) == ({"d"}, {"e"})
+    places = [
+        {node.get("data-variable"): node.get("transform") for node in having(each, "variable")} for each in pictures
+    ]
+    assert places[0] | places[1] == places[1] | places[0] == places[2]
+
+
+def test_large_versions_are_compared_where_they_differ():
+    newer = chain(5000)
+    newer["edges"].append(["v3000", "v4000"])
+    *_, both = compared(chain(5000), newer)
+    assert {"v3000", "v4000"} <= names(both)
+    assert (len(having(both, "edge", "added")), having(both, "removed")) == (1, [])
+
+
+def test_models_with_nothing_in_common_can_be_compared():
+    *_, both = compared(chain(3), {"kind": "ising", "lattice": {"shape": [2, 2]}})
+    assert (len(names(both, "removed")), len(names(both, "added"))) == (3, 4)
+
+
+def test_the_route_serves_svg_and_png(embedded_api):
+    path, query = "/v1/models/sprinkler/versions/latest/picture", {"statement": "rain _||_ sprinkler | cloudy"}
+    vector, raster = (embedded_api.http.get(path, params=query | {"format": format}) for format in ("svg", "png"))
+    assert vector.headers["Content-Type"].startswith("image/svg+xml")
+    assert "default-src 'none'" in vector.headers["Content-Security-Policy"]
+    picture = ElementTree.fromstring(vector.content)
+    assert names(picture, "blocker") == {"cloudy"}
+    assert Image.open(io.BytesIO(raster.content)).size == (
+        2 * int(picture.get("width")),
+        2 * int(picture.get("height")),
+    )
+
+
+@pytest.mark.parametrize(
+    ("query", "code"),
+    [
+        ({"x": "rian"}, "unknown_variable"),
+        ({"around": "rian"}, "unknown_variable"),
+        ({"blanket": "\0"}, "unknown_variable"),
+        ({"x": "rain", "y": "rain"}, "invalid_request"),
+        ({"statement": "rain"}, "invalid_request"),
+        ({"statement": "rain _||_ wet", "given": "cloudy"}, "invalid_request"),
+        ({"limit": 301}, "invalid_request"),
+        ({"format": "pdf"}, "invalid_request"),
+        ({"against": "sprinkler@9"}, "not_found"),
+    ],
+)
+def test_a_bad_request_for_a_picture_is_a_problem(embedded_api, query, code):
+    with pytest.raises(Problem) as raised:
+        answer_of(embedded_api.http.get("/v1/models/sprinkler/versions/1/picture", params=query))
+    assert raised.value.code == code

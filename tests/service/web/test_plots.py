@@ -1,0 +1,55 @@
+"""Plots of results."""
+
+import re
+
+import pytest
+
+from sepset.pictures.axes import Axis
+from sepset.pictures.curves import plot_curves
+from sepset.pictures.effects import MAX_ROWS, plot_effects
+
+
+@pytest.mark.parametrize("values", [[0], [2.269], [-2, -0.4], [1e-30, 1e30], [0.6666651, 0.6666653], [0, 1e-200]])
+def test_ticks_are_distinct_and_lie_where_they_say(values):
+    axis = Axis.over(values, 0, 100)
+    ticks = axis.ticks()
+    assert 2 <= len({label for _, label in ticks}) == len(ticks) <= 7
+    for pixel, label in ticks:
+        assert axis.at(float(label.replace("−", "-"))) == pytest.approx(pixel, abs=0.01)
+    assert all(0 < axis.at(value) < 100 for value in values)
+
+
+def test_error_bars_are_on_the_scale_of_the_means():
+    points = [
+        {"temperature": 2, "converged": True, "energy": {"mean": -1.0, "error": 0.25}},
+        {"temperature": 1, "converged": False, "energy": {"mean": -2.0, "error": None}},
+        {"temperature": 3, "converged": True, "energy": {"mean": None, "error": None}},
+    ]
+    plot = plot_curves(points, ["energy", "overlap"])
+    cold, warm = (float(circle.get("cy")) for circle in plot.iter("circle"))
+    (bar,) = plot.iter("path")
+    low, high = map(float, re.fullmatch(r"M[\d.]+,([\d.]+)h.*V([\d.]+)m.*", bar.get("d")).groups())
+    assert (low - warm, warm - high) == pytest.approx([(cold - warm) / 4] * 2, abs=0.1)
+    assert {"○ not converged", "Not measured"} <= {*plot.itertext()}
+
+
+def test_effects_put_violations_first_and_leave_out_the_untestable():
+    def result(name, effect, violated=False):
+        return {"x": [name], "y": ["y"], "given": [], "effect": effect, "violated": violated, "adjusted_p_value": 0.5}
+
+    results = [result("none", None), result("<weak>", 0.1, True), *(result(f"v{at}", at / 100) for at in range(50))]
+    plot = plot_effects(results)
+    labels = [row.find("text").text for row in plot.iter("g")]
+    assert (labels[:2], len(labels)) == (["<weak> ⊥ y", "v49 ⊥ y"], MAX_ROWS)
+    assert "Nothing could be tested" in plot_effects(results[:1]).itertext()
+
+
+def test_a_jobs_plot_is_for_its_owner_and_for_analyses_that_have_one(embedded_api):
+    api = embedded_api
+    exact = api.submit("ising-exact", model="three-atoms", temperatures=[1, 2, 3])
+    other = api.submit("blanket", model="sprinkler", variables=["rain"])
+    api.result(exact), api.result(other)
+    assert api.http.get(f"{exact}/plot", params={"observable": "energy"}).text.count("<circle") == 3
+    assert api.http.get(f"{exact}/plot", params={"format": "png"}).content.startswith(b"\x89PNG")
+    assert api.acting_as("reader").http.get(f"{exact}/plot").status_code == 404
+    assert "has no plot" in api.http.get(f"{other}/plot").json()["detail"]
