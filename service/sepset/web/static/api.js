@@ -3,6 +3,8 @@
 import { path, reload, withQuery } from "./urls.js";
 
 const LONGEST_PAUSE_MILLISECONDS = 500;
+/** The deadline of a job that a mere click starts, since a tab that is closed cannot cancel it. */
+const CLICK_SECONDS = 120;
 
 /** Who is signed in: `name`, `role` and `csrf`; or nothing. */
 export const session = {};
@@ -53,7 +55,10 @@ export function submit(analysis, request) {
 /** Return an analysis's result. If it becomes a job, report on that as it runs, and cancel it once nobody waits. */
 export async function ask(analysis, request, signal, report = () => {}) {
   // The request itself is not aborted, since only its answer would name the job to cancel.
-  const response = await send("POST", path`/v1/analyses/${analysis}`, { body: request });
+  const response = await send("POST", path`/v1/analyses/${analysis}`, {
+    body: request,
+    query: { deadline: CLICK_SECONDS },
+  });
   let answer = await response.json();
   if (response.status === 202) {
     const job = await follow(answer, signal, report).catch((error) => {

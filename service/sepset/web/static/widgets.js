@@ -109,6 +109,7 @@ export function listing(columns, page, whenEmpty) {
 export function latestOnly(pageSignal, work) {
   let controller;
   return (...values) => {
+    if (pageSignal.aborted) return undefined;
     controller?.abort();
     controller = new AbortController();
     return work(AbortSignal.any([pageSignal, controller.signal]), ...values);

@@ -95,8 +95,12 @@ export function exploreTab({ model, query, signal }) {
   );
   const centering = h(
     "button.small",
-    { "aria-pressed": false, onclick: () => (centering.ariaPressed = centering.ariaPressed !== "true") },
-    "Move to…",
+    {
+      "aria-pressed": false,
+      title: "Then click a variable",
+      onclick: () => (centering.ariaPressed = centering.ariaPressed !== "true"),
+    },
+    "Centre on…",
   );
   const picture = new Picture({
     tools: [h("form", { onsubmit: find }, finder, names), isLarge && [limits, centering], unroll],

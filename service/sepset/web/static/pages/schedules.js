@@ -12,7 +12,7 @@ const REFRESH_MILLISECONDS = 1000;
 
 const titleOf = ({ description, analysis }) => description || analysis || "batch";
 
-const timingOf = ({ cron, time_zone }) => h("span", h("code", cron), " ", h("span.muted", time_zone));
+const timingOf = ({ cron, time_zone }) => h("span", h("code.unbroken", cron), h("span.muted", ` (${time_zone})`));
 
 const modelOf = ({ request }) => typeof request?.model === "string" && modelLink(request.model);
 

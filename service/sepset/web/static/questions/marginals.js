@@ -4,7 +4,7 @@ import { ask } from "../api.js";
 import { fill, h, refill } from "../dom.js";
 import { progressOf } from "../progress.js";
 import { decimal, variable } from "../wording.js";
-import { clearButton } from "./chips.js";
+import { chips, clearButton } from "./chips.js";
 
 const SHOWN_STATES = 100;
 
@@ -66,10 +66,22 @@ export class MarginalsQuestion {
     this.#summarize(result.log_evidence);
   }
 
-  #ask(request, signal) {
-    return ask("marginals", { model: this.model.reference, ...request }, signal, (job) =>
-      fill(this.#summary, progressOf(job)),
-    );
+  async #ask(request, signal) {
+    const report = (job) => fill(this.#summary, progressOf(job));
+    try {
+      return await ask("marginals", { model: this.model.reference, ...request }, signal, report);
+    } catch (error) {
+      // The bars cannot show evidence that was refused, so list it, to be taken back piece by piece.
+      if (!signal.aborted)
+        fill(
+          this.#summary,
+          h(
+            "div.row",
+            chips(this.evidence.keys(), (name) => this.#observe(name)),
+          ),
+        );
+      throw error;
+    }
   }
 
   #observe(name, state) {
