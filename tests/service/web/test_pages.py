@@ -88,8 +88,8 @@ def test_a_link_signs_in_once(stranger, embedded_api):
     page.goto(link)
     expect(page.get_by_role("heading", name="Models")).to_be_visible()
     assert "code" not in page.url
-    with page.expect_navigation():
-        press(page, "Sign out")
+    press(page, "Sign out")
+    expect(page.get_by_label("Token")).to_be_visible()
     page.goto(link)
     expect(page.get_by_role("alert")).to_contain_text("has been used")
 
