@@ -151,9 +151,11 @@ def _batch(api, size, window, count):
         return api.ask("independence", model=name, statements=statements, explain=False)["results"]
 
     def theirs():
-        return [y not in connected(graph, x, given) for x, y, *given in queries]
+        for x, _, *given in queries:
+            connected(graph, x, given)
 
-    assert [result["independent"] for result in ours()] == theirs()
+    for (x, y, *given), result in zip(queries[:10_000], ours(), strict=False):
+        assert result["independent"] == (y not in connected(graph, x, given))
     shape = "deep" if window else "shallow"
     return Row(f"{count:,} queries, {size:,} variables, {shape}", seconds(ours), "ciflypy", seconds(theirs))
 

@@ -48,21 +48,22 @@ def parse_statement(text: str) -> Statement:
     >>> parse_statement('rain ⊥ "hose, garden" | wet grass')
     Statement(x=['rain'], y=['hose, garden'], given=['wet grass'])
     """
-    return (_plain(text) or _by_tokens(text)).checked()
+    return _plain(text) or _by_tokens(text).checked()
 
 
 def _plain(text: str) -> Statement | None:
     """Read a well-formed statement that has no quotes, several times faster than by tokens."""
     x, _, rest = text.partition("⊥" if "⊥" in text else "_||_")
     y, _, given = rest.partition("|")
+    given = given.rstrip()
     if '"' in text or "|" in x or "|" in given or "⊥" in rest:
         return None
-    statement = Statement(_split(x), _split(y), _split(given) if given else [])
-    return None if "" in statement.x or "" in statement.y or "" in statement.given else statement
-
-
-def _split(names: str) -> list[str]:
-    return list(map(str.strip, names.split(","))) if "," in names else [names.strip()]
+    names = list(map(str.strip, (f"{x},{y},{given}" if given else f"{x},{y}").split(",")))
+    if "" in names or len(set(names)) < len(names):
+        return None
+    x_end = x.count(",") + 1
+    y_end = x_end + y.count(",") + 1
+    return Statement(names[:x_end], names[x_end:y_end], names[y_end:])
 
 
 def _by_tokens(text: str) -> Statement:

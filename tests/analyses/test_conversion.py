@@ -1,3 +1,5 @@
+import math
+
 import networkx as nx
 import pytest
 
@@ -99,3 +101,21 @@ def test_what_has_no_tables_is_refused():
         ask("conversion", model=binary("factor_graph", ("a", [1, 0]), ("a", [0, 1])), to="bayesian_network")
     with pytest.raises(TooLarge, match="parents"):
         ask("conversion", model={"kind": "ising", "lattice": {"shape": [20, 20]}}, to="bayesian_network")
+
+
+def test_a_collider_is_lost_even_where_its_parents_couplings_cancel():
+    def row(field):
+        return [1 / (1 + math.exp(field)), 1 / (1 + math.exp(-field))]
+
+    model = binary("bayesian_network", ("abcd", []))
+    del model["factors"]
+    model["tables"] = [{"variable": name, "probabilities": row(0)} for name in "ab"] + [
+        {
+            "variable": name,
+            "parents": ["a", "b"],
+            "probabilities": [[row(a + sign * b) for b in (-1, 1)] for a in (-1, 1)],
+        }
+        for name, sign in (("c", 1), ("d", -1))
+    ]
+    result = ask("conversion", model=model, to="ising")
+    assert len(result["document"]["couplings"]) == 4 and [(s["x"], s["y"]) for s in result["lost"]] == [(["a"], ["b"])]

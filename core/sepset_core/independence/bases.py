@@ -110,6 +110,9 @@ class LocalListing(RowListing):
 
 
 class PairwiseListing(RowListing):
+    def way_out(self, seconds: float) -> str:
+        return f"{super().way_out(seconds)} Or use the mode 'local'."
+
     def cost(self) -> Cost:
         scope = self.scope
         seconds = self.units * (1e-7 if self._whole else self._search_seconds)

@@ -3,15 +3,24 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from sepset_core.arrays import index_rows
 from sepset_core.errors import UnsupportedModel
+from sepset_core.independence.alignment import Alignment, observed
 from sepset_core.independence.cliques import Scope, scopes_of, tuples, uncovered
+from sepset_core.independence.proofs import Proof, prove
+from sepset_core.independence.separators import minimal_separator
 from sepset_core.independence.tables import conditionals, interactions, weights
 from sepset_core.independence.triangulation import triangulated
+from sepset_core.independence.witnesses import Losses
 from sepset_core.models import BayesianNetwork, Document, FactorGraph, IsingModel, MarkovNetwork, Model, build_model
-from sepset_core.models.graph import UndirectedGraph, clique_edges, named_pairs
+from sepset_core.models.graph import UndirectedGraph, clique_edges, named_pairs, unique_pairs
+from sepset_core.statement import Statement
 
 Tick = Callable[[], None]
+
+MAX_WITNESSES = 20
 
 
 class Conversion(NamedTuple):
@@ -36,6 +45,31 @@ def converted(model: Model, kind: str, tick: Tick = lambda: None) -> Conversion:
     else:
         document |= _as_factors(model, kind, tick)
     return Conversion(build_model(document), _named(model, cycle))
+
+
+def lost_independences(model: Model, target: Model, progress: Callable[[float], None]) -> list[Proof]:
+    """Return the open paths in `target` of a few statements that `model` implies; none only if nothing is lost.
+
+    Each comes from a pair that has no edge in `model`, but a common child there or an edge in `target`. Trying a few
+    takes linear time, and only hidden variables or cancelling couplings call for a full comparison.
+    """
+    if target is model:
+        return []
+    joined = clique_edges(index_rows(scopes_of(model))) if isinstance(model, BayesianNetwork) else target.graph.edges
+    pairs = unique_pairs(np.sort(joined, axis=1))
+    itself, visible = Alignment(model, model, np.arange(len(model.variables), dtype=np.int32)), observed(model)
+    pairs = pairs[~(itself.shares(pairs) | itself.shares(pairs[:, ::-1]))]
+    if not pairs.size:
+        return []
+    lost: list[Proof] = []
+    for pair in pairs[visible[pairs].all(axis=1)][:MAX_WITNESSES].tolist():
+        x, y = _named(model, pair[:1]), _named(model, pair[1:])
+        given = minimal_separator(model, x, y)
+        if given is not None and not (proof := prove(target, Statement(x, y, given)))["independent"]:
+            lost.append(proof)
+        progress(0)
+    witnesses = [] if lost else Losses(Alignment(model, target)).witnesses(progress)
+    return lost + [prove(target, Statement(witness["x"], witness["y"], witness["given"])) for witness in witnesses]
 
 
 def merged_factor(model: Model, target: Model, tick: Tick = lambda: None) -> list[str] | None:

@@ -81,7 +81,7 @@ class Listing(ABC):
 
     def way_out(self, seconds: float) -> str:
         """Say what to ask instead, if this would take more than `seconds`."""
-        return "Choose fewer 'variables'."
+        return f"The {len(self.scope.pool):,} variables make {self.scope.pairs:,} pairs. Choose fewer 'variables'."
 
     def check_room(self, tally_bytes: int) -> None:  # noqa: B027
         """Raise `TooLarge` if a tally whose size cannot be foreseen has grown too large to keep."""

@@ -34,7 +34,7 @@ def numbered(model: Model, statements: Sequence[Statement]) -> Ragged[np.int32]:
     selected = arcs_of(model).selected
     sides = list(chain.from_iterable(statements))
     lengths = np.fromiter(map(len, sides), np.int64, len(sides))
-    rows = Ragged(starts_of(lengths), model.variables.indices(chain.from_iterable(sides)))
+    rows = Ragged(starts_of(lengths), model.variables.indices(list(chain.from_iterable(sides))))
     if selected.size:
         check_unselected(model, rows.items[rows.owners % 3 < 2])
     return rows

@@ -26,6 +26,7 @@ MAX_CANDIDATES = 2**53
 MAX_CELLS = 2**21
 _LEAST_BLOCKS_PER_CHUNK = 32
 _SECONDS_PER_STEP = 1e-8
+_CACHE_BYTES = 8 << 20
 _BYTES_PER_VARIABLE = 3 * 8 * WORDS_PER_BLOCK
 
 
@@ -143,6 +144,7 @@ class SubsetListing(Listing):
     @cached_property
     def _seconds_by_size(self) -> list[float]:
         block = _SECONDS_PER_STEP * self.scope.arcs.steps * self._size / len(self.scope.chosen) * self._places
+        block *= 4 if self._size * _BYTES_PER_VARIABLE > _CACHE_BYTES else 1
         return [-(-sets // SETS_PER_BLOCK) * block * self._variants(size) for size, sets in enumerate(self._sets)]
 
     @cached_property

@@ -71,15 +71,15 @@ class Conversion(Analysis):
         return Estimate(seconds, 1000 * members + 50 * entries, way_out=WAY_OUT)
 
     def compute(self, part: Stored, run: Run) -> Json:
-        from sepset_core.independence.alignment import Alignment
-        from sepset_core.independence.conversion import converted, merged_factor
-        from sepset_core.independence.witnesses import Losses
+        from sepset_core.independence.conversion import converted, lost_independences, merged_factor
 
         model = self.request["model"]
         target, cycle = converted(model, self.request["to"], lambda: run.report(0))
         result = kept_small({"document": target.document()}, WAY_OUT)
-        losses = [] if target is model else Losses(Alignment(model, target)).witnesses(run.report)
-        lost = [{name: loss[name] for name in ("x", "y", "given", "explanation")} for loss in losses]
+        lost = [
+            {"x": proof["x"], "y": proof["y"], "given": proof["given"], "explanation": proof["explanation"]}
+            for proof in lost_independences(model, target, run.report)
+        ]
         merged = merged_factor(model, target, lambda: run.report(1))
         result |= {"lossless": not lost, "lost": lost, "factorization_kept": merged is None}
         result |= {"chordless_cycle": cycle[:10_000]} if lost and cycle else {}
@@ -95,14 +95,14 @@ def _in_words(model: Model, target: Model, result: Json) -> str:
         sentences.append("The new graph keeps every independence.")
     else:
         first = result["lost"][0]
-        statement = Statement(*(names[:20] for names in (first["x"], first["y"], first["given"])))
+        statement = Statement(first["x"], first["y"], first["given"])
         example = f", such as {statement}" if len(first["given"]) <= 20 else ""
         if isinstance(model, BayesianNetwork):
-            cause = "An undirected graph cannot express a collider: it must join the parents"
+            cause = "An undirected graph cannot express a collider, whose parents it must join"
         else:
             cause = f"A Bayesian network cannot express the cycle through {in_words(result['chordless_cycle'])}"
-            cause += ": it must add a chord"
-        sentences.append(f"{cause}, which loses independences{example}.")
+            cause += ", to which it must add a chord"
+        sentences.append(f"{cause}. That loses independences{example}.")
     if "merged_factor" in result:
         together = in_words(result["merged_factor"])
         sentences.append(f"The finer factorization no longer shows: {together} now appear as one factor.")

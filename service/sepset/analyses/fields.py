@@ -1,7 +1,6 @@
 """Fields and schemas that several analyses share."""
 
 import secrets
-from itertools import chain
 from typing import Any, ClassVar
 
 from marshmallow import Schema, ValidationError, fields, validate
@@ -108,8 +107,6 @@ class Statements(fields.Field[list[Statement]]):
             raise ValidationError("Must be a list of statements.")
         if len(value) > MAX_ITEMS:
             raise TooLarge(f"The request has {len(value):,} statements; the limit is {MAX_ITEMS:,}.", limit=MAX_ITEMS)
-        if statements := _plain_statements(value):
-            return statements
         return [parse_statement(item) if isinstance(item, str) else _statement(item) for item in value]
 
 
@@ -149,18 +146,16 @@ def _names(value: Any) -> list[str]:
     return value
 
 
-def _plain_statements(items: list[Any]) -> list[Statement] | None:
-    """Read a list of well-formed objects with one check of each kind for all of them; None if it is anything else."""
-    if set(map(type, items)) != {dict} or not set(chain.from_iterable(items)) <= {"x", "y", "given"}:
-        return None
-    statements = [Statement(item.get("x"), item.get("y"), item.get("given", [])) for item in items]
-    sides = list(chain.from_iterable(statements))
-    if set(map(type, sides)) != {list} or set(map(type, chain.from_iterable(sides))) != {str}:
-        return None
-    return list(map(Statement.checked, statements))
-
-
 def _statement(item: Any) -> Statement:
+    # A batch has up to a million, so a well-formed one gets by with the fewest calls, and a faulty one is read again.
+    try:
+        x, y, given = item["x"], item["y"], item.get("given", [])
+        names = x + y + given
+        "".join(names)  # Raises unless every name is text.
+        if type(names) is list and x and y and len(item) == 2 + ("given" in item) and len(set(names)) == len(names):
+            return tuple.__new__(Statement, (x, y, given))
+    except (KeyError, TypeError):
+        pass
     if not isinstance(item, dict) or not {"x", "y"} <= item.keys() <= {"x", "y", "given"}:
         raise ValidationError(f"A statement is text, or an object with 'x', 'y' and 'given'; not {shown(item)}.")
     return Statement(_names(item["x"]), _names(item["y"]), _names(item.get("given", []))).checked()

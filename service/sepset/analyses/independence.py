@@ -17,7 +17,7 @@ from sepset_core.independence.wording import JUNCTIONS
 
 SECONDS_PER_STATEMENT = 1.5e-6
 SECONDS_PER_STEP = 3e-9
-SECONDS_PER_PROOF = 2e-5
+SECONDS_PER_PROOF = 3e-5
 SECONDS_PER_PROOF_VARIABLE = 2e-7
 SECONDS_PER_PART = 10
 MAX_PARTS = 200
@@ -104,7 +104,7 @@ class Independence(Analysis):
             return graph
         seconds = graph.seconds + self._deciding_seconds
         if self.request["explain"]:
-            proving = count * SECONDS_PER_PROOF + self._deciding_seconds
+            proving = count * SECONDS_PER_PROOF + 3 * self._deciding_seconds
             variables = min(count * min(len(model.variables), 10_000) / 10, MAX_RESULT_BYTES / 20)
             seconds += proving + variables * SECONDS_PER_PROOF_VARIABLE
         return Estimate(seconds, graph.memory_bytes + 500 * count, way_out="Ask fewer statements at once.")
