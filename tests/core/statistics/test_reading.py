@@ -143,6 +143,8 @@ def test_types_are_inferred_and_can_be_overridden():
         (text(ROWS), "no header"),
         ("x,y\nx,z\nw,y\nw,z\n", "no header"),
         ("a,,c\nx,y,z\nx,y,z\n", "no header"),
+        ("a  b  c\n1  2  3\n10 20 30\n4 5    6\n", "header"),
+        ("a\n1,5\n2,5\n3,5\n", "no name"),
         ("a,b,a\n1,2,3\n", "named 'a'"),
         (CLEAN + "\n1,no\n", "Row 8 has 2 cells"),
         (CLEAN + "\n#DIV/0!,no,1\n", "Row 8 has '#DIV/0!' in column 'Größe'"),

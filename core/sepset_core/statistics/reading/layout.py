@@ -65,7 +65,7 @@ def find_layout(sample: str, is_whole: bool, options: ReadOptions) -> Layout:
     warnings = [f"The header is line {header.line}; what is above it was skipped."] if place else []
     first_cells = [cells[0] for cells in body]
     # A header that is one name short is R's only if the rows are named; otherwise it may lack any one name.
-    is_aligned = len(header.cells) >= table.width or len(set(first_cells)) == len(body)
+    is_aligned = len(header.cells) >= table.width or (table.width > 2 and len(set(first_cells)) == len(body))
     has_row_names = names[0] in _ROW_NAME_HEADINGS and any(first_cells) and is_aligned
     if has_row_names:
         warnings.append("The first column holds row names, and was left out.")
@@ -96,7 +96,9 @@ def _separator(lines: list[str]) -> str:
         return (count + widths[width - 1] / 2 * (width > 2)) / widths.total() if width > 1 else 0
 
     best = max(SEPARATORS, key=agreement)
-    return best if agreement(best) or agreement(" ") < 0.8 else " "
+    words = {len(line.split()) for line in lines[:MAX_TITLE_ROWS] if line.strip()}
+    is_spaced = agreement(" ") >= 0.8 or (len(words) == 1 and words != {1})
+    return " " if is_spaced and not agreement(best) else best
 
 
 class _Table:
