@@ -47,9 +47,14 @@ def fits_bitsets(columns: Sequence[Column], questions: Questions) -> Flags:
 
 
 class ContingencyTests:
-    """Tests questions about discrete columns, in batches that share the bitsets made for `questions`."""
+    """Tests questions about discrete columns, in batches that share the bitsets made for `questions`.
 
-    def __init__(self, columns: Sequence[Column], questions: Questions, pearson: bool) -> None:
+    With `far_tail` only well-filled tables get chi-square's p-value. Cochran's rule is made for a level of 0.05, and
+    at 0.0001 it rejects a quarter too often.
+    """
+
+    def __init__(self, columns: Sequence[Column], questions: Questions, pearson: bool, far_tail: bool) -> None:
+        self._least = sparse.WELL_FILLED if far_tail else 1.0
         self._columns, self._pearson = columns, pearson
         self._bitsets = level_bitsets(columns, questions.columns_of(fits_bitsets(columns, questions)))
 
@@ -57,14 +62,16 @@ class ContingencyTests:
         summaries, is_wide = np.zeros((len(questions), _SUMMARY_SIZE)), np.zeros(len(questions), np.bool_)
         by_bits = np.flatnonzero(fits_bitsets(self._columns, questions))
         shared = aligned_words(int(questions.scopes.lengths[by_bits].max(initial=0)), TILE_WORDS)
-        _summarize_by_bits(self._bitsets, questions.sets.starts, questions.sets.items, by_bits, shared, summaries)
+        _summarize_by_bits(
+            self._bitsets, questions.sets.starts, questions.sets.items, by_bits, shared, self._least, summaries
+        )
         for question in np.delete(np.arange(len(questions)), by_bits).tolist():
             x, y, given = ([self._columns[place] for place in part] for part in questions[question])
             cells, counts, height, width = occupied_cells(given, x, y)
             if max(height, width) > MAX_SIDE_LEVELS:
                 is_wide[question], summaries[question, _ROWS] = True, counts.sum()
             else:
-                _summarize(cells, counts, height, width, summaries[question])
+                _summarize(cells, counts, height, width, self._least, summaries[question])
         findings = _findings(summaries.T, self._pearson)
         findings["obstacle"][is_wide], findings["measure"][is_wide] = Obstacle.MANY_LEVELS, np.nan
         return findings
@@ -104,7 +111,7 @@ def _sparse_p(summary: Floats, excess: Floats) -> Floats:
 
 @kernel
 def _summarize_by_bits(
-    bitsets: Bitsets, starts: Integers, items: Indices, chosen: Integers, shared: Words, summaries: Floats
+    bitsets: Bitsets, starts: Integers, items: Indices, chosen: Integers, shared: Words, least: float, summaries: Floats
 ) -> None:
     table, cells = np.zeros(MAX_BITSET_CELLS + 1, np.int64), np.zeros(MAX_BITSET_CELLS + 1, np.int64)
     firsts, path = bitsets.firsts, np.zeros((3, len(shared)), np.int64)
@@ -123,12 +130,15 @@ def _summarize_by_bits(
                 cells[occupied], table[occupied] = cell, table[cell]
                 occupied += 1
         height, width = firsts[scope[0] + 1] - firsts[scope[0]], firsts[scope[1] + 1] - firsts[scope[1]]
-        _summarize(cells[:occupied], table[:occupied], height, width, summaries[question])
+        _summarize(cells[:occupied], table[:occupied], height, width, least, summaries[question])
 
 
 @kernel
-def _summarize(cells: Integers, counts: Integers, height: int, width: int, summary: Floats) -> None:
-    """Fill in `summary`, which starts as zeros, from the result of `occupied_cells`."""
+def _summarize(cells: Integers, counts: Integers, height: int, width: int, least: float, summary: Floats) -> None:
+    """Fill in `summary`, which starts as zeros, from the result of `occupied_cells`.
+
+    A table is sparse if any cell expects less than `least`, or more than a fifth expect less than 5.
+    """
     x, y = np.zeros((4, height), np.int64), np.zeros((4, width), np.int64)
     table = np.empty(min(height, len(cells)) * min(width, len(cells)), np.int64)
     start = 0
@@ -136,7 +146,7 @@ def _summarize(cells: Integers, counts: Integers, height: int, width: int, summa
         start, tall, wide, rows = _next_stratum(cells, counts, start, x, y, table)
         summary[_ROWS] += rows
         if tall > 1 and wide > 1:
-            g = _add_statistics(table, x[_TOTALS, :tall], y[_TOTALS, :wide], rows, summary)
+            g = _add_statistics(table, x[_TOTALS, :tall], y[_TOTALS, :wide], rows, least, summary)
             # If no level of a side occurs twice, every arrangement of the rows has the same G.
             summary[sparse.MEAN] += g if rows == max(tall, wide) else 0.0
     # Cochran's (1954) rule, and a bound on the small biases that many strata add up.
@@ -155,7 +165,7 @@ def _summarize(cells: Integers, counts: Integers, height: int, width: int, summa
 
 @kernel(_nrt=False)
 def _add_statistics(
-    table: Integers, row_totals: Integers, column_totals: Integers, rows: int, summary: Floats
+    table: Integers, row_totals: Integers, column_totals: Integers, rows: int, least: float, summary: Floats
 ) -> float:
     g = row_inverses = column_inverses = 0.0
     for i in range(len(row_totals)):
@@ -165,8 +175,7 @@ def _add_statistics(
             count, expected = float(table[i * len(column_totals) + j]), row_totals[i] * column_totals[j] / rows
             g += sparse.deviance(count, expected)
             summary[_PEARSON] += (count - expected) ** 2 / expected
-            # The sum stays at or below 0 while no cell expects under 1, and at most a fifth are thin.
-            summary[_THINNESS] += np.inf if expected < 1 else 4.0 if expected < sparse.WELL_FILLED else -1.0
+            summary[_THINNESS] += np.inf if expected < least else 4.0 if expected < 5 else -1.0
     summary[_G] += max(g, 0.0)
     summary[_DF] += (len(row_totals) - 1) * (len(column_totals) - 1)
     summary[_BIAS] += (row_inverses - 1) * (column_inverses - 1) / (6 * rows)

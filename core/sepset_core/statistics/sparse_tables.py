@@ -13,10 +13,11 @@ import numpy as np
 from sepset_core.arrays import Floats, Integers
 from sepset_core.compiler import kernel
 
-WELL_FILLED = 5.0
+WELL_FILLED = 25.0
+"""From this expected count on, chi-square holds even far out in the tail."""
 STEP = 0.25
 GRID_POINTS = 512
-MAX_OUTCOMES = 64
+MAX_OUTCOMES = 96
 NEGLIGIBLE = 1e-14
 SMALLEST_ON_GRID = 1e-10
 

@@ -62,6 +62,8 @@ class Battery:
     tests: Integers
     neighbors: NeighborSettings
     confidence: float = 0.95
+    far_tail: bool = False
+    """Whether the p-values will be held against a level corrected for many tests."""
 
     def refuse_misfits(self, count: int) -> None:
         """Raise if one of the first `count` tests cannot take its columns. Later ones are merely not testable."""
@@ -115,7 +117,7 @@ class Battery:
                 step = share_of(report, done, 1, len(chosen))
                 yield neighbor_test(self.columns, questions[done], self.neighbors, step, threads)
         else:
-            tables = ContingencyTests(self.columns, questions, pearson=test == CHI_SQUARE)
+            tables = ContingencyTests(self.columns, questions, test == CHI_SQUARE, self.far_tail)
             batches = [questions.take(np.arange(*ends)) for ends in pairwise(_cuts(self._costs[chosen], BATCH_SECONDS))]
             with ThreadPoolExecutor(threads) as pool:
                 for done in range(0, len(batches), threads):
@@ -175,7 +177,8 @@ class Battery:
         rows, cells, sizes = self._rows, self._cells, self.questions.scopes.lengths.astype(np.float64)
         x, y, given = self.questions.lengths.T
         counting = np.where(cells > min(4 * rows, 2**22), 2e-8 + 2e-9 * sizes, 6e-10 + 1e-10 * sizes) * rows + 5e-5
-        tables = np.where(self._by_bits, 1.2e-12 * rows * cells, counting) + 5e-8 * np.minimum(cells, 4 * rows)
+        tables = np.where(self._by_bits, 1.2e-12 * rows * cells, counting)
+        tables += np.where(rows > 100 * cells, 5e-8, 1.5e-7) * np.minimum(cells, rows)
         gaps = np.zeros(len(self.columns), np.int64)
         for place in self.questions.columns_of(self.tests == CORRELATION):
             gaps[place] = self.columns[place].missing > 0

@@ -163,6 +163,8 @@ class DataCheck(DataTests):
         questions = Questions(Ragged(implied.sets.starts, places[implied.sets.items]))
         permutations = permutations_to_reach(request["alpha"], len(self._pairs))
         neighbors = NeighborSettings(request["seed"], permutations, request.get("neighbors"), request["max_rows"])
-        battery = Battery(columns, questions, chosen_tests(columns, questions, request["test"]), neighbors)
+        battery = Battery(
+            columns, questions, chosen_tests(columns, questions, request["test"]), neighbors, far_tail=True
+        )
         battery.refuse_misfits(len(questions))
         return battery

@@ -17,7 +17,7 @@ from sepset_core.uploads import encoding_of
 
 SAMPLE_BYTES = 4 << 20
 MAX_LINE_LENGTH = 1 << 20
-BLOCK_LENGTH_PER_COLUMN = 40_000
+BLOCK_LENGTH_PER_COLUMN = 60_000
 MAX_BLOCK_LENGTH = 32 << 20
 _CODED_TEXT = pa.dictionary(pa.int32(), pa.string())
 
