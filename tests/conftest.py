@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import signal
 
 import pytest
 
@@ -11,6 +12,11 @@ from sepset.store.migration import migrate
 from tests.serving import missing_server, serving, set_up
 
 SET_UPS = ["sqlite", "postgresql"]
+
+
+def pytest_configure():
+    # Lets the fixtures stop their servers when a run is cut short.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
 
 
 def pytest_sessionfinish(session):

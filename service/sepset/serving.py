@@ -68,6 +68,7 @@ def run_service(settings: Settings, host: str, port: int, workers: int, examples
 
 def run_workers(settings: Settings, workers: int) -> None:
     configure_logging()
+    settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
     database = Database(settings)
     migrate(database)
     _prepare_to_fork(database)

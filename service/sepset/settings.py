@@ -97,6 +97,11 @@ class Settings:
         return self.home / "admin-token"
 
     @property
+    def swept_file(self) -> Path:
+        """Touched at every sweep, for the health check of a host that serves no HTTP."""
+        return self.home / "swept"
+
+    @property
     def address_file(self) -> Path:
         """Holds the URL of the service that runs from this home, while it does."""
         return self.home / "address"

@@ -2,11 +2,11 @@
 
 import logging
 from collections import defaultdict
+from contextlib import suppress
 from time import monotonic, sleep
 
-from sqlalchemy import func, select
+from sqlalchemy import select
 
-from sepset.jobs.broker import MAX_WAKE_UPS
 from sepset.jobs.claims import reclaim
 from sepset.jobs.ending import DeadlinePassed, abort, erase
 from sepset.jobs.queue import JobQueue
@@ -34,6 +34,8 @@ class Sweeper:
             try:
                 self.sweep()
                 healthy = True
+                with suppress(OSError):  # a full disk is no reason to stop sweeping
+                    self._queue.settings.swept_file.touch()
             except OUTAGES as outage:
                 if healthy:
                     log.warning("The database failed: %s", cause_of(outage))
@@ -45,7 +47,6 @@ class Sweeper:
             reclaim(self._queue, parts.c.lease < Now())
         self._enforce_deadlines()
         fire_due(self._queue, SCHEDULES_PER_SWEEP)
-        self._wake_workers()
         self._expire()
 
     def _leases_could_be_renewed(self) -> bool:
@@ -68,14 +69,6 @@ class Sweeper:
             detail = f"The job had not ended {seconds:,.4g} s after it was submitted; give it a later deadline."
             with self._database.writing() as connection:
                 abort(connection, job_id, problem_of(DeadlinePassed(detail)))
-
-    def _wake_workers(self) -> None:
-        """Makes up for messages that the broker lost or never had."""
-        waiting = select(parts.c.job_id).where(parts.c.claim.is_(None)).limit(MAX_WAKE_UPS).subquery()
-        with self._database.reading() as connection:
-            count = connection.scalar(select(func.count()).select_from(waiting))
-        if count:
-            self._queue.broker.wake(count)
 
     def _expire(self) -> None:
         old = jobs.c.batch_id.is_(None) & (jobs.c.finished < Now() - self._queue.settings.retention_seconds)

@@ -21,6 +21,7 @@ from sepset_workers.attempt import Attempt
 from sepset_workers.steps import Requests, carry_out
 
 WATCH_SECONDS = 0.1
+LOOK_SECONDS = 1
 HAND_BACK_SECONDS = 5
 """How long a step has after SIGTERM to save a checkpoint, before its part is handed back without one."""
 
@@ -39,10 +40,10 @@ class Worker:
     def run(self) -> None:
         # A handler would run only between kernels, and in the middle of whatever the main thread was doing.
         signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTERM])
-        for duty in (self._stop_on_signal, self._watch):
-            threading.Thread(target=duty, daemon=True).start()
+        threading.Thread(target=self._stop_on_signal, daemon=True).start()
         reclaim(self._queue, parts.c.worker == self._name)
-        self.work()
+        for duty in (self._watch, self._look_for_work):
+            threading.Thread(target=duty, daemon=True).start()
         app = self._queue.broker.app
         app.set_current()
 
@@ -54,6 +55,7 @@ class Worker:
             hostname=self._name,
             pool_cls="solo",
             concurrency=1,
+            use_eventloop=False,  # with this pool, that loop misses a connection that is lost during a task
             without_gossip=True,
             without_mingle=True,
             without_heartbeat=True,
@@ -66,7 +68,16 @@ class Worker:
                 while not self._stopping.is_set() and (claim := claim_next(self._queue, self._name)):
                     self._carry_out(claim, requests)
             except OUTAGES as outage:
-                log.warning("The database failed: %s", cause_of(outage))
+                log.debug("The database failed: %s", cause_of(outage))  # the sweeper warns, once
+
+    def _look_for_work(self) -> None:
+        """Makes up for lost messages and an absent broker, which so cost only a moment's delay."""
+        while True:
+            try:
+                self.work()
+            except Exception:
+                log.exception("A worker's loop failed")
+            time.sleep(LOOK_SECONDS)
 
     def _carry_out(self, claim: Claim, requests: Requests) -> None:
         self._attempt = attempt = Attempt(claim, self._stopping)

@@ -42,6 +42,7 @@ class Broker:
                 "socket_connect_timeout": TIMEOUT_SECONDS,
                 "socket_keepalive": True,
                 "priority_steps": [0],
+                "ack_emulation": False,
             }
             app.conf.update(broker_url=self._settings.broker_url)
         else:
@@ -78,12 +79,12 @@ class Broker:
                 connection = connection or self.app.connection_for_write().ensure_connection(max_retries=0)
                 channel = connection.default_channel
                 # Messages that lie unread will wake the next workers to fall idle, so the queue stays short.
-                for _ in range(min(wanted, MAX_WAKE_UPS) - _unread(channel)):
+                for _ in range(min(wanted, MAX_WAKE_UPS) - unread(channel)):
                     self.app.send_task(TASK, producer=self.app.amqp.Producer(channel), ignore_result=True)
                 healthy = True
             except Exception as error:
                 if healthy:
-                    log.warning("The broker cannot be reached, so new jobs may wait for it: %s", error)
+                    log.warning("The broker cannot be reached, so jobs may start a second late: %s", error)
                 if connection:
                     connection.collect()
                 connection, healthy = None, False
@@ -98,7 +99,7 @@ def installation_id(database: Database) -> str:
     return found
 
 
-def _unread(channel: "embedded_transport.Channel") -> int:
+def unread(channel: "embedded_transport.Channel") -> int:
     try:
         return int(channel.queue_declare(QUEUE, passive=True).message_count)
     except ChannelError:  # Redis has no empty lists

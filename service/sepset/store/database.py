@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import URL, Connection, Double, Table, create_engine, event, make_url
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import InterfaceError, OperationalError
+from sqlalchemy.exc import InterfaceError, InternalError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.functions import FunctionElement
@@ -16,8 +16,9 @@ from sepset.settings import Settings
 
 SQLITE_BUSY_SECONDS = 30
 
-OUTAGES = (OperationalError, InterfaceError, PoolTimeout)
-"""The database cannot be reached or written to, and may be again."""
+OUTAGES = (OperationalError, InterfaceError, InternalError, PoolTimeout)
+"""The database cannot be reached or written to, and may be again. `InternalError` is for a transaction that PostgreSQL
+ended as idle, or refused because the server is now a standby."""
 
 # Without these, a connection to a host that has vanished hangs for many minutes.
 _POSTGRESQL_TIMEOUTS = {

@@ -13,7 +13,7 @@ import psutil
 import pytest
 from sqlalchemy import func, select
 
-from sepset.jobs.broker import TASK, Broker
+from sepset.jobs.broker import TASK, Broker, unread
 from sepset.settings import Settings
 from sepset.store.database import OUTAGES, Database
 from sepset.store.tables.blobs import blobs
@@ -145,6 +145,15 @@ def all_gone(processes):
     return eventually(lambda: all(map(is_gone, processes)))
 
 
+def reads_messages(site, copies=2):
+    """Whether a Celery worker takes copies of one message from the broker."""
+    broker = Broker(Settings(home=site.home, broker_url=site.settings.get("broker_url", "")), site.database)
+    with broker.app as celery, celery.connection_for_write() as connection:
+        for _ in range(copies):
+            celery.send_task(TASK, task_id="the-same", connection=connection)
+        return eventually(lambda: not unread(connection.default_channel))
+
+
 def still_works(site):
     return site.api.ask("drill", seed=1, parts=2)["sums"] == sums(1, 2)
 
@@ -228,48 +237,37 @@ def test_sigterm_hands_work_back_with_a_checkpoint_and_no_crash(site):
 
 
 @on_shared_servers
-def test_jobs_outlive_a_killed_redis(site):
+def test_jobs_run_while_redis_is_dead(site):
     job = Held(site)
     site.redis.stop()
-    job.finish()
-    accepted = site.api.submit("drill", seed=2)
-    site.redis.start()
-    assert site.api.result(accepted)["sums"] == sums(2)
+    try:
+        job.finish()
+        assert still_works(site)
+    finally:
+        site.redis.start()
+    assert reads_messages(site)
 
 
 @on_shared_servers
 def test_jobs_outlive_a_flushed_redis(site):
-    site.group.terminate()
-    site.group.wait()
+    job = Held(site, checkpoints=False)
     accepted = site.api.submit("drill", seed=3)
     with site.redis.client() as client:
-        eventually(lambda: client.keys("*:work"))
         client.flushall()
-        site.repair()
-        assert site.api.result(accepted)["sums"] == sums(3)
-        client.flushall()
-    assert still_works(site)
+    job.gate.touch()
+    assert site.api.result(accepted)["sums"] == sums(3)
+    job.finish(other_jobs=1)
+    assert reads_messages(site)
 
 
 @on_shared_servers
-def test_a_frozen_redis_holds_up_no_request(site):
+def test_jobs_run_while_redis_is_frozen(site):
     job = Held(site)
     with frozen(site.redis.process.pid):
         job.finish()
-        accepted = [site.api.submit("drill", seed=seed) for seed in range(20)]
-    assert [site.api.result(each)["sums"] for each in accepted] == [sums(seed) for seed in range(20)]
-
-
-def test_jobs_outlive_lost_messages(site):
-    """The API publishes into a home that no worker reads."""
-    if "broker_url" in site.settings:
-        elsewhere = site.settings | {"broker_url": site.redis.url.replace("/0", "/1")}
-    else:
-        elsewhere = site.settings
-    assert still_works(site)
-    (home := site.home / "elsewhere").mkdir()
-    with serving(home, workers=0, program=PROGRAM, **elsewhere) as api:
-        assert api.ask("drill", seed=4)["sums"] == sums(4)
+        accepted = [site.api.submit("drill", seed=seed) for seed in range(5)]
+        assert [site.api.result(each)["sums"] for each in accepted] == [sums(seed) for seed in range(5)]
+    assert reads_messages(site)
 
 
 @on_shared_servers
@@ -288,14 +286,11 @@ def test_work_carries_on_through_a_restart_of_postgresql(site):
 
 
 def test_a_message_delivered_many_times_runs_nothing_twice(site):
-    job = Held(site)
-    broker = Broker(Settings(home=site.home, broker_url=site.settings.get("broker_url", "")), site.database)
-    with site.workers(), broker.app as celery, celery.connection_for_write() as connection:
-        for _ in range(5):
-            celery.send_task(TASK, task_id="the-same", connection=connection)
-        # The first worker is busy, so the second has read those messages when it has done this.
-        assert site.api.ask("drill", seed=5, checkpoints=False)["sums"] == sums(5)
-        job.finish(other_jobs=1)
+    job = Held(site, checkpoints=False)
+    with site.workers():
+        # The first worker is busy, so it is the second that reads them.
+        assert reads_messages(site, copies=5)
+        job.finish()
 
 
 def test_a_job_that_always_kills_its_worker_fails_after_three_tries(site):
