@@ -1,15 +1,12 @@
 """Starting the API, the workers and the sweeper."""
 
 import fcntl
-import gc
 import json
 import os
-import secrets
 import shlex
 import socket
 import sys
-import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -18,24 +15,16 @@ from typing import Any
 from granian import Granian
 from granian.constants import HTTPModes, Interfaces
 
-from sepset.analyses.warming import warm_up
 from sepset.api.turns import SERVER_THREADS
 from sepset.application import create_app
-from sepset.jobs.queue import JobQueue
 from sepset.logs import configure_logging
 from sepset.repository.examples import store_examples
 from sepset.repository.tokens import admin_token
 from sepset.settings import BadSetting, Settings
-from sepset.store.database import Database
 from sepset.store.migration import migrate
 from sepset.supervisor import follow_parent, supervise
 from sepset.web import sign_in_link
-from sepset_workers.sweeper import Sweeper
-from sepset_workers.worker import Worker
-
-QUIET_WARM_UP_SECONDS = 5
-
-Duties = dict[str, Callable[[], None]]
+from sepset_workers.group import job_duties, prepare_to_fork
 
 
 def run_service(settings: Settings, host: str, port: int, workers: int, examples: bool) -> None:
@@ -46,7 +35,7 @@ def run_service(settings: Settings, host: str, port: int, workers: int, examples
     migrate(database)
     if examples:
         store_examples(database)
-    _prepare_to_fork(database)
+    prepare_to_fork(database)
     local = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(address, address)
     url = f"http://[{local}]:{port}" if ":" in local else f"http://{local}:{port}"
 
@@ -63,19 +52,12 @@ def run_service(settings: Settings, host: str, port: int, workers: int, examples
         return True
 
     with _advertised(settings.address_file, url):
-        supervise({"api": partial(serve_http, app, address, port)} | _job_duties(settings, workers), announce)
-
-
-def run_workers(settings: Settings, workers: int) -> None:
-    configure_logging()
-    settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
-    database = Database(settings)
-    migrate(database)
-    _prepare_to_fork(database)
-    supervise(_job_duties(settings, workers))
+        supervise({"api": partial(serve_http, app, address, port)} | job_duties(settings, workers), announce)
 
 
 def serve_http(app: Any, address: str, port: int) -> None:
+    """Runs until SIGTERM, or until the one process that it forks dies."""
+
     def load() -> Any:
         follow_parent()
         return app
@@ -93,34 +75,6 @@ def serve_http(app: Any, address: str, port: int) -> None:
     )
     configure_logging()
     server.serve(target_loader=load, wrap_loader=False)
-
-
-def _job_duties(settings: Settings, workers: int) -> Duties:
-    if not workers:
-        return {}
-    queue = JobQueue(settings, Database(settings, idle_seconds=settings.lease_seconds))
-    group = f"{socket.gethostname()}-{secrets.token_hex(4)}"
-
-    def work(number: int) -> None:
-        Worker(queue, f"{group}-{number}").run()
-
-    duties: Duties = {f"worker-{number}": partial(work, number) for number in range(1, workers + 1)}
-    return duties | {"sweeper": lambda: Sweeper(queue).run()}
-
-
-def _prepare_to_fork(database: Database) -> None:
-    database.engine.dispose()
-    notice = "Compiling the kernels. A first start may take over a minute; later ones load them in seconds."
-    timer = threading.Timer(QUIET_WARM_UP_SECONDS, print, [notice], {"file": sys.stderr, "flush": True})
-    timer.start()
-    try:
-        warm_up()
-    finally:
-        timer.cancel()
-        timer.join()
-    # The collector would otherwise walk all that is loaded by now, pausing requests and unsharing the pages.
-    gc.collect()
-    gc.freeze()
 
 
 @contextmanager

@@ -40,7 +40,7 @@ def serve(host: str, port: int, workers: int, examples: bool) -> None:
 @click.option("--workers", default=2, show_default=True, type=click.IntRange(1), help="Worker processes.")
 def worker(workers: int) -> None:
     """Run workers and the sweeper, with no API."""
-    from sepset.serving import run_workers
+    from sepset_workers.group import run_workers
 
     with configured() as settings:
         run_workers(settings, workers)

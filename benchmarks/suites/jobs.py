@@ -1,0 +1,174 @@
+"""The job protocol and the server. There is no peer, so each figure stands beside its goal or a baseline of its own."""
+
+import contextlib
+import random
+import statistics
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+import httpx
+import orjson
+from sqlalchemy import text
+
+from benchmarks.load import Wire, latencies
+from benchmarks.service import service
+from benchmarks.timing import Row, seconds
+from sepset.analyses.running import definition_of
+from sepset.jobs import records
+from sepset.jobs.claims import claim_next
+from sepset.jobs.queue import JobQueue
+from sepset.jobs.submission import Terms, ask
+from sepset.repository.tokens import ADMIN, Caller, Role
+from sepset.settings import Settings
+from sepset.store.database import Database
+from sepset.store.migration import migrate
+from sepset.store.tables.jobs import jobs
+from tests.serving import Api, eventually, free_port, running, set_up
+
+SET_UPS = {"sqlite": "embedded", "postgresql": "PostgreSQL and Redis"}
+CHAIN = {"kind": "markov_network", "variables": ["a", "b", "c"], "edges": [["a", "b"], ["b", "c"]]}
+QUESTION = {"model": "chain", "statements": ["a _||_ c | b"]}
+SCAN = {
+    "model": {"kind": "ising", "lattice": {"shape": [1024, 1024], "boundary": "periodic"}, "coupling": 1.0},
+    "temperatures": [2.0, 2.1, 2.2, 2.3, 2.4, 2.5, 2.6, 2.7],
+    "algorithm": "metropolis",
+    "sweeps": 20_000,
+    "burn_in": 100,
+    "seed": 1,
+}
+_BODY = orjson.dumps(QUESTION)
+
+
+def small_jobs() -> Iterator[Row]:
+    for kind, name in SET_UPS.items():
+        with service(kind, workers=2) as api:
+            api.push(CHAIN, "chain")
+            _job_time(api, 50)
+            goal = 0.1 if kind == "sqlite" else 0.05
+            yield Row(f"an idle worker starts a job, 95th percentile, {name}", _start_delay(api), "the goal", goal)
+            yield Row(f"a small job submitted, run and fetched, {name}", _job_time(api, 600), "100 a second", 0.01)
+
+
+def cheap_requests() -> Iterator[Row]:
+    def question(wire: Wire) -> None:
+        wire.send("POST", "/v1/analyses/independence", _BODY)
+
+    for kind, name in SET_UPS.items():
+        with service(kind, workers=2) as api, _bare_route(api) as bare:
+            api.push(CHAIN, "chain")
+            token = api.acting_as("reader").token
+            ours, theirs = [], []
+            for _ in range(7):
+                ours.append(0.5 / len(latencies(api.url, token, question, 0.5)))
+                theirs.append(0.5 / len(latencies(bare, token, lambda wire: wire.send("GET", "/1"), 0.5)))
+            job = f"a cheap analysis of a stored model, on 4 connections, {name}"
+            yield Row(job, statistics.median(ours), "a bare Flask route that reads a row", statistics.median(theirs))
+            scan = api.submit("ising-sample", **SCAN | {"sweeps": 1_000_000})
+            api.until(scan, lambda status: status["progress"] > 0)
+            slowest = statistics.quantiles(latencies(api.url, token, question, 4), n=100)[-1]
+            yield Row(f"its 99th percentile while both workers compute, {name}", slowest, "the goal", 0.05)
+
+
+def spread_scan() -> Iterator[Row]:
+    times, results = [], []
+    for workers in (2, 1):
+        with service(workers=workers) as api:
+            start = time.perf_counter()
+            results.append(api.ask("ising-sample", **SCAN))
+            times.append(time.perf_counter() - start)
+    assert results[0] == results[1]
+    yield Row("8 temperatures of a 1024² lattice, two workers", times[0], "one worker", times[1])
+
+
+def million_finished_jobs() -> Iterator[Row]:
+    for kind, name in SET_UPS.items():
+        with _queue(kind) as small, _queue(kind) as large:
+            _add_finished_jobs(small, 1000)
+            _add_finished_jobs(large, 1_000_000)
+            for work, operation in _operations().items():
+                # Taking turns keeps a disk that is still busy from counting against one side.
+                rounds = [[seconds(lambda: operation(each), most=20) for each in (large, small)] for _ in range(5)]  # noqa: B023
+                ours, theirs = map(statistics.median, zip(*rounds, strict=True))
+                yield Row(f"{work} with a million finished jobs, {name}", ours, "with a thousand", theirs)
+
+
+def _start_delay(api: Api) -> float:
+    delays = []
+    for _ in range(60):
+        time.sleep(random.uniform(0.02, 0.06))
+        job = api.call("POST", "/v1/analyses/independence", QUESTION, headers={"Prefer": "respond-async, wait=10"})
+        delays.append((datetime.fromisoformat(job["started"]) - datetime.fromisoformat(job["created"])).total_seconds())
+    return statistics.quantiles(delays, n=20)[-1]
+
+
+def _job_time(api: Api, count: int, connections: int = 2) -> float:
+    def submit_and_fetch(wire: Wire) -> None:
+        path, share = "/v1/analyses/independence", range(count // connections)
+        for job in [orjson.loads(wire.send("POST", path, _BODY, "respond-async")) for _ in share]:
+            assert b'"independent":true' in wire.send("GET", f"/v1/jobs/{job['id']}/result", prefer="wait=60")
+
+    start = time.perf_counter()
+    with ThreadPoolExecutor(connections) as pool:
+        list(pool.map(submit_and_fetch, [Wire(api.url) for _ in range(connections)]))
+    return (time.perf_counter() - start) / count
+
+
+@contextlib.contextmanager
+def _bare_route(api: Api) -> Iterator[str]:
+    def answers() -> Any:
+        with contextlib.suppress(httpx.TransportError):
+            return httpx.get(url, trust_env=False)
+
+    url = f"http://127.0.0.1:{(port := free_port())}"
+    with running(str(port), home=api.home, program=(sys.executable, "-m", "benchmarks.load"), **api.settings):
+        eventually(answers)
+        yield url
+
+
+@contextlib.contextmanager
+def _queue(kind: str) -> Iterator[JobQueue]:
+    with tempfile.TemporaryDirectory() as home, set_up(kind) as servers:
+        settings = Settings(home=Path(home), **servers)
+        migrate(database := Database(settings))
+        yield JobQueue(settings, database)
+        database.engine.dispose()
+
+
+def _operations() -> dict[str, Any]:
+    def listings(queue: JobQueue) -> None:
+        for caller in (ADMIN, Caller("ann", Role.READER)):
+            for wanted in ({}, {"state": "queued"}, {"state": "failed"}, {"analysis": "blanket"}):
+                records.listing(queue.database, caller, 50, **wanted)
+
+    request = QUESTION | {"model": CHAIN}
+    return {
+        "submitting": lambda queue: ask(queue, definition_of("independence"), request, Terms("ann"), as_job=True),
+        "claiming and finishing": lambda queue: claim_next(queue, "worker").finish_job([b"{}"], None),
+        "listing by eight filters": listings,
+    }
+
+
+def _add_finished_jobs(queue: JobQueue, count: int) -> None:
+    values = {column.name: "0" for column in jobs.c if not column.nullable} | {
+        "id": "CAST(1000000000 + n AS TEXT)",
+        "owner": "CASE n % 2 WHEN 0 THEN 'ann' ELSE 'bob' END",
+        "analysis": "'independence'",
+        "state": "'succeeded'",
+        "engine": "''",
+        "finished": "4e9 + n",
+    }
+    numbers = f"WITH RECURSIVE numbers(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < {count})"
+    with queue.database.writing() as connection:
+        rows = f"SELECT {', '.join(values.values())} FROM numbers"
+        connection.execute(text(f"INSERT INTO jobs ({', '.join(values)}) {numbers} {rows}"))
+        if not queue.database.embedded:
+            connection.execute(text("ANALYZE jobs"))  # as autovacuum would have, long before
+
+
+RACES = [small_jobs, cheap_requests, spread_scan, million_finished_jobs]

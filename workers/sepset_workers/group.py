@@ -1,0 +1,60 @@
+"""A group of workers with its sweeper, all forked from one process that has loaded the kernels."""
+
+import gc
+import secrets
+import socket
+import sys
+import threading
+from collections.abc import Callable
+from functools import partial
+
+from sepset.analyses.warming import warm_up
+from sepset.jobs.queue import JobQueue
+from sepset.logs import configure_logging
+from sepset.settings import Settings
+from sepset.store.database import Database
+from sepset.store.migration import migrate
+from sepset.supervisor import supervise
+from sepset_workers.sweeper import Sweeper
+from sepset_workers.worker import Worker
+
+QUIET_WARM_UP_SECONDS = 5
+
+Duties = dict[str, Callable[[], None]]
+
+
+def run_workers(settings: Settings, workers: int) -> None:
+    configure_logging()
+    settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    database = Database(settings)
+    migrate(database)
+    prepare_to_fork(database)
+    supervise(job_duties(settings, workers))
+
+
+def job_duties(settings: Settings, workers: int) -> Duties:
+    if not workers:
+        return {}
+    queue = JobQueue(settings, Database(settings, idle_seconds=settings.lease_seconds))
+    group = f"{socket.gethostname()}-{secrets.token_hex(4)}"
+
+    def work(number: int) -> None:
+        Worker(queue, f"{group}-{number}").run()
+
+    duties: Duties = {f"worker-{number}": partial(work, number) for number in range(1, workers + 1)}
+    return duties | {"sweeper": lambda: Sweeper(queue).run()}
+
+
+def prepare_to_fork(database: Database) -> None:
+    database.engine.dispose()
+    notice = "Compiling the kernels. A first start may take over a minute; later ones load them in seconds."
+    timer = threading.Timer(QUIET_WARM_UP_SECONDS, print, [notice], {"file": sys.stderr, "flush": True})
+    timer.start()
+    try:
+        warm_up()
+    finally:
+        timer.cancel()
+        timer.join()
+    # The collector would otherwise walk all that is loaded by now, pausing requests and unsharing the pages.
+    gc.collect()
+    gc.freeze()
