@@ -183,7 +183,7 @@ def serving(home, *arguments, workers=2, port=None, program=(SEPSET,), **setting
         api.process = process
         with api.http:
             while not _is_ready(api):
-                assert process.poll() is None, (Path(home) / "log").read_text()
+                assert process.poll() is None, (Path(home) / "log").read_text()[-4000:]
                 time.sleep(0.05)
             yield api
 

@@ -3,7 +3,7 @@
 import importlib
 import pkgutil
 
-from flask import Flask, Response
+from flask import Flask
 
 import sepset.api
 from sepset.api.access import guard
@@ -11,6 +11,7 @@ from sepset.api.errors import answer_errors_as_problems
 from sepset.api.exchange import observe_requests
 from sepset.api.reference import Api
 from sepset.api.routing import MAX_UPLOAD_BYTES, OrjsonProvider
+from sepset.api.shortcut import take_shortcuts
 from sepset.api.turns import share_threads
 from sepset.jobs.queue import JobQueue
 from sepset.repository.tokens import admin_token
@@ -26,9 +27,9 @@ def create_app(settings: Settings) -> Flask:
     guard(app, admin_token(settings))
     install_pages(app)
     share_threads(app, settings.max_inline_requests)
+    take_shortcuts(app)
     observe_requests(app)
     answer_errors_as_problems(app)
-    app.after_request(_forbid_sniffing)
     return app
 
 
@@ -42,8 +43,3 @@ def described_app() -> Flask:
         if blueprint := getattr(importlib.import_module(found.name), "blueprint", None):
             api.register_blueprint(blueprint)
     return app
-
-
-def _forbid_sniffing(response: Response) -> Response:
-    response.headers["X-Content-Type-Options"] = "nosniff"
-    return response

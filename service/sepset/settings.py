@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 from platformdirs import user_data_path
 
@@ -43,6 +44,10 @@ def _url(*schemes: str) -> Callable[[str], str]:
     def parse(text: str) -> str:
         if text.partition("://")[0] not in schemes:
             raise ValueError(f"it must start with {' or '.join(f'{scheme}://' for scheme in schemes)}")
+        try:
+            urlsplit(text).port  # noqa: B018
+        except ValueError:
+            raise ValueError("its port must be a number, and punctuation in a password percent-encoded") from None
         return text
 
     return parse

@@ -4,8 +4,8 @@ import logging
 import math
 import threading
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 import psutil
@@ -60,13 +60,9 @@ class Attempt:
     def checkpoint(self) -> Stored:
         if self.claim.job.claims == 1:
             return None
-        start = time.monotonic()
-        try:
-            state = self.load(checkpoint_name(self.step))
-        except NotFound:
-            return None
-        self._checkpoint_seconds = time.monotonic() - start
-        return state
+        with suppress(NotFound), self._timing_checkpoint():
+            return self.load(checkpoint_name(self.step))
+        return None
 
     def report(self, progress: float, state: Callable[[], Stored] | None = None) -> None:
         if self._lost_at is not None:
@@ -138,17 +134,23 @@ class Attempt:
             raise ClaimLost
 
     def _save(self, state: Callable[[], Stored]) -> bool:
-        start = time.monotonic()
         try:
-            self.claim.keep(checkpoint_name(self.step), pack(state()), is_checkpoint=True)
+            with self._timing_checkpoint():
+                self.claim.keep(checkpoint_name(self.step), pack(state()), is_checkpoint=True)
         except OUTAGES as outage:
             log.warning("A checkpoint was skipped, since the database failed: %s", cause_of(outage))
             return False
-        else:
-            self._checkpoint_seconds = time.monotonic() - start
-            return True
+        return True
+
+    @contextmanager
+    def _timing_checkpoint(self) -> Iterator[None]:
+        start, own_start = time.monotonic(), time.thread_time()
+        try:
+            yield
         finally:
             self._saved = time.monotonic()
+            # One stall of the database says nothing of the next checkpoint, and must not put it off for long.
+            self._checkpoint_seconds = min(self._saved - start, 10 * (time.thread_time() - own_start))
 
 
 def out_of_memory(limit: int) -> TooLarge:

@@ -14,7 +14,7 @@ from contextlib import suppress
 from sepset.jobs.broker import TASK
 from sepset.jobs.claims import Claim, ClaimLost, claim_next, reclaim
 from sepset.jobs.queue import JobQueue
-from sepset.logs import log_context
+from sepset.logs import LogContext
 from sepset.store.database import OUTAGES, cause_of
 from sepset.store.tables.jobs import parts
 from sepset_workers.attempt import Attempt
@@ -81,7 +81,7 @@ class Worker:
 
     def _carry_out(self, claim: Claim, requests: Requests) -> None:
         self._attempt = attempt = Attempt(claim, self._stopping)
-        with log_context(job=claim.job.id):
+        with LogContext(job=claim.job.id):
             try:
                 carry_out(attempt, requests)
             except ClaimLost:

@@ -14,14 +14,14 @@ log = logging.getLogger(__name__)
 
 
 def answer_errors_as_problems(app: Flask) -> None:
-    app.register_error_handler(SepsetError, _problem)
+    app.register_error_handler(SepsetError, problem_response)
     app.register_error_handler(HTTPException, _http_error)
     for outage in OUTAGES:
         app.register_error_handler(outage, _database_outage)
     app.register_error_handler(Exception, _fault)
 
 
-def _problem(error: SepsetError, status: int | None = None) -> Response:
+def problem_response(error: SepsetError, status: int | None = None) -> Response:
     problem = problem_of(error, status)
     response = Response(to_json(problem), problem["status"], content_type="application/problem+json")
     if response.status_code == 401:
@@ -35,22 +35,24 @@ def _http_error(error: HTTPException) -> Response:
     if isinstance(error, RequestEntityTooLarge):
         limit = request.max_content_length or 0
         detail = f"The request is too large; the limit is {in_bytes(limit)}. A file may be uploaded gzipped."
-        return _problem(TooLarge(detail, limit_bytes=limit), 413)
+        return problem_response(TooLarge(detail, limit_bytes=limit), 413)
     if isinstance(error, MethodNotAllowed):
         allowed = ", ".join(sorted(error.valid_methods or ()))
-        response = _problem(InvalidRequest(f"{shown(request.path)} takes {allowed}, not {request.method}."), 405)
+        response = problem_response(
+            InvalidRequest(f"{shown(request.path)} takes {allowed}, not {request.method}."), 405
+        )
         response.headers["Allow"] = allowed
         return response
     if error.code == 404:
-        return _problem(NotFound(f"Nothing is at {shown(request.path)}; /docs lists the routes."))
-    return _problem(InvalidRequest(error.description or "The request is malformed."), error.code)
+        return problem_response(NotFound(f"Nothing is at {shown(request.path)}; /docs lists the routes."))
+    return problem_response(InvalidRequest(error.description or "The request is malformed."), error.code)
 
 
 def _database_outage(error: Exception) -> Response:
     log.warning("The database failed: %s", cause_of(error))
-    return _problem(Unavailable("The database cannot be reached or written to; try again shortly."))
+    return problem_response(Unavailable("The database cannot be reached or written to; try again shortly."))
 
 
 def _fault(error: Exception) -> Response:
     log.error("A request failed", exc_info=error)
-    return _problem(InternalError("The service failed, and its log says why. This is a fault in Sepset."))
+    return problem_response(InternalError("The service failed, and its log says why. This is a fault in Sepset."))

@@ -1,4 +1,4 @@
-"""What surrounds every request: its id, its line in the log, and its time in the metrics."""
+"""What surrounds every request: its id, the headers of all answers, its line in the log, its time in the metrics."""
 
 import logging
 import random
@@ -6,13 +6,14 @@ import re
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
+from functools import cache
 from typing import Any
 
 from flask import Flask, Response, g, request
 from prometheus_client import Histogram
 from werkzeug.wsgi import ClosingIterator
 
-from sepset.logs import log_context
+from sepset.logs import LogContext, write_event
 
 WHOLE_BYTES = 4 << 20
 """An answer up to this size goes to the server in one piece, which is much quicker than as a stream."""
@@ -26,6 +27,7 @@ LATENCY = Histogram(
     registry=None,
 )
 
+_latency_of = cache(LATENCY.labels)
 _GIVEN_ID = re.compile(r"[\w.:-]{1,64}", re.ASCII)
 
 log = logging.getLogger(__name__)
@@ -35,8 +37,8 @@ class Exchange:
     """One request and its answer. `facts` go into its line in the log."""
 
     def __init__(self, environ: dict[str, Any]) -> None:
-        given = environ.get("HTTP_X_REQUEST_ID", "")
-        self.id = given if _GIVEN_ID.fullmatch(given) else f"{random.getrandbits(64):016x}"
+        given = environ.get("HTTP_X_REQUEST_ID")
+        self.id = given if given and _GIVEN_ID.fullmatch(given) else f"{random.getrandbits(64):016x}"
         self.facts: dict[str, Any] = {"request": self.id, "method": "", "route": "", "status": 500}
         self.at_end: list[Callable[[], None]] = []
         self.is_whole = False
@@ -46,9 +48,9 @@ class Exchange:
         while self.at_end:
             self.at_end.pop()()
         facts, seconds = self.facts, time.perf_counter() - self._began
-        LATENCY.labels(facts["method"], facts["route"], facts["status"]).observe(seconds)
+        _latency_of(facts["method"], facts["route"], facts["status"]).observe(seconds)
         if facts["route"] not in PROBES or facts["status"] != 200:
-            log.info("Request", extra=facts | {"seconds": round(seconds, 6)})
+            write_event("Request", facts | {"seconds": round(seconds, 6)})
 
 
 def exchange() -> Exchange:
@@ -61,30 +63,35 @@ def observe_requests(app: Flask) -> None:
 
     def observed(environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
         environ["sepset.exchange"] = current = Exchange(environ)
+
+        def start(status: str, headers: list[tuple[str, str]]) -> Any:
+            return start_response(
+                status, [*headers, ("X-Request-Id", current.id), ("X-Content-Type-Options", "nosniff")]
+            )
+
         try:
-            with log_context(request=current.id):
-                body = ClosingIterator(inner(environ, start_response))
-                if not current.is_whole:
-                    return ClosingIterator(_stream(body, current), [body.close, current.end])
-                with closing(body):
-                    pieces = list(body)
+            with LogContext(request=current.id):
+                body: Any = inner(environ, start)
+                if not isinstance(body, list):
+                    body = ClosingIterator(body)
+                    if not current.is_whole:
+                        return ClosingIterator(_stream(body, current), [body.close, current.end])
+                    with closing(body):
+                        body = list(body)
         except BaseException:
             current.end()
             raise
         current.end()
-        return pieces
+        return body  # type: ignore[no-any-return]
 
     @app.after_request
     def describe(response: Response) -> Response:
-        current = exchange()
-        response.headers["X-Request-Id"] = current.id
-        current.is_whole = (response.content_length or 0) <= WHOLE_BYTES and (
-            response.is_sequence or response.content_length is not None
-        )
+        current, size = exchange(), response.content_length
+        current.is_whole = response.is_sequence or (size is not None and size <= WHOLE_BYTES)
         current.facts["status"] = response.status_code
         # Only what the service defines becomes a label, and a stranger's path may hold a secret.
-        if request.url_rule:
-            current.facts.update(method=request.method, route=request.url_rule.rule)
+        if rule := request.url_rule:
+            current.facts.update(method=request.method, route=rule.rule)
         if caller := g.get("caller"):
             current.facts.update(owner=caller.name, path=request.path[:300])
         return response

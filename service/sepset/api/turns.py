@@ -84,7 +84,7 @@ class Turn:
 
 def share_threads(app: Flask, at_once: int) -> None:
     """Install this after whatever identifies the caller. A turn lasts until the answer's last byte is sent."""
-    turns = Turns(at_once)
+    app.extensions["turns"] = turns = Turns(at_once)
 
     @app.before_request
     def take_turn() -> None:

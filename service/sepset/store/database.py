@@ -1,11 +1,11 @@
 """Connections to SQLite or PostgreSQL, which behave alike above this module."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
-from sqlalchemy import URL, Connection, Double, Table, create_engine, event, make_url
+from sqlalchemy import URL, Connection, Double, Select, Table, create_engine, event, make_url
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import InterfaceError, InternalError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
@@ -36,6 +36,7 @@ class Database:
         self.embedded = url.get_backend_name() == "sqlite"
         if self.embedded:
             settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self._compiled: dict[Select[*tuple[Any, ...]], Any] = {}
         self._begin = "BEGIN IMMEDIATE" if self.embedded else "BEGIN"
         if idle_seconds and not self.embedded:
             self._begin += f"; SET LOCAL idle_in_transaction_session_timeout = {idle_seconds * 1000:.0f}"
@@ -55,6 +56,26 @@ class Database:
     def reading(self) -> AbstractContextManager[Connection]:
         """A connection on which each statement stands alone."""
         return self.engine.connect()
+
+    def first(self, query: Select[*tuple[Any, ...]], parameters: dict[str, Any]) -> Sequence[Any] | None:
+        """Return the first row of a constant query of text and numbers, in a fraction of the time of `reading`.
+
+        For what every request reads. Neither parameters nor columns are converted.
+        """
+        if query not in self._compiled:
+            self._compiled[query] = query.compile(self.engine)
+        compiled = self._compiled[query]
+        values = [parameters[name] for name in compiled.positiontup] if compiled.positiontup else parameters
+        connection: Any = self.engine.raw_connection()
+        try:
+            rows = connection.dbapi_connection.execute(compiled.string, values).fetchall()
+            return rows[0] if rows else None
+        except self.engine.dialect.loaded_dbapi.Error:
+            connection.invalidate()
+        finally:
+            connection.close()
+        with self.reading() as again:
+            return again.execute(query, parameters).first()
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:

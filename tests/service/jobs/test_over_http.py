@@ -44,6 +44,17 @@ def test_the_estimate_decides_between_an_answer_a_job_and_a_refusal(user):
     assert len(user.get("/v1/jobs")["items"]) == 1
 
 
+@pytest.mark.parametrize("body", ['{"seed": 1, "estimate": 0}', '{"estimate": 0, "trouble": "refuse"}', "{", "[]"])
+def test_the_shortcut_answers_as_the_view_does(user, body):
+    short, long = (user.http.post(DRILL + query, content=body) for query in ("", "?queue=true"))
+    assert (short.status_code, short.content, sorted(short.headers)) == (
+        long.status_code,
+        long.content,
+        sorted(long.headers),
+    )
+    assert user.http.post(DRILL, content=body, headers={"Authorization": "Bearer wrong"}).status_code == 401
+
+
 def test_a_job_gives_the_inline_answer_and_serves_its_outputs(user):
     request = {"seed": 1, "parts": 3, "estimate": 0.1, "padding": 5 << 20}
     job = user.submit("drill", **request)
