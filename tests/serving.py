@@ -179,7 +179,7 @@ def serving(home, *arguments, workers=2, port=None, program=(SEPSET,), **setting
     port, settings = port or free_port(), {"admin_token": TOKEN} | settings
     arguments = ("serve", "--port", str(port), "--workers", str(workers), *arguments)
     with running(*arguments, home=home, program=program, **settings) as process:
-        api = Api(f"http://127.0.0.1:{port}", settings["admin_token"], home, settings)
+        api = Api(f"http://127.0.0.1:{port}", settings["admin_token"] or TOKEN, home, settings)
         api.process = process
         with api.http:
             while not _is_ready(api):

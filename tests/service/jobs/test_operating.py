@@ -34,7 +34,7 @@ def test_the_printed_curl_line_gives_an_answer(embedded_api):
 
 def test_a_first_start_makes_a_private_token_and_holds_its_address_until_it_stops(tmp_path):
     settings = Settings(home=tmp_path)
-    with serving(tmp_path, workers=0, program=PROGRAM, admin_token=" ") as api, settings.address_file.open() as address:
+    with serving(tmp_path, workers=0, program=PROGRAM, admin_token="") as api, settings.address_file.open() as address:
         assert address.read() == api.url
         with pytest.raises(BlockingIOError):
             fcntl.flock(address, fcntl.LOCK_EX | fcntl.LOCK_NB)
