@@ -36,6 +36,11 @@ def table_of(columns: Sequence[Column]) -> Integers:
     return counts[:cells]
 
 
+def most_dense_cells(rows: int) -> int:
+    """Return the size of table past which sorting the rows beats a count for every cell."""
+    return min(MAX_DENSE_CELLS, 1000 + 4 * rows)
+
+
 def occupied_cells(
     given: Sequence[Column], x: Sequence[Column], y: Sequence[Column]
 ) -> tuple[Integers, Integers, int, int]:
@@ -44,7 +49,7 @@ def occupied_cells(
     A cell's number is (stratum × levels of x + level of x) × levels of y + level of y.
     """
     columns = [*given, *x, *y]
-    if math.prod(column.size for column in columns) <= min(MAX_DENSE_CELLS, 1000 + 4 * len(x[0].values)):
+    if math.prod(column.size for column in columns) <= most_dense_cells(len(x[0].values)):
         table = table_of(columns)
         cells = np.flatnonzero(table)
         return cells, table[cells], math.prod(each.size for each in x), math.prod(each.size for each in y)

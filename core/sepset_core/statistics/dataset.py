@@ -41,7 +41,8 @@ class Column:
         return len(self.levels or ())
 
     def absent(self) -> Flags:
-        return np.isnan(self.values) if self.levels is None else self.values == len(self.levels)
+        absent: Flags = np.isnan(self.values) if self.levels is None else self.values == len(self.levels)
+        return absent
 
     @cached_property
     def missing(self) -> int:
@@ -73,12 +74,16 @@ class Column:
 
     def counted(self) -> "Column":
         """Return a continuous column as a discrete one if it repeats a few values, and any other as it is."""
-        if self.levels is not None or len(np.unique(self.values[:10_000])) > MAX_COUNTABLE_VALUES + 1:
-            return self
+        return (self._as_discrete if self.levels is None else None) or self
+
+    @cached_property
+    def _as_discrete(self) -> "Column | None":
+        if len(np.unique(self.values[:10_000])) > MAX_COUNTABLE_VALUES + 1:
+            return None
         numbers = np.unique(self.values)
         numbers = numbers[~np.isnan(numbers)]
         if len(numbers) > min(MAX_COUNTABLE_VALUES, (len(self.values) - self.missing) / 2):
-            return self
+            return None
         codes = np.searchsorted(numbers, self.values).astype(code_type(len(numbers)))
         return Column(self.name, codes, tuple(map(written_number, numbers.tolist())))
 
@@ -95,7 +100,7 @@ class Dataset:
         """Return the place of the column with this name, or of the only one that is the same when folded."""
         if name in self._numbers:
             return self._numbers[name]
-        if len(alike := self._folded_numbers.get(folded(name), ())) == 1:
+        if len(alike := self._folded_numbers.get(folded(name), [])) == 1:
             return alike[0]
         hint = suggestion(name, list(self._numbers)) or f" Its columns are {listed(self._numbers, 5)}."
         raise UnknownVariable(f"The dataset has no column {shown(name)}.{hint}", variable=name[:200])

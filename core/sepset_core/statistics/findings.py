@@ -68,7 +68,7 @@ REASONS = {
 
 
 def blank(count: int) -> Findings:
-    findings = np.full(count * len(RECORD), np.nan).view(RECORD)
+    findings = np.full(count * RECORD.itemsize // 8, np.nan).view(RECORD)
     for name in ("method", "obstacle", "culprit", "least_p"):
         findings[name] = 0
     return findings

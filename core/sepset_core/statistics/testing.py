@@ -12,6 +12,7 @@ from sepset_core.arrays import Flags, Floats, Integers
 from sepset_core.errors import InvalidRequest, shown
 from sepset_core.statistics.contingency import ContingencyTests, cell_counts, fits_bitsets
 from sepset_core.statistics.correlation import SHARED_COLUMNS, correlate
+from sepset_core.statistics.counting import most_dense_cells
 from sepset_core.statistics.dataset import Column
 from sepset_core.statistics.findings import (
     CHI_SQUARE,
@@ -82,10 +83,12 @@ class Battery:
     @property
     def memory_bytes(self) -> int:
         """What the tests need beside the dataset."""
-        levels = sum(self.columns[place].size for place in self.questions.columns_of(self._by_bits))
         matrix = min(len(self.questions.columns_of(self.tests == CORRELATION)), max(SHARED_COLUMNS, self._longest)) ** 2
-        is_sorted = self._are_tables & (self._cells > min(4 * self._rows, 2**22))
-        return self._rows * (levels // 8 + (40 if is_sorted.any() else 12)) + 40 * matrix + 400 * len(self.questions)
+        return (
+            self._rows * (self._bitsets // 8 + (40 if self._are_sorted.any() else 12))
+            + 40 * matrix
+            + 400 * len(self.questions)
+        )
 
     def parts(self) -> list[tuple[int, int]]:
         seconds = max(PART_SECONDS, 5 * self._shared_seconds, self.seconds() / MAX_PARTS)
@@ -160,37 +163,60 @@ class Battery:
     def _cells(self) -> Floats:
         return cell_counts(self.columns, self.questions)
 
+    @property
+    def _are_sorted(self) -> Flags:
+        """The tables that are too large to hold, whose rows are sorted by cell."""
+        return self._are_tables & (self._cells > most_dense_cells(self._rows))
+
     @cached_property
     def _by_bits(self) -> Flags:
         return self._are_tables & fits_bitsets(self.columns, self.questions)
 
     @cached_property
+    def _bitsets(self) -> int:
+        return sum(self.columns[place].size for place in self.questions.columns_of(self._by_bits))
+
+    @cached_property
     def _shared_seconds(self) -> float:
         """The time to make the bitsets and the matrix that questions share."""
-        levels = sum(self.columns[place].size for place in self.questions.columns_of(self._by_bits))
         correlated = len(self.questions.columns_of(self.tests == CORRELATION))
-        return self._rows * (1e-10 * levels + correlated * (4e-9 + 2e-11 * min(correlated, SHARED_COLUMNS)))
+        return self._rows * (1e-10 * self._bitsets + correlated * (4e-9 + 2e-11 * min(correlated, SHARED_COLUMNS)))
 
     @cached_property
     def _costs(self) -> Floats:
-        """The seconds that each question takes, from timings of each method."""
-        rows, cells, sizes = self._rows, self._cells, self.questions.scopes.lengths.astype(np.float64)
-        x, y, given = self.questions.lengths.T
-        counting = np.where(cells > min(4 * rows, 2**22), 2e-8 + 2e-9 * sizes, 6e-10 + 1e-10 * sizes) * rows + 5e-5
-        tables = np.where(self._by_bits, 1.2e-12 * rows * cells, counting)
-        tables += np.where(rows > 100 * cells, 5e-8, 1.5e-7) * np.minimum(cells, rows)
+        """The seconds that each question takes. The constants come from timings of each method."""
+        kinds = [self._misfits, self._are_tables, self.tests == CORRELATION]
+        costs = np.select(kinds, [4e-6, self._table_costs(), self._correlation_costs()], self._neighbor_costs())
+        return costs + 1e-6
+
+    def _table_costs(self) -> Floats:
+        rows, cells, scopes = self._rows, self._cells, self.questions.scopes
+        by_pass = 5e-5 + rows * np.where(self._are_sorted, 2e-8 + 2e-9 * scopes.lengths, 6e-10 + 1e-10 * scopes.lengths)
+        sets = self.questions.sets
+        sizes = np.array([column.size for column in self.columns])[sets.items]
+        narrower = np.minimum(sizes[sets.starts[0:-1:3]], sizes[sets.starts[1::3]])
+        judging = np.where(rows > 100 * cells, 5e-8, 1.5e-7) * np.minimum(cells, rows * np.maximum(narrower / 3, 1))
+        costs: Floats = np.where(self._by_bits, 1.2e-12 * rows * cells, by_pass) + judging
+        return costs
+
+    def _correlation_costs(self) -> Floats:
         gaps = np.zeros(len(self.columns), np.int64)
         for place in self.questions.columns_of(self.tests == CORRELATION):
             gaps[place] = self.columns[place].missing > 0
-        has_gaps = self.questions.total(gaps) > 0
-        own_matrices = min(1, 2.0 ** min(gaps.sum(), 30) / max(has_gaps.sum(), 1))
-        correlations = 2e-10 * x * y * sizes**3 + has_gaps * (own_matrices * (2e-4 + 6e-9 * rows * sizes) + 3e-6)
-        sample = min(rows, self.neighbors.max_rows)
+        has_gaps, (x, y, given) = self.questions.total(gaps) > 0, self.questions.lengths.T.astype(np.float64)
+        # Questions share a matrix if the same of their columns have gaps.
+        share = min(1, 2.0 ** min(gaps.sum(), 30) / max(has_gaps.sum(), 1))
+        matrix = 3e-6 + share * (2e-4 + 6e-9 * self._rows * (x + y + given))
+        costs: Floats = 2e-10 * x * y * (x + y + given) ** 3 + has_gaps * matrix
+        return costs
+
+    def _neighbor_costs(self) -> Floats:
+        rows, most = min(self._rows, self.neighbors.max_rows), self.neighbors.permutations
         # Between the shuffles that independent columns need, and all of them.
-        shuffles = np.sqrt(self.neighbors.permutations * min(self.neighbors.permutations, 5 * ENOUGH_EXCEEDING))
-        neighbors = 5e-3 + (10 + shuffles) * sample * (2e-7 + sample * 1.5e-10 * (1 + np.minimum(given, 6) / 2))
-        costs = np.select([self._are_tables, self.tests == CORRELATION], [tables, correlations], neighbors)
-        return np.where(self._misfits, 5e-6, costs + 1e-6)
+        shuffles = 10 + np.sqrt(most * min(most, 5 * ENOUGH_EXCEEDING))
+        given = np.minimum(self.questions.lengths[:, 2], 6)
+        costs: Floats = 5e-3 + shuffles * rows * (2e-7 + 1.5e-10 * rows * (1 + given / 2))
+        return costs
 
 
 def _cuts(costs: Floats, seconds: float) -> list[int]:

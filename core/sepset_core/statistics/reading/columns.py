@@ -114,7 +114,8 @@ class ColumnBuilder:
         texts = map(tidy, cells.dictionary.cast(pa.string()).fill_null("").to_pylist())
         known = [0 if text in (self._missing or ()) else codes.setdefault(text, len(codes)) for text in texts]
         places = cells.indices.cast(pa.int32()).fill_null(len(known)) if cells.null_count else cells.indices
-        return np.array([*known, 0], np.min_scalar_type(len(codes))).take(places.to_numpy())
+        block: NDArray[Any] = np.array([*known, 0], np.min_scalar_type(len(codes))).take(places.to_numpy())
+        return block
 
     def _numbers_of(self, cells: Any, row_of: Callable[[int], int]) -> Floats:
         if pa.types.is_dictionary(cells.type):
