@@ -100,10 +100,9 @@ def draw_model(query: dict[str, Any], name: str, ref: str) -> Response:
     for center in query["around"]:
         (older if older and older.variables.find(center) is not None else model).variables.index(center)
     view = View("{name}, version {version}".format_map(source), query["limit"], query["around"], query["unroll"])
-    picture = (
-        comparison_picture(older, model, query["side"], view, marks) if older else model_picture(model, view, marks)
-    )
-    return _image(picture, query["format"])
+    if older:
+        return _image(comparison_picture(older, model, query["side"], view, marks), query["format"])
+    return _image(model_picture(model, view, marks), query["format"])
 
 
 @blueprint.get("/jobs/<id>/plot")

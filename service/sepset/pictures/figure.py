@@ -110,8 +110,8 @@ def _variable_node(model: Model, number: int, name: str) -> Node:
     notes = model.variables.notes.get(number, {})
     generated = isinstance(model, BayesianNetwork) and number >= len(model.variables) - len(model.bidirected)
     states = () if isinstance(model, IsingModel) else model.variables.states[number]
-    facts = [name, notes.get("label"), "latent" in notes and "hidden", "selected" in notes and "selected"]
-    tooltip = " · ".join(filter(None, [*facts, _first_few(states)]))
+    marks = [word for mark, word in (("latent", "hidden"), ("selected", "selected")) if mark in notes]
+    tooltip = " · ".join(fact for fact in (name, notes.get("label"), *marks, _first_few(states)) if fact)
     return Node("U" if generated else name, tooltip, name, "latent" in notes, "selected" in notes)
 
 

@@ -77,7 +77,8 @@ def _by_graphviz(figure: Figure) -> Layout | None:
 
 def _screens(layout: Layout) -> float:
     """How many times too large the layout is for a usual window."""
-    across, down = zip(*((center.real, center.imag) for center in layout.centers.values()), strict=True)
+    centers = layout.centers.values()
+    across, down = [center.real for center in centers], [center.imag for center in centers]
     return max((max(across) - min(across)) / _SCREEN.real, (max(down) - min(down)) / _SCREEN.imag)
 
 

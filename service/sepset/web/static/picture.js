@@ -33,6 +33,8 @@ export function downloadLinks(address, query, filename) {
 
 const nameOf = (node) => decodeURIComponent(node.dataset.variable);
 
+const placeOf = (node) => node.transform.baseVal[0].matrix;
+
 export class Picture {
   #viewport = h("div.viewport");
   #caption = h("p.muted");
@@ -71,14 +73,13 @@ export class Picture {
     this.element.ariaBusy = "true";
     const svg = await fetchSvg(address, query, signal).finally(() => signal.aborted || (this.element.ariaBusy = null));
     const hadFocus = this.#viewport.contains(document.activeElement);
-    const frameOf = (svg) => svg?.getAttribute("viewBox");
     this.#takeCaption(svg);
-    const moved = frameOf(svg) !== frameOf(this.#svg);
+    const moved = svg.getAttribute("viewBox") !== this.#svg?.getAttribute("viewBox");
     this.#svg = svg;
     this.#fit();
     fill(this.#viewport, svg);
     fill(this.#downloads, downloadLinks(address, query, model.name));
-    if (moved) requestAnimationFrame(() => this.#center());
+    if (moved) this.#reveal([query.around].flat()[0]);
     if (this.onPick) this.#arm(hadFocus);
   }
 
@@ -109,14 +110,21 @@ export class Picture {
     this.#center(across, down);
   }
 
-  #center(across = 0.5, down = 0.5) {
+  /** Scroll to the named variable, or else to the one that the question starts from, or to the middle. */
+  #reveal(name) {
+    const node = this.#nodes.find((node) => nameOf(node) === name) ?? this.#svg.querySelector(".x, .target");
+    const [frame, at] = [this.#svg.viewBox.baseVal, node && placeOf(node)];
+    this.#center(at ? (at.e - frame.x) / frame.width : 0.5, at ? (at.f - frame.y) / frame.height : 0.5);
+  }
+
+  #center(across, down) {
     const view = this.#viewport;
     view.scrollTo(across * view.scrollWidth - view.clientWidth / 2, down * view.scrollHeight - view.clientHeight / 2);
   }
 
   #drag({ buttons, pointerType, target, movementX, movementY }) {
-    if (buttons === 1 && pointerType === "mouse" && target !== this.#viewport)
-      this.#viewport.scrollBy(-movementX, -movementY);
+    const onBackground = target !== this.#viewport && !target.closest("[data-variable]");
+    if (buttons === 1 && pointerType === "mouse" && onBackground) this.#viewport.scrollBy(-movementX, -movementY);
   }
 
   /** The picture is one stop for Tab, and the arrow keys move within it. */
@@ -150,11 +158,12 @@ export class Picture {
 
 /** Left and right go through the variables in reading order, so that they reach all; up and down go by distance. */
 function nearest(from, nodes, [across, down]) {
-  const at = (node) => node.transform.baseVal[0].matrix;
   if (across) {
-    const ordered = nodes.toSorted((a, b) => at(a).f - at(b).f || at(a).e - at(b).e);
+    const ordered = nodes.toSorted((a, b) => placeOf(a).f - placeOf(b).f || placeOf(a).e - placeOf(b).e);
     return ordered[ordered.indexOf(from) + across];
   }
-  const distance = (node) => Math.hypot(at(node).e - at(from).e, at(node).f - at(from).f);
-  return nodes.filter((node) => (at(node).f - at(from).f) * down > 1).sort((a, b) => distance(a) - distance(b))[0];
+  const distance = (node) => Math.hypot(placeOf(node).e - placeOf(from).e, placeOf(node).f - placeOf(from).f);
+  return nodes
+    .filter((node) => (placeOf(node).f - placeOf(from).f) * down > 1)
+    .sort((a, b) => distance(a) - distance(b))[0];
 }
