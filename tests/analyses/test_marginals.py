@@ -1,4 +1,5 @@
 import math
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -17,7 +18,7 @@ from sepset_core.errors import (
     UnknownVariable,
     UnsupportedModel,
 )
-from tests.asking import LIMITS, Asked, ask
+from tests.asking import LIMITS, Asked, ask, through_storage
 from tests.inference_oracles import bayesian, glass, log_joint, marginal, markov, random_case, random_model
 
 PAIR = bayesian([2, 2], [([], [0.6, 0.4]), ([0], [0.9, 0.1, 0.2, 0.8])])
@@ -153,17 +154,45 @@ def test_a_tree_that_does_not_fit_becomes_parts_with_the_same_answer(monkeypatch
 
 
 def test_blocks_of_cases_become_parts(monkeypatch):
-    cases = [{"evidence": {"1": str(number % 3)}} for number in range(20)]
-    whole = ask("marginals", model=PAIR, cases=cases)
+    states = ["-1", "+1", "up"]
+    request = {"model": glass(17, 0, 3)[0], "cases": [{"evidence": {"1": states[case % 3]}} for case in range(20)]}
+    whole = ask("marginals", **request)
     monkeypatch.setattr(inference, "PART_SECONDS", 1e-9)
-    asked = Asked("marginals", {"model": PAIR, "cases": cases})
-    assert len(asked.parts) == 20 and asked.result == whole
+    asked = Asked("marginals", request)
+    assert len(asked.parts) > 1 and asked.result == whole
+
+
+def test_a_part_resumes_from_its_checkpoint(monkeypatch):
+    monkeypatch.setattr(inference, "_LONGEST_TASK_SECONDS", 1e-9)
+    saved = []
+
+    class Saving(LocalRun):
+        def report(self, progress, state=None):
+            saved.extend([through_storage(state())] if state else [])
+
+    class Resuming(LocalRun):
+        def checkpoint(self):
+            return saved[1]
+
+    request = {"model": PAIR, "cases": [{"likelihoods": {"1": {"0": 1, "1": weight}}} for weight in range(5)]}
+    whole = Asked("marginals", request, run=Saving()).result
+    assert [len(results) for results in saved] == [1, 2, 3, 4]
+    assert Asked("marginals", request, run=Resuming()).result == whole
+
+
+def test_cases_too_different_for_one_plan_take_one_each():
+    names = [str(spin) for spin in range(70)]
+    model = {"kind": "ising", "variables": names, "couplings": [[*pair, 0.01] for pair in combinations(names, 2)]}
+    cases = [{"evidence": dict.fromkeys(names[:first] + names[first + 5 :], "+1")} for first in range(0, 70, 5)]
+    for case, answer in zip(cases, ask("marginals", model=model, cases=cases)["cases"], strict=True):
+        alone = ask("marginals", model=model, **case)
+        assert answer["log_partition"] == approx(alone["log_partition"]) and len(answer["marginals"]) == 5
+        assert answer["marginals"] == {name: approx(shares) for name, shares in alone["marginals"].items()}
 
 
 def test_a_job_searches_on_and_hands_its_plan_to_its_parts(monkeypatch):
     model, logs = glass(14, 3, 2.0)
-    monkeypatch.setattr(inference, "GOOD_ENOUGH_SECONDS", 0)
-    monkeypatch.setattr(inference, "QUICK_SEARCH", 1e-6)
+    monkeypatch.setattr("sepset_core.inference.planning._PER_VARIABLE", 0.01)
     asked = Asked("marginals", {"model": model})
     assert asked.estimate.needs_job and asked.parts[0]["recipe"]
     check(asked.result, logs)

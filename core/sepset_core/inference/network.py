@@ -1,10 +1,11 @@
 """The part of a model that one question needs."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
-from sepset_core.arrays import Flags, Indices, Integers, Ragged, starts_of
+from sepset_core.arrays import Flags, Indices, Integers, Ragged
 from sepset_core.compiler import kernel
 from sepset_core.inference.zeros import drop_impossible_states, find_idle_axes
 from sepset_core.models import BayesianNetwork, Factors, Model
@@ -35,9 +36,10 @@ class Query:
     settled: Indices = field(default_factory=no_variables)
     maximize: bool = False
 
-    @property
-    def key(self) -> tuple[bytes, ...]:
-        return tuple(np.asarray(value).tobytes() for value in vars(self).values())
+    @cached_property
+    def key(self) -> tuple[bytes | bool, ...]:
+        lists = (self.targets, self.joint, self.observed, self.weighted, self.settled)
+        return (*(each.tobytes() for each in lists), self.maximize)
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +70,8 @@ def ancestors(model: BayesianNetwork, variables: Indices) -> Flags:
 def build_network(model: Model, query: Query, needed: Flags, use_zeros: bool) -> Network:
     """With `use_zeros`, which reads every table, leave out impossible states and the axes that do nothing."""
     factors, full_sizes = model.factors, model.variables.sizes
-    first_states = starts_of(full_sizes)
+    first_states = np.zeros(len(full_sizes) + 1, np.int64)
+    full_sizes.cumsum(out=first_states[1:])
     possible = np.ones(first_states[-1], np.bool_)
     idle = np.zeros(len(factors.scopes.items), np.bool_)
     if use_zeros:

@@ -38,7 +38,8 @@ def greedy_order(network: Network, weights: Floats, noise: Floats, sweep: bool, 
     `noise` multiplies each variable's score. A `sweep` grows one region outwards, which suits lattices.
     The search gives up at a clique of more than `ceiling` bits.
     """
-    scopes, room = network.scopes, 8 * len(network.scopes.items) + 64
+    scopes = network.scopes
+    room = len(scopes.items) + min(7 * len(scopes.items), 100_000)
     order = np.empty(np.count_nonzero(network.sizes > 1), np.int32)
     while True:
         vertices = np.zeros(len(weights), _VERTEX)
@@ -51,7 +52,7 @@ def greedy_order(network: Network, weights: Floats, noise: Floats, sweep: bool, 
         )
         if entries != _OUT_OF_ROOM:
             return Order(order[:count], entries, widest, visits)
-        room *= 4
+        room *= 3
 
 
 @kernel

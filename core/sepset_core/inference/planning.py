@@ -10,12 +10,14 @@ import numpy as np
 from sepset_core.arrays import Flags, Indices, Ragged
 from sepset_core.errors import UnsupportedModel
 from sepset_core.inference.network import Network, Query, ancestors, build_network, no_variables
+from sepset_core.inference.ordering import MAX_CLIQUE_BITS
 from sepset_core.inference.program import Program, compile_tree
-from sepset_core.inference.search import Effort, Search
+from sepset_core.inference.search import SECONDS_PER_FRESH_BYTE, Effort, Search
 from sepset_core.inference.tree import Tree
-from sepset_core.models import BayesianNetwork, Model
+from sepset_core.models import BayesianNetwork, IsingModel, Model
 
 _PER_VARIABLE, _PER_SCANNED_ENTRY, _PER_TREE = 1e-6, 8e-9, 150e-6
+_PER_COMPILED_STEP = 1e-6
 _SHARE_OF_WAY_UP = 0.45
 _SLOWDOWN_IN_LOGS = 20
 # Past this a double cannot hold a logarithm to six decimals, nor so the probabilities that it decides.
@@ -52,8 +54,9 @@ class Contraction:
 class Plan:
     """Each target is answered by one of `contractions`, which run one after another; the joint table by the last.
 
-    `seconds` is for one case on one thread. With no contractions there is no plan: if it is `final` because the model
-    is far too wide, and otherwise because planning needs a larger budget. Any plan that is not final may improve.
+    `seconds` is for one case on one thread, once the buffers are there. With no contractions there is no plan: if it
+    is `final` because the model is far too wide, and otherwise because planning needs a larger budget. Any plan that is
+    not final may improve.
     """
 
     query: Query
@@ -61,27 +64,34 @@ class Plan:
     seconds: float
     final: bool
 
-    @property
+    @cached_property
     def memory_bytes(self) -> int:
-        return max((each.tree.memory_bytes for each in self.contractions), default=0)
+        """For the largest buffer, and the plan itself."""
+        return max([each.tree.memory_bytes for each in self.contractions], default=0) + self._own_bytes
 
     @property
     def slices(self) -> int:
-        return max((each.tree.slices for each in self.contractions), default=1)
+        return max([each.tree.slices for each in self.contractions], default=1)
 
     @property
     def width(self) -> int:
-        """The most variables in any table that is stored."""
-        return max((each.tree.width for each in self.contractions), default=0)
+        return max([each.tree.width for each in self.contractions], default=0)
 
     @property
     def nbytes(self) -> int:
-        """Roughly what the plan itself holds once it is compiled, the model's tables included."""
-        own = sum(each.tree.plan_bytes + 48 * len(each.network.sizes) for each in self.contractions)
-        return own + sum(each.network.factors.values.nbytes for each in self.contractions[:1])
+        """What a cache of plans keeps alive, the model's tables included."""
+        return self._own_bytes + sum(each.network.factors.values.nbytes for each in self.contractions[:1])
+
+    @cached_property
+    def _own_bytes(self) -> int:
+        return sum(each.tree.plan_bytes + 48 * len(each.network.sizes) for each in self.contractions)
+
+    def seconds_for(self, cases: int) -> float:
+        steps = sum([len(each.tree.children) for each in self.contractions])
+        return self.seconds * cases + SECONDS_PER_FRESH_BYTE * self.memory_bytes + _PER_COMPILED_STEP * steps
 
     def fits(self, memory_bytes: int, seconds: float) -> bool:
-        return bool(self.contractions) and self.memory_bytes <= memory_bytes and self.seconds <= seconds
+        return bool(self.contractions) and self.memory_bytes <= memory_bytes and self.seconds_for(1) <= seconds
 
     def recipe(self) -> list[dict[str, Any]]:
         """Return what the search found, as arrays and numbers from which `restore_plan` makes the same plan."""
@@ -98,6 +108,8 @@ class Plan:
 
 def make_plan(model: Model, query: Query, effort: Effort) -> Plan:
     """Plan a question within `effort`. Raises if the model has no numbers, or numbers that doubles cannot hold."""
+    if _is_wide_lattice(model, len(query.observed)):
+        return Plan(query, (), math.inf, final=True)
     if not effort.affords(_PER_VARIABLE * len(model.variables)):
         return Plan(query, (), 10 * _PER_VARIABLE * len(model.variables), final=False)
     in_logs = _typical_log(model, query)
@@ -133,13 +145,13 @@ class _Start:
         needed, factors = _needed_factors(model, query), model.factors
         effort.spend(_PER_TREE)
         self.search, self.use_zeros = Search(build_network(model, query, needed, False), effort), False
-        stake = self.search.seconds * effort.repeats
+        stake = self.search.first_stake
         if stake > 8 * _PER_TREE and not factors.in_logs:
             scan = _PER_SCANNED_ENTRY * int(factors.values.lengths[needed].sum()) + _PER_TREE
             if stake > 2 * scan and effort.affords(scan):
                 effort.spend(scan)
                 search = Search(build_network(model, query, needed, True), effort)
-                if search.seconds <= 2 * self.search.seconds:
+                if search.first_stake <= 2 * stake:
                     self.search, self.use_zeros = search, True
 
 
@@ -148,29 +160,40 @@ def _split(model: Model, query: Query, effort: Effort) -> list[_Start]:
     began = effort.spent
     whole = _Start(model, query, effort)
     price = effort.spent - began
-    if not isinstance(model, BayesianNetwork) or whole.search.seconds * effort.repeats < 10 * price:
+    if not isinstance(model, BayesianNetwork) or whole.search.first_stake < 10 * price:
         return [whole]
     seen = np.concatenate([query.observed, query.weighted])
     covered = ancestors(model, model.graph.parents.take(query.targets).items) | ancestors(model, seen)
     sinks = query.targets[~covered[query.targets]]
     if len(sinks) < 2 or not effort.affords(price):
         return [whole]
-    floor = _Start(model, replace(query, targets=no_variables()), effort).search.seconds
+    floor = _Start(model, replace(query, targets=no_variables()), effort).search.first_stake
 
     def cheapest(start: _Start, sinks: Indices) -> list[_Start]:
-        seconds, own = start.search.seconds, start.search.network.query
-        if len(sinks) < 2 or seconds <= 3 * floor or seconds * effort.repeats < 10 * price or not effort.affords(price):
+        stake, own = start.search.first_stake, start.search.network.query
+        if len(sinks) < 2 or stake <= 3 * floor or stake < 10 * price or not effort.affords(price):
             return [start]
         halves = np.array_split(sinks, 2)
         in_first = ancestors(model, np.concatenate([halves[0], seen]))[own.targets]
         parts: list[_Start] = []
         for half, targets in zip(halves, (own.targets[in_first], own.targets[~in_first]), strict=True):
             parts += cheapest(_Start(model, replace(own, targets=targets), effort), half)
-            if sum(part.search.seconds + _PER_TREE / effort.repeats for part in parts) >= seconds:
+            if sum(part.search.first_stake + _PER_TREE for part in parts) >= stake:
                 return [start]
         return parts
 
     return cheapest(whole, sinks) if floor < math.inf else [whole]
+
+
+def _is_wide_lattice(model: Model, observed: int) -> bool:
+    """A whole lattice is at least as wide as its second longest side, which needs no search to see."""
+    if not isinstance(model, IsingModel) or not model.lattice:
+        return False
+    shape = model.lattice.shape
+    if len(shape) < 2 or sorted(shape)[-2] - observed <= MAX_CLIQUE_BITS:
+        return False
+    model.lattice.check_listable()
+    return all(model.couplings_along(axis).all() for axis in range(len(shape)))
 
 
 def _without_joint(query: Query) -> Query:

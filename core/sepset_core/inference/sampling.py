@@ -52,7 +52,7 @@ def sample(
 
 
 def sampling_seconds(model: Model, plan: Plan, count: int) -> float:
-    seconds = plan.seconds * (2 if plan.slices > 1 else 1) + _PER_CELL * count * len(model.variables)
+    seconds = plan.seconds_for(2 if plan.slices > 1 else 1) + _PER_CELL * count * len(model.variables)
     for contraction in plan.contractions:
         if contraction.tree.memory_bytes < MAX_SLICE_BYTES:
             program, block = contraction.program, min(count, _block_length(model))

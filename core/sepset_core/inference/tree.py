@@ -30,19 +30,16 @@ class Tree:
     """Nodes are the network's leaves, then a node for each row of `children`, and the last one is the root.
 
     The tree is run once for each combination of the states of `sliced`, which are in no scope. `seconds` is for all of
-    those slices, and `memory_bytes` for one.
+    those slices, and `memory_bytes` for one. `width` is the most variables in any table.
     """
 
     children: Indices
     scopes: Ragged[np.int32]
     sliced: Indices
     slices: int
+    width: int
     seconds: float
     memory_bytes: int
-
-    @property
-    def width(self) -> int:
-        return int(self.scopes.lengths.max())
 
     @property
     def plan_bytes(self) -> int:
@@ -88,7 +85,7 @@ class Draft:
 
     def savings(self) -> tuple[Floats, Floats]:
         """Return the shares of one slice's time and of its memory that conditioning on each variable would save."""
-        scopes, leaves = self._live_scopes(), len(self.children) + 1
+        scopes, leaves = self._live_scopes()[0], len(self.children) + 1
         parents = np.zeros(len(self.scopes), np.int64)
         parents[self.children] = np.arange(len(self.children))[:, None]
         # Each variable of a step is in two or three of its tables; counting half for each child is near enough.
@@ -100,12 +97,13 @@ class Draft:
 
     def finished(self) -> Tree:
         memory_bytes = int(min(self.memory_bytes, 2**62))
-        return Tree(self.children.copy(), self._live_scopes(), self.sliced, self.slices, self.seconds, memory_bytes)
+        scopes, width = self._live_scopes()
+        return Tree(self.children.copy(), scopes, self.sliced, self.slices, width, self.seconds, memory_bytes)
 
-    def _live_scopes(self) -> Ragged[np.int32]:
+    def _live_scopes(self) -> tuple[Ragged[np.int32], int]:
         starts, members = np.zeros(len(self.scopes) + 1, np.int64), np.empty(self.scopes.size, np.int32)
-        _pack(self.scopes, self.sizes, starts, members)
-        return Ragged(starts, members[: starts[-1]].copy())
+        width = _pack(self.scopes, self.sizes, starts, members)
+        return Ragged(starts, members[: starts[-1]].copy()), width
 
     def _reprice(self) -> None:
         totals = _price_all(self.children, self.scopes, self.sizes, self.entries, self.prices)
@@ -210,13 +208,14 @@ def _price_all(
 
 
 @kernel
-def _pack(scopes: Indices, sizes: Floats, starts: Integers, members: Indices) -> None:
-    filled = 0
+def _pack(scopes: Indices, sizes: Floats, starts: Integers, members: Indices) -> int:
+    filled = width = 0
     for node in range(len(scopes)):
         for at in range(1, scopes[node, 0] + 1):
             members[filled] = scopes[node, at]
             filled += sizes[scopes[node, at]] > 1
-        starts[node + 1] = filled
+        starts[node + 1], width = filled, max(width, filled - starts[node])
+    return width
 
 
 @kernel

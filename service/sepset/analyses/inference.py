@@ -2,12 +2,12 @@
 
 import math
 from abc import abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from sepset.analyses.definition import Analysis, Estimate, Json, Run, Stored
+from sepset.analyses.definition import Analysis, Estimate, Json, Limits, Run, Stored
 from sepset.analyses.running import admit
 from sepset.cache import remember
 from sepset_core.errors import TooLarge
@@ -18,12 +18,15 @@ if TYPE_CHECKING:
     from sepset_core.inference.network import Query
     from sepset_core.inference.planning import Plan
 
-QUICK_SEARCH, DRY_RUN_SEARCH, FULL_SEARCH = 0.03, 3.0, 120.0
+Report = Callable[[float], None]
+
+QUICK_SEARCH, DRY_RUN_SEARCH, FULL_SEARCH = 0.03, 3.0, 60.0
 """Budgets for planning, in modelled seconds. A search that ends within one budget is the same under a larger one."""
 
 PART_SECONDS, MAX_PARTS = 2.0, 256
-# Work this short is not worth a longer search, nor a second one.
-GOOD_ENOUGH_SECONDS = 0.3
+_LONGEST_TASK_SECONDS = 15.0
+# Work this short is not worth a longer search, nor a job.
+_GOOD_ENOUGH_SECONDS = 0.3
 _SHARE_FOR_TABLES = 0.8
 _WAY_OUT = "Observe more variables, or ask about fewer variables or cases at once."
 
@@ -43,88 +46,115 @@ def read_states(model: Model, evidence: Mapping[str, str]) -> dict[int, int]:
     return {(number := variables.index(name)): variables.state_index(number, state) for name, state in evidence.items()}
 
 
-def part_count(seconds: float, most: int) -> int:
-    return max(1, int(min(seconds / PART_SECONDS, most, MAX_PARTS)))
+def planning_seconds(model: Model) -> float:
+    """Roughly what it takes to plan one more small question."""
+    return 250e-6 + 0.3e-6 * len(model.variables)
+
+
+def task_count(seconds: float, most: int) -> int:
+    """Say into how many tasks to cut some work: enough for every part, and for a checkpoint now and then."""
+    return max(1, int(min(max(min(seconds / PART_SECONDS, MAX_PARTS), seconds / _LONGEST_TASK_SECONDS), most)))
+
+
+def shares(count: int, among: int) -> list[list[int]]:
+    """Cut `range(count)` into nearly equal pieces, each as its start and its end."""
+    return [[count * share // among, count * (share + 1) // among] for share in range(among)]
+
+
+def unheard(_: float) -> None:
+    pass
 
 
 class ExactAnalysis(Analysis):
     """Plans briefly for an estimate. If that search was cut short the request is a job, which searches on."""
 
-    @property
-    def model(self) -> Model:
-        model: Model = self.request["model"]
-        return model
+    def __init__(self, request: Json, limits: Limits) -> None:
+        super().__init__(request, limits)
+        self.model: Model = request["model"]
+        self._table_bytes = int(_SHARE_FOR_TABLES * limits.memory_bytes)
+
+    @abstractmethod
+    def cost(self, budget: float, report: Report = unheard) -> Estimate:
+        """Check the request, and price it with the best plan that a search within `budget` finds."""
 
     def estimate(self) -> Estimate:
-        return self.cost(QUICK_SEARCH)
+        return self._quick_cost
 
     def dry_run(self) -> Estimate:
         return self.cost(DRY_RUN_SEARCH)
 
-    @abstractmethod
-    def cost(self, budget: float, run: Run | None = None) -> Estimate:
-        """Check the request, and price it with the best plan that a search within `budget` finds."""
+    def admit_final_plan(self, report: Report) -> None:
+        """Search for as long as it pays, and refuse the work if even the best plan passes a limit."""
+        admit(self.cost(FULL_SEARCH, report) if self._quick_cost.needs_job else self._quick_cost, self.limits)
 
-    def plan(self, query: "Query", budget: float, runs: int = 1, run: Run | None = None) -> "Plan":
-        """Return the plan for `runs` cases of `query`. Raises `TooLarge` if the model is far too wide for any."""
-        plan = self._search(query, QUICK_SEARCH, runs, run)
-        if not plan.final and plan.contractions and plan.seconds * runs < GOOD_ENOUGH_SECONDS:
+    def plan(self, query: "Query", budget: float, report: Report = unheard, cases: int = 1) -> "Plan":
+        plan = self._search(query, QUICK_SEARCH, report, cases)
+        if plan.final:
+            return plan
+        if plan.fits(self._table_bytes, _GOOD_ENOUGH_SECONDS / cases):
             return replace(plan, final=True)
-        if not plan.final and budget > QUICK_SEARCH:
-            plan = self._search(query, budget, runs, run)
-            plan = replace(plan, final=True) if budget == FULL_SEARCH else plan
+        plan = self._search(query, budget, report, cases)
+        return replace(plan, final=True) if budget == FULL_SEARCH else plan
+
+    def priced(self, plan: "Plan", seconds: float, answer_seconds: float, answer_bytes: int) -> Estimate:
+        """A plan that may yet improve refuses nothing, since the job's own search decides."""
         if plan.final and not plan.contractions:
             raise TooLarge(
                 "Exact inference would need a table of more than 2^64 entries, in the best order that was found. "
                 f"{_WAY_OUT} For an Ising model, use ising-sample or ising-ground-state.",
                 limit_bytes=self.limits.memory_bytes,
             )
-        return plan
-
-    def priced(self, plan: "Plan", seconds: float, answer_seconds: float, answer_bytes: int) -> Estimate:
-        """A plan that may yet improve refuses nothing, since the job's own search decides."""
-        memory_bytes = plan.memory_bytes
+        memory_bytes, width = plan.memory_bytes, plan.width
         if not plan.final:
             seconds = min(seconds, max(0, self.limits.seconds - answer_seconds) / 2)
             memory_bytes = min(memory_bytes, self._table_bytes)
-        details = {"width": plan.width, "trees": len(plan.contractions), "slices": plan.slices}
+        details = {"width": width, "trees": len(plan.contractions), "slices": plan.slices, "final": plan.final}
         return Estimate(
             seconds + answer_seconds,
             max(memory_bytes + answer_bytes // 4, answer_bytes),
             needs_job=not plan.final,
-            way_out=_WAY_OUT,
-            details={"plan": details | {"final": plan.final}},
+            way_out=f"The plan's widest table has {width} variables. {_WAY_OUT}",
+            details={"plan": details},
         )
-
-    def admitted(self, estimate: Estimate) -> Estimate:
-        admit(estimate, self.limits)
-        return estimate
-
-    def recipe(self, plan: "Plan", runs: int = 1) -> Stored:
-        """Return what a part must be told of its plan: nothing, if a moment's search finds it again."""
-        return None if self.plan(plan.query, QUICK_SEARCH, runs).final else plan.recipe()
-
-    def restored(self, query: "Query", recipe: Stored, runs: int = 1) -> "Plan":
-        from sepset_core.inference.planning import restore_plan
-
-        return self.plan(query, QUICK_SEARCH, runs) if recipe is None else restore_plan(self.model, query, recipe)
 
     def resources(self, run: Run) -> "Resources":
         from sepset_core.inference.machine import Resources
 
         return Resources(self._table_bytes, run.threads, run.report)
 
-    @property
-    def _table_bytes(self) -> int:
-        return int(_SHARE_FOR_TABLES * self.limits.memory_bytes)
+    @cached_property
+    def _quick_cost(self) -> Estimate:
+        return self.cost(QUICK_SEARCH)
 
-    def _search(self, query: "Query", budget: float, runs: int, run: Run | None) -> "Plan":
+    def _search(self, query: "Query", budget: float, report: Report, cases: int) -> "Plan":
         from sepset_core.inference.planning import make_plan
         from sepset_core.inference.search import Effort
 
         # Rounding lets requests with about as many cases share a plan.
-        repeats = 4 ** int(math.log2(runs) / 2)
-        tick = partial(run.report, 0.0) if run else lambda: None
-        effort = Effort(self._table_bytes, self.limits.seconds, budget, repeats, tick)
+        repeats = 4 ** int(math.log2(cases) / 2)
+        effort = Effort(self._table_bytes, self.limits.seconds, budget, repeats, partial(report, 0.0))
         key = ("plan", self.model.digest, query.key, self.limits, budget, repeats)
         return remember(key, partial(make_plan, self.model, query, effort))
+
+
+class DividedAnalysis(ExactAnalysis):
+    """Its work is a list of tasks. A part is some of them, with a checkpoint after each."""
+
+    @abstractmethod
+    def solver(self, recipe: Stored) -> Callable[[Stored, "Resources"], Stored]:
+        """Return what does one task."""
+
+    def parts(self, tasks: Sequence[Stored], plan: "Plan | None" = None, most: int = MAX_PARTS) -> list[Stored]:
+        """The parts carry the plan, unless a moment's search finds it again."""
+        recipe = plan.recipe() if plan and self._quick_cost.needs_job else None
+        return [
+            {"tasks": tasks[first:end], "recipe": recipe} for first, end in shares(len(tasks), min(len(tasks), most))
+        ]
+
+    def compute(self, part: Stored, run: Run) -> Stored:
+        tasks, results, solve = part["tasks"], run.checkpoint() or [], self.solver(part["recipe"])
+        for number in range(len(results), len(tasks)):
+            if number:
+                run.report(number / len(tasks), lambda: results)
+            results.append(solve(tasks[number], self.resources(run).within(number / len(tasks), 1 / len(tasks))))
+        return results

@@ -1,25 +1,35 @@
 """The `information` analysis."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import chain
 from typing import TYPE_CHECKING
 
 from marshmallow import fields
 
 from sepset.analyses.definition import Estimate, Json, Run, Stored
 from sepset.analyses.fields import Evidence, ModelRequest, ModelResult, Statements, StatementSchema
-from sepset.analyses.inference import FULL_SEARCH, QUICK_SEARCH, SPRINKLER, ExactAnalysis, part_count, read_states
+from sepset.analyses.inference import (
+    FULL_SEARCH,
+    SPRINKLER,
+    DividedAnalysis,
+    Report,
+    planning_seconds,
+    read_states,
+    shares,
+    task_count,
+    unheard,
+)
+from sepset.analyses.running import admit
 from sepset_core.errors import TooLarge, in_bytes, shown
 
 if TYPE_CHECKING:
     from sepset_core.inference.cases import Case
     from sepset_core.inference.information import Study
+    from sepset_core.inference.machine import Resources
     from sepset_core.inference.planning import Plan
 
 _SECONDS_PER_STATEMENT, _SECONDS_PER_ENTRY, _BYTES_PER_ENTRY = 30e-6, 20e-9, 64
-_PLANNING_SECONDS, _PLANNING_SECONDS_PER_VARIABLE = 300e-6, 1e-6
 _STUDIES_PRICED = 3
 
 
@@ -42,7 +52,7 @@ class InformationResult(ModelResult):
     )
 
 
-class Information(ExactAnalysis):
+class Information(DividedAnalysis):
     """Exact mutual and conditional mutual information in the model's distribution.
 
     It puts a number on explaining away, finds an edge that the tables make idle, and ranks what to observe next.
@@ -52,7 +62,7 @@ class Information(ExactAnalysis):
     request_schema, result_schema = InformationRequest, InformationResult
     examples = ({"model": SPRINKLER, "statements": ["rain _||_ sprinkler", "rain _||_ sprinkler | wet"]},)
 
-    def cost(self, budget: float, run: Run | None = None) -> Estimate:
+    def cost(self, budget: float, report: Report = unheard) -> Estimate:
         """Plans a few of the studies, and takes them for all. Each is admitted on its own plan before it runs."""
         studies = self._studies[0]
         if not studies:
@@ -60,8 +70,8 @@ class Information(ExactAnalysis):
         for study in studies:
             self._entries(study)
         chosen = studies[:: -(len(studies) // -_STUDIES_PRICED)]
-        estimates = [self._planned(study, budget, run)[2] for study in chosen]
-        planning = _PLANNING_SECONDS + _PLANNING_SECONDS_PER_VARIABLE * len(self.model.variables)
+        estimates = [self._planned(study, budget, report)[2] for study in chosen]
+        planning = planning_seconds(self.model)
         seconds = len(studies) * (sum(each.seconds for each in estimates) / len(chosen) + planning)
         return replace(
             max(estimates, key=lambda each: each.memory_bytes),
@@ -71,30 +81,32 @@ class Information(ExactAnalysis):
 
     def split(self, run: Run) -> Sequence[Stored]:
         count = len(self._studies[0])
-        parts = part_count(self.cost(QUICK_SEARCH).seconds, count)
-        return [[count * part // parts, count * (part + 1) // parts] for part in range(parts)]
+        return self.parts(shares(count, task_count(self.estimate().seconds, count)))
 
-    def compute(self, part: Stored, run: Run) -> Stored:
-        from sepset_core.inference.information import informations
-
-        studies = self._studies[0][slice(*part)]
-        found: list[tuple[int, float]] = []
-        for done, study in enumerate(studies):
-            plan, cases, estimate = self._planned(study, FULL_SEARCH, run)
-            self.admitted(estimate)
-            resources = self.resources(run).within(done / len(studies), 1 / len(studies))
-            found += zip(study.places, informations(self.model, study, plan, cases, resources), strict=True)
-        return found
+    def solver(self, recipe: Stored) -> Callable[[Stored, "Resources"], Stored]:
+        return self._measure
 
     def merge(self, results: Sequence[Stored], run: Run) -> Json:
-        by_place = dict(chain.from_iterable(results))
+        by_place = dict(pair for part in results for task in part for pair in task)
         pairs = zip(self.request["statements"], self._studies[1], strict=True)
         return {"results": [each._asdict() | {"mutual_information": by_place[place]} for each, place in pairs]}
 
-    def _planned(self, study: "Study", budget: float, run: Run | None) -> tuple["Plan", list["Case"], Estimate]:
+    def _measure(self, task: Stored, resources: "Resources") -> list[tuple[int, float]]:
+        from sepset_core.inference.information import informations
+
+        studies = self._studies[0][slice(*task)]
+        found: list[tuple[int, float]] = []
+        for done, study in enumerate(studies):
+            own = resources.within(done / len(studies), 1 / len(studies))
+            plan, cases, estimate = self._planned(study, FULL_SEARCH, own.report)
+            admit(estimate, self.limits)
+            found += zip(study.places, informations(self.model, study, plan, cases, own), strict=True)
+        return found
+
+    def _planned(self, study: "Study", budget: float, report: Report) -> tuple["Plan", list["Case"], Estimate]:
         entries, cases = self._entries(study), study.cases(self.model, self._evidence)
-        plan = self.plan(study.query(cases), budget, len(cases), run)
-        seconds = plan.seconds * len(cases)
+        plan = self.plan(study.query(cases), budget, report, len(cases))
+        seconds = plan.seconds_for(len(cases))
         return plan, cases, self.priced(plan, seconds, _SECONDS_PER_ENTRY * entries, _BYTES_PER_ENTRY * entries)
 
     def _entries(self, study: "Study") -> int:

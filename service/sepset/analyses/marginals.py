@@ -1,35 +1,39 @@
 """The `marginals` analysis."""
 
 import math
-import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, reduce
-from itertools import combinations, islice
-from typing import TYPE_CHECKING, Any
+from itertools import chain, combinations, islice
+from typing import TYPE_CHECKING
 
 import numpy as np
 import orjson
-from marshmallow import Schema, ValidationError, fields, validates_schema
 
 from sepset.analyses.definition import Estimate, Json, Run, Stored
-from sepset.analyses.fields import MAX_ITEMS, Evidence, ModelRequest, ModelResult, Names, ProblemSchema
 from sepset.analyses.inference import (
     FULL_SEARCH,
     MAX_PARTS,
     QUICK_SEARCH,
     SPRINKLER,
-    ExactAnalysis,
-    part_count,
+    DividedAnalysis,
+    Report,
+    planning_seconds,
     read_states,
+    shares,
+    task_count,
+    unheard,
 )
+from sepset.analyses.marginals_schemas import MarginalsRequest, MarginalsResult
+from sepset.analyses.running import admit
 from sepset.encoding import to_json
 from sepset.problems import problem_of
-from sepset_core.errors import InvalidRequest, SepsetError, TooLarge, listed, shown
+from sepset_core.errors import InvalidRequest, SepsetError, listed, shown
 from sepset_core.models import BayesianNetwork
 
 if TYPE_CHECKING:
     from sepset_core.inference.cases import Case
+    from sepset_core.inference.machine import Resources
     from sepset_core.inference.marginals import Posteriors
     from sepset_core.inference.network import Query
     from sepset_core.inference.planning import Plan
@@ -38,99 +42,7 @@ _PER_CASE, _PER_VARIABLE, _PER_NUMBER = 8e-6, 250e-9, 90e-9
 _BYTES_PER_NUMBER, _BYTES_PER_OBJECT = 80, 400
 # Past this, a plan for the very states that were observed repays a search that no other request can share.
 _WORTH_SETTLING_SECONDS = 0.02
-
-
-class Likelihoods(fields.Field[dict[str, dict[str, float]]]):
-    def __init__(self) -> None:
-        description = "Soft evidence: for each variable, a weight for every one of its states, which multiplies it."
-        weights = {"type": "object", "additionalProperties": {"type": "number", "minimum": 0}}
-        shape = {"type": "object", "additionalProperties": weights}
-        super().__init__(load_default=dict, metadata={"description": description, **shape})
-
-    def _deserialize(self, value: Any, *_: Any, **__: Any) -> dict[str, dict[str, float]]:
-        if not isinstance(value, dict) or not all(isinstance(weights, dict) for weights in value.values()):
-            raise ValidationError("Must be an object from variables to objects from states to weights.")
-        for name, weights in value.items():
-            for weight in weights.values():
-                if type(weight) not in (int, float) or not 0 <= weight <= sys.float_info.max:
-                    raise ValidationError(f"A weight of {shown(name)} is {shown(weight)}; it must be a number ≥ 0.")
-        return value
-
-
-class MarginalsCase(Schema):
-    """One set of evidence."""
-
-    evidence = Evidence()
-    likelihoods = Likelihoods()
-
-
-class Cases(fields.List[Any]):
-    """Checked without a schema's overhead for each case."""
-
-    def _deserialize(self, value: Any, *_: Any, **__: Any) -> list[Any]:
-        if not isinstance(value, list):
-            raise ValidationError("Must be a list of cases.")
-        if len(value) > MAX_ITEMS:
-            raise TooLarge(f"The request has {len(value):,} cases; the limit is {MAX_ITEMS:,}.", limit=MAX_ITEMS)
-        checks = MarginalsCase().fields
-        for number, case in enumerate(value):
-            if not isinstance(case, dict) or not case.keys() <= checks.keys():
-                raise ValidationError({number: [f"A case has only 'evidence' and 'likelihoods', not {shown(case)}."]})
-            for name, given in case.items():
-                try:
-                    checks[name].deserialize(given)
-                except ValidationError as error:
-                    raise ValidationError({number: {name: error.messages}}) from None
-        return value
-
-
-class MarginalsRequest(ModelRequest, MarginalsCase):
-    variables = Names("Whose marginals to give. By default, those of every variable that is not observed.")
-    joint = Names("Variables whose joint table to give as well.")
-    cases = Cases(
-        fields.Nested(MarginalsCase),
-        metadata={"description": "Many sets of evidence, in place of `evidence` and `likelihoods`, on one plan."},
-    )
-
-    @validates_schema
-    def _one_form(self, request: Json, **_: Any) -> None:
-        if "cases" in request and (request["evidence"] or request["likelihoods"]):
-            raise ValidationError("With 'cases', put 'evidence' and 'likelihoods' inside each case.")
-
-
-class JointTable(Schema):
-    """The distribution of several variables together."""
-
-    variables = Names("The table's axes.", required=True)
-    states = fields.List(Names("One variable's states."), metadata={"description": "The states along each axis."})
-    probabilities = fields.List(
-        fields.Float(), required=True, metadata={"description": "Flat, with the last variable varying fastest."}
-    )
-
-
-class Posterior(Schema):
-    """What follows from one set of evidence."""
-
-    marginals = fields.Dict(
-        fields.String(),
-        fields.Dict(fields.String(), fields.Float()),
-        metadata={"description": "For each variable, the probability of each state, in declared order."},
-    )
-    joint = fields.Nested(JointTable)
-    log_evidence = fields.Float(metadata={"description": "For a Bayesian network, ln P(evidence)."})
-    log_partition = fields.Float(
-        metadata={"description": "For other models, ln of the total weight that agrees with the evidence."}
-    )
-
-
-class CaseResult(Posterior):
-    """One case's posterior, or its `error` if it is impossible or names what the model lacks."""
-
-    error = fields.Nested(ProblemSchema)
-
-
-class MarginalsResult(ModelResult, Posterior):
-    cases = fields.List(fields.Nested(CaseResult), metadata={"description": "A result for each case, in order."})
+_WORTH_PLANNING_EACH, _READING_SHARE = 4, 5
 
 
 _COLORINGS: Json = {
@@ -142,7 +54,7 @@ _COLORINGS: Json = {
 }
 
 
-class Marginals(ExactAnalysis):
+class Marginals(DividedAnalysis):
     """Exact posterior probabilities, given hard or soft evidence.
 
     Gives each variable's marginal, a joint table, and ln P(evidence) or ln Z. With `cases`, many sets of evidence share
@@ -153,41 +65,41 @@ class Marginals(ExactAnalysis):
     request_schema, result_schema = MarginalsRequest, MarginalsResult
     examples = ({"model": SPRINKLER, "evidence": {"wet": "yes"}}, {"model": _COLORINGS})
 
-    def cost(self, budget: float, run: Run | None = None) -> Estimate:
-        count, variables = len(self._requested), self.model.variables
-        plan = self._plan(budget, run)
-        sizes, query = variables.sizes, plan.query
-        table = min(math.prod(sizes[query.joint].tolist()), 2**56) if len(query.joint) else 0
-        numbers, objects = int(sizes[query.targets].sum()) + table, len(query.targets) + 1
+    def cost(self, budget: float, report: Report = unheard) -> Estimate:
+        plan, count, sizes = self._plan(budget, report), len(self._cases), self.model.variables.sizes
+        table = min(math.prod(sizes[plan.query.joint].tolist()), 2**56) if len(plan.query.joint) else 0
+        numbers, objects = int(sizes[plan.query.targets].sum()) + table, len(plan.query.targets) + 1
         answer_seconds = count * (_PER_CASE + _PER_VARIABLE * objects + _PER_NUMBER * numbers)
         answer_bytes = count * (_BYTES_PER_NUMBER * numbers + 60 * objects) + _BYTES_PER_OBJECT * objects
-        return self.priced(plan, plan.seconds * count, answer_seconds, answer_bytes)
+        return self.priced(plan, self._seconds(plan, self._one_by_one), answer_seconds, answer_bytes)
 
     def split(self, run: Run) -> Sequence[Stored]:
-        self.admitted(self.cost(FULL_SEARCH, run))
-        plan, count = self._plan(FULL_SEARCH, run), len(self._requested)
-        blocks = part_count(plan.seconds * count, count)
-        shares = part_count(plan.seconds * count / blocks, min(plan.slices, MAX_PARTS // blocks))
-        shared = {"query": vars(plan.query), "recipe": self.recipe(plan, self._runs), "runs": self._runs}
-        return [
-            shared | {"cases": [count * block // blocks, count * (block + 1) // blocks], "share": [share, shares]}
-            for block in range(blocks)
-            for share in range(shares)
-        ]
+        self.admit_final_plan(run.report)
+        plan, count = self._plan(FULL_SEARCH, run.report), len(self._valid)
+        seconds = self._seconds(plan, self._one_by_one)
+        blocks = task_count(seconds, count)
+        slicings = 1 if self._one_by_one else task_count(seconds, plan.slices * blocks) // blocks
+        tasks = [[*cases, share, slicings] for cases in shares(count, blocks) for share in range(slicings)]
+        # Every part reads the whole request again, which must stay a small share of its work.
+        most = int(min(max(1, seconds / (_READING_SHARE * _PER_CASE * max(1, count))), MAX_PARTS))
+        return self.parts(tasks, None if self._one_by_one else plan, most)
 
-    def compute(self, part: Stored, run: Run) -> Stored:
+    def solver(self, recipe: Stored) -> Callable[[Stored, "Resources"], Stored]:
         from sepset_core.inference.marginals import posteriors
-        from sepset_core.inference.network import Query
+        from sepset_core.inference.planning import restore_plan
 
-        plan = self.restored(Query(**part["query"]), part["recipe"], part["runs"])
-        cases = [case for case in map(self._case, range(*part["cases"])) if not isinstance(case, SepsetError)]
-        result = posteriors(self.model, plan, cases, self.resources(run), tuple(part["share"]))
-        return {"posteriors": list(result), "shares": part["share"][1], "query": part["query"]}
+        if self._one_by_one:
+            return self._solve_one_by_one
+        plan = restore_plan(self.model, self._settled_query, recipe) if recipe else self._quick_plan
+
+        def solve(task: Stored, resources: "Resources") -> Stored:
+            first, end, share, slicings = task
+            return [slicings, *posteriors(self.model, plan, self._valid[first:end], resources, (share, slicings))]
+
+        return solve
 
     def merge(self, results: Sequence[Stored], run: Run) -> Json:
-        from sepset_core.inference.network import Query
-
-        answers = self._answers(Query(**results[0]["query"]), _whole(results))
+        answers = self._answers(_whole(chain.from_iterable(results)))
         if "cases" not in self.request:
             (answer,) = answers
             if isinstance(answer, SepsetError):
@@ -198,12 +110,13 @@ class Marginals(ExactAnalysis):
             written = to_json({"error": problem_of(answer)} if isinstance(answer, SepsetError) else answer)
             # orjson leaves spare room behind what it writes, which a copy gives back.
             cases.append(orjson.Fragment(bytes(memoryview(written))))
-            run.report(done / len(self._requested))
+            run.report(done / len(self._cases))
         return {"cases": cases}
 
-    def _answers(self, query: "Query", blocks: Iterator["Posteriors"]) -> Iterator[Json | SepsetError]:
+    def _answers(self, blocks: Iterator["Posteriors"]) -> Iterator[Json | SepsetError]:
         from sepset_core.inference.cases import impossible
 
+        query = self._query
         variables, targets, joint = self.model.variables, query.targets.tolist(), query.joint.tolist()
         names, states = variables.names, variables.states
         layout = [(names[target], states[target]) for target in targets]
@@ -211,8 +124,8 @@ class Marginals(ExactAnalysis):
         joint_at = int(variables.sizes[query.targets].sum()) if joint else None
         directed, hidden = isinstance(self.model, BayesianNetwork), "variables" not in self.request
         rows = (row for block in blocks for row in zip(block.log_weights[:, 0].tolist(), block.probabilities))  # noqa: B905
-        for number, request in enumerate(self._requested):
-            if isinstance(case := self._case(number), SepsetError):
+        for case in self._cases:
+            if isinstance(case, SepsetError):
                 yield case
                 continue
             log_weight, row = next(rows)
@@ -221,8 +134,8 @@ class Marginals(ExactAnalysis):
                 continue
             numbers = iter(row[:joint_at].tolist())
             marginals = {name: dict(zip(own, numbers)) for name, own in layout}  # noqa: B905
-            for name in request.get("evidence", ()) if hidden else ():
-                marginals.pop(name, None)
+            for variable in case.states if hidden else ():
+                marginals.pop(names[variable], None)
             answer: Json = {"marginals": marginals}
             if joint:
                 answer["joint"] = axes | {"probabilities": np.ascontiguousarray(row[joint_at:])}
@@ -230,14 +143,63 @@ class Marginals(ExactAnalysis):
                 log_weight = min(log_weight, 0.0) if case.states else 0.0
             yield answer | {"log_evidence" if directed else "log_partition": log_weight}
 
-    def _plan(self, budget: float, run: Run | None) -> "Plan":
+    def _solve_one_by_one(self, task: Stored, resources: "Resources") -> Stored:
+        from sepset_core.inference.marginals import posteriors
+
+        cases, results = self._valid[task[0] : task[1]], []
+        for done, case in enumerate(cases):
+            own = resources.within(done / len(cases), 1 / len(cases))
+            plan = self.plan(self._own_query(case), FULL_SEARCH, own.report)
+            admit(self.priced(plan, plan.seconds_for(1), 0, 0), self.limits)
+            results.append(posteriors(self.model, plan, [case], own))
+        log_weights = np.vstack([result.log_weights[:, :1] for result in results])
+        probabilities = np.vstack([result.probabilities for result in results])
+        return [1, log_weights, probabilities, np.zeros_like(results[0].trees)]
+
+    def _plan(self, budget: float, report: Report) -> "Plan":
+        """Return the plan that the cases share, or else that of the case which observes least."""
+        if self._one_by_one:
+            return self.plan(self._loosest_query, budget, report)
+        if self._quick_plan.final:
+            return self._quick_plan
+        return self.plan(self._settled_query, budget, report, max(1, len(self._valid)))
+
+    def _seconds(self, plan: "Plan", one_by_one: bool) -> float:
+        count = max(1, len(self._valid))
+        return (
+            count * (2 * plan.seconds_for(1) + planning_seconds(self.model)) if one_by_one else plan.seconds_for(count)
+        )
+
+    @cached_property
+    def _quick_plan(self) -> "Plan":
+        count = max(1, len(self._valid))
+        plan = self.plan(self._query, QUICK_SEARCH, cases=count)
+        if plan.final and plan.seconds * count < _WORTH_SETTLING_SECONDS:
+            return plan
+        return self.plan(self._settled_query, QUICK_SEARCH, cases=count)
+
+    @cached_property
+    def _one_by_one(self) -> bool:
+        """Whether the cases observe such different variables that a plan for each is far cheaper than one for all."""
+        shared = self._seconds(self._quick_plan, False)
+        if len(self._valid) < 2 or not len(self._query.weighted) or shared < _WORTH_SETTLING_SECONDS:
+            return False
+        return _WORTH_PLANNING_EACH * self._seconds(self.plan(self._loosest_query, QUICK_SEARCH), True) < shared
+
+    @cached_property
+    def _loosest_query(self) -> "Query":
+        return self._own_query(min(self._valid, key=lambda case: len(case.states)))
+
+    def _own_query(self, case: "Case") -> "Query":
+        from sepset_core.inference.cases import query_for, settled
+
+        return replace(settled(query_for([case], self._query.joint), [case]), targets=self._query.targets)
+
+    @cached_property
+    def _settled_query(self) -> "Query":
         from sepset_core.inference.cases import settled
 
-        plan = self.plan(self._query, QUICK_SEARCH, self._runs)
-        if plan.final and plan.seconds * self._runs < _WORTH_SETTLING_SECONDS:
-            return plan
-        query = settled(self._query, self._valid) if self._valid else self._query
-        return self.plan(query, budget, self._runs, run)
+        return settled(self._query, self._valid) if self._valid else self._query
 
     @cached_property
     def _query(self) -> "Query":
@@ -254,32 +216,21 @@ class Marginals(ExactAnalysis):
         return replace(query, targets=unobserved.nonzero()[0].astype(np.int32))
 
     @cached_property
-    def _requested(self) -> Sequence[Json]:
-        requested: Sequence[Json] = self.request.get("cases", [self.request])
-        return requested
-
-    @cached_property
     def _valid(self) -> list["Case"]:
-        return [case for case in map(self._case, range(len(self._requested))) if not isinstance(case, SepsetError)]
-
-    @property
-    def _runs(self) -> int:
-        return max(1, len(self._requested))
+        return [case for case in self._cases if not isinstance(case, SepsetError)]
 
     @cached_property
-    def _read(self) -> dict[int, "Case | SepsetError"]:
-        return {}
-
-    def _case(self, number: int) -> "Case | SepsetError":
+    def _cases(self) -> list["Case | SepsetError"]:
         """A fault in one of `cases` is that case's answer."""
-        if number not in self._read:
+        if "cases" not in self.request:
+            return [self._read_case(self.request)]
+        cases: list[Case | SepsetError] = []
+        for request in self.request["cases"]:
             try:
-                self._read[number] = self._read_case(self._requested[number])
+                cases.append(self._read_case(request))
             except SepsetError as error:
-                if "cases" not in self.request:
-                    raise
-                self._read[number] = error.with_traceback(None)
-        return self._read[number]
+                cases.append(error.with_traceback(None))
+        return cases
 
     def _read_case(self, request: Json) -> "Case":
         from sepset_core.inference.cases import Case
@@ -296,11 +247,10 @@ class Marginals(ExactAnalysis):
         return Case(read_states(self.model, request.get("evidence", {})), weights)
 
 
-def _whole(results: Sequence[Stored]) -> Iterator["Posteriors"]:
+def _whole(results: Iterator[Stored]) -> Iterator["Posteriors"]:
     """Yield each block of cases with the shares of its slices added up."""
     from sepset_core.inference.marginals import Posteriors, mixed
 
-    remaining = iter(results)
-    for first in remaining:
-        rest = (Posteriors(*result["posteriors"]) for result in islice(remaining, first["shares"] - 1))
-        yield reduce(mixed, rest, Posteriors(*first["posteriors"]))
+    for slicings, *first in results:
+        rest = (Posteriors(*result[1:]) for result in islice(results, slicings - 1))
+        yield reduce(mixed, rest, Posteriors(*first))

@@ -1,18 +1,29 @@
 """The `most-probable` analysis."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from marshmallow import fields
 
 from sepset.analyses.definition import Estimate, Json, Run, Stored
 from sepset.analyses.fields import Evidence, ModelRequest, ModelResult
-from sepset.analyses.inference import FULL_SEARCH, SPRINKLER, ExactAnalysis, part_count, read_states
+from sepset.analyses.inference import (
+    FULL_SEARCH,
+    QUICK_SEARCH,
+    SPRINKLER,
+    DividedAnalysis,
+    Report,
+    read_states,
+    task_count,
+    unheard,
+)
 
 if TYPE_CHECKING:
+    from sepset_core.inference.machine import Resources
     from sepset_core.inference.network import Query
 
 _SECONDS_PER_VARIABLE, _BYTES_PER_VARIABLE = 300e-9, 150
@@ -34,7 +45,7 @@ class MostProbableResult(ModelResult):
     )
 
 
-class MostProbable(ExactAnalysis):
+class MostProbable(DividedAnalysis):
     """The most probable assignment of all variables that agrees with the evidence.
 
     It is exact, and need not give any variable its most probable state. Among equals, the same one is always chosen.
@@ -44,26 +55,27 @@ class MostProbable(ExactAnalysis):
     request_schema, result_schema = MostProbableRequest, MostProbableResult
     examples = ({"model": SPRINKLER, "evidence": {"wet": "yes"}},)
 
-    def cost(self, budget: float, run: Run | None = None) -> Estimate:
-        plan, count = self.plan(self._query, budget, run=run), len(self.model.variables.states)
-        return self.priced(plan, plan.seconds, _SECONDS_PER_VARIABLE * count, _BYTES_PER_VARIABLE * count)
+    def cost(self, budget: float, report: Report = unheard) -> Estimate:
+        plan, count = self.plan(self._query, budget, report), len(self.model.variables.states)
+        return self.priced(plan, plan.seconds_for(1), _SECONDS_PER_VARIABLE * count, _BYTES_PER_VARIABLE * count)
 
     def split(self, run: Run) -> Sequence[Stored]:
-        self.admitted(self.cost(FULL_SEARCH, run))
-        plan = self.plan(self._query, FULL_SEARCH, run=run)
-        recipe, shares = self.recipe(plan), part_count(plan.seconds, plan.slices)
-        return [{"recipe": recipe, "share": [share, shares]} for share in range(shares)]
+        self.admit_final_plan(run.report)
+        plan = self.plan(self._query, FULL_SEARCH, run.report)
+        count = task_count(plan.seconds, plan.slices)
+        return self.parts([[share, count] for share in range(count)], plan)
 
-    def compute(self, part: Stored, run: Run) -> Stored:
+    def solver(self, recipe: Stored) -> Callable[[Stored, "Resources"], Stored]:
         from sepset_core.inference.most_probable import most_probable
+        from sepset_core.inference.planning import restore_plan
 
-        plan = self.restored(self._query, part["recipe"])
-        return list(most_probable(plan, self.resources(run), tuple(part["share"])))
+        plan = restore_plan(self.model, self._query, recipe) if recipe else self.plan(self._query, QUICK_SEARCH)
+        return lambda share, resources: list(most_probable(plan, resources, tuple(share)))
 
     def merge(self, results: Sequence[Stored], run: Run) -> Json:
         from sepset_core.inference.cases import impossible
 
-        log_weight, chosen = max(results, key=lambda result: result[0])
+        log_weight, chosen = max(chain.from_iterable(results), key=lambda result: result[0])
         if log_weight == -math.inf:
             raise impossible(self._query)
         variables = self.model.variables

@@ -11,7 +11,14 @@ from marshmallow import fields
 
 from sepset.analyses.definition import Estimate, Finished, Json, Output, Run, Stored
 from sepset.analyses.fields import Choice, Evidence, ModelRequest, ModelResult, Names, Seed, Whole
-from sepset.analyses.inference import FULL_SEARCH, SPRINKLER, ExactAnalysis, read_states
+from sepset.analyses.inference import (
+    FULL_SEARCH,
+    SPRINKLER,
+    ExactAnalysis,
+    Report,
+    read_states,
+    unheard,
+)
 from sepset.encoding import csv_lines, to_json
 from sepset_core.arrays import Indices, starts_of
 from sepset_core.errors import InvalidRequest
@@ -74,10 +81,10 @@ class Sample(ExactAnalysis):
     outputs: ClassVar = {"csv": Output("The samples, with a row of names above them", "text/csv", _csv)}
     examples = ({"model": SPRINKLER, "count": 5, "evidence": {"wet": "yes"}, "seed": 1},)
 
-    def cost(self, budget: float, run: Run | None = None) -> Estimate:
+    def cost(self, budget: float, report: Report = unheard) -> Estimate:
         from sepset_core.inference.sampling import sampling_seconds
 
-        plan, count, as_json = self.plan(self._query, budget, run=run), self.request["count"], self._as_json
+        plan, count, as_json = self.plan(self._query, budget, report), self.request["count"], self._as_json
         states = self.model.variables.states
         cells, answer_bytes = count * len(self.columns), count * (4 * len(self.columns) + 24)
         if as_json:
@@ -91,8 +98,8 @@ class Sample(ExactAnalysis):
     def compute(self, part: Stored, run: Run) -> Stored:
         from sepset_core.inference.sampling import sample
 
-        self.admitted(self.cost(FULL_SEARCH, run))
-        plan, count, seed = self.plan(self._query, FULL_SEARCH, run=run), self.request["count"], self.request["seed"]
+        self.admit_final_plan(run.report)
+        plan, count, seed = self.plan(self._query, FULL_SEARCH, run.report), self.request["count"], self.request["seed"]
         samples = sample(self.model, plan, self.columns, count, seed, self.resources(run))
         length = max(1, _BLOCK_CELLS // len(self.columns))
         blocks = [samples[first : first + length] for first in range(0, count, length)]
