@@ -6,7 +6,7 @@ import pytest
 from pytest import approx
 
 from sepset.analyses.data_check import DataCheck
-from sepset_core.errors import UnknownVariable
+from sepset_core.errors import InvalidRequest, TooLarge, UnknownVariable
 from sepset_core.models import build_model
 from tests.asking import Asked
 from tests.core.independence.oracles import Case, document, subsets
@@ -112,3 +112,10 @@ def test_every_observed_variable_needs_a_column():
     assert check(document("a>b b>third third>d", latent=["third"]), chain())["tested"] == 1
     with pytest.raises(UnknownVariable, match="no variable 'thrid'"):
         check(model, chain(), columns={"thrid": "c"})
+
+
+def test_a_level_that_cannot_be_reached_is_refused():
+    with pytest.raises(InvalidRequest, match="alpha"):
+        check(document("a>b c>d"), chain(), alpha=1e-320)
+    with pytest.raises(TooLarge, match="larger 'alpha'"):
+        check(document("a>b c>d"), chain(5000), alpha=1e-9, test="nearest-neighbors")

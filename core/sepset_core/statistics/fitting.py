@@ -47,7 +47,7 @@ class FittedTable:
 
 def network_to_fit(model: Model) -> BayesianNetwork:
     if not isinstance(model, BayesianNetwork):
-        raise UnsupportedModel(f"Only a bayesian_network can be fitted, not a {model.kind}; convert the model first.")
+        raise UnsupportedModel(f"Only a bayesian_network can be fitted; convert this {model.kind} model first.")
     if (latent := np.flatnonzero(model.variables.latent)).size:
         raise UnsupportedModel(
             f"The tables of the hidden {listed(model.variables.named(latent))} cannot be counted from data; "

@@ -186,7 +186,7 @@ class Battery:
     def _costs(self) -> Floats:
         """The seconds that each question takes. The constants come from timings of each method."""
         kinds = [self._misfits, self._are_tables, self.tests == CORRELATION]
-        costs = np.select(kinds, [4e-6, self._table_costs(), self._correlation_costs()], self._neighbor_costs())
+        costs: Floats = np.select(kinds, [4e-6, self._table_costs(), self._correlation_costs()], self._neighbor_costs())
         return costs + 1e-6
 
     def _table_costs(self) -> Floats:
@@ -213,7 +213,7 @@ class Battery:
     def _neighbor_costs(self) -> Floats:
         rows, most = min(self._rows, self.neighbors.max_rows), self.neighbors.permutations
         # Between the shuffles that independent columns need, and all of them.
-        shuffles = 10 + np.sqrt(most * min(most, 5 * ENOUGH_EXCEEDING))
+        shuffles = 10 + max(np.sqrt(most * min(most, 5.0 * ENOUGH_EXCEEDING)), most / 4)
         given = np.minimum(self.questions.lengths[:, 2], 6)
         costs: Floats = 5e-3 + shuffles * rows * (2e-7 + 1.5e-10 * rows * (1 + given / 2))
         return costs

@@ -29,10 +29,7 @@ def number(description: str, **options: Any) -> fields.Float:
 
 
 def fraction(description: str, default: float) -> fields.Float:
-    """A number strictly between 0 and 1."""
-    return number(
-        description, load_default=default, validate=validate.Range(0, 1, min_inclusive=False, max_inclusive=False)
-    )
+    return number(description, load_default=default, validate=validate.Range(1e-9, 1, max_inclusive=False))
 
 
 class ColumnNames(fields.Field[dict[str, str]]):
@@ -128,9 +125,8 @@ def reason_of(finding: Any, columns: Sequence[Column]) -> str:
 def described(findings: Findings, statements: Iterable[Sequence[Any]], columns: Sequence[Column]) -> list[Json]:
     """Return each finding as `FindingSchema` has it. NaN will be written as null."""
     tests, methods, rows = (findings[name].astype(np.int64).tolist() for name in ("test", "method", "rows"))
-    is_whole = (findings["df"] % 1 == 0).all()
     numbers = [findings[name].tolist() for name in ("statistic", "p_value", "measure")]
-    df = (findings["df"].astype(np.int64) if is_whole else findings["df"]).tolist()
+    df = [int(freedom) if freedom.is_integer() else freedom for freedom in findings["df"].tolist()]
     measures = ["correlation" if test == CORRELATION else "mutual_information" for test in range(len(TESTS))]
     results = [
         {
