@@ -25,7 +25,7 @@ def instances() -> Iterator[Instance]:
     families: dict[str, Callable[[], Model]] = {
         "10×10 grid": lambda: grid(10),
         "constraints on 70 variables": lambda: nearest_neighbors(70, 5, (2, 4)),
-        "segmentation of 230 regions": lambda: nearest_neighbors(230, 6, (2,)),
+        "segmentation of 230 regions": lambda: nearest_neighbors(230, 5, (2,)),
         "two full layers of 18": lambda: _pairwise([2] * 36, list(itertools.product(range(18), range(18, 36)))),
         "20×20 grid": lambda: grid(20),
     }

@@ -3,6 +3,7 @@
 Sepset's time includes checking the request and naming the answer's variables and states; pyAgrum's ends at its tables.
 """
 
+import gc
 import statistics
 import tracemalloc
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -35,7 +36,6 @@ NETWORKS = {
 # pyAgrum takes most of a minute for munin1, and more than 10 GB for link.
 HARDEST = ("munin1", "link")
 _WIDEST_FOR_PYAGRUM = 23
-_BUDGET = 0.2
 _fresh_limits = (Limits(4 << 30, 86_400 + number) for number in count())
 
 
@@ -44,7 +44,7 @@ def cold() -> Iterator[Row]:
     yield from _with_mean(rows, "cold")
     for name in HARDEST:
         ask = partial(_ask, network(name), evidence=_leaf_cases(name, 1)[0])
-        yield Row(f"{name}, ten leaves observed, cold", seconds(ask, _BUDGET))
+        yield Row(f"{name}, ten leaves observed, cold", _seconds(ask))
         tracemalloc.start()
         ask()
         yield Row(f"{name}, peak memory", tracemalloc.get_traced_memory()[1] / 2**20, unit="MiB")
@@ -57,10 +57,9 @@ def warm_through_http() -> Iterator[Row]:
     def race(api: Any, name: str) -> Row:
         model, cases = network(name), _leaf_cases(name, NETWORKS[name])
         body = to_json({"model": api.push(model.document()), "cases": [{"evidence": case} for case in cases]})
-        found = orjson.loads(_post(api, body))["cases"]
-        _check(found[-1], _posteriors(_engines(model)[0](), model, cases[-1]))
-        ours = seconds(partial(_post, api, body), _BUDGET) / len(cases)
-        return Row(f"{name}, a case of {len(cases):,} through HTTP", ours, "pyAgrum", _warm_peer(model, cases))
+        theirs = _warm_peer(model, cases, orjson.loads(_post(api, body))["cases"][-1])
+        ours = _seconds(partial(_post, api, body), 0.3) / len(cases)
+        return Row(f"{name}, a case of {len(cases):,} through HTTP", ours, "pyAgrum", theirs)
 
     with service() as api:
         yield from _with_mean((race(api, name) for name in NETWORKS), "warm")
@@ -70,9 +69,11 @@ def pruned() -> Iterator[Row]:
     """Where pruning decides: the mean and the worst network for each kind of question."""
 
     def target(name: str, observed: bool) -> Row:
+        """The mean over four targets, from the top of the network to its bottom."""
         model, evidence = network(name), _leaf_cases(name, 1)[0] if observed else {}
         names = [each for each in model.variables.named(model.graph.order) if each not in evidence]
-        return _race(name, model, evidence, [names[2 * len(names) // 3]])
+        rows = [_race(name, model, evidence, [names[eighth * len(names) // 8]]) for eighth in (1, 3, 5, 7)]
+        return Row(name, statistics.mean(row.ours for row in rows), "pyAgrum", statistics.mean(map(_theirs, rows)))
 
     yield from _summary([target(name, True) for name in NETWORKS], "one target, ten leaves observed")
     yield from _summary([target(name, False) for name in (*NETWORKS, *HARDEST)], "one target, no evidence")
@@ -81,29 +82,29 @@ def pruned() -> Iterator[Row]:
 
 def changing_evidence() -> Iterator[Row]:
     """Each request observes ten other variables. Sepset plans each one anew; pyAgrum keeps its engine."""
-    rows = []
-    for name in NETWORKS:
+
+    def race(name: str) -> Row:
         model, random = network(name), np.random.default_rng(0)
-        cases = [
-            {each: case[each] for each in random.permutation(list(case))[:10].tolist()} for case in _samples(name, 3)
-        ]
-        ours = seconds(lambda: [_ask(model, evidence=case) for case in cases], _BUDGET)  # noqa: B023
-        rows.append(Row(name, ours / len(cases), "pyAgrum", _warm_peer(model, cases, turns=len(cases))))
-    yield from _summary(rows, "other variables observed each time")
+        first, last = (
+            {each: case[each] for each in random.permutation(list(case))[:10].tolist()} for case in _samples(name, 2)
+        )
+        upcoming = cycle([first, last])
+        theirs = _warm_peer(model, [first, last], _ask(model, evidence=last))
+        return Row(name, _seconds(lambda: _ask(model, evidence=next(upcoming))), "pyAgrum", theirs)
+
+    yield from _summary([race(name) for name in NETWORKS], "other variables observed each time")
 
 
 def markov_networks() -> Iterator[Row]:
-    import pyagrum
-
     for name, model, evidence in instances():
         job, found = f"{name}, cold", _ask(model, evidence=evidence)
-        ours = seconds(partial(_ask, model, evidence=evidence), _BUDGET)
-        theirs = _as_pyagrum(model)
-        sizes, cliques = model.variables.sizes, pyagrum.ShaferShenoyMRFInference(theirs).junctionTree()
-        if max(np.log2(sizes[list(cliques.clique(each))]).sum() for each in cliques.nodes()) > _WIDEST_FOR_PYAGRUM:
+        ours, engine = _seconds(partial(_ask, model, evidence=evidence)), _engines(model)[0]()
+        engine.setEvidence({variable: int(state) for variable, state in evidence.items()})
+        cliques, bits = engine.junctionTree(), np.log2(model.variables.sizes)
+        if max(bits[list(cliques.clique(each))].sum() for each in cliques.nodes()) > _WIDEST_FOR_PYAGRUM:
             yield Row(job, ours, f"pyAgrum not run: it needs a table of over 2^{_WIDEST_FOR_PYAGRUM} entries")
-            continue
-        yield Row(job, ours, "pyAgrum", _cold_peer(model, evidence, None, found))
+        else:
+            yield Row(job, ours, "pyAgrum", _cold_peer(model, evidence, None, found))
 
 
 def second_core() -> Iterator[Row]:
@@ -112,10 +113,11 @@ def second_core() -> Iterator[Row]:
         for name in ("barley", "munin", "munin1", "link")
     ]
     limits = next(_fresh_limits)
+    jobs += [(f"{name}, one case", network(name), {"evidence": _leaf_cases(name, 1)[0]}) for name in HARDEST]
     for job, model, request in [*jobs, ("22×22 grid, one case", grid(22), {})]:
         one, two = (partial(_ask, model, limits=limits, threads=threads, **request) for threads in (1, 2))
         assert to_json(one()) == to_json(two())
-        yield Row(f"{job}, two threads", seconds(two, _BUDGET), "one thread", seconds(one, _BUDGET))
+        yield Row(f"{job}, two threads", _seconds(two, 0.5), "one thread", _seconds(one, 0.5))
 
 
 def _ask(
@@ -155,32 +157,39 @@ def _leaf_cases(name: str, number: int) -> list[Evidence]:
 def _race(job: str, model: Model, evidence: Evidence, targets: list[str] | None = None) -> Row:
     ask = partial(_ask, model, evidence=evidence, **({"variables": targets} if targets else {}))
     theirs = _cold_peer(model, evidence, targets, ask())
-    return Row(job, seconds(ask, _BUDGET / 2), "pyAgrum", theirs)
+    return Row(job, _seconds(ask), "pyAgrum", theirs)
 
 
 def _cold_peer(model: Model, evidence: Evidence, targets: list[str] | None, found: Json) -> float:
-    def run(start: Callable[[], Any]) -> None:
-        engine = start()
-        for target in targets or ():
-            engine.addTarget(target)
-        answers.append((engine, _posteriors(engine, model, evidence, targets)))
-        del answers[:-1]
+    def time(start: Callable[[], Any]) -> float:
+        latest = {}
 
-    answers: list[tuple[Any, Json]] = []
-    times = []
-    for start in _engines(model):
-        times.append(seconds(partial(run, start), _BUDGET / 4))
-        _check(found, answers.pop()[1])
-    return min(times)
+        def run() -> None:
+            engine = latest["engine"] = start()
+            for target in targets or ():
+                engine.addTarget(target)
+            latest["answer"] = _posteriors(engine, model, evidence, targets)
+
+        taken = _seconds(run)
+        _check(found, latest["answer"])
+        return taken
+
+    return min(map(time, _engines(model)))
 
 
-def _warm_peer(model: Model, cases: Sequence[Evidence], turns: int = 1) -> float:
-    def time(engine: Any) -> float:
-        _posteriors(engine, model, cases[-1])
-        upcoming = cycle(cases)
-        return seconds(lambda: [_posteriors(engine, model, next(upcoming)) for _ in range(turns)], _BUDGET / 4) / turns
+def _warm_peer(model: Model, cases: Sequence[Evidence], last_found: Json) -> float:
+    def time(start: Callable[[], Any]) -> float:
+        engine, upcoming = start(), cycle(cases)
+        _check(last_found, _posteriors(engine, model, cases[-1]))
+        return _seconds(lambda: _posteriors(engine, model, next(upcoming)))
 
-    return min(time(start()) for start in _engines(model))
+    return min(map(time, _engines(model)))
+
+
+def _seconds(work: Callable[[], object], budget: float = 0.03) -> float:
+    """The networks that have been loaded are many objects, and collecting those is no part of either side's work."""
+    gc.freeze()
+    return seconds(work, budget)
 
 
 def _engines(model: Model) -> list[Callable[[], Any]]:
@@ -247,15 +256,18 @@ def _with_mean(rows: Iterable[Row], kind: str) -> Iterator[Row]:
 
 
 def _summary(rows: Sequence[Row], kind: str) -> Iterator[Row]:
-    worst = min(rows, key=lambda row: (row.theirs or 0) / row.ours)
+    worst = min(rows, key=lambda row: _theirs(row) / row.ours)
     yield _mean(rows, kind)
     yield Row(f"{kind}: the closest, {worst.job}", worst.ours, worst.peer, worst.theirs)
 
 
+def _theirs(row: Row) -> float:
+    assert row.theirs is not None
+    return row.theirs
+
+
 def _mean(rows: Sequence[Row], kind: str) -> Row:
-    ours, theirs = (
-        statistics.geometric_mean(times) for times in zip(*((row.ours, row.theirs) for row in rows), strict=True)
-    )
+    ours, theirs = statistics.geometric_mean(row.ours for row in rows), statistics.geometric_mean(map(_theirs, rows))
     return Row(f"{kind}: geometric mean of {len(rows)} networks", ours, "pyAgrum", theirs)
 
 

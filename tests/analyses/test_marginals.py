@@ -114,6 +114,16 @@ def test_a_faulty_case_fails_alone():
     assert ask("marginals", model=COPY, cases=[])["cases"] == []
 
 
+def test_cases_write_any_name_as_a_single_request_does():
+    names = ['100%s "of", it', "%", "\\u{ü}\n"]
+    model = {"kind": "markov_network", "variables": [{"name": name, "states": names} for name in names]}
+    cases = [{"evidence": dict.fromkeys(names[:count], "%")} for count in range(4)]
+    for more in ({}, {"joint": names[:1]}, {"variables": []}, {"variables": names[::-1]}):
+        alone = [ask("marginals", model=model, **case, **more) for case in cases]
+        together = ask("marginals", model=model, cases=cases, **more)["cases"]
+        assert [each["marginals"] for each in together] == [each["marginals"] for each in alone]
+
+
 def test_named_variables_come_in_the_order_asked_even_if_observed():
     answer = ask("marginals", model=PAIR, evidence={"1": "1"}, variables=["1", "0", "1"])
     assert list(answer["marginals"].items()) == [("1", {"0": 0, "1": 1}), ("0", approx({"0": 6 / 38, "1": 32 / 38}))]

@@ -37,7 +37,7 @@ _LANES = _Lanes("InferenceLanes")
 _DOUBLES = types.CPointer(types.float64)
 
 
-@register_model(_Lanes)  # type: ignore[untyped-decorator]
+@register_model(_Lanes)
 class _LanesModel(models.PrimitiveModel):  # type: ignore[misc]
     def __init__(self, manager: Any, lanes: Any) -> None:
         super().__init__(manager, lanes, _VECTOR)

@@ -17,7 +17,7 @@ from sepset_core.inference.planning import Contraction, Plan
 from sepset_core.models import Model
 
 _BLOCK_SECONDS, _BLOCK_ENTRIES = 0.02, 1 << 20
-_BLOCKS_PER_BATCH = 64
+_BLOCKS_PER_BATCH, _LONGEST_BLOCK_SECONDS = 64, 0.25
 
 
 class Posteriors(NamedTuple):
@@ -68,7 +68,7 @@ def mixed(first: Posteriors, second: Posteriors) -> Posteriors:
 class _Runner:
     """Runs one tree in blocks that the plan alone fixes: of cases, or of one case's slices.
 
-    Threads take a block each if their buffers fit in memory side by side, and otherwise share each long step.
+    Threads take a block each if blocks are short and their buffers fit side by side, or else share each long step.
     """
 
     def __init__(
@@ -96,7 +96,8 @@ class _Runner:
     def _results(self) -> Generator[Posteriors, None, None]:
         program, resources = self._contraction.program, self._resources
         blocks, threads = product(self._case_blocks, self._slice_blocks), resources.threads
-        if threads == 1 or self._count < 2 * threads or threads * program.buffer_length * 8 > resources.memory_bytes:
+        side_by_side = threads * self._contraction.tree.memory_bytes <= resources.memory_bytes
+        if threads == 1 or self._count < 2 * threads or not side_by_side or program.seconds > _LONGEST_BLOCK_SECONDS:
             machine = Machine(program, threads=threads)
             yield from self._counted(self._run_block(machine, *block, self._report) for block in blocks)
             return
@@ -107,9 +108,12 @@ class _Runner:
                 local.machine = Machine(program)
             return self._run_block(local.machine, *block, no_tick)
 
-        with ThreadPoolExecutor(threads) as pool:
+        pool = ThreadPoolExecutor(threads)
+        try:
             while batch := list(islice(blocks, _BLOCKS_PER_BATCH)):
                 yield from self._counted(pool.map(run_block, batch))
+        finally:
+            pool.shutdown(cancel_futures=True)
 
     def _counted(self, results: Iterable[Posteriors]) -> Iterator[Posteriors]:
         for result in results:

@@ -13,7 +13,7 @@ from sepset_core.inference.network import Network, Query, ancestors, build_netwo
 from sepset_core.inference.ordering import MAX_CLIQUE_BITS
 from sepset_core.inference.program import Program, compile_tree
 from sepset_core.inference.search import SECONDS_PER_FRESH_BYTE, Effort, Search
-from sepset_core.inference.tree import Tree
+from sepset_core.inference.tree import Tree, program_bytes
 from sepset_core.models import BayesianNetwork, IsingModel, Model
 
 _PER_VARIABLE, _PER_SCANNED_ENTRY, _PER_TREE = 1e-6, 8e-9, 150e-6
@@ -35,6 +35,10 @@ class Contraction:
     @cached_property
     def program(self) -> Program:
         return compile_tree(self.network, self.tree)
+
+    @property
+    def nbytes(self) -> int:
+        return program_bytes(len(self.tree.children), len(self.network.sizes), self.tree.memory_bytes)
 
     def slices(self, share: tuple[int, int]) -> range:
         """Return the i-th of n shares of the slices, for `share` = (i, n)."""
@@ -64,10 +68,9 @@ class Plan:
     seconds: float
     final: bool
 
-    @cached_property
+    @property
     def memory_bytes(self) -> int:
-        """For the largest buffer, and the plan itself."""
-        return max([each.tree.memory_bytes for each in self.contractions], default=0) + self._own_bytes
+        return max([each.tree.memory_bytes for each in self.contractions], default=0)
 
     @property
     def slices(self) -> int:
@@ -80,11 +83,8 @@ class Plan:
     @property
     def nbytes(self) -> int:
         """What a cache of plans keeps alive, the model's tables included."""
-        return self._own_bytes + sum(each.network.factors.values.nbytes for each in self.contractions[:1])
-
-    @cached_property
-    def _own_bytes(self) -> int:
-        return sum(each.tree.plan_bytes + 48 * len(each.network.sizes) for each in self.contractions)
+        own = sum([each.nbytes for each in self.contractions])
+        return own + sum(each.network.factors.values.nbytes for each in self.contractions[:1])
 
     def seconds_for(self, cases: int) -> float:
         steps = sum([len(each.tree.children) for each in self.contractions])
@@ -110,7 +110,7 @@ def make_plan(model: Model, query: Query, effort: Effort) -> Plan:
     """Plan a question within `effort`. Raises if the model has no numbers, or numbers that doubles cannot hold."""
     if _is_wide_lattice(model, len(query.observed)):
         return Plan(query, (), math.inf, final=True)
-    if not effort.affords(_PER_VARIABLE * len(model.variables)):
+    if model.has_numbers and not effort.affords(_PER_VARIABLE * len(model.variables)):
         return Plan(query, (), 10 * _PER_VARIABLE * len(model.variables), final=False)
     in_logs = _typical_log(model, query)
     starts = [] if len(query.joint) and not len(query.targets) else _split(model, _without_joint(query), effort)

@@ -41,13 +41,6 @@ class Tree:
     seconds: float
     memory_bytes: int
 
-    @property
-    def plan_bytes(self) -> int:
-        """Roughly the size of the tree and its program, without the tables that a run fills."""
-        return (
-            2 * self.scopes.nbytes + 300 * len(self.children) + min(self.memory_bytes // 50, 3000 * len(self.children))
-        )
-
 
 class Draft:
     """A tree that is still being improved. Row `i` of `scopes` has its length, and then the variables of node `i`."""
@@ -69,8 +62,9 @@ class Draft:
 
     @property
     def memory_bytes(self) -> float:
-        """At least what `program` lays out: every table, its padding, and room for the largest step to work in."""
-        return 8 * (self._all_entries * 1.01 + 2 * self._largest + 16 * WIDTH * (2 + math.sqrt(self._largest)))
+        """At least the buffer that `program` lays out, with room for the largest step to work in, and the program."""
+        entries = self._all_entries * 1.01 + 2 * self._largest + 16 * WIDTH * (2 + math.sqrt(self._largest))
+        return 8 * entries + program_bytes(len(self.children), len(self.sizes), 8 * entries)
 
     def anneal(self, temperatures: Floats, seed: int) -> None:
         """Try one rotation at every node for each temperature."""
@@ -108,6 +102,11 @@ class Draft:
     def _reprice(self) -> None:
         totals = _price_all(self.children, self.scopes, self.sizes, self.entries, self.prices)
         self._slice_seconds, self._all_entries, self._largest = totals
+
+
+def program_bytes(steps: int, variables: int, buffer_bytes: float) -> int:
+    """Roughly the size of a tree and its program, without the tables that a run fills."""
+    return int(400 * steps + 48 * variables + min(buffer_bytes / 50, 3000 * steps))
 
 
 @kernel

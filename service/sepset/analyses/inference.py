@@ -48,7 +48,7 @@ def read_states(model: Model, evidence: Mapping[str, str]) -> dict[int, int]:
 
 def planning_seconds(model: Model) -> float:
     """Roughly what it takes to plan one more small question."""
-    return 250e-6 + 0.3e-6 * len(model.variables)
+    return 200e-6 + 0.1e-6 * len(model.variables)
 
 
 def task_count(seconds: float, most: int) -> int:

@@ -1,11 +1,11 @@
 """The `marginals` analysis."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, reduce
 from itertools import chain, combinations, islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import orjson
@@ -28,8 +28,10 @@ from sepset.analyses.marginals_schemas import MarginalsRequest, MarginalsResult
 from sepset.analyses.running import admit
 from sepset.encoding import to_json
 from sepset.problems import problem_of
+from sepset_core.arrays import Floats
 from sepset_core.errors import InvalidRequest, SepsetError, listed, shown
 from sepset_core.models import BayesianNetwork
+from sepset_core.models.variables import Variables
 
 if TYPE_CHECKING:
     from sepset_core.inference.cases import Case
@@ -38,7 +40,10 @@ if TYPE_CHECKING:
     from sepset_core.inference.network import Query
     from sepset_core.inference.planning import Plan
 
-_PER_CASE, _PER_VARIABLE, _PER_NUMBER = 8e-6, 250e-9, 90e-9
+Writer = Callable[[Floats, Collection[int]], Any]
+"""Takes the targets' probabilities and the variables to leave out, and returns the `marginals` of an answer."""
+
+_PER_CASE, _PER_VARIABLE, _PER_NUMBER = 8e-6, 100e-9, 90e-9
 _BYTES_PER_NUMBER, _BYTES_PER_OBJECT = 80, 400
 # Past this, a plan for the very states that were observed repays a search that no other request can share.
 _WORTH_SETTLING_SECONDS = 0.02
@@ -116,13 +121,11 @@ class Marginals(DividedAnalysis):
     def _answers(self, blocks: Iterator["Posteriors"]) -> Iterator[Json | SepsetError]:
         from sepset_core.inference.cases import impossible
 
-        query = self._query
-        variables, targets, joint = self.model.variables, query.targets.tolist(), query.joint.tolist()
-        names, states = variables.names, variables.states
-        layout = [(names[target], states[target]) for target in targets]
-        axes = {"variables": [names[each] for each in joint], "states": [states[each] for each in joint]}
-        joint_at = int(variables.sizes[query.targets].sum()) if joint else None
-        directed, hidden = isinstance(self.model, BayesianNetwork), "variables" not in self.request
+        query, variables = self._query, self.model.variables
+        joint, joint_at = query.joint.tolist(), int(variables.sizes[query.targets].sum())
+        axes = {"variables": variables.named(query.joint), "states": [variables.states[each] for each in joint]}
+        directed, hide_observed = isinstance(self.model, BayesianNetwork), "variables" not in self.request
+        write = (_text_writer if "cases" in self.request else _object_writer)(variables, query.targets.tolist())
         rows = (row for block in blocks for row in zip(block.log_weights[:, 0].tolist(), block.probabilities))  # noqa: B905
         for case in self._cases:
             if isinstance(case, SepsetError):
@@ -132,11 +135,9 @@ class Marginals(DividedAnalysis):
             if log_weight == -math.inf:
                 yield impossible(query)
                 continue
-            numbers = iter(row[:joint_at].tolist())
-            marginals = {name: dict(zip(own, numbers)) for name, own in layout}  # noqa: B905
-            for variable in case.states if hidden else ():
-                marginals.pop(names[variable], None)
-            answer: Json = {"marginals": marginals}
+            answer: Json = {
+                "marginals": write(np.ascontiguousarray(row[:joint_at]), case.states if hide_observed else {})
+            }
             if joint:
                 answer["joint"] = axes | {"probabilities": np.ascontiguousarray(row[joint_at:])}
             if directed and not case.weights:
@@ -245,6 +246,39 @@ class Marginals(DividedAnalysis):
                 raise InvalidRequest(f"The likelihoods of {shown(name)} lack {listed(missing)}; weigh every state.")
             weights[variable] = [given[state] for state in states]
         return Case(read_states(self.model, request.get("evidence", {})), weights)
+
+
+def _object_writer(variables: Variables, targets: list[int]) -> Writer:
+    def write(row: Floats, hidden: Collection[int]) -> Json:
+        numbers, names, states = iter(row.tolist()), variables.names, variables.states
+        marginals = {names[target]: dict(zip(states[target], numbers, strict=False)) for target in targets}
+        for variable in hidden:
+            marginals.pop(names[variable], None)
+        return marginals
+
+    return write
+
+
+def _text_writer(variables: Variables, targets: list[int]) -> Writer:
+    """Fill in a JSON template, which is twice as fast as building objects, leaving out what each case observes."""
+
+    def quoted(name: str) -> bytes:
+        return to_json(name).replace(b"%", b"%%")
+
+    def piece(target: int) -> bytes:
+        states = b",".join([quoted(state) + b":%b" for state in variables.states[target]])
+        return b",%b:{%b}" % (quoted(variables.names[target]), states)
+
+    pieces = {target: piece(target) for target in targets}
+    whole = b"".join(pieces.values())
+
+    def write(row: Floats, hidden: Collection[int]) -> orjson.Fragment:
+        skipped = {each: b"%.0b" * len(variables.states[each]) for each in hidden if each in pieces}
+        template = b"".join((pieces | skipped).values()) if skipped else whole
+        numbers = tuple(to_json(row)[1:-1].split(b",")) if targets else ()
+        return orjson.Fragment(b"{%b}" % (template % numbers)[1:])
+
+    return write
 
 
 def _whole(results: Iterator[Stored]) -> Iterator["Posteriors"]:
