@@ -9,6 +9,7 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,7 @@ from benchmarks.load import Wire, latencies
 from benchmarks.service import service
 from benchmarks.timing import Row, seconds
 from sepset.analyses.running import definition_of
-from sepset.jobs import records
+from sepset.jobs import ending, records
 from sepset.jobs.claims import claim_next
 from sepset.jobs.queue import JobQueue
 from sepset.jobs.submission import Terms, ask
@@ -93,7 +94,7 @@ def million_finished_jobs() -> Iterator[Row]:
             _add_finished_jobs(large, 1_000_000)
             for work, operation in _operations().items():
                 # Taking turns keeps a disk that is still busy from counting against one side.
-                rounds = [[seconds(lambda: operation(each), most=20) for each in (large, small)] for _ in range(5)]  # noqa: B023
+                rounds = [[seconds(partial(operation, each), 60, 20) for each in (large, small)] for _ in range(5)]
                 ours, theirs = map(statistics.median, zip(*rounds, strict=True))
                 yield Row(f"{work} with a million finished jobs, {name}", ours, "with a thousand", theirs)
 
@@ -146,10 +147,16 @@ def _operations() -> dict[str, Any]:
             for wanted in ({}, {"state": "queued"}, {"state": "failed"}, {"analysis": "blanket"}):
                 records.listing(queue.database, caller, 50, **wanted)
 
-    request = QUESTION | {"model": CHAIN}
+    def submit(queue: JobQueue) -> Any:
+        return ask(queue, definition_of("independence"), QUESTION | {"model": CHAIN}, Terms("ann"), as_job=True)
+
+    def withdraw(queue: JobQueue) -> None:
+        ending.remove(queue.database, ADMIN, ending.cancel(queue.database, ADMIN, submit(queue).id).id)
+
     return {
-        "submitting": lambda queue: ask(queue, definition_of("independence"), request, Terms("ann"), as_job=True),
-        "claiming and finishing": lambda queue: claim_next(queue, "worker").finish_job([b"{}"], None),
+        "submitting": submit,
+        "claiming and finishing": lambda queue: claim_next(queue, "worker").finish_job([b"{}"], records.Answer()),
+        "submitting, cancelling and deleting": withdraw,
         "listing by eight filters": listings,
     }
 

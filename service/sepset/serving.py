@@ -3,6 +3,7 @@
 import fcntl
 import json
 import os
+import resource
 import shlex
 import socket
 import sys
@@ -25,6 +26,8 @@ from sepset.store.migration import migrate
 from sepset.supervisor import follow_parent, supervise
 from sepset.web import sign_in_link
 from sepset_workers.group import job_duties, prepare_to_fork
+
+MAX_CONNECTIONS = 30_000
 
 
 def run_service(settings: Settings, host: str, port: int, workers: int, examples: bool) -> None:
@@ -62,6 +65,10 @@ def serve_http(app: Any, address: str, port: int) -> None:
         follow_parent()
         return app
 
+    # The usual limit of about a thousand would let one client's idle connections shut out everyone else.
+    usual, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with suppress(ValueError):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(usual, min(2 * MAX_CONNECTIONS, most)), most))
     server = Granian(
         "sepset",
         address,
@@ -70,6 +77,7 @@ def serve_http(app: Any, address: str, port: int) -> None:
         http=HTTPModes.http1,
         websockets=False,
         blocking_threads=SERVER_THREADS,
+        backpressure=MAX_CONNECTIONS,
         workers_kill_timeout=3,
         log_enabled=False,
     )

@@ -12,7 +12,7 @@ from sepset.analyses.definition import Analysis, Stored
 from sepset.analyses.running import Prepared, admit
 from sepset.encoding import to_json
 from sepset.jobs.claims import ClaimLost, description_name, result_name
-from sepset.jobs.records import MERGE, SPLIT, Job
+from sepset.jobs.records import MERGE, SPLIT, Answer, Job
 from sepset.jobs.results import prepared_of
 from sepset.problems import InternalError, problem_of
 from sepset.store.database import OUTAGES, Database
@@ -85,11 +85,15 @@ def _step(attempt: Attempt, prepared: Prepared) -> None:
 
 def _merge(attempt: Attempt, analysis: Analysis, results: Sequence[Stored], prepared: Prepared) -> None:
     attempt.step, job = MERGE, attempt.claim.job
-    answer = analysis.merge(results, attempt)
-    # A schedule asks whether the answer changed, and neither a new version nor a new job's links make it so.
-    digest = hashlib.sha256(to_json(answer).replace(job.id.encode(), b"")).hexdigest() if job.schedule_id else None
-    result = to_json(answer | prepared.sources)
-    attempt.persist(lambda: attempt.claim.finish_job([result], digest))
+    merged, answer = analysis.merge(results, attempt), Answer()
+    if job.schedule_id:
+        # Neither a new version nor a new job's links make it a different answer.
+        plain = to_json(merged).replace(job.id.encode(), b"")
+        answer = Answer(
+            hashlib.sha256(plain).hexdigest(), analysis.gate(orjson.loads(plain)) if analysis.gate else None
+        )
+    result = to_json(merged | prepared.sources)
+    attempt.persist(lambda: attempt.claim.finish_job([result], answer))
 
 
 class _PartResults(Sequence[Stored]):

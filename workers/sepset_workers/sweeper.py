@@ -10,6 +10,7 @@ from sqlalchemy import select
 from sepset.jobs.claims import reclaim
 from sepset.jobs.ending import DeadlinePassed, abort, erase
 from sepset.jobs.queue import JobQueue
+from sepset.jobs.records import BATCH
 from sepset.jobs.schedules import fire_due
 from sepset.problems import problem_of
 from sepset.store.blobs import drop_abandoned
@@ -40,14 +41,17 @@ class Sweeper:
                 if healthy:
                     log.warning("The database failed: %s", cause_of(outage))
                 healthy, self._steady_since = False, monotonic()
+            except Exception:
+                # Starting again would put off reaping for another lease, and so for ever.
+                log.exception("A sweep failed")
             sleep(SWEEP_SECONDS)
 
     def sweep(self) -> None:
         if self._leases_could_be_renewed():
             reclaim(self._queue, parts.c.lease < Now())
         self._enforce_deadlines()
-        fire_due(self._queue, SCHEDULES_PER_SWEEP)
         self._expire()
+        fire_due(self._queue, SCHEDULES_PER_SWEEP)
 
     def _leases_could_be_renewed(self) -> bool:
         """Whether the database has taken writes for a whole lease. Until then, silence is no sign of a dead worker."""
@@ -72,11 +76,12 @@ class Sweeper:
 
     def _expire(self) -> None:
         old = jobs.c.batch_id.is_(None) & (jobs.c.finished < Now() - self._queue.settings.retention_seconds)
-        by_owner = defaultdict(list)
+        query = select(*jobs.c["id", "owner", "analysis"]).where(old).order_by(jobs.c.finished).limit(JOBS_PER_SWEEP)
+        groups = defaultdict(list)
         with self._database.reading() as connection:
-            query = select(jobs.c.owner, jobs.c.id).where(old).order_by(jobs.c.finished).limit(JOBS_PER_SWEEP)
-            for owner, job_id in connection.execute(query):
-                by_owner[owner].append(job_id)
-        for owner, job_ids in by_owner.items():
+            for job_id, owner, analysis in connection.execute(query):
+                # A batch may be large, so it gets a transaction to itself.
+                groups[owner, job_id if analysis == BATCH else None].append(job_id)
+        for (owner, _), job_ids in groups.items():
             with self._database.writing() as connection:
                 erase(connection, owner, job_ids)

@@ -48,6 +48,7 @@ def upgrade() -> None:
         sa.Column("position", sa.Integer),
         sa.Column("schedule_id", sa.Text),
         sa.Column("digest", sa.Text),
+        sa.Column("passed", sa.Boolean),
     )
     op.create_index("jobs_by_analysis", "jobs", ["analysis", "id"], **_where("batch_id IS NULL"))
     op.create_index("jobs_by_batch", "jobs", ["batch_id", "position"], **_where("batch_id IS NOT NULL"))
@@ -121,6 +122,7 @@ def upgrade() -> None:
         sa.Column("model", sa.Text),
         sa.Column("error", sa.JSON),
         sa.Column("digest", sa.Text),
+        sa.Column("passed", sa.Boolean),
     )
 
 

@@ -16,7 +16,7 @@ from sepset.analyses.definition import Json
 from sepset.jobs import fairness
 from sepset.jobs.ending import DROP_PARTS, Crashed, abort, succeed
 from sepset.jobs.queue import JobQueue
-from sepset.jobs.records import COLUMNS, MERGE, REQUEST, RESULT, SCRATCH, SPLIT, UPDATE_JOB, Job, State, lock
+from sepset.jobs.records import COLUMNS, MERGE, REQUEST, RESULT, SCRATCH, SPLIT, UPDATE_JOB, Answer, Job, State, lock
 from sepset.jobs.submission import ADD_PART
 from sepset.problems import problem_of
 from sepset.store.blobs import Pieces, Staged, commit_all, stage
@@ -118,11 +118,11 @@ class Claim:
                 _add_parts(connection, self.job, [MERGE])
             self._publish(connection)
 
-    def finish_job(self, result: Pieces, digest: str | None) -> None:
+    def finish_job(self, result: Pieces, answer: Answer) -> None:
         staged = stage(self.queue.database, result)
         with self._fenced() as connection:
             self._store(connection, {RESULT: staged})
-            succeed(connection, self.job, digest)
+            succeed(connection, self.job, answer)
 
     def fail(self, error: Json) -> None:
         with self._fenced() as connection:

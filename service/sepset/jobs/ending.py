@@ -12,7 +12,7 @@ from sqlalchemy.dialects import postgresql, sqlite
 from sepset.analyses.definition import Json
 from sepset.encoding import to_json
 from sepset.jobs import quotas
-from sepset.jobs.records import BATCH, COLUMNS, ROW_BYTES, SCRATCH, UPDATE_JOB, Job, State, find, lock
+from sepset.jobs.records import BATCH, COLUMNS, ROW_BYTES, SCRATCH, UPDATE_JOB, Answer, Job, State, find, lock
 from sepset.problems import Conflict, ServiceError
 from sepset.repository.tokens import Caller
 from sepset.store.database import Database, Now
@@ -49,12 +49,12 @@ class Crashed(ServiceError):
     code, status = "crashed", 500
 
 
-def succeed(connection: Connection, job: Job, digest: str | None = None) -> Job:
+def succeed(connection: Connection, job: Job, answer: Answer) -> Job:
     """End a locked job, in the transaction that stores its result."""
     connection.execute(DROP_PARTS, {"job": job.id})
     connection.execute(_DROP_SCRATCH, {"job": job.id})
-    ended = Job(*connection.execute(_SUCCEED, {"job": job.id, "digest": digest, "spent": job.spent}).one())
-    _settle(connection, ended, 1 - job.progress, 1, ended.stored_bytes - job.stored_bytes)
+    ended = Job(*connection.execute(_SUCCEED, {"job": job.id, "spent": job.spent, **answer._asdict()}).one())
+    _settle(connection, ended, 1 - job.progress, 1, ended.stored_bytes - job.stored_bytes, answer)
     return ended
 
 
@@ -76,14 +76,14 @@ def abort(connection: Connection, job_id: str, error: Json | None = None) -> Non
         counts = {"parts_ended": job.parts, "parts_failed": job.parts_failed + len(sizes)}
         connection.execute(UPDATE_JOB, {"job": job_id, **counts})
     freed = sum(size - ROW_BYTES for size in (job.stored_bytes, *sizes))
-    _settle(connection, job._replace(state=state, error=error), 1 - job.progress, 1 + len(sizes), -freed)
+    _settle(connection, job._replace(state=state, error=error), 1 - job.progress, 1 + len(sizes), -freed, Answer())
 
 
 def close_if_complete(connection: Connection, batch: Job) -> Job:
     """A batch succeeds once all its items have ended, however they did."""
     if batch.parts_ended < batch.parts:
         return batch
-    return succeed(connection, batch, _batch_digest(connection, batch) if batch.schedule_id else None)
+    return succeed(connection, batch, _batch_answer(connection, batch) if batch.schedule_id else Answer())
 
 
 def cancel(database: Database, caller: Caller, job_id: str) -> Job:
@@ -118,14 +118,16 @@ def _drop_contents(connection: Connection, members: ColumnElement[bool]) -> None
     connection.execute(delete(blobs).where(blobs.c.holder.in_(ids)))
 
 
-def _settle(connection: Connection, job: Job, gain: float, closed: int, growth: int) -> None:
+def _settle(connection: Connection, job: Job, gain: float, closed: int, growth: int, answer: Answer) -> None:
     """Tell the batch, the schedule, the quotas and the totals that `job` has ended."""
     if job.batch_id:
         change = {"job": job.batch_id, "gain": gain, "seconds": job.spent, "failed": int(job.state != State.SUCCEEDED)}
         close_if_complete(connection, Job(*connection.execute(_END_ITEM, change).one()))
     elif job.schedule_id:
         run = (schedule_runs.c.schedule_id == job.schedule_id) & (schedule_runs.c.job_id == job.id)
-        connection.execute(update(schedule_runs).where(run).values(state=job.state, error=job.error, digest=job.digest))
+        connection.execute(
+            update(schedule_runs).where(run).values(state=job.state, error=job.error, **answer._asdict())
+        )
     quotas.account(connection, job.owner, -closed, growth)
     total = {"analysis": job.analysis, "state": job.state, "bucket": bisect_left(BUCKET_SECONDS, job.spent)}
     connection.execute(_add_to_totals(connection.dialect.name), total | {"jobs": 1, "seconds": job.spent})
@@ -140,10 +142,11 @@ def _add_to_totals(dialect: str) -> Any:
     return new.on_conflict_do_update(index_elements=list(job_totals.primary_key), set_=sums)
 
 
-def _batch_digest(connection: Connection, batch: Job) -> str:
-    items = select(*jobs.c["model", "digest", "error"]).where(jobs.c.batch_id == batch.id).order_by(jobs.c.position)
-    answers = [
-        ((model or "").partition("@")[0], digest, error and error["code"])
-        for model, digest, error in connection.execute(items)
-    ]
-    return hashlib.sha256(to_json(answers)).hexdigest()
+def _batch_answer(connection: Connection, batch: Job) -> Answer:
+    query = select(*jobs.c["model", "digest", "passed", "error"]).where(jobs.c.batch_id == batch.id)
+    items = connection.execute(query.order_by(jobs.c.position)).all()
+    answers = [((item.model or "").partition("@")[0], item.digest, item.error and item.error["code"]) for item in items]
+    verdicts = [item.passed for item in items if item.passed is not None]
+    # An item that failed may hide a bad verdict, so the others cannot pass the batch.
+    passed = False if not all(verdicts) else True if verdicts and not batch.parts_failed else None
+    return Answer(hashlib.sha256(to_json(answers)).hexdigest(), passed)

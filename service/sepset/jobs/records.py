@@ -71,7 +71,6 @@ class Job(NamedTuple):
     batch_id: str | None
     position: int | None
     schedule_id: str | None
-    digest: str | None
     now: float
 
     @property
@@ -91,6 +90,13 @@ class Job(NamedTuple):
         if self.progress > 0:
             return elapsed * (1 - self.progress) / self.progress
         return self.estimate - elapsed if self.estimate is not None and self.estimate >= elapsed else None
+
+
+class Answer(NamedTuple):
+    """What a schedule's history keeps of a result: its digest, and the verdict of its analysis's gate."""
+
+    digest: str | None = None
+    passed: bool | None = None
 
 
 COLUMNS = (*jobs.c[Job._fields[:-1]], Now())

@@ -63,6 +63,7 @@ class ScheduleRun(NamedTuple):
     model: str | None
     error: Json | None
     digest: str | None
+    passed: bool | None
     changed: bool | None
 
 
@@ -75,7 +76,7 @@ _CHANGED = runs.c.digest != (
     .limit(1)
     .scalar_subquery()
 )
-_RUNS = select(*runs.c["due", "trigger", "state", "job_id", "model", "error", "digest"], _CHANGED)
+_RUNS = select(*runs.c["due", "trigger", "state", "job_id", "model", "error", "digest", "passed"], _CHANGED)
 # The configured admin token is in no table.
 _HAS_TOKEN = (schedules.c.owner == ADMIN.name) | exists().where(tokens.c.name == schedules.c.owner, IS_VALID)
 
@@ -142,12 +143,13 @@ def listing(database: Database, caller: Caller, limit: int, before: str | None =
 
 
 def history(
-    database: Database, schedule: Schedule, limit: int, before: float | None = None, changed: bool | None = None
+    database: Database, schedule: Schedule, limit: int, before: float | None = None, **verdicts: bool
 ) -> list[ScheduleRun]:
-    """Return a schedule's runs, newest first."""
+    """Return a schedule's runs, newest first. `verdicts` may hold `changed` and `passed`."""
     query = _RUNS.where(runs.c.schedule_id == schedule.id).order_by(runs.c.due.desc()).limit(limit)
     query = query if before is None else query.where(runs.c.due < before)
-    query = query if changed is None else query.where(_CHANGED if changed else ~_CHANGED)
+    for name, wanted in verdicts.items():
+        query = query.where({"changed": _CHANGED, "passed": runs.c.passed}[name].is_(wanted))
     with database.reading() as connection:
         return [ScheduleRun(*row) for row in connection.execute(query)]
 
@@ -200,7 +202,10 @@ def fire_due(queue: JobQueue, most: int) -> None:
         try:
             _fire(queue, schedule, _draft(queue, schedule))
         except SepsetError as error:
-            _fire(queue, schedule, error)
+            try:
+                _fire(queue, schedule, error)
+            except InvalidRequest as timing:  # such as a time zone that has been withdrawn
+                _pause(queue.database, schedules.c.id == schedule.id, timing.detail)
 
 
 def _fire(queue: JobQueue, schedule: Schedule, work: Draft | SepsetError) -> None:

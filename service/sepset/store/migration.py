@@ -2,8 +2,10 @@
 
 from alembic import command
 from alembic.config import Config
+from alembic.util import CommandError
 from sqlalchemy import func, select
 
+from sepset.settings import BadSetting
 from sepset.store.database import Database
 
 _ADVISORY_LOCK = int.from_bytes(b"sepset")
@@ -17,4 +19,7 @@ def migrate(database: Database) -> None:
         if not database.embedded:
             connection.execute(select(func.pg_advisory_xact_lock(_ADVISORY_LOCK)))
         config.attributes["connection"] = connection
-        command.upgrade(config, "head")
+        try:
+            command.upgrade(config, "head")
+        except CommandError as error:
+            raise BadSetting(f"The database was made by a newer release of Sepset; upgrade this one. {error}") from None

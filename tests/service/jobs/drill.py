@@ -58,6 +58,10 @@ class Drill(Analysis):
         "broken": Output("Fails halfway.", "text/plain", lambda *_: (bytes(1 // left) for left in (1, 0))),
     }
 
+    @staticmethod
+    def gate(result):
+        return not result["padding"]
+
     def estimate(self):
         return Estimate(self.request["estimate"])
 

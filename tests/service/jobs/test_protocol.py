@@ -109,7 +109,7 @@ def test_every_write_of_a_lost_claim_is_refused(queue):
         lambda: stale.keep("kept/x", [b"x"]),
         lambda: stale.fan_out([[b"x"]]),
         lambda: stale.finish_part([b"x"]),
-        lambda: stale.finish_job([b"{}"], None),
+        lambda: stale.finish_job([b"{}"], records.Answer()),
         lambda: stale.fail({"code": "x"}),
     ):
         with pytest.raises(ClaimLost):

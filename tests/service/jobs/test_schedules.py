@@ -90,6 +90,25 @@ def test_a_random_batch_gives_the_same_answer_each_run(queue):
     assert [(run.state, run.changed) for run in runs] == [("succeeded", False), ("succeeded", None)]
 
 
+@pytest.mark.parametrize(
+    ("requests", "passed"), [([{}, {}], True), ([{}, {"padding": 1}], False), ([{}, {"trouble": "refuse"}], None)]
+)
+def test_a_run_records_the_verdict_of_its_items(queue, requests, passed):
+    schedule = made(queue, work={"batch": {"items": [{"analysis": "drill", "request": each} for each in requests]}})
+    come_due(queue, 1)
+    Worker(queue, "w").work()
+    assert schedules.history(queue.database, schedule, 9)[0].passed is passed
+    assert len(schedules.history(queue.database, schedule, 9, passed=False)) == (passed is False)
+
+
+def test_a_schedule_whose_zone_is_withdrawn_pauses(queue):
+    schedule = made(queue)
+    with queue.database.writing() as connection:
+        connection.execute(update(table).values(time_zone="Atlantis/Poseidonia"))
+    come_due(queue, 1)
+    assert "Atlantis" in schedules.find(queue.database, ADMIN, schedule.id).paused_because
+
+
 def test_a_run_past_a_quota_fails_and_the_next_may_start(queue):
     schedule, roomy = made(queue), queue.settings
     queue.settings = replace(roomy, max_stored_bytes=1)

@@ -1,6 +1,19 @@
 from typing import Any
 
-from sqlalchemy import JSON, BigInteger, Column, Double, ForeignKey, Index, Integer, LargeBinary, Table, Text, text
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    Table,
+    Text,
+    text,
+)
 
 from sepset.store.tables import metadata
 
@@ -54,6 +67,7 @@ jobs = Table(
     Column("position", Integer),
     Column("schedule_id", Text),
     Column("digest", Text),
+    Column("passed", Boolean),
     _partial("jobs_by_owner", "owner", "id", where="batch_id IS NULL"),
     _partial("jobs_by_state", "state", "id", where="batch_id IS NULL"),
     _partial("jobs_by_analysis", "analysis", "id", where="batch_id IS NULL"),
@@ -137,4 +151,5 @@ schedule_runs = Table(
     Column("model", Text),
     Column("error", JSON(none_as_null=True)),
     Column("digest", Text),
+    Column("passed", Boolean),
 )
