@@ -11,7 +11,7 @@ from sepset.analyses import enumeration
 from sepset.analyses.running import LocalRun
 from sepset_core.errors import InvalidRequest, TooLarge
 from sepset_core.independence import minimal_listing, subsets
-from sepset_core.independence.bases import local_statements, pairwise_statements
+from sepset_core.independence.bases import local_statements
 from sepset_core.independence.listing import Scope
 from sepset_core.statement import parse_statement
 from tests.asking import Asked, ask
@@ -86,7 +86,7 @@ def test_the_pairwise_property_has_each_separable_pair_once(seed):
     ]
     assert listed(case, mode="pairwise") == expected
     assert listed(case, mode="pairwise", max_given=1) == [statement for statement in expected if len(statement[2]) <= 1]
-    assert all(case.separated(*statement) for statement in pairwise_statements(case.model))
+    assert all(case.separated(*statement) for statement in expected)
 
 
 @pytest.mark.parametrize("kind", ["bayesian_network", "markov_network"])

@@ -61,3 +61,12 @@ def test_malformed_statements_are_refused(statement):
 def test_a_misspelt_name_gets_a_suggestion():
     with pytest.raises(UnknownVariable, match="Did you mean 'rain'"):
         ask("independence", model=document("rain>wet"), statements=["rian _||_ wet"])
+
+
+def test_the_largest_lattice_answers_without_a_graph():
+    model = {"kind": "ising", "lattice": {"shape": [65_536, 65_536], "boundary": "open"}}
+    statements = [f"s_0_0 _||_ s_65535_65535 | {given}" for given in ("s_0_1, s_1_0", "s_0_1")]
+    asked = Asked("independence", {"model": model, "statements": statements})
+    shielded, joined = asked.result["results"]
+    assert not asked.estimate.needs_job and shielded["side"] == ["s_0_0"] and shielded["blockers"] == ["s_0_1", "s_1_0"]
+    assert joined["truncated"] and len(joined["path"]) == 10_000 and "131,071 variables" in joined["explanation"]

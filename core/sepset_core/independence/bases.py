@@ -25,16 +25,8 @@ def local_statements(model: Model, variables: Sequence[str] | None = None) -> It
     Undirected, that is of all the rest given its neighbours. Where variables are hidden, or left out of `variables`,
     the parents give way to those non-descendants that the others do not separate from it.
     """
-    return iter(LocalListing(Scope(model, variables)))
-
-
-def pairwise_statements(model: Model, variables: Sequence[str] | None = None) -> Iterator[Statement]:
-    """Yield for each pair that can be separated that it is independent given its other observed ancestors.
-
-    Undirected, that is given all the rest. If any set of observed variables separates a pair, this one does
-    (Richardson and Spirtes 2002).
-    """
-    return iter(PairwiseListing(Scope(model, variables)))
+    listing = LocalListing(Scope(model, variables))
+    return (statement for unit in range(listing.units) for statement in listing.row(unit, 0))
 
 
 class RowListing(Listing):
@@ -44,9 +36,6 @@ class RowListing(Listing):
         super().__init__(scope)
         self._directed = isinstance(scope.model.graph, Dag)
         self._whole = len(scope.pool) == len(scope.chosen)
-
-    def __iter__(self) -> Iterator[Statement]:
-        return (statement for unit in range(self.units) for statement in self._row(unit, 0))
 
     def tally(self, first: int, stop: int, tick: Callable[[], None]) -> Tally:
         counts, sizes, times = self._count(first, stop, tick) if first < stop else np.zeros((3, 0), np.int64)
@@ -62,17 +51,17 @@ class RowListing(Listing):
 
     def statements(self, tally: Tally, offset: int) -> Iterator[Statement]:
         for unit, skipped in cells_from(tally["counts"], offset):
-            yield from self._row(unit, skipped)
+            yield from self.row(unit, skipped)
 
     @abstractmethod
     def _count(self, first: int, stop: int, tick: Callable[[], None]) -> tuple[Integers, Integers, Integers]:
         """Return the number of statements in each unit, and sizes of the given with how often each occurs."""
 
     @abstractmethod
-    def _row(self, unit: int, skipped: int) -> Iterator[Statement]: ...
+    def row(self, unit: int, skipped: int) -> Iterator[Statement]: ...
 
     @property
-    def _search_seconds(self) -> float:
+    def seconds_per_statement(self) -> float:
         return _SECONDS_PER_SEARCH + _SECONDS_PER_STEP * self.scope.arcs.steps
 
     def _split(self, unit: int) -> tuple[Flags, Flags]:
@@ -85,7 +74,7 @@ class RowListing(Listing):
 
 class LocalListing(RowListing):
     def cost(self) -> Cost:
-        seconds = self.units * (1e-7 if self._whole else self._search_seconds)
+        seconds = self.units * (1e-7 if self._whole else self.seconds_per_statement)
         return Cost(seconds, self.units, 100 * len(self.scope.chosen))
 
     def _count(self, first: int, stop: int, tick: Callable[[], None]) -> tuple[Integers, Integers, Integers]:
@@ -102,7 +91,7 @@ class LocalListing(RowListing):
         counts = (found & (sizes <= self.scope.max_given)).astype(np.int64)
         return counts, sizes, counts
 
-    def _row(self, unit: int, skipped: int) -> Iterator[Statement]:
+    def row(self, unit: int, skipped: int) -> Iterator[Statement]:
         separated, given = map(np.flatnonzero, self._split(unit))
         if separated.size:
             named = self.scope.model.variables.named
@@ -110,12 +99,17 @@ class LocalListing(RowListing):
 
 
 class PairwiseListing(RowListing):
+    """Each pair that can be separated, given its other chosen ancestors; undirected, given all the rest.
+
+    If any set of chosen variables separates a pair, this one does (Richardson and Spirtes 2002).
+    """
+
     def way_out(self, seconds: float) -> str:
         return f"{super().way_out(seconds)} Or use the mode 'local'."
 
     def cost(self) -> Cost:
         scope = self.scope
-        seconds = self.units * (1e-7 if self._whole else self._search_seconds)
+        seconds = self.units * (1e-7 if self._whole else self.seconds_per_statement)
         if self._directed and scope.pairs:
             before, sample = self._search.work, scope.pool[evenly_spread(self.units, 8)]
             for at in range(1, len(sample)):
@@ -136,7 +130,7 @@ class PairwiseListing(RowListing):
         sizes, times = (np.concatenate(column).astype(np.int64) for column in zip(*histograms, strict=True))
         return np.array([row.sum() for _, row in histograms]), sizes, times
 
-    def _row(self, unit: int, skipped: int) -> Iterator[Statement]:
+    def row(self, unit: int, skipped: int) -> Iterator[Statement]:
         scope, x = self.scope, self.scope.pool[unit : unit + 1]
         named = scope.model.variables.named
         for y in self._partners(unit)[0][skipped:, None]:

@@ -10,7 +10,7 @@ from sepset_core.errors import InvalidRequest, shown
 from sepset_core.independence.arcs import arcs_of
 from sepset_core.independence.ball import reached
 from sepset_core.independence.separation import check_unselected
-from sepset_core.independence.sites import Sketch, lattice_of, neighboring_sites
+from sepset_core.independence.sites import Sketch, lattice_of, neighboring_sites, site_numbers
 from sepset_core.models import Model
 from sepset_core.models.graph import Dag
 
@@ -35,7 +35,7 @@ def markov_blanket(model: Model, variables: Sequence[str]) -> list[str]:
 def blanket_roles(model: Model, variables: Sequence[str]) -> dict[str, Integers]:
     """Split a blanket by role, with each variable under the first that fits. A lattice builds no graph for this."""
     if lattice := lattice_of(model):
-        sites = _sites(model, variables)
+        sites = site_numbers(model, variables)
         return {"neighbors": np.setdiff1d(neighboring_sites(lattice, sites)[1], sites), "through_hidden": sites[:0]}
     arcs, targets = arcs_of(model), _targets(model, variables)
     observed = ~model.variables.latent
@@ -61,7 +61,7 @@ def relevance(model: Model, variables: Sequence[str], given: Sequence[str], most
         raise InvalidRequest(f"{shown(min(both))} is in both 'variables' and 'given'; the two must not overlap.")
     limits = (len(model.variables), len(model.variables), most, most)
     if lattice := lattice_of(model):
-        targets, known = _sites(model, variables), _sites(model, given)
+        targets, known = site_numbers(model, variables), site_numbers(model, given)
         sketch = Sketch(lattice, np.concatenate([targets, known]))
         cells = _relevance(sketch.model, sketch.cells(targets), sketch.cells(known))
         cut = list(map(sketch.sites, cells, limits))
@@ -77,11 +77,6 @@ def _relevance(model: Model, targets: Indices, given: Indices) -> Relevance:
     touched, unknown = reached(arcs_of(model), targets, known), ~known & ~model.variables.latent
     unknown[targets] = False
     return Relevance(*(np.flatnonzero(kind & state) for kind in (known, unknown) for state in (touched, ~touched)))
-
-
-def _sites(model: Model, names: Sequence[str]) -> Integers:
-    """A lattice may have more sites than 32 bits can number."""
-    return np.array(list(map(model.variables.index, names)), np.int64)
 
 
 def _targets(model: Model, variables: Sequence[str]) -> Indices:

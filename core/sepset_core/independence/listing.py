@@ -79,6 +79,11 @@ class Listing(ABC):
     def statements(self, tally: Tally, offset: int) -> Iterator[Statement]:
         """Yield the statements from `offset` on."""
 
+    @property
+    def seconds_per_statement(self) -> float:
+        """What it takes to make each statement again, where that is a search of its own."""
+        return 0
+
     def way_out(self, seconds: float) -> str:
         """Say what to ask instead, if this would take more than `seconds`."""
         return f"The {len(self.scope.pool):,} variables make {self.scope.pairs:,} pairs. Choose fewer 'variables'."

@@ -1,5 +1,8 @@
 """The edges of a lattice, computed from its shape so that its size costs nothing."""
 
+import math
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -26,6 +29,16 @@ def lattice_of(model: Model) -> Grid | None:
         return None
     coupled = [axis for axis, side in enumerate(shape) if side > 1 and (couplings is None or couplings[axis])]
     return Grid(shape, periodic, coupled)
+
+
+def site_numbers(model: Model, names: Sequence[str]) -> Integers:
+    """A lattice may have more sites than 32 bits can number."""
+    return np.array(list(map(model.variables.index, names)), np.int64)
+
+
+def sketch_size(grid: Grid, named: int) -> int:
+    """Return the most sites that the sketch of this many named sites has."""
+    return math.prod(min(2 * named + 1, side) for side in grid.shape)
 
 
 def neighboring_sites(grid: Grid, sites: Integers) -> Integers:
@@ -64,7 +77,7 @@ class Sketch:
         layers = tuple(bounds.searchsorted(place, side="right") - 1 for bounds, place in places)
         return np.ravel_multi_index(layers, self._shape).astype(np.int32)
 
-    def sites(self, cells: Integers, most: int) -> tuple[Integers, int]:
+    def sites(self, cells: Indices | Integers, most: int) -> tuple[Integers, int]:
         """Return up to `most` of the sites that `cells` stand for, and how many there are in all."""
         layers = list(zip(self._bounds, np.unravel_index(cells, self._shape), strict=True))
         sizes = np.prod([np.diff(bounds)[layer] for bounds, layer in layers], axis=0)
@@ -76,3 +89,20 @@ class Sketch:
             rest, within = np.divmod(rest, np.diff(bounds)[layer[owners]])
             places.append(bounds[layer[owners]] + within)
         return np.sort(np.ravel_multi_index(tuple(reversed(places)), self._grid.shape)), int(starts[-1])
+
+    def route(self, cells: Indices, most: int) -> tuple[Integers, int]:
+        """Follow a path of the sketch from a named site. Return up to `most` of its sites, and how many it has."""
+        layers = np.array(np.unravel_index(cells, self._shape)).T.tolist()
+        place = [int(bounds[layer]) for bounds, layer in zip(self._bounds, layers[0], strict=True)]
+        places, length = [tuple(place)], 1
+        for before, after in pairwise(layers):
+            axis = next(axis for axis, layer in enumerate(before) if layer != after[axis])
+            bounds, layer = self._bounds[axis], before[axis]
+            turn = after[axis] - layer
+            step = turn if abs(turn) == 1 else -1 if turn > 0 else 1
+            crossed = range(place[axis] + step, bounds[layer + 1] + 1 if step > 0 else bounds[layer] - 2, step)
+            for at in crossed[: max(most - length, 0)]:
+                place[axis] = at % self._grid.shape[axis]
+                places.append(tuple(place))
+            place[axis], length = crossed[-1] % self._grid.shape[axis], length + len(crossed)
+        return np.ravel_multi_index(tuple(np.array(places).T), self._grid.shape), length

@@ -26,17 +26,17 @@ def in_words(names: Sequence[str], joint: str = "and") -> str:
     return f"{', '.join(words[:-1])} {joint} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
-def open_in_words(path: Sequence[Step], forwards: Sequence[bool] | None, length: int) -> str:
-    """`forwards` says which way each edge points, if edges do. `length` is the path's before it was cut."""
+def open_in_words(path: Sequence[Step], forwards: Sequence[bool] | None, length: int | None) -> str:
+    """`forwards` says which way each edge points, if edges do. `length` is the path's before it was cut, if known."""
     shown = path[:_MOST_STEPS]
     names = [written_name(step["variable"]) for step in shown]
     route = names[0]
     for at, name in enumerate(names[1:]):
         route += f" {'—' if forwards is None else '→' if forwards[at] else '←'} {name}"
-    if length > len(shown):
-        route += f" … ({length:,} variables)"
+    if length is None or length > len(shown):
+        route += f" … ({length:,} variables)" if length else " …"
     reasons, passed = [], []
-    for name, step in zip(names[1 : length - 1], shown[1:], strict=False):
+    for name, step in zip(names[1 : length and length - 1], shown[1:], strict=False):
         if "opened_by" not in step:
             passed.append(f"{name} ({step['junction']})" if "junction" in step else name)
         elif step["opened_by"] == step["variable"]:

@@ -8,8 +8,9 @@ from marshmallow import fields, validate
 
 from sepset.analyses.definition import Analysis, Estimate, Json, Run, Stored
 from sepset.analyses.fields import ModelRequest, ModelResult, Names
-from sepset.analyses.structure import SPRINKLER, graph_cost, kept_small
-from sepset_core.independence.sites import lattice_of
+from sepset.analyses.structure import SECONDS_PER_SKETCHED_SITE, SPRINKLER, graph_cost, kept_small
+from sepset_core.independence.sites import lattice_of, sketch_size
+from sepset_core.models.limits import MAX_VARIABLES
 
 SECONDS_PER_VARIABLE = 2e-8
 SECONDS_PER_NAME = 1e-6
@@ -58,10 +59,9 @@ class Blanket(Analysis):
         for name in names:
             model.variables.index(name)
         seconds = 1e-4 + SECONDS_PER_NAME * len(names)
-        if lattice_of(model):
-            sketched = min(2 * len(names) + 1, max(model.lattice.shape)) ** len(model.lattice.shape)
-            sites = min(sketched, len(model.variables)) if "given" in self.request else 0
-            return Estimate(seconds + 1e-6 * sites, 300 * sites, way_out="Give fewer variables.")
+        if grid := lattice_of(model):
+            sites = min(sketch_size(grid, len(names)), MAX_VARIABLES) if "given" in self.request else 0
+            return Estimate(seconds + SECONDS_PER_SKETCHED_SITE * sites, 300 * sites, way_out="Give fewer variables.")
         graph = graph_cost(model)
         seconds += graph.seconds + SECONDS_PER_VARIABLE * len(model.variables)
         return Estimate(seconds, graph.memory_bytes, graph.needs_job)

@@ -24,6 +24,7 @@ MAX_PAGE = 10_000
 """A list of up to this many statements comes whole."""
 PAGE = 1_000
 MAX_PAGE_BYTES = 16_000_000
+MAX_PAGE_SECONDS = 0.5
 STREAM_CHUNK_NAMES = 20_000
 
 SECONDS_PER_PAGE = 0.002
@@ -83,7 +84,7 @@ class StatementPageQuery(StatementStreamQuery):
     limit = fields.Integer(
         load_default=PAGE,
         validate=validate.Range(1, MAX_PAGE),
-        metadata={"description": "The most to send. A page also ends at 16 MB."},
+        metadata={"description": "The most to send. A page of long or costly statements may have fewer."},
     )
 
 
@@ -93,7 +94,7 @@ def _page(analysis: "Enumeration", job: Finished, query: Json) -> Json:
     statements = analysis.listing.statements(tally, offset)
     # However long the first statement is, a page holds it, so that paging always moves on.
     page = _fitting(islice(statements, 1), math.inf)
-    page += _fitting(islice(statements, query["limit"] - 1), MAX_PAGE_BYTES - len(to_json(page)))
+    page += _fitting(islice(statements, analysis.page_length(query["limit"]) - 1), MAX_PAGE_BYTES - len(to_json(page)))
     following = offset + len(page)
     link = job.link("statements", offset=following, limit=query["limit"]) if following < count else None
     return {"count": count, "statements": page, "next": link}
@@ -211,7 +212,7 @@ class Enumeration(Analysis):
         run.keep("tally", tally)
         by_size = self.listing.counts_by_size(tally).tolist()
         count = sum(by_size)
-        first = islice(self.listing.statements(tally, 0), count if count <= MAX_PAGE else PAGE)
+        first = islice(self.listing.statements(tally, 0), self.page_length(count if count <= MAX_PAGE else PAGE))
         page = self._whole[1] if self._whole else _fitting(first, MAX_PAGE_BYTES)
         return {
             "count": count,
@@ -219,6 +220,11 @@ class Enumeration(Analysis):
             "statements": page,
             "next": run.link("statements", offset=len(page), limit=PAGE) if len(page) < count else None,
         }
+
+    def page_length(self, wanted: int) -> int:
+        """Shorten a page whose statements each take a search of a large graph."""
+        each = self.listing.seconds_per_statement
+        return wanted if wanted * each <= MAX_PAGE_SECONDS else max(int(MAX_PAGE_SECONDS / each), 1)
 
     @cached_property
     def listing(self) -> "Listing":
@@ -242,6 +248,7 @@ class Enumeration(Analysis):
 
     def _figures(self, graph_seconds: float) -> Estimate:
         seconds = graph_seconds + self._cost.seconds + SECONDS_PER_PAGE
+        seconds += min(min(self._cost.statements, PAGE) * self.listing.seconds_per_statement, MAX_PAGE_SECONDS)
         way_out = self.listing.way_out(min(self.limits.seconds, 60))
         return Estimate(seconds, self._cost.memory_bytes, needs_job=not self._whole, way_out=way_out)
 

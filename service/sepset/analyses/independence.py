@@ -1,26 +1,33 @@
 """The `independence` analysis."""
 
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Iterator, Sequence
+from functools import cached_property, partial
 from itertools import pairwise
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 from marshmallow import Schema, fields
 
 from sepset.analyses.definition import Analysis, Estimate, Json, Run, Stored
 from sepset.analyses.fields import Choice, ModelRequest, ModelResult, Names, Statements
-from sepset.analyses.structure import MAX_RESULT_BYTES, SPRINKLER, graph_cost
+from sepset.analyses.structure import MAX_RESULT_BYTES, SECONDS_PER_SKETCHED_SITE, SPRINKLER, graph_cost
 from sepset.encoding import to_json
 from sepset_core.arrays import Ragged
+from sepset_core.independence.sites import lattice_of, sketch_size
 from sepset_core.independence.wording import JUNCTIONS
+from sepset_core.models.limits import MAX_VARIABLES
+
+if TYPE_CHECKING:
+    from sepset_core.independence.proofs import Proof
 
 SECONDS_PER_STATEMENT = 1.5e-6
 SECONDS_PER_STEP = 3e-9
 SECONDS_PER_PROOF = 3e-5
 SECONDS_PER_PROOF_VARIABLE = 2e-7
+SECONDS_PER_SKETCH = 5e-3
 SECONDS_PER_PART = 10
 MAX_PARTS = 200
+WAY_OUT = "Ask fewer statements at once."
 
 _VERDICTS = [{"independent": verdict} for verdict in (False, True)]
 _UNPROVED = [verdict | {"truncated": True} for verdict in _VERDICTS]
@@ -99,6 +106,10 @@ class Independence(Analysis):
 
     def estimate(self) -> Estimate:
         model, count = self.request["model"], len(self.request["statements"])
+        if self._sketching_seconds is not None:
+            for name in {name for statement in self.request["statements"] for side in statement for name in side}:
+                model.variables.index(name)
+            return Estimate((1 + self.request["explain"]) * self._sketching_seconds, way_out=WAY_OUT)
         graph = graph_cost(model)
         if graph.needs_job:
             return graph
@@ -107,10 +118,11 @@ class Independence(Analysis):
             proving = count * SECONDS_PER_PROOF + 3 * self._deciding_seconds
             variables = min(count * min(len(model.variables), 10_000) / 10, MAX_RESULT_BYTES / 20)
             seconds += proving + variables * SECONDS_PER_PROOF_VARIABLE
-        return Estimate(seconds, graph.memory_bytes + 500 * count, way_out="Ask fewer statements at once.")
+        return Estimate(seconds, graph.memory_bytes + 500 * count, way_out=WAY_OUT)
 
     def split(self, run: Run) -> Sequence[Stored]:
-        parts = min(int(self._deciding_seconds / SECONDS_PER_PART) + 1, MAX_PARTS)
+        seconds = self._deciding_seconds if self._sketching_seconds is None else self._sketching_seconds
+        parts = min(int(seconds / SECONDS_PER_PART) + 1, MAX_PARTS)
         bounds = np.linspace(0, len(self.request["statements"]), parts + 1).round().astype(int).tolist()
         return list(pairwise(bounds))
 
@@ -118,6 +130,8 @@ class Independence(Analysis):
         from sepset_core.independence.separation import verdicts
 
         first, stop = part
+        if self._sketching_seconds is not None:
+            return np.array([proof["independent"] for proof in self._proofs(first, stop, run)], np.bool_)
         rows = Ragged(self._rows.starts[3 * first : 3 * stop + 1], self._rows.items)
         return verdicts(self.request["model"], rows, run.report)
 
@@ -125,19 +139,39 @@ class Independence(Analysis):
         verdicts = np.concatenate(list(results)).tolist()
         if not self.request["explain"]:
             return {"results": list(map(_VERDICTS.__getitem__, verdicts))}
-        from sepset_core.independence.proofs import proofs
-
         proved: list[object] = []
         room = MAX_RESULT_BYTES - _UNPROVED_BYTES * len(verdicts)
-        for proof in proofs(self.request["model"], self.request["statements"]):
+        for proof in self._proofs(0, len(verdicts), run):
             room -= len(to_json(proof)) + 1 - _UNPROVED_BYTES
             if room < 0:
                 warning = f"Only the first {len(proved):,} proofs fit in a result; ask for the others separately."
                 rest = map(_UNPROVED.__getitem__, verdicts[len(proved) :])
                 return {"results": [*proved, *rest], "warnings": [warning]}
             proved.append(proof)
-            run.report(len(proved) / len(verdicts))
         return {"results": proved}
+
+    def _proofs(self, first: int, stop: int, run: Run) -> Iterator["Proof"]:
+        from sepset_core.independence.lattice_proofs import prove_on_lattice
+        from sepset_core.independence.proofs import proofs
+
+        model, statements = self.request["model"], self.request["statements"][first:stop]
+        grid = lattice_of(model) if self._sketching_seconds is not None else None
+        found = map(partial(prove_on_lattice, model, grid), statements) if grid else proofs(model, statements)
+        for done, proof in enumerate(found, 1):
+            yield proof
+            run.report(done / len(statements))
+
+    @cached_property
+    def _sketching_seconds(self) -> float | None:
+        """The time to answer each statement on a sketch of a lattice; None if its whole graph is the better way."""
+        model, statements = self.request["model"], self.request["statements"]
+        if not (grid := lattice_of(model)):
+            return None
+        sites = sum(min(sketch_size(grid, sum(map(len, statement))), MAX_VARIABLES) for statement in statements)
+        seconds = SECONDS_PER_SKETCH * len(statements) + SECONDS_PER_SKETCHED_SITE * sites
+        if len(model.variables) > MAX_VARIABLES or seconds < graph_cost(model).seconds:
+            return seconds
+        return None
 
     @cached_property
     def _rows(self) -> Ragged[np.int32]:

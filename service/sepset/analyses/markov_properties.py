@@ -27,7 +27,7 @@ SECONDS_PER_CELL = 1e-8
 WAY_OUT = "Use a table of fewer variables."
 
 
-class JointTableSchema(Schema):
+class CheckedTableSchema(Schema):
     """A distribution as one table."""
 
     variables = Names(
@@ -49,7 +49,7 @@ class JointTableSchema(Schema):
 class MarkovPropertiesRequest(ModelRequest):
     """A graph, whose own numbers are not used, and a table."""
 
-    joint = fields.Nested(JointTableSchema, required=True, metadata={"description": "The table to check."})
+    joint = fields.Nested(CheckedTableSchema, required=True, metadata={"description": "The table to check."})
     tolerance = fields.Float(
         load_default=1e-9,
         validate=validate.Range(1e-12, 1),

@@ -14,6 +14,7 @@ SPRINKLER: Document = {
     "edges": [["cloudy", "rain"], ["cloudy", "sprinkler"], ["rain", "wet"], ["sprinkler", "wet"]],
 }
 
+SECONDS_PER_SKETCHED_SITE = 5e-7
 _SECONDS_PER_BOND = 2e-7
 _BONDS_INLINE = 600_000
 

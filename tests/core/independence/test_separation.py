@@ -5,8 +5,10 @@ import pytest
 
 from sepset_core.errors import InvalidRequest
 from sepset_core.independence import proofs as proving
+from sepset_core.independence.lattice_proofs import prove_on_lattice
 from sepset_core.independence.proofs import proofs, prove
 from sepset_core.independence.separation import are_independent
+from sepset_core.independence.sites import lattice_of
 from sepset_core.models import build_model
 from sepset_core.statement import Statement, parse_statement
 from tests.core.independence.oracles import Case, document
@@ -98,3 +100,17 @@ def test_long_proofs_are_cut():
     assert dependent["truncated"] and [step["variable"] for step in dependent["path"]] == names[:10_000]
     assert dependent["path"][-1]["junction"] == "head-to-tail"
     assert independent["truncated"] and len(independent["side"]) == 10_000 and independent["blockers"] == names[-2:-1]
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_proofs_from_a_sketch_hold_on_the_whole_lattice(seed):
+    case = Case(seed, directed=False)
+    shape, boundary = [[40], [3, 15], [8, 7], [2, 3, 9]][seed % 4], case.random.choice(["open", "periodic"])
+    coupling = [case.random.choice([0, 1, 1, 1]) for _ in shape]
+    model = build_model({"kind": "ising", "lattice": {"shape": shape, "boundary": boundary}, "coupling": coupling})
+    case.graph, case.selected = nx.Graph(map(model.variables.named, model.graph.edges)), set()
+    case.graph.add_nodes_from(model.variables.names)
+    for size in range(2, 20):
+        x, y, *given = case.random.sample(model.variables.names, size)
+        proof = prove_on_lattice(model, lattice_of(model), Statement([x], [y], given))
+        (check_side if proof["independent"] else check_path)(case, proof)
