@@ -109,7 +109,9 @@ class Independence(Analysis):
         if self._sketching_seconds is not None:
             for name in {name for statement in self.request["statements"] for side in statement for name in side}:
                 model.variables.index(name)
-            return Estimate((1 + self.request["explain"]) * self._sketching_seconds, way_out=WAY_OUT)
+            sites = min(self._sketching_seconds / SECONDS_PER_SKETCHED_SITE, MAX_VARIABLES)
+            seconds = (1 + self.request["explain"]) * self._sketching_seconds
+            return Estimate(seconds, int(300 * sites), way_out=WAY_OUT)
         graph = graph_cost(model)
         if graph.needs_job:
             return graph
