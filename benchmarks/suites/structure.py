@@ -9,7 +9,6 @@ import random
 import time
 
 import ciflypy
-import networkx as nx
 import orjson
 
 from benchmarks.networks import network
@@ -170,12 +169,11 @@ def race_large_models():
             ends = {"x": ["v0"], "y": [f"v{size - 1}"]}
             assert api.ask("independence", model=name, statements=[ends])["results"][0]["truncated"]
             assert api.ask("separator", model=name, **ends)["separators"] == [["v1"]]
-            proof = seconds(lambda: api.ask("independence", model=name, statements=[ends]), 0.3)
-            separator = seconds(lambda: api.ask("separator", model=name, **ends), 0.3)
-            graph, peer = cifly_graph(edges), nx.DiGraph(edges)
-            yield Row("a proof across it", proof, "ciflypy, no proof", seconds(lambda: connected(graph, 0, []), 0.3))
-            theirs = seconds(lambda: nx.find_minimal_d_separator(peer, 0, size - 1), 0.3)
-            yield Row("a minimal separator across it", separator, "networkx", theirs)
+            graph = cifly_graph(edges)
+            ours = seconds(lambda: api.ask("independence", model=name, statements=[ends], explain=False), 0.3)
+            yield Row("one query across it", ours, "ciflypy", seconds(lambda: connected(graph, 0, []), 0.3))
+            yield Row("its proof", seconds(lambda: api.ask("independence", model=name, statements=[ends]), 0.3))
+            yield Row("a minimal separator", seconds(lambda: api.ask("separator", model=name, **ends), 0.3))
 
 
 RACES = [

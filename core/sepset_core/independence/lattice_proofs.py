@@ -1,6 +1,5 @@
 """Proofs on a lattice of any size, each found on a sketch of the sites that its statement names."""
 
-
 import numpy as np
 
 from sepset_core.independence.proofs import MAX_PROOF_VARIABLES, Proof, prove
