@@ -64,7 +64,7 @@ def observe_requests(app: Flask) -> None:
     def observed(environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
         environ["sepset.exchange"] = current = Exchange(environ)
 
-        def start(status: str, headers: list[tuple[str, str]]) -> Any:
+        def start(status: str, headers: list[tuple[str, str]], *_: Any) -> Any:
             return start_response(
                 status, [*headers, ("X-Request-Id", current.id), ("X-Content-Type-Options", "nosniff")]
             )

@@ -38,13 +38,13 @@ class Drafter:
                 fixed[key] = kind.load_default() if self.seed is None else self.seed
             elif isinstance(kind, Reference) and isinstance(fixed.get(key), str):
                 fixed[key] = self._pin(kind.collection, fixed[key])
-        return draft_of(self.queue, name, fixed)
+        return draft_of(name, fixed)
 
     def batch(self, batch: Json) -> Draft:
         items, size = [], 0
         for name, request in self._requests(batch):
             items.append(item := self._item(name, request))
-            if (size := size + (item.request.size if item.request else 0)) > MAX_BYTES:
+            if (size := size + len(item.request)) > MAX_BYTES:
                 raise TooLarge(
                     f"The items' requests hold more than {in_bytes(MAX_BYTES)}. Store the models and name them, "
                     "or send several batches.",

@@ -17,7 +17,7 @@ from sepset.jobs import quotas
 from sepset.jobs.batches import Drafter
 from sepset.jobs.queue import JobQueue
 from sepset.jobs.records import is_id, new_id
-from sepset.jobs.submission import Draft, Terms, encoded, store
+from sepset.jobs.submission import Draft, Terms, encoded, staged_requests, store
 from sepset.problems import Conflict, NotFound, RateLimited, problem_of
 from sepset.repository.tokens import ADMIN, IS_VALID, Caller, Role
 from sepset.repository.versions import resolve
@@ -151,7 +151,7 @@ def history(
     for name, wanted in verdicts.items():
         query = query.where({"changed": _CHANGED, "passed": runs.c.passed}[name].is_(wanted))
     with database.reading() as connection:
-        return [ScheduleRun(*row) for row in connection.execute(query)]
+        return list(map(ScheduleRun._make, connection.execute(query)))
 
 
 def pause(database: Database, caller: Caller, schedule_id: str) -> Schedule:
@@ -233,7 +233,9 @@ def _draft(queue: JobQueue, schedule: Schedule) -> Draft:
 
 def _start(connection: Connection, queue: JobQueue, schedule: Schedule, draft: Draft, due: float, trigger: str) -> None:
     if _record(connection, schedule, due=due, trigger=trigger, state="running", job_id=draft.id, model=draft.model):
-        store(connection, queue, draft, Terms(schedule.owner, schedule_id=schedule.id))
+        # A schedule's requests are smaller than a chunk, so staging them takes no transaction of its own.
+        with staged_requests(queue, draft) as requests:
+            store(connection, queue, draft, requests, Terms(schedule.owner, schedule_id=schedule.id))
 
 
 def _record(connection: Connection, schedule: Schedule, **run: Any) -> bool:
@@ -245,7 +247,9 @@ def _record(connection: Connection, schedule: Schedule, **run: Any) -> bool:
 
 
 def _going(connection: Connection, schedule: Schedule) -> str | None:
-    return connection.scalar(select(runs.c.job_id).where(runs.c.schedule_id == schedule.id, runs.c.state == "running"))
+    going = select(runs.c.job_id).where(runs.c.schedule_id == schedule.id, runs.c.state == "running")
+    job_id: str | None = connection.scalar(going)
+    return job_id
 
 
 def _pause(database: Database, which: ColumnElement[bool], reason: str) -> None:

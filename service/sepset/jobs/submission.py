@@ -3,7 +3,8 @@
 import hashlib
 import logging
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -31,6 +32,8 @@ INLINE_BYTES = 256 << 20
 INLINE_PATIENCE_SECONDS = 10
 """Inline work that proves this much slower than its estimate becomes a job after all."""
 
+Requests = Mapping[str, blobs.Staged]
+
 ADD_PART = insert(parts).values(queued=Now(), progress=0, crashes=0)
 _ADD_JOB = insert(jobs).values(created=Now(), deadline=Now() + bindparam("deadline_seconds", type_=Double))
 _ADD_AND_RETURN_JOB = _ADD_JOB.returning(*COLUMNS)
@@ -57,7 +60,7 @@ class Draft:
     """A job that is ready to be stored. `request` has its versions and seed fixed; a batch has `items` instead."""
 
     analysis: str
-    request: blobs.Staged | None = None
+    request: bytes = b""
     model: str | None = None
     estimate: float | None = None
     items: Sequence["Draft"] = ()
@@ -86,7 +89,7 @@ def ask(queue: JobQueue, definition: type[Analysis], body: Any, terms: Terms, as
             needed_seconds=estimate.seconds,
             limit_seconds=INLINE_SECONDS,
         )
-    return submit(queue, draft_of(queue, definition.name, prepared.body, estimate.seconds), terms)
+    return submit(queue, draft_of(definition.name, prepared.body, estimate.seconds), terms)
 
 
 def is_cheap(estimate: Estimate) -> bool:
@@ -104,8 +107,8 @@ def encoded(request: Any, option: int = 0) -> bytes:
         raise InvalidRequest("The request's lists and objects are nested over 250 deep; none needs that.") from None
 
 
-def draft_of(queue: JobQueue, analysis: str, body: Json, estimate: float | None = None) -> Draft:
-    return Draft(analysis, blobs.stage(queue.database, [encoded(body)]), model_named_in(body), estimate)
+def draft_of(analysis: str, body: Json, estimate: float | None = None) -> Draft:
+    return Draft(analysis, encoded(body), model_named_in(body), estimate)
 
 
 def model_named_in(body: Json) -> str | None:
@@ -122,22 +125,32 @@ def repeated(queue: JobQueue, terms: Terms) -> Job | None:
 
 
 def submit(queue: JobQueue, draft: Draft, terms: Terms) -> Job:
-    with queue.database.writing() as connection:
+    with staged_requests(queue, draft) as requests, queue.database.writing() as connection:
         if terms.key is not None:
             # Locking the owner lets only one of two simultaneous repeats through.
             quotas.lock_owner(connection, terms.owner)
             if earlier := _by_key(connection, terms):
                 return earlier
-        job = store(connection, queue, draft, terms)
+        job = store(connection, queue, draft, requests, terms)
     queue.broker.wake(len(draft.items) or 1)
     log.info("Job accepted", extra={"job": job.id, "analysis": job.analysis})
     return job
 
 
-def store(connection: Connection, queue: JobQueue, draft: Draft, terms: Terms) -> Job:
+@contextmanager
+def staged_requests(queue: JobQueue, draft: Draft) -> Iterator[Requests]:
+    """Large requests are written ahead of the transaction. Those that it refuses must not linger, outside any quota."""
+    requests = {each.id: blobs.stage(queue.database, [each.request]) for each in (draft, *draft.items) if each.request}
+    try:
+        yield requests
+    finally:
+        blobs.drop_uncommitted(queue.database, requests.values())
+
+
+def store(connection: Connection, queue: JobQueue, draft: Draft, requests: Requests, terms: Terms) -> Job:
     """Add a job, or a batch and its items. Wake the workers once this has committed."""
     work = [each for each in (draft, *draft.items) if each.request]
-    stored = ROW_BYTES * (1 + len(draft.items)) + sum(each.request.size for each in work if each.request)
+    stored = ROW_BYTES * (1 + len(draft.items)) + sum(len(each.request) for each in work)
     quotas.reserve(connection, queue.settings, terms.owner, len(work) + bool(draft.items), stored)
     own = {"idempotency_key": terms.key, "fingerprint": terms.fingerprint, "deadline_seconds": terms.deadline}
     job = Job(*connection.execute(_ADD_AND_RETURN_JOB, _row(queue, draft, terms) | own).one())
@@ -152,7 +165,7 @@ def store(connection: Connection, queue: JobQueue, draft: Draft, terms: Terms) -
             {"job_id": each.id, "number": SPLIT, "owner": terms.owner, "lane": lane_for(each.estimate)} for each in work
         ]
         connection.execute(ADD_PART, first_steps)
-        blobs.commit_all(connection, [(each.id, REQUEST, each.request) for each in work if each.request])
+        blobs.commit_all(connection, [(job_id, REQUEST, staged) for job_id, staged in requests.items()])
     return close_if_complete(connection, job)
 
 
@@ -176,7 +189,7 @@ def _row(queue: JobQueue, draft: Draft, terms: Terms) -> Json:
         "engine": __version__,
         "memory_limit": queue.limits.memory_bytes,
         "seconds_limit": queue.limits.seconds,
-        "stored_bytes": ROW_BYTES + (draft.request.size if draft.request else 0),
+        "stored_bytes": ROW_BYTES + len(draft.request),
         "schedule_id": terms.schedule_id,
     }
 

@@ -90,9 +90,9 @@ def admin_token(settings: Settings) -> str:
 
 def authenticate(database: Database, token_hash: str, admin_hash: str) -> Caller:
     if hmac.compare_digest(token_hash, admin_hash):
-        return ADMIN
-    with database.reading() as connection:
-        row = connection.execute(_BY_HASH, {"hash": token_hash}).first()
+        (as_of,) = database.first(audit.LAST_CHANGE, {}) or (None,)
+        return Caller(ADMIN.name, ADMIN.role, as_of)
+    row = database.first(_BY_HASH, {"hash": token_hash})
     if row is None:
         raise Unauthorized("The token is unknown, expired or revoked; ask an admin for a new one.")
     name, role, as_of = row

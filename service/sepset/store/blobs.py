@@ -70,8 +70,7 @@ def stage(database: Database, pieces: Pieces) -> Staged:
             pending += rest
     except OUTAGES:
         # If the disk is full, half a blob must not keep it so.
-        with suppress(*OUTAGES), database.writing() as connection:
-            drop(connection, blob_id)
+        drop_uncommitted(database, [Staged(blob_id, 0, written, b"")])
         raise
     return Staged(blob_id, written * CHUNK_BYTES + len(pending), written, bytes(pending))
 
@@ -94,6 +93,13 @@ def drop(connection: Connection, blob_id: str) -> None:
 
 def drop_held(connection: Connection, holder: str) -> None:
     connection.execute(delete(blobs).where(blobs.c.holder == holder))
+
+
+def drop_uncommitted(database: Database, staged: Iterable[Staged]) -> None:
+    """Delete at once what `drop_abandoned` would delete later."""
+    if written := [blob.id for blob in staged if blob.written]:
+        with suppress(*OUTAGES), database.writing() as connection:
+            connection.execute(delete(blobs).where(blobs.c.id.in_(written), blobs.c.holder.is_(None)))
 
 
 def drop_abandoned(connection: Connection) -> None:

@@ -230,6 +230,17 @@ def test_quotas_refuse_and_are_given_back_in_full(queue):
     assert count(queue, jobs) == count(queue, blobs) == 0
 
 
+def test_a_large_request_that_is_refused_leaves_nothing(queue, monkeypatch):
+    monkeypatch.setattr("sepset.store.blobs.CHUNK_BYTES", 1000)
+    queue.settings = replace(queue.settings, max_open_jobs=1)
+    job = queued(queue, seed=1, gate="x" * 5000, steps=0)
+    with pytest.raises(RateLimited):
+        queued(queue, gate="x" * 5000)
+    assert count(queue, blobs) == 1
+    Worker(queue, "w").work()
+    assert result(queue, job)["sums"] == [0]
+
+
 def test_cancelling_a_batch_while_its_items_finish_keeps_the_sums_right(queue):
     for _ in range(5):
         batch = submit(
