@@ -96,11 +96,12 @@ def changing_evidence() -> Iterator[Row]:
 
 
 def markov_networks() -> Iterator[Row]:
+    import pyagrum
+
     for name, model, evidence in instances():
         job, found = f"{name}, cold", _ask(model, evidence=evidence)
-        ours, engine = _seconds(partial(_ask, model, evidence=evidence)), _engines(model)[0]()
-        engine.setEvidence({variable: int(state) for variable, state in evidence.items()})
-        cliques, bits = engine.junctionTree(), np.log2(model.variables.sizes)
+        ours, bits = _seconds(partial(_ask, model, evidence=evidence)), np.log2(model.variables.sizes)
+        cliques = pyagrum.JunctionTreeGenerator().junctionTree(_as_pyagrum(model))
         if max(bits[list(cliques.clique(each))].sum() for each in cliques.nodes()) > _WIDEST_FOR_PYAGRUM:
             yield Row(job, ours, f"pyAgrum not run: it needs a table of over 2^{_WIDEST_FOR_PYAGRUM} entries")
         else:

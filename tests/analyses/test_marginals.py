@@ -114,6 +114,14 @@ def test_a_faulty_case_fails_alone():
     assert ask("marginals", model=COPY, cases=[])["cases"] == []
 
 
+def test_cases_meant_for_another_model_fail_together():
+    cases = [{"evidence": {f"x{number}": "0"}} for number in range(101)]
+    errors = [case["error"]["variable"] for case in ask("marginals", model=COPY, cases=cases[:2] * 200)["cases"]]
+    assert errors == ["x0", "x1"] * 200
+    with pytest.raises(UnknownVariable):
+        ask("marginals", model=COPY, cases=cases)
+
+
 def test_cases_write_any_name_as_a_single_request_does():
     names = ['100%s "of", it', "%", "\\u{ü}\n"]
     model = {"kind": "markov_network", "variables": [{"name": name, "states": names} for name in names]}

@@ -14,10 +14,10 @@ from sepset_core.inference.ordering import MAX_CLIQUE_BITS
 from sepset_core.inference.program import Program, compile_tree
 from sepset_core.inference.search import SECONDS_PER_FRESH_BYTE, Effort, Search
 from sepset_core.inference.tree import Tree, program_bytes
-from sepset_core.models import BayesianNetwork, IsingModel, Model
+from sepset_core.models import BayesianNetwork, Factors, IsingModel, Model
 
 _PER_VARIABLE, _PER_SCANNED_ENTRY, _PER_TREE = 1e-6, 8e-9, 150e-6
-_PER_COMPILED_STEP = 1e-6
+_PER_SCOPE_MEMBER, _PER_COMPILED_STEP = 0.2e-6, 1e-6
 _SHARE_OF_WAY_UP = 0.45
 _SLOWDOWN_IN_LOGS = 20
 # Past this a double cannot hold a logarithm to six decimals, nor so the probabilities that it decides.
@@ -110,9 +110,14 @@ def make_plan(model: Model, query: Query, effort: Effort) -> Plan:
     """Plan a question within `effort`. Raises if the model has no numbers, or numbers that doubles cannot hold."""
     if _is_wide_lattice(model, len(query.observed)):
         return Plan(query, (), math.inf, final=True)
-    if model.has_numbers and not effort.affords(_PER_VARIABLE * len(model.variables)):
-        return Plan(query, (), 10 * _PER_VARIABLE * len(model.variables), final=False)
-    in_logs = _typical_log(model, query)
+    first_look = _PER_VARIABLE * len(model.variables)
+    if not model.has_numbers or effort.affords(first_look):
+        # A temperature near zero overflows, which `_typical_log` refuses.
+        with np.errstate(over="ignore"):
+            first_look = max(first_look, _PER_SCOPE_MEMBER * len(model.factors.scopes.items))
+    if not effort.affords(first_look):
+        return Plan(query, (), 10 * first_look, final=False)
+    in_logs = _typical_log(model.factors, query)
     starts = [] if len(query.joint) and not len(query.targets) else _split(model, _without_joint(query), effort)
     if len(query.joint):
         starts.append(_Start(model, replace(query, targets=no_variables()), effort))
@@ -207,10 +212,8 @@ def _needed_factors(model: Model, query: Query) -> Flags:
     return ancestors(model, np.concatenate([query.targets, query.joint, query.observed, query.weighted]))
 
 
-def _typical_log(model: Model, query: Query) -> float:
+def _typical_log(factors: Factors, query: Query) -> float:
     """Return the mean size of the logarithms that a model is given in, if it is, and check the largest."""
-    with np.errstate(over="ignore"):
-        factors = model.factors
     if not factors.in_logs or not len(factors.scopes):
         return 0.0
     sizes, limit = abs(factors.values.items), _LARGEST_LOG if query.maximize else _LARGEST_LOG_TO_SUM

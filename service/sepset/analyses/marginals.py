@@ -29,7 +29,7 @@ from sepset.analyses.running import admit
 from sepset.encoding import to_json
 from sepset.problems import problem_of
 from sepset_core.arrays import Floats
-from sepset_core.errors import InvalidRequest, SepsetError, listed, shown
+from sepset_core.errors import InvalidRequest, SepsetError, UnknownVariable, listed, shown
 from sepset_core.models import BayesianNetwork
 from sepset_core.models.variables import Variables
 
@@ -44,10 +44,11 @@ Writer = Callable[[Floats, Collection[int]], Any]
 """Takes the targets' probabilities and the variables to leave out, and returns the `marginals` of an answer."""
 
 _PER_CASE, _PER_VARIABLE, _PER_NUMBER = 8e-6, 100e-9, 90e-9
-_BYTES_PER_NUMBER, _BYTES_PER_OBJECT = 80, 400
+_BYTES_PER_NUMBER, _BYTES_PER_OBJECT = 70, 400
 # Past this, a plan for the very states that were observed repays a search that no other request can share.
 _WORTH_SETTLING_SECONDS = 0.02
 _WORTH_PLANNING_EACH, _READING_SHARE = 4, 5
+_MAX_UNKNOWN_NAMES = 100
 
 
 _COLORINGS: Json = {
@@ -75,7 +76,11 @@ class Marginals(DividedAnalysis):
         table = min(math.prod(sizes[plan.query.joint].tolist()), 2**56) if len(plan.query.joint) else 0
         numbers, objects = int(sizes[plan.query.targets].sum()) + table, len(plan.query.targets) + 1
         answer_seconds = count * (_PER_CASE + _PER_VARIABLE * objects + _PER_NUMBER * numbers)
-        answer_bytes = count * (_BYTES_PER_NUMBER * numbers + 60 * objects) + _BYTES_PER_OBJECT * objects
+        answer_bytes = count * (_BYTES_PER_NUMBER * numbers + 20 * objects) + _BYTES_PER_OBJECT * objects
+        if count > 1:
+            names, states = self.model.variables.names, self.model.variables.states
+            letters = sum(len(names[each]) + sum(map(len, states[each])) for each in plan.query.targets.tolist())
+            answer_bytes += 2 * count * letters
         return self.priced(plan, self._seconds(plan, self._one_by_one), answer_seconds, answer_bytes)
 
     def split(self, run: Run) -> Sequence[Stored]:
@@ -126,7 +131,9 @@ class Marginals(DividedAnalysis):
         axes = {"variables": variables.named(query.joint), "states": [variables.states[each] for each in joint]}
         directed, hide_observed = isinstance(self.model, BayesianNetwork), "variables" not in self.request
         write = (_text_writer if "cases" in self.request else _object_writer)(variables, query.targets.tolist())
-        rows = (row for block in blocks for row in zip(block.log_weights[:, 0].tolist(), block.probabilities))  # noqa: B905
+        rows = (
+            row for block in blocks for row in zip(block.log_weights[:, 0].tolist(), block.probabilities, strict=True)
+        )
         for case in self._cases:
             if isinstance(case, SepsetError):
                 yield case
@@ -167,9 +174,9 @@ class Marginals(DividedAnalysis):
 
     def _seconds(self, plan: "Plan", one_by_one: bool) -> float:
         count = max(1, len(self._valid))
-        return (
-            count * (2 * plan.seconds_for(1) + planning_seconds(self.model)) if one_by_one else plan.seconds_for(count)
-        )
+        if one_by_one:
+            return count * (2 * plan.seconds_for(1) + planning_seconds(self.model))
+        return plan.seconds_for(count)
 
     @cached_property
     def _quick_plan(self) -> "Plan":
@@ -226,9 +233,19 @@ class Marginals(DividedAnalysis):
         if "cases" not in self.request:
             return [self._read_case(self.request)]
         cases: list[Case | SepsetError] = []
+        # Looking for the nearest name is slow, so it is done once for each name that is unknown.
+        unknown: dict[str, UnknownVariable] = {}
         for request in self.request["cases"]:
+            names = chain.from_iterable(request.values()) if unknown else ()
             try:
-                cases.append(self._read_case(request))
+                cases.append(
+                    next((unknown[name] for name in names if name in unknown), None) or self._read_case(request)
+                )
+            except UnknownVariable as error:
+                if len(unknown) == _MAX_UNKNOWN_NAMES:
+                    raise
+                unknown[error.figures["variable"]] = error.with_traceback(None)
+                cases.append(error)
             except SepsetError as error:
                 cases.append(error.with_traceback(None))
         return cases
