@@ -1,3 +1,6 @@
+import itertools
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from pytest import approx
@@ -36,6 +39,13 @@ def test_a_wide_model_is_searched():
     result = ask("ising-ground-state", model=document, evidence={"v7": "-1"}, seconds=0.1, seed=1)
     assert not result["proven"] and result["spins"]["v7"] == -1
     assert result["energy"] == approx(energy_of(document, result))
+
+
+def test_a_proof_that_overruns_gives_way_to_the_search(monkeypatch):
+    clock = SimpleNamespace(monotonic=itertools.count(0, 100).__next__)
+    monkeypatch.setattr("sepset.analyses.ising_ground_state.time", clock)
+    result = ask("ising-ground-state", model=glass(16, 16, boundary="open"), seconds=1)
+    assert (result["algorithm"], result["proven"]) == ("annealing", False)
 
 
 class Enough(Exception):

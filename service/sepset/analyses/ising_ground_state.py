@@ -1,5 +1,6 @@
 """The lowest energy of an Ising model."""
 
+import contextlib
 import time
 from functools import partial
 from typing import TYPE_CHECKING
@@ -16,13 +17,17 @@ if TYPE_CHECKING:
     from sepset_core.inference.planning import Plan
     from sepset_core.ising.network import Spins
 
-_SHARE_FOR_PLANNING, _SHARE_FOR_PROOF = 0.03, 0.5
+_SHARE_FOR_PLANNING, _SHARE_FOR_PROOF, _SHARE_BEFORE_GIVING_UP = 0.03, 0.4, 0.75
 _MOST_PLANNING_SECONDS = 3.0
 _SHARE_FOR_TABLES = 0.7
 _BONDS_CHECKED_AT_ONCE = 100_000
 _SECONDS_PER_TERM, _BYTES_PER_TERM = 3e-7, 200
 _PROVING_SECONDS_PER_TERM = 3e-6
 _CLIQUE = [f"v{spin}" for spin in range(40)]
+
+
+class _OutOfTime(Exception):
+    """The machine is slower or busier than the plan for a proof assumed."""
 
 
 class IsingGroundStateRequest(IsingRequest):
@@ -88,12 +93,19 @@ class IsingGroundState(IsingAnalysis):
         from sepset_core.ising.search import Search
 
         started, seconds, system = time.monotonic(), self.request["seconds"], self.system
+
+        def report_in_time(progress: float) -> None:
+            run.report(progress)
+            if time.monotonic() - started > max(_SHARE_BEFORE_GIVING_UP * seconds, 1):
+                raise _OutOfTime
+
         if system.terms.satisfying is not None:
             return "unfrustrated", system.terms.satisfying
         longer = min(_SHARE_FOR_PLANNING * seconds, _MOST_PLANNING_SECONDS)
         if plan := self._plan(QUICK_SEARCH) or (longer > QUICK_SEARCH and self._plan(longer, run)):
-            best = most_probable(plan, Resources(self._table_bytes, run.threads, run.report))
-            return "elimination", as_spins(best.states[system.free] == 1)
+            with contextlib.suppress(_OutOfTime):
+                best = most_probable(plan, Resources(self._table_bytes, run.threads, report_in_time))
+                return "elimination", as_spins(best.states[system.free] == 1)
         left = max(seconds - (time.monotonic() - started), seconds / 10)
         return "annealing", Search(system.terms, left, self.request["seed"], run.report, run.checkpoint()).run()
 
