@@ -53,17 +53,18 @@ class Enough(Exception):
 
 
 @pytest.mark.parametrize("field", [0, 0.3])
-def test_a_resumed_search_finds_the_proven_ground_state(field):
+def test_a_resumed_search_finds_the_proven_ground_state(field, monkeypatch):
+    monkeypatch.setattr("sepset_core.ising.search.time", SimpleNamespace(monotonic=itertools.count().__next__))
     document, saves = glass(14, 14, gaussian=True, boundary="open", field=field), []
     terms = SpinSystem(build_model(document), {}).terms
 
     def stop_soon(_, state):
         saves.extend([through_storage(state())] if state else [])
-        if len(saves) == 70:
+        if len(saves) == 20:
             raise Enough
 
     with pytest.raises(Enough):
-        Search(terms, 1000, 1, stop_soon).run()
-    spins = Search(terms, 1000, 1, lambda *_: None, saves[-1] | {"spent": 1000}).run()
+        Search(terms, 1500, 1, stop_soon).run()
+    spins = Search(terms, 1500, 1, lambda *_: None, saves[-1]).run()
     proven = ask("ising-ground-state", model=document)
     assert proven["proven"] and energies(document, np.array(spins))[0] == approx(proven["energy"])

@@ -93,7 +93,7 @@ def test_an_untrustworthy_run_says_why(model, temperature, request_, words):
 def test_frozen_stripes_are_never_called_converged():
     request = {"temperatures": [0.8] * 20, "algorithm": "metropolis", "start": "random", "burn_in": 3000, "seed": 1}
     points = ask("ising-sample", model=lattice(96, 96), sweeps=2000, **request)["points"]
-    striped = [each["abs_magnetization"]["mean"] < 0.9 for each in points]
+    striped = [each["abs_magnetization"]["mean"] < 0.99 for each in points]
     assert any(striped) and [not each["converged"] for each in points] == striped
 
 

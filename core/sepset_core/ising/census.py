@@ -13,7 +13,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sepset_core.arrays import Floats, Integers
-from sepset_core.compiler import kernel
 from sepset_core.ising.network import Spins, as_spins
 from sepset_core.ising.system import Terms
 from sepset_core.lanes import outer, pointer
@@ -53,6 +52,14 @@ class Census(NamedTuple):
     counts: Integers  # [level]: of the configurations nearest to it
     heights: Floats  # above `lowest`
     weights: Floats  # [height, spins that are up]
+
+    def mirrored(self) -> "Census":
+        """Return the census of the opposite configurations, if there is no field.
+
+        Its ground states are the first only if all are listed; but if not, this census alone fills the list.
+        """
+        opposites = 2 ** (self.weights.shape[1] - 1) - 1 - self.ground_numbers[::-1]
+        return self._replace(ground_numbers=opposites, weights=self.weights[:, ::-1])
 
 
 class _Block(NamedTuple):
@@ -145,13 +152,14 @@ def _fill(block: _Block, number: int) -> int:
     return ups
 
 
-@kernel(_nrt=False, fastmath={"nnan", "nsz"})
+@outer
 def _lowest(block: _Block, first: int, last: int) -> Any:
     lowest = math.inf
     for number in range(first, last):
         _fill(block, number)
         for index in range(len(block.energies)):
-            lowest = min(lowest, block.energies[index])
+            energy = block.energies[index]
+            lowest = energy if energy < lowest else lowest
     return lowest
 
 

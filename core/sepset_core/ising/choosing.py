@@ -31,12 +31,15 @@ def most_spins(system: SpinSystem, algorithm: str) -> int:
 def sweep_seconds(system: SpinSystem, algorithm: str) -> float:
     """For one replica on one thread."""
     if is_packed(system, algorithm):
-        extra_cases = (algorithm == "heat-bath") + (not system.is_symmetric) + (len(set(system.packed_couplings)) > 1)
-        return 3e-7 + 25e-9 * (1 + 0.4 * extra_cases) * system.size / LANES
-    per_spin = (
-        (2 if system.is_uniform else 8) + 1.7 * system.degree if algorithm in CLUSTERS else 2 + 0.25 * system.degree
-    )
-    return 1e-7 + 1e-9 * per_spin * system.free_count
+        axes, by_axis = len(system.sides), len(set(system.packed_couplings)) > 1
+        cases = (3**axes if by_axis else 2 * axes + 1) * (2 - system.is_symmetric) / (1 + (algorithm == "metropolis"))
+        if not system.periodic:
+            cases *= math.prod(1 + min(0.7, 1.4 * LANES ** (1 / axes) / side) for side in system.sides)
+        return 2e-7 + 1e-9 * (18 + 2.5 * cases * (1 + axes * by_axis)) * max(system.size / LANES, 2**axes)
+    per_spin = 2 + 0.25 * system.degree
+    if algorithm in CLUSTERS:
+        per_spin = (2 if system.is_uniform else 8) + 1.7 * system.degree
+    return 2e-7 + 1e-9 * per_spin * system.free_count
 
 
 def setup_cost(system: SpinSystem, algorithm: str, replicas: int) -> tuple[float, float]:
@@ -44,10 +47,10 @@ def setup_cost(system: SpinSystem, algorithm: str, replicas: int) -> tuple[float
     size = system.size
     if is_packed(system, algorithm):
         signs = 0 if system.axis_couplings else size
-        return 4e-3 + 2e-10 * size * replicas + 4e-8 * signs, 0.14 * size * replicas + 30 * signs
+        return 1e-3 + 4e-10 * size * replicas + 8e-8 * signs, 0.14 * size * replicas + 30 * signs
     bonds = 0 if system.is_uniform and algorithm in CLUSTERS else size * (1 + system.degree / 2)
     per_replica = 6 if algorithm in CLUSTERS else 10
-    return 1e-3 + 1e-8 * size * replicas + 3e-7 * bonds, size * (3 + per_replica * replicas) + 100 * bonds
+    return 1e-3 + 1e-8 * size * replicas + 4e-7 * bonds, size * (3 + per_replica * replicas) + 100 * bonds
 
 
 def preferred(system: SpinSystem, temperature: float, ordered: bool, sweeps: int | None) -> str:

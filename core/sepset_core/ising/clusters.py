@@ -28,6 +28,15 @@ class Dice(NamedTuple):
     throws: NDArray[np.uint32]
 
 
+class Forest(NamedTuple):
+    """Site i is node i + 1, and the field's spin is node 0. No node's parent comes after it."""
+
+    parents: Indices
+    joined: Indices
+    bond_grips: Integers
+    field_grips: Integers
+
+
 class _ClusterChain(Chain):
     def start(self, ordered: bool, random: np.random.Generator) -> None:
         self.state = {"spins": self._starting_spins(ordered, random), "streams": new_streams(random, 4, WORDS)}
@@ -66,12 +75,12 @@ class SwendsenWangChain(_ClusterChain):
     """A field is a bond to one more spin, whose cluster never flips."""
 
     def advance(self, sweeps: int) -> Floats:
-        joined = np.empty(LONGEST_RUN, np.int32)
-        return self._run(_swendsen_wang, sweeps, self._bond_grips, self._field_grips, self._sites, joined)
+        return self._run(_swendsen_wang, sweeps, self._forest)
 
     @cached_property
-    def _field_grips(self) -> Integers:
-        return self._grips(self.system.network.fields)
+    def _forest(self) -> Forest:
+        field_grips = self._grips(self.system.network.fields)
+        return Forest(self._sites, np.empty(LONGEST_RUN, np.int32), self._bond_grips, field_grips)
 
 
 class WolffChain(_ClusterChain):
@@ -111,21 +120,31 @@ def _kind(network: Network, site: int) -> Any:
 
 @outer
 def _read(network: Network, checkerboard: Spins, spins: Spins, readings: Floats, sweep: int) -> None:
-    spin_at, runs = pointer(spins), pointer(network.runs)
     energy, magnetization, staggered = 0.0, 0, 0
     for run in range(len(network.runs) - 1):
-        kind, total = _kind(network, runs[run]), 0
-        for site in range(runs[run], runs[run + 1]):
-            total += spin_at[site]
-            staggered += spin_at[site] * pointer(checkerboard)[site]
-        energy -= pointer(network.fields)[kind] * total
-        magnetization += total
-        for bond in range(pointer(network.starts)[kind], pointer(network.forwards)[kind]):
-            offset, agreement = pointer(network.offsets)[bond], 0
-            for site in range(runs[run], runs[run + 1]):
-                agreement += spin_at[site] * spin_at[site + offset]
-            energy -= pointer(network.couplings)[bond] * agreement
+        # Here and below, spelling out that a graph's runs are single spins lets the compiler drop the loops over them.
+        if len(network.kinds):
+            energy += _energy_of_run(network, spins, pointer(network.runs)[run], pointer(network.runs)[run + 1])
+        else:
+            energy += _energy_of_run(network, spins, run, run + 1)
+    for site in range(len(spins)):
+        magnetization += spins[site]
+        staggered += spins[site] * checkerboard[site]
     readings[0, sweep], readings[1, sweep], readings[2, sweep] = energy, magnetization, staggered
+
+
+@inner
+def _energy_of_run(network: Network, spins: Spins, start: int, stop: int) -> Any:
+    spin_at, kind, total = pointer(spins), _kind(network, start), 0
+    for site in range(start, stop):
+        total += spin_at[site]
+    energy = -pointer(network.fields)[kind] * total
+    for bond in range(pointer(network.starts)[kind], pointer(network.forwards)[kind]):
+        offset, agreement = pointer(network.offsets)[bond], 0
+        for site in range(start, stop):
+            agreement += spin_at[site] * spin_at[site + offset]
+        energy -= pointer(network.couplings)[bond] * agreement
+    return energy
 
 
 @inner
@@ -153,46 +172,57 @@ def _unite(parents: Any, first: int, second: int) -> None:
     parents[parents[first]], parents[parents[second]], parents[max(one, other)] = lower, lower, lower
 
 
+@inner
+def _join_run(network: Network, spins: Spins, dice: Dice, forest: Forest, used: int, start: int, stop: int) -> int:
+    """Try the bonds from a run of sites to earlier ones, and return how many throws are used after that."""
+    spin_at, throws, parents, joined = (
+        pointer(spins),
+        pointer(dice.throws),
+        pointer(forest.parents),
+        pointer(forest.joined),
+    )
+    kind = _kind(network, start)
+    nearest = pointer(network.forwards)[kind] - 1
+    for site in range(start, stop):
+        parents[site + 1] = site + 1
+    for bond in range(nearest, pointer(network.starts)[kind] - 1, -1):
+        offset, grip, count = pointer(network.offsets)[bond], pointer(forest.bond_grips)[bond], 0
+        used = _reserve(dice, used, stop - start) + stop - start
+        for site in range(start, stop):
+            joins = spin_at[site] * spin_at[site + offset] * grip > throws[used - stop + site]
+            if bond == nearest:  # The site is still alone, so it needs no search for a root.
+                parents[site + 1] = choose(joins, parents[site + 1 + offset], site + 1)
+            else:
+                joined[count] = site + 1
+                count += joins
+        for index in range(count):
+            _unite(parents, joined[index], joined[index] + offset)
+    grip = pointer(forest.field_grips)[kind]
+    if grip:
+        used = _reserve(dice, used, stop - start) + stop - start
+        for site in range(start, stop):
+            if spin_at[site] * grip > throws[used - stop + site]:
+                parents[_root(parents, site + 1)] = 0
+    return used
+
+
 @outer
 def _swendsen_wang(
-    network: Network,
-    checkerboard: Spins,
-    spins: Spins,
-    dice: Dice,
-    readings: Floats,
-    bond_grips: Integers,
-    field_grips: Integers,
-    forest: Indices,
-    joined: Indices,
+    network: Network, checkerboard: Spins, spins: Spins, dice: Dice, readings: Floats, forest: Forest
 ) -> None:
-    """Site i is node i + 1 of the forest, and the field's spin is node 0. No node's parent comes after it."""
-    spin_at, parents, throws, listed = pointer(spins), pointer(forest), pointer(dice.throws), pointer(joined)
+    spin_at, parents, throws, runs = (
+        pointer(spins),
+        pointer(forest.parents),
+        pointer(dice.throws),
+        pointer(network.runs),
+    )
     for sweep in range(readings.shape[1]):
         parents[0], used = 0, len(dice.throws)
         for run in range(len(network.runs) - 1):
-            start, stop = pointer(network.runs)[run], pointer(network.runs)[run + 1]
-            kind = _kind(network, start)
-            nearest = pointer(network.forwards)[kind] - 1
-            for site in range(start, stop):
-                parents[site + 1] = site + 1
-            for bond in range(nearest, pointer(network.starts)[kind] - 1, -1):
-                offset, grip, count = pointer(network.offsets)[bond], pointer(bond_grips)[bond], 0
-                used = _reserve(dice, used, stop - start) + stop - start
-                for site in range(start, stop):
-                    joins = spin_at[site] * spin_at[site + offset] * grip > throws[used - stop + site]
-                    if bond == nearest:  # The site is still alone, so it needs no search for a root.
-                        parents[site + 1] = choose(joins, parents[site + 1 + offset], site + 1)
-                    else:
-                        listed[count] = site + 1
-                        count += joins
-                for index in range(count):
-                    _unite(parents, listed[index], listed[index] + offset)
-            grip = pointer(field_grips)[kind]
-            if grip:
-                used = _reserve(dice, used, stop - start) + stop - start
-                for site in range(start, stop):
-                    if spin_at[site] * grip > throws[used - stop + site]:
-                        parents[_root(parents, site + 1)] = 0
+            if len(network.kinds):
+                used = _join_run(network, spins, dice, forest, used, runs[run], runs[run + 1])
+            else:
+                used = _join_run(network, spins, dice, forest, used, run, run + 1)
         parents[0] = 1  # From here on, a node that has been passed holds its cluster's factor of ±1.
         for site in range(len(spins)):
             used = _reserve(dice, used, 1) + 1

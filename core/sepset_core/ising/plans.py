@@ -16,7 +16,7 @@ _SERIES_ROWS_IN_ALL = 10_000_000
 _SECONDS_FOR_A_TARGET = 3600
 _PROBING_SECONDS = 1.0
 _SECONDS_PER_PROBE = 3e-5
-_SECONDS_PER_ESTIMATE = 3e-3
+_SECONDS_PER_ESTIMATE = 1.5e-3
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Course:
     most_sweeps: int
     probe_every: int
     series_rows: int
-    sweep_seconds: float
+    sweep_seconds: float  # with its share of the probes
     seconds: float
     memory_bytes: int
 
@@ -151,15 +151,17 @@ def _course(
     kept_spins = size * sampling.snapshots * ("configurations" in sampling.downloads) * len(points)
 
     seconds, memory = choosing.setup_cost(system, algorithm, replicas)
-    seconds += (first_burn_in + expected) * sweep_seconds + expected / probe_every * probe_seconds
-    seconds += _SECONDS_PER_ESTIMATE * len(points) + 4e-9 * kept_spins
+    seconds += first_burn_in * sweep_seconds
+    sweep_seconds += probe_seconds / probe_every
+    probed = sum(probe.width for probe in taken)
+    seconds += expected * sweep_seconds + (_SECONDS_PER_ESTIMATE + 1e-5 * probed) * len(points) + 1e-8 * kept_spins
     memory += (
         30 * size * bool(taken)
         + kept_spins / 8
         + 100 * math.prod(system.sides[1:]) * bool(kept_spins)
         + 48 * rows * len(points)
     )
-    memory += 8 * ARRAY_BATCHES * (2 + len(points)) * sum(probe.width for probe in taken)
+    memory += 8 * ARRAY_BATCHES * (2 + len(points)) * probed
     rungs = {point: ladder.index(sampling.temperatures[point]) for point in points}
     lengths = first_burn_in, most_burn_in, first, most, probe_every, rows
     return Course(algorithm, ordered, ladder, rungs, *lengths, sweep_seconds, seconds, int(memory))

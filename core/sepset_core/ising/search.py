@@ -86,6 +86,8 @@ class Search:
         """Return spins that are at least as good as each row of `answers`."""
         best: Spins = min(answers, key=bonds.energy)
         for other in answers:
+            if self._spent > self._seconds:
+                return best
             best = best if np.array_equal(best, other) else _crossed(bonds, best, other)
             self._tick()
         first, second = bonds.pairs.T

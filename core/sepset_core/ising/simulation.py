@@ -20,9 +20,9 @@ from sepset_core.ising.single_flips import SingleFlipChain
 from sepset_core.ising.system import SpinSystem
 
 IMAGE_SIDE = 2048
-_STEP_SECONDS = 0.2
+_STEP_SECONDS = 0.3
 _READINGS_PER_STEP = 1 << 14
-_SITES_PER_STEP = 1 << 22
+_SITES_PER_STEP = 1 << 20
 _SAMPLES_TO_SETTLE, _SAMPLES_TO_STOP = 15, 200
 _GROWTH = 1.25
 _CLUSTER_CHAINS: dict[str, type[Chain]] = {"wolff": WolffChain, "swendsen-wang": SwendsenWangChain}

@@ -22,8 +22,8 @@ PLACES = 4
 SOURCES = 3
 """The most cells-and-shifts from which the neighbours of one cell in one direction come."""
 _ODD = PLACES**3
-_CELLS_PER_SLAB = 256
-_MOST_SLABS = 256
+_CELLS_PER_SLAB = 512
+_MOST_SLABS = 32
 
 
 class Geometry(NamedTuple):

@@ -21,6 +21,7 @@ MAX_SPINS = 32
 MAX_SPINS_LISTED = 10
 MAX_SPINS_WITH_CLAMPED = 10_000
 _SPINS_IN_A_PART = 29
+_MOST_SPINS_UNMIRRORED = 14
 
 
 class IsingExactRequest(IsingRequest):
@@ -90,11 +91,11 @@ class IsingExact(IsingAnalysis):
                 )
         on_grid = scale_of(system.terms).on_grid
         listing = 2**system.size * (1e-5 + 5e-8 * points) if system.size <= MAX_SPINS_LISTED else 1e-5 * system.size
-        visits = 2**system.free_count * (1.2e-9 if on_grid else 4e-9)
+        visits = 2**system.free_count * (2e-9 if on_grid else 5e-9) / (1 + self._is_mirrored)
         return Estimate(1e-3 + visits + listing + points * (5e-5 if on_grid else 2e-4 * self._shares), 64 << 20)
 
     def split(self, run: Run) -> Sequence[Stored]:
-        return list(range(self._shares))
+        return list(range(self._shares // (1 + self._is_mirrored)))
 
     def compute(self, part: Stored, run: Run) -> Stored:
         from sepset_core.ising.census import take_census
@@ -105,7 +106,9 @@ class IsingExact(IsingAnalysis):
         from sepset_core.ising.census import Census
         from sepset_core.ising.ensemble import Ensemble
 
-        ensemble, points = Ensemble(self.system, [Census(*result) for result in results]), []
+        censuses = [Census(*result) for result in results]
+        censuses += [census.mirrored() for census in reversed(censuses) if self._is_mirrored]
+        ensemble, points = Ensemble(self.system, censuses), []
         for temperature in self.temperatures:
             points.append(ensemble.point(temperature))
             run.report(len(points) / len(self.temperatures))
@@ -116,4 +119,9 @@ class IsingExact(IsingAnalysis):
 
     @property
     def _shares(self) -> int:
-        return 1 << max(0, self.system.free_count - _SPINS_IN_A_PART)
+        return 1 << max(self._is_mirrored, self.system.free_count - _SPINS_IN_A_PART)
+
+    @property
+    def _is_mirrored(self) -> bool:
+        """Whether to visit only the half in which the first spin is down."""
+        return self.system.is_symmetric and self.system.free_count > _MOST_SPINS_UNMIRRORED

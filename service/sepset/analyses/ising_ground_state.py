@@ -73,6 +73,8 @@ class IsingGroundState(IsingAnalysis):
                 seconds = 0
             elif plan := self._plan(QUICK_SEARCH):
                 seconds, memory = plan.seconds, memory + plan.memory_bytes
+        elif self.system.is_uniform and not self.system.is_frustrated:
+            seconds = 0
         way_out = "Ask for fewer `seconds`, or use a smaller model."
         return Estimate(seconds + _SECONDS_PER_TERM * self._terms, memory, way_out=way_out)
 
