@@ -18,6 +18,7 @@ from benchmarks.service import service
 from benchmarks.timing import Row, seconds
 from sepset.analyses import catalog
 from sepset.analyses.running import LocalRun, prepare
+from sepset_core.collector import collector_paused
 from sepset_core.statement import Statement
 from sepset_core.statistics.neighbors import NeighborSettings
 from sepset_core.statistics.questions import Questions
@@ -69,6 +70,12 @@ def _in_process(name, data, **request):
     return prepare(catalog()[name], request | {"dataset": "data"}, LIMITS, resolve).run(LocalRun())
 
 
+def _over_http(api, **request):
+    """Ask and decode. The collector is paused, or the client would mostly search the peers' many modules."""
+    with collector_paused():
+        return api.ask("dependence", **request)["results"]
+
+
 def g_tests():
     from pgmpy.ci_tests import GSq
 
@@ -78,7 +85,7 @@ def g_tests():
             texts, peer = list(map(str, statements)), GSq(frame, use_cache=False)
 
             def ours(name=name, texts=texts):
-                return api.ask("dependence", dataset=name, statements=texts, test="g")["results"]
+                return _over_http(api, dataset=name, statements=texts, test="g")
 
             def theirs(peer=peer, statements=statements[:PEER_TESTS]):
                 return [peer._compute_result(x, y, given) for (x,), (y,), given in statements]
@@ -111,7 +118,7 @@ def partial_correlations():
     yield Row(job, seconds(ours), "causal-learn", peer)
     with service() as api:
         request = {"dataset": api.upload("data.csv", _csv(frame), "datasets"), "statements": list(map(str, statements))}
-        over_http = seconds(lambda: api.ask("dependence", **request), 2)
+        over_http = seconds(lambda: _over_http(api, **request), 2)
     yield Row(f"{job}, through HTTP", over_http, "causal-learn in process", peer)
 
 
