@@ -10,6 +10,7 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +26,7 @@ from sepset.store.database import Database
 from sepset.store.tables.blobs import blobs
 from sepset.store.tables.jobs import job_totals
 from tests.service.jobs.private_servers import PrivatePostgresql, PrivateRedis
-from tests.serving import Api, running, serving
+from tests.serving import Api, answer_of, running, serving
 
 JOBS = 2000
 LEASE_SECONDS = 2
@@ -57,26 +58,39 @@ def requests() -> list[tuple[str, dict[str, Any]]]:
     return list(map(request, range(JOBS)))
 
 
-def soak() -> Iterator[Row]:
+def embedded() -> Iterator[Row]:
+    return _soak("sqlite", "embedded")
+
+
+def postgresql() -> Iterator[Row]:
+    return _soak("postgresql", "PostgreSQL and Redis")
+
+
+@cache
+def _calm_results() -> list[tuple[int, str]]:
     with service(workers=2) as api:
         calm = _results(api)
     assert all(status == 200 for status, _ in calm)
-    for kind, name in (("sqlite", "embedded"), ("postgresql", "PostgreSQL and Redis")):
-        with contextlib.ExitStack() as stack:
-            storm = _Storm(stack, kind)
-            with storm.raging():
-                results = _results(storm.api)
-            with storm.database.reading() as connection:
-                ends = connection.scalar(select(func.sum(job_totals.c.jobs)))
-                stored = connection.scalar(select(func.count()).where(blobs.c.name == "result"))
-        lost = sum(status != 200 for status, _ in results)
-        different = sum(ours != theirs for ours, theirs in zip(results, calm, strict=True))
-        faults = ", ".join(f"{count} {fault}" for fault, count in sorted(storm.faults.items()))
-        yield Row(f"faults during {JOBS:,} jobs, {name}", storm.faults.total(), faults, unit="faults")
-        yield Row("lost", lost, unit="jobs")
-        yield Row("committed twice", max(ends, stored) - JOBS, unit="jobs")
-        yield Row("different from the calm run", different, unit="jobs")
-        assert (lost, different, ends, stored) == (0, 0, JOBS, JOBS)
+    return calm
+
+
+def _soak(kind: str, name: str) -> Iterator[Row]:
+    calm = _calm_results()
+    with contextlib.ExitStack() as stack:
+        storm = _Storm(stack, kind)
+        with storm.raging():
+            results = _results(storm.api)
+        with storm.database.reading() as connection:
+            ends = connection.scalar(select(func.sum(job_totals.c.jobs)))
+            stored = connection.scalar(select(func.count()).where(blobs.c.name == "result"))
+    lost = sum(status != 200 for status, _ in results)
+    different = sum(ours != theirs for ours, theirs in zip(results, calm, strict=True))
+    faults = ", ".join(f"{count} {fault}" for fault, count in sorted(storm.faults.items()))
+    yield Row(f"faults during {JOBS:,} jobs, {name}", storm.faults.total(), faults, unit="faults")
+    yield Row("lost", lost, unit="jobs")
+    yield Row("committed twice", max(ends, stored) - JOBS, unit="jobs")
+    yield Row("different from the calm run", different, unit="jobs")
+    assert (lost, different, ends, stored) == (0, 0, JOBS, JOBS)
 
 
 def _results(api: Api) -> list[tuple[int, str]]:
@@ -92,7 +106,7 @@ def _results(api: Api) -> list[tuple[int, str]]:
 
     def submit(number: int, analysis: str, request: dict[str, Any]) -> str:
         headers = {"Prefer": "respond-async", "Idempotency-Key": str(number)}
-        job: str = insist("POST", f"/v1/analyses/{analysis}", json=request, headers=headers).json()["id"]
+        job: str = answer_of(insist("POST", f"/v1/analyses/{analysis}", json=request, headers=headers))["id"]
         return job
 
     def fetch(job: str) -> tuple[int, str]:
@@ -164,4 +178,4 @@ class _Storm:
         return fault
 
 
-RACES = [soak]
+RACES = [embedded, postgresql]

@@ -2,7 +2,10 @@
 
 import logging
 import os
+import select
+import threading
 import traceback
+from collections import deque
 from contextlib import suppress
 from contextvars import ContextVar
 from datetime import UTC, datetime
@@ -10,11 +13,15 @@ from typing import Any
 
 import orjson
 
+FLUSH_SECONDS = 0.1
+
 _STANDARD_ERROR = 2
 _PLAIN = os.isatty(_STANDARD_ERROR)
 _OF_EVERY_RECORD = {*vars(logging.makeLogRecord({})), "message"}
 
 _context: ContextVar[dict[str, Any] | None] = ContextVar("log_context", default=None)
+_pending: deque[bytes] = deque(maxlen=100_000)
+_flush_planned = threading.Lock()
 
 
 class LogContext:
@@ -37,18 +44,45 @@ def configure_logging() -> None:
         logging.getLogger(package).setLevel(logging.INFO)
 
 
-def write_event(message: str, facts: dict[str, Any], level: str = "info", trace: str = "") -> None:
-    """Called directly only for what happens at every request, since `logging` takes several times as long."""
+def log_soon(message: str, facts: dict[str, Any]) -> None:
+    """For what happens at every request, where `logging` and a write for each would take as long as the answer."""
+    _pending.append(_line(message, facts))
+    _plan_flush()
+
+
+def _plan_flush() -> None:
+    if _flush_planned.acquire(blocking=False):
+        timer = threading.Timer(FLUSH_SECONDS, _flush)
+        timer.daemon = False  # so that the process waits for it before it exits
+        timer.start()
+
+
+def _flush() -> None:
+    lines = b""
+    for line in [_pending.popleft() for _ in range(len(_pending))]:
+        if len(lines) + len(line) > select.PIPE_BUF:
+            _write(lines)
+            lines = b""
+        lines += line
+    _write(lines)
+    _flush_planned.release()
+    if _pending:
+        _plan_flush()
+
+
+def _line(message: str, facts: dict[str, Any], level: str = "info", trace: str = "") -> bytes:
     now = datetime.now(UTC)
     if _PLAIN:
         pairs = " ".join(f"{key}={value!r}" for key, value in facts.items())
-        line = f"{now.astimezone():%X} {message} {pairs}\n{trace}".encode(errors="replace")
-    else:
-        event = {"time": now, "level": level, "message": message, "process": os.getpid(), **facts}
-        line = orjson.dumps(event | {"trace": trace} if trace else event, str, orjson.OPT_APPEND_NEWLINE)
-    # One write keeps the lines of several processes apart. A full disk or a closed pipe must not stop the work.
+        return f"{now.astimezone():%X} {message} {pairs}\n{trace}".encode(errors="replace")
+    event = {"time": now, "level": level, "message": message, "process": os.getpid(), **facts}
+    return orjson.dumps(event | {"trace": trace} if trace else event, str, orjson.OPT_APPEND_NEWLINE)
+
+
+def _write(lines: bytes) -> None:
+    # Short, whole writes keep several processes' lines apart. A full disk or a closed pipe must not stop the work.
     with suppress(OSError):
-        os.write(_STANDARD_ERROR, line)
+        os.write(_STANDARD_ERROR, lines)
 
 
 class _Handler(logging.Handler):
@@ -56,6 +90,6 @@ class _Handler(logging.Handler):
         try:
             facts = {key: value for key, value in vars(record).items() if key not in _OF_EVERY_RECORD}
             trace = "".join(traceback.format_exception(record.exc_info[1])) if record.exc_info else ""
-            write_event(record.getMessage(), (_context.get() or {}) | facts, record.levelname.lower(), trace)
+            _write(_line(record.getMessage(), (_context.get() or {}) | facts, record.levelname.lower(), trace))
         except Exception:
             self.handleError(record)

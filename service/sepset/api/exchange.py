@@ -13,7 +13,7 @@ from flask import Flask, Response, g, request
 from prometheus_client import Histogram
 from werkzeug.wsgi import ClosingIterator
 
-from sepset.logs import LogContext, write_event
+from sepset.logs import LogContext, log_soon
 
 WHOLE_BYTES = 4 << 20
 """An answer up to this size goes to the server in one piece, which is much quicker than as a stream."""
@@ -50,7 +50,7 @@ class Exchange:
         facts, seconds = self.facts, time.perf_counter() - self._began
         _latency_of(facts["method"], facts["route"], facts["status"]).observe(seconds)
         if facts["route"] not in PROBES or facts["status"] != 200:
-            write_event("Request", facts | {"seconds": round(seconds, 6)})
+            log_soon("Request", facts | {"seconds": round(seconds, 6)})
 
 
 def exchange() -> Exchange:

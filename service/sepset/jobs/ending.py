@@ -15,7 +15,7 @@ from sepset.jobs import quotas
 from sepset.jobs.records import BATCH, COLUMNS, ROW_BYTES, SCRATCH, UPDATE_JOB, Answer, Job, State, find, lock
 from sepset.problems import Conflict, ServiceError
 from sepset.repository.tokens import Caller
-from sepset.store.database import Database, Now
+from sepset.store.database import Database, Now, after_commit
 from sepset.store.tables.blobs import blobs
 from sepset.store.tables.jobs import job_totals, jobs, parts, schedule_runs
 
@@ -132,7 +132,8 @@ def _settle(connection: Connection, job: Job, gain: float, closed: int, growth: 
     total = {"analysis": job.analysis, "state": job.state, "bucket": bisect_left(BUCKET_SECONDS, job.spent)}
     connection.execute(_add_to_totals(connection.dialect.name), total | {"jobs": 1, "seconds": job.spent})
     facts = {"job": job.id, "analysis": job.analysis, "seconds": round(job.spent, 3)}
-    log.info("Job %s", job.state, extra=facts | ({"code": job.error["code"]} if job.error else {}))
+    facts |= {"code": job.error["code"]} if job.error else {}
+    after_commit(connection, lambda: log.info("Job %s", job.state, extra=facts))
 
 
 @cache

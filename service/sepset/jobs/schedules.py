@@ -189,7 +189,6 @@ def run_now(queue: JobQueue, caller: Caller, schedule_id: str) -> str:
         if going := _going(connection, schedule):
             raise Conflict(f"A run is still going, as the job {going}; wait for it, or cancel it.", job=going)
         _start(connection, queue, schedule, draft, round(now, 3), "request")
-    queue.broker.wake(len(draft.items) or 1)
     return draft.id
 
 

@@ -23,7 +23,7 @@ from sepset.jobs.records import COLUMNS, JOBS, REQUEST, ROW_BYTES, SPLIT, Job, S
 from sepset.repository.names import is_name
 from sepset.repository.versions import resolve
 from sepset.store import blobs
-from sepset.store.database import Now
+from sepset.store.database import Now, after_commit
 from sepset.store.tables.jobs import jobs, parts
 from sepset_core.errors import InvalidRequest, TooLarge, shown
 
@@ -131,10 +131,7 @@ def submit(queue: JobQueue, draft: Draft, terms: Terms) -> Job:
             quotas.lock_owner(connection, terms.owner)
             if earlier := _by_key(connection, terms):
                 return earlier
-        job = store(connection, queue, draft, requests, terms)
-    queue.broker.wake(len(draft.items) or 1)
-    log.info("Job accepted", extra={"job": job.id, "analysis": job.analysis})
-    return job
+        return store(connection, queue, draft, requests, terms)
 
 
 @contextmanager
@@ -148,7 +145,7 @@ def staged_requests(queue: JobQueue, draft: Draft) -> Iterator[Requests]:
 
 
 def store(connection: Connection, queue: JobQueue, draft: Draft, requests: Requests, terms: Terms) -> Job:
-    """Add a job, or a batch and its items. Wake the workers once this has committed."""
+    """Add a job, or a batch and its items."""
     work = [each for each in (draft, *draft.items) if each.request]
     stored = ROW_BYTES * (1 + len(draft.items)) + sum(len(each.request) for each in work)
     quotas.reserve(connection, queue.settings, terms.owner, len(work) + bool(draft.items), stored)
@@ -166,6 +163,8 @@ def store(connection: Connection, queue: JobQueue, draft: Draft, requests: Reque
         ]
         connection.execute(ADD_PART, first_steps)
         blobs.commit_all(connection, [(job_id, REQUEST, staged) for job_id, staged in requests.items()])
+    after_commit(connection, lambda: log.info("Job accepted", extra={"job": job.id, "analysis": job.analysis}))
+    after_commit(connection, lambda: queue.broker.wake(len(work)))
     return close_if_complete(connection, job)
 
 

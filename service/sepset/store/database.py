@@ -1,8 +1,8 @@
 """Connections to SQLite or PostgreSQL, which behave alike above this module."""
 
 import os
-from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import Any
 
 from sqlalchemy import URL, Connection, Double, Select, Table, create_engine, event, make_url
@@ -15,6 +15,7 @@ from sqlalchemy.sql.functions import FunctionElement
 from sepset.settings import Settings
 
 SQLITE_BUSY_SECONDS = 30
+SPARE_CONNECTIONS = 4
 
 OUTAGES = (OperationalError, InterfaceError, InternalError, PoolTimeout)
 """The database cannot be reached or written to, and may be again. `InternalError` is for a transaction that PostgreSQL
@@ -37,6 +38,7 @@ class Database:
         if self.embedded:
             settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
         self._compiled: dict[Select[*tuple[Any, ...]], Any] = {}
+        self._spares: list[Any] = []
         self._begin = "BEGIN IMMEDIATE" if self.embedded else "BEGIN"
         if idle_seconds and not self.embedded:
             self._begin += f"; SET LOCAL idle_in_transaction_session_timeout = {idle_seconds * 1000:.0f}"
@@ -51,6 +53,7 @@ class Database:
         )
         if self.embedded:
             event.listen(self.engine, "connect", _configure_sqlite)
+        event.listen(self.engine, "engine_disposed", lambda _: self._spares.clear())
         os.register_at_fork(after_in_child=lambda: self.engine.dispose(close=False))
 
     def reading(self) -> AbstractContextManager[Connection]:
@@ -66,25 +69,45 @@ class Database:
             self._compiled[query] = query.compile(self.engine)
         compiled = self._compiled[query]
         values = [parameters[name] for name in compiled.positiontup] if compiled.positiontup else parameters
-        connection: Any = self.engine.raw_connection()
+        with suppress(self.engine.dialect.loaded_dbapi.Error):
+            return self._first_on_spare(compiled.string, values)
+        # The usual way either works, on a new connection, or raises what every other statement would.
+        with self.reading() as connection:
+            return connection.execute(query, parameters).first()
+
+    def _first_on_spare(self, sql: str, values: Any) -> Sequence[Any] | None:
+        """A few connections stay out of the pool for this, since going through it takes longer than the query."""
         try:
-            rows = connection.dbapi_connection.execute(compiled.string, values).fetchall()
-            return rows[0] if rows else None
-        except self.engine.dialect.loaded_dbapi.Error:
+            connection = self._spares.pop()
+        except IndexError:
+            connection = self.engine.raw_connection()
+        try:
+            rows = connection.dbapi_connection.execute(sql, values).fetchall()
+        except BaseException:
             connection.invalidate()
-        finally:
+            raise
+        if len(self._spares) < SPARE_CONNECTIONS:
+            self._spares.append(connection)
+        else:
             connection.close()
-        with self.reading() as again:
-            return again.execute(query, parameters).first()
+        return rows[0] if rows else None
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
         """One transaction. SQLite has a single writer, so compute nothing inside it."""
         # Taking SQLite's lock at once lets a writer wait its turn; upgrading a read lock would fail instead.
         with self.engine.connect() as connection:
+            connection.info["after_commit"] = actions = list[Callable[[], None]]()
             connection.exec_driver_sql(self._begin)
             yield connection
             connection.commit()
+        for action in actions:
+            action()
+
+
+def after_commit(connection: Connection, action: Callable[[], None]) -> None:
+    """Do something once the transaction has committed, and not at all if it does not."""
+    connection.info["after_commit"].append(action)
 
 
 def cause_of(outage: Exception) -> str:

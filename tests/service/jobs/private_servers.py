@@ -94,6 +94,7 @@ class PrivatePostgresql(_Server):
 
     def __init__(self, parent):
         self.folder, self.port = parent / "postgresql", free_port()
+        self._log = parent / "postgresql.log"
         self.url = f"postgresql://sepset@127.0.0.1:{self.port}/postgres"
         options = [
             "--username=sepset",
@@ -107,10 +108,11 @@ class PrivatePostgresql(_Server):
 
     def _run(self, program, *arguments):
         command = [shutil.which(program, path=_POSTGRESQL_PATH), "-D", self.folder, *arguments]
-        return subprocess.Popen(command, cwd="/", stdout=subprocess.DEVNULL, **_USER)
+        with self._log.open("ab") as log:
+            return subprocess.Popen(command, cwd="/", stdout=log, stderr=log, **_USER)
 
     def _launch(self):
-        return self._run("postgres", "-h", "127.0.0.1", "-p", str(self.port), "-k", "", "--max_wal_size=8MB")
+        return self._run("postgres", "-h", "127.0.0.1", "-p", str(self.port), "-k", "", "--max_wal_size=8MB", "-F")
 
     def _answers(self):
         if self.process.poll() is not None:

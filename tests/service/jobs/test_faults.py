@@ -274,7 +274,7 @@ def test_jobs_run_while_redis_is_frozen(site):
 def test_work_carries_on_through_a_restart_of_postgresql(site):
     job = Held(site)
     site.postgresql.stop()
-    for path in ("/readyz", job.path):
+    for path in ("/readyz", *[job.path] * 5):  # enough to use up the connections that it had
         with pytest.raises(Problem, match="unavailable"):
             site.api.get(path)
     assert site.api.get("/healthz")
