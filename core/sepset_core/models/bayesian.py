@@ -19,7 +19,7 @@ from sepset_core.models.checks import (
     number_rows,
 )
 from sepset_core.models.graph import Dag, Pairs, check_agreement, named_pairs, read_pairs, unique_pairs
-from sepset_core.models.limits import MAX_VARIABLES, check_size
+from sepset_core.models.limits import MAX_MADE_CHARACTERS, MAX_VARIABLES, check_size
 from sepset_core.models.model import Document, Factors, Model, footprint
 from sepset_core.models.plates import Plates
 from sepset_core.models.variables import Variables, first_repeat, read_variables
@@ -45,11 +45,12 @@ class BayesianNetwork(Model):
         self.plates = Plates(document.get("plates", []), self.declared)
         self._edges = read_pairs(document.get("edges", []), "edges", self.declared, directed=True)
         self._bidirected = read_pairs(document.get("bidirected", []), "bidirected", self.declared, directed=False)
-        self._tables = None
+        self._tables, self._entries = None, 0
         if tables := a_list(document.get("tables", []), "'tables'"):
             self._tables = _read_tables(tables, self.declared)
             self.warnings = _check_rows(self._tables, self.declared)
             self._take_edges_from(self._tables, stated="edges" in document)
+            self._entries = self.plates.count_entries(self._tables.scopes, self._tables.values)
         self.bidirected = self.plates.pairs(self._bidirected)
         self.variables, hidden_edges = _with_common_causes(self.plates.variables(), self.bidirected)
         self._graph = Dag(self.variables.names, np.concatenate([self.plates.pairs(self._edges), hidden_edges]))
@@ -78,9 +79,7 @@ class BayesianNetwork(Model):
 
     @property
     def nbytes(self) -> int:
-        entries = len(self.factors.values.items) if self._tables and self.plates.entries else 0
-        declared = len(self._tables.values.items) if self._tables else 0
-        return footprint(len(self.variables), len(self._graph.edges), max(entries, declared))
+        return footprint(len(self.variables), len(self._graph.edges), self._entries)
 
     def document(self) -> Document:
         declared = self.declared
@@ -185,6 +184,8 @@ def _with_common_causes(variables: Variables, bidirected: Pairs) -> tuple[Variab
         return variables, bidirected
     causes = range(len(variables), len(variables) + len(bidirected))
     check_size(causes.stop, MAX_VARIABLES, "variables")
+    characters = np.fromiter(map(len, variables.names), np.int64)[bidirected].sum()
+    check_size(characters, MAX_MADE_CHARACTERS, "characters in the names of its hidden causes")
     names = dict.fromkeys(variables.names)
     for first, second in named_pairs(bidirected, variables):
         name = f"U({first}↔{second})"

@@ -11,7 +11,7 @@ from sepset_core.arrays import Indices, Ragged, starts_of
 from sepset_core.errors import InvalidModel, shown
 from sepset_core.models.checks import a_list, a_name, a_whole_number, an_object, distinct
 from sepset_core.models.graph import Pairs
-from sepset_core.models.limits import MAX_EDGES, MAX_TABLE_ENTRIES, MAX_VARIABLES, check_size
+from sepset_core.models.limits import MAX_EDGES, MAX_MADE_CHARACTERS, MAX_TABLE_ENTRIES, MAX_VARIABLES, check_size
 from sepset_core.models.variables import Variables
 
 MAX_NESTING = 16
@@ -35,6 +35,8 @@ class Plates:
         check_size(max(map(len, self._around.values()), default=0), MAX_NESTING, "plates around one variable")
         repeated = {variable: self._copies([variable]) for variable in self._around}
         check_size(len(declared) - len(repeated) + sum(repeated.values()), MAX_VARIABLES, "variables")
+        characters = sum(len(declared.names[variable]) * count for variable, count in repeated.items())
+        check_size(characters, MAX_MADE_CHARACTERS, "characters in the names that plates repeat")
         copies = np.ones(len(declared), np.int64)
         copies[list(repeated)] = list(repeated.values())
         self._first_copy = starts_of(copies)
@@ -75,10 +77,15 @@ class Plates:
         return Ragged(starts_of(np.repeat(scopes.lengths, copies)), items), np.repeat(origins, copies)
 
     def tables(self, values: Ragged[np.float64], origins: Indices) -> Ragged[np.float64]:
+        return values.take(origins) if self._around else values
+
+    def count_entries(self, scopes: Ragged[np.int32], values: Ragged[np.float64]) -> int:
+        """Return how many numbers the tables hold once unrolled, or refuse too many."""
         if not self._around:
-            return values
-        check_size(int(values.lengths[origins].sum()), MAX_TABLE_ENTRIES, "table entries")
-        return values.take(origins)
+            return len(values.items)
+        count = sum(self._copies(scope.tolist()) * len(table) for scope, table in zip(scopes, values, strict=True))
+        check_size(count, MAX_TABLE_ENTRIES, "table entries")
+        return count
 
     def _sizes(self, plates: Iterable[int]) -> list[int]:
         return [self.entries[plate]["size"] for plate in plates]

@@ -47,6 +47,7 @@ class FactorModel(Model):
         factors = a_list(document.get("factors", []), "'factors'")
         self.factor_names, self._scopes = _read_scopes(factors, self.declared)
         self._values = _read_values(factors, self._scopes, self.declared)
+        self._entries = self.plates.count_entries(self._scopes, self._values) if self._values else 0
         self.scopes, self.scope_origins = self.plates.scopes(self._scopes)
         if factors and "edges" in document:
             implied = unique_pairs(np.sort(clique_edges(self._scopes), axis=1))
@@ -73,8 +74,7 @@ class FactorModel(Model):
 
     @property
     def nbytes(self) -> int:
-        entries = int(self._values.lengths[self.scope_origins].sum()) if self._values else 0
-        return footprint(len(self.variables), len(self._graph.edges), entries)
+        return footprint(len(self.variables), len(self._graph.edges), self._entries)
 
     def document(self) -> Document:
         declared = self.declared

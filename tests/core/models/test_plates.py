@@ -67,3 +67,29 @@ def test_copies_keep_their_marks_and_each_has_its_own_hidden_cause():
 def test_bad_plates_are_refused(document, error, words):
     with pytest.raises(error, match=words):
         build_model(document)
+
+
+WIDE = [{"name": "x", "states": list(map(str, range(1000)))}]
+LONG_A, LONG_B = "a" * 1000, "b" * 1000
+
+
+@pytest.mark.parametrize(
+    ("document", "plates", "words"),
+    [
+        (bare(WIDE, tables=[{"variable": "x", "probabilities": [0.001] * 1000}]), [plate("x", 200_000)], "entries"),
+        (
+            {"kind": "markov_network", "variables": WIDE, "factors": [{"variables": ["x"], "values": [1] * 1000}]},
+            [plate("x", 200_000)],
+            "entries",
+        ),
+        (bare([LONG_A]), [plate([LONG_A], 5_000_000)], "characters"),
+        (
+            bare([LONG_A, LONG_B], bidirected=[[LONG_A, LONG_B]]),
+            [plate([LONG_A], 1000), plate([LONG_B], 1000, "M")],
+            "characters",
+        ),
+    ],
+)
+def test_what_would_unroll_past_a_limit_is_refused_when_it_is_built(document, plates, words):
+    with pytest.raises(TooLarge, match=words):
+        build_model(document | {"plates": plates})
