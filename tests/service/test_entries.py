@@ -112,6 +112,14 @@ def test_an_unchanged_answer_is_not_sent_again(api):
     assert {api.http.get(route, headers=tags[route]).status_code for route in routes} == {200}
 
 
+def test_a_change_that_is_undone_is_not_taken_for_none(api):
+    path = f"/v1/models/{(name := api.push(arrows('A>B')))}/versions/latest"
+    seen = {"If-None-Match": api.http.get(path).headers["ETag"]}
+    api.push(arrows("B>A"), name)
+    api.push(arrows("A>B"), name)
+    assert api.call("GET", path, headers=seen)["version"] == 3
+
+
 def test_of_racing_conditional_pushes_one_wins(api):
     _, path = two_versions(api)
     current = {"If-Match": api.http.get(f"{path}/versions/latest").headers["ETag"]}

@@ -84,7 +84,7 @@ def read_version(name: str, ref: str) -> Response:
         document = versions.content_of(database(), MODELS, version).document()
         return json_response(VersionSchema().dump(version) | {"document": document})
 
-    return tagged(version.digest, answer)
+    return tagged(version.tag, answer)
 
 
 @blueprint.get("/<name>/versions/<ref>/export")

@@ -97,7 +97,7 @@ def push(collection: Collection[Content], name: str, content: Content, query: di
     @after_this_request
     def locate(response: Response) -> Response:
         response.headers["Location"] = f"{request.path}/{version.version}"
-        response.set_etag(version.digest)
+        response.set_etag(version.tag)
         return response
 
     return vars(version), 201 if is_new else 200
@@ -189,11 +189,12 @@ def _add_aliases(blueprint: Blueprint, collection: Collection[Any]) -> None:
         return aliases.move(database(), collection, name, alias, body["version"], intent_of(query))
 
     @blueprint.get("/<name>/aliases/<alias>")
+    @blueprint.doc(**CONDITIONAL_READ)
     @blueprint.response(200, VersionSchema)
-    def read_alias(name: str, alias: str) -> tuple[versions.Version, dict[str, str]]:
+    def read_alias(name: str, alias: str) -> Response:
         """Describe the version that an alias points at, without its content."""
         version = versions.find(database(), collection, name, alias)
-        return version, {"ETag": f'"{version.digest}"'}
+        return tagged(version.tag, lambda: json_response(VersionSchema().dump(version)))
 
     @blueprint.delete("/<name>/aliases/<alias>")
     @requires(Role.WRITER)

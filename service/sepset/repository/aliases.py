@@ -32,7 +32,7 @@ def move(
         connection = change.connection
         versions.require(connection, collection.name, name, str(number))  # it may have been purged meanwhile
         previous = versions.look_up(connection, collection.name, name, alias)
-        change.expect(f"the alias {shown(alias)}", previous.digest if previous else None)
+        change.expect(f"the alias {shown(alias)}", (previous.digest, previous.tag) if previous else ())
         if previous is None:
             _check_room(change)
         if previous != target:
@@ -48,7 +48,7 @@ def remove(database: Database, collection: Collection[Any], name: str, alias: st
     with changing(database, collection, name, intent) as change:
         connection = change.connection
         previous = versions.require(connection, collection.name, name, alias)
-        change.expect(f"the alias {shown(alias)}", previous.digest)
+        change.expect(f"the alias {shown(alias)}", (previous.digest, previous.tag))
         forced = guard.enforce(guard.stranded(guard.guarding(connection, collection.name, name, alias)), intent)
         connection.execute(delete(aliases).where(aliases.c.entry_id == change.entry_id, aliases.c.name == alias))
         change.record("remove-alias", alias, forced, version=None, previous=previous.version)

@@ -1,6 +1,6 @@
 """How an entry is changed: under its lock, on the caller's conditions, and with a record in the audit trail."""
 
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -68,17 +68,18 @@ class Change:
         """What the entry's blobs belong to."""
         return f"entry/{self.entry_id}"
 
-    def expect(self, what: str, tag: str | None) -> None:
-        """Hold the caller's conditions against the thing to be changed, which has this tag if it exists."""
+    def expect(self, what: str, tags: Sequence[str]) -> None:
+        """Hold the caller's conditions against the thing to be changed, which has no tags unless it exists."""
         wanted = self.intent.if_match
-        if self.intent.only_new and tag:
+        if self.intent.only_new and tags:
             raise Stale(f"If-None-Match is '*', but {what} exists already; leave the header out to change it.")
-        if wanted is not None and not (tag and (tag in wanted or entity_tag(self.revision) in wanted)):
-            state = f'is now at "{tag}"' if tag else "does not exist"
+        if wanted is not None and not (tags and any(tag in wanted for tag in (*tags, entity_tag(self.revision)))):
+            state = f'is now at "{tags[0]}"' if tags else "does not exist"
             raise Stale(f"If-Match is out of date: {what} {state}. Read it again, and then repeat the change.")
 
     def expect_entry(self) -> None:
-        self.expect(f"the latest version of {shown(self.name)}", self.digest)
+        tags = (self.digest, version_tag(self.latest, self.digest)) if self.digest else ()
+        self.expect(f"the latest version of {shown(self.name)}", tags)
 
     def replace(self, table: Table, rows: list[dict[str, Any]]) -> None:
         """Put these rows in place of all that the entry has in `table`."""
@@ -102,6 +103,11 @@ class Change:
 def entity_tag(revision: int) -> str:
     """Names the state of a whole entry: its versions, description, tags, aliases and contracts."""
     return f"revision-{revision}"
+
+
+def version_tag(number: int, digest: str) -> str:
+    """The digest alone would not do, since a change that is undone gives a new version an old digest."""
+    return f"{number}-{digest}"
 
 
 def missing(collection: str, name: str, archived: bool = False) -> NotFound:

@@ -87,7 +87,7 @@ def _check_owner(owner: str, intent: Intent) -> None:
 def _owners(change: Change, owner: str) -> set[str]:
     """Return who has a contract, once the caller's conditions on that of `owner` are met."""
     owners = set(change.connection.scalars(select(contracts.c.owner).filter_by(entry_id=change.entry_id)))
-    change.expect(f"the contract of {shown(owner)}", entity_tag(change.revision) if owner in owners else None)
+    change.expect(f"the contract of {shown(owner)}", [entity_tag(change.revision)] if owner in owners else ())
     return owners
 
 

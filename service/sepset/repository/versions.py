@@ -9,7 +9,7 @@ from sqlalchemy import Connection, bindparam, select
 from sepset.cache import remember
 from sepset.problems import NotFound
 from sepset.repository import audit
-from sepset.repository.changes import NAMED, missing
+from sepset.repository.changes import NAMED, missing, version_tag
 from sepset.repository.collections import COLLECTIONS, Collection, Content
 from sepset.repository.names import is_name
 from sepset.store import blobs
@@ -28,6 +28,10 @@ class Version:
     message: str
     summary: dict[str, Any]
     blob_id: str
+
+    @property
+    def tag(self) -> str:
+        return version_tag(self.version, self.digest)
 
 
 VERSION_COLUMNS = (
