@@ -1,5 +1,6 @@
 import ast
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from importlib.resources import files
 
@@ -127,8 +128,13 @@ def test_the_local_service_is_found_and_its_token_goes_nowhere_else(embedded_api
 def test_the_address_of_a_killed_service_is_not_trusted(elsewhere):
     (elsewhere / "address").write_text(f"http://127.0.0.1:{free_port()}")
     (elsewhere / "admin-token").write_text("secret")
-    with pytest.raises(Unreachable, match="sepset serve"):
-        Client()
+
+    def refused(_):
+        with pytest.raises(Unreachable, match="sepset serve"):
+            Client()
+
+    with ThreadPoolExecutor(8) as pool:  # Clients that start together must not mistake each other for the service.
+        list(pool.map(refused, range(1000)))
 
 
 def test_every_analysis_is_a_method_with_current_types(client):

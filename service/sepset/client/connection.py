@@ -149,9 +149,14 @@ def _local_service() -> tuple[str, str]:
 def _is_held(address: Path) -> bool:
     import fcntl  # Windows has none, and no local service either.
 
-    with address.open() as file:
-        try:
+    # Clients take turns by the folder's lock, or one would take another's probe for a service.
+    folder = os.open(address.parent, os.O_RDONLY)
+    try:
+        fcntl.flock(folder, fcntl.LOCK_EX)
+        with address.open() as file:
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            return True
+    except BlockingIOError:
+        return True
+    finally:
+        os.close(folder)
     return False
