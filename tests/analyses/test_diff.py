@@ -103,3 +103,19 @@ def test_the_equivalence_class_is_for_directed_models():
     }
     with pytest.raises(UnsupportedModel):
         ask("equivalence-class", model=lines("A-B"))
+
+
+def test_models_that_share_no_pair_of_variables_are_not_called_equivalent():
+    verdicts = [ask("diff", model=arrows("A>B"), against=arrows(old))["verdict"] for old in ("C>D", "A>D", "B>A D")]
+    assert verdicts == ["incomparable", "incomparable", "equivalent"]
+    assert ask("diff", model=arrows("A"), against=arrows("A"))["verdict"] == "equivalent"
+
+
+def test_a_factor_may_have_any_number_of_variables_with_one_state():
+    variables = [{"name": f"v{place}", "states": ["0"] if place else ["0", "1"]} for place in range(70)]
+    scope = [variable["name"] for variable in variables]
+    new, old = (
+        {"kind": "markov_network", "variables": variables, "factors": [{"variables": scope, "values": [weight, 4]}]}
+        for weight in (1, 2)
+    )
+    assert ask("diff", model=new, against=old)["tables"][0]["largest_difference"] == pytest.approx(0.25)

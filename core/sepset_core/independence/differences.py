@@ -112,10 +112,12 @@ def _product(model: Model, factors: list[int], names: list[str], conditional: bo
 
     A factor means the same at any scale, so unless it is a conditional table its largest weight is made 1.
     """
-    variables, scope = model.variables, model.variables.indices(names).tolist()
+    variables = model.variables
+    # numpy allows 64 axes, which only variables of one state could pass.
+    scope = [member for member in variables.indices(names).tolist() if variables.sizes[member] > 1]
     logs = np.zeros(variables.sizes[scope])
     for factor in factors:
-        members = model.factors.scopes[factor].tolist()
+        members = [member for member in model.factors.scopes[factor].tolist() if member in scope]
         table = model.factors.values[factor].reshape(variables.sizes[members]).transpose([*map(members.index, scope)])
         with np.errstate(divide="ignore"):
             logs += table if model.factors.in_logs else np.log(table)

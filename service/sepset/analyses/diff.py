@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from sepset_core.independence.witnesses import Losses
 
 MAX_LISTED = 10_000
-VERDICTS = ("equivalent", "gained", "lost", "both")
+VERDICTS = ("equivalent", "gained", "lost", "both", "incomparable")
 
 SECONDS_PER_VARIABLE = 1.5e-6
 SECONDS_PER_WITNESS = 3e-4
@@ -99,7 +99,12 @@ class DiffResult(ModelResult):
     """How `model` differs from `against`."""
 
     against = fields.Nested(SourceSchema, metadata={"description": "The older model, if it is stored."})
-    verdict = Choice("What became of the independences among the compared variables.", VERDICTS, required=True)
+    verdict = Choice(
+        "What became of the independences among the compared variables; `incomparable` if the models observe "
+        "different variables, and share no two.",
+        VERDICTS,
+        required=True,
+    )
     markov_equivalent = fields.Boolean(
         required=True, metadata={"description": "Both observe the same variables, and imply the same of them."}
     )
@@ -160,8 +165,9 @@ class Diff(Analysis):
         gained = self._losses[0].witnesses(lambda done: run.report(0.45 * done))
         lost = self._losses[1].witnesses(lambda done: run.report(0.45 + 0.45 * done))
         alike = all(observed(side.model).sum() == len(forwards.compared) for side in self._alignments)
+        comparable = alike or len(forwards.compared) > 1
         return {
-            "verdict": VERDICTS[bool(gained) + 2 * bool(lost)],
+            "verdict": VERDICTS[bool(gained) + 2 * bool(lost)] if comparable else "incomparable",
             "markov_equivalent": alike and not gained and not lost,
             "compared_on": None if alike else forwards.model.variables.named(forwards.compared),
             "gained": gained,
