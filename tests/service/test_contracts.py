@@ -156,3 +156,9 @@ def test_the_history_of_a_statement_names_each_turn_and_the_edge_to_blame(api):
         (2, True, None),
         (1, None, None),
     ]
+
+
+def test_planning_counts_towards_the_cost_of_posteriors(embedded_api):
+    contract = {"posteriors": [{"variable": "rain", "state": "yes"}] * 1001}
+    with pytest.raises(Problem, match="too costly"):
+        embedded_api.call("PUT", "/v1/models/sprinkler/contracts/admin", contract)

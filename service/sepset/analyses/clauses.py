@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sepset.analyses import catalog
 from sepset.analyses.definition import Estimate, Json, Limits, Run
@@ -16,6 +16,7 @@ from sepset_core.statement import Statement, written_name
 
 _SECONDS_PER_CLAUSE = 5e-5
 _SECONDS_PER_STEP = 5e-9
+_SECONDS_TO_PLAN = 1e-3
 # A probability that is exactly on its bound must not fail by the last digit of a sum.
 _ROUNDING = 1e-12
 
@@ -138,11 +139,12 @@ class PosteriorRange(Clause):
 
     def estimate(self, model: Model, limits: Limits) -> Estimate:
         try:
-            return self._question(model, limits).analysis.estimate()
+            estimate = self._question(model, limits).analysis.estimate()
         except TooLarge:
             raise
         except SepsetError:
-            return Estimate(_SECONDS_PER_CLAUSE)  # evaluating it meets the same error, and reports it
+            estimate = Estimate(0)  # evaluating it meets the same error, and reports it
+        return replace(estimate, seconds=estimate.seconds + _SECONDS_TO_PLAN)
 
     def _fault(self, model: Model, limits: Limits, run: Run) -> Json | None:
         model.variables.state_index(model.variables.index(self.variable), self.state)
