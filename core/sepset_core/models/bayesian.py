@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from sepset_core.arrays import Floats, Integers, Ragged, starts_of
+from sepset_core.collector import collector_paused
 from sepset_core.errors import InvalidModel, InvalidRequest, listed, shown
 from sepset_core.models.checks import (
     a_list,
@@ -81,6 +82,7 @@ class BayesianNetwork(Model):
     def nbytes(self) -> int:
         return footprint(len(self.variables), len(self._graph.edges), self._entries)
 
+    @collector_paused()
     def document(self) -> Document:
         declared = self.declared
         document = {"kind": self.kind, "variables": declared.entries(), "edges": named_pairs(self._edges, declared)}

@@ -3,7 +3,6 @@
 import hashlib
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
@@ -35,6 +34,7 @@ class Model(ABC):
     kind: ClassVar[str]
     variables: Variables
     warnings: tuple[str, ...] = ()
+    _digest = ""
 
     @abstractmethod
     def __init__(self, document: Document) -> None: ...
@@ -62,14 +62,18 @@ class Model(ABC):
     def document(self) -> Document:
         """Return the document in normal form, with plates rolled up and numbers as given, in flat numpy arrays."""
 
+    @collector_paused()
     def canonical(self) -> bytes:
         """Return the normal form as MessagePack with sorted keys, which fixes every byte. No release changes it."""
-        with collector_paused():
-            return ormsgpack.packb(self.document(), option=ormsgpack.OPT_SORT_KEYS | ormsgpack.OPT_SERIALIZE_NUMPY)
+        packed = ormsgpack.packb(self.document(), option=ormsgpack.OPT_SORT_KEYS | ormsgpack.OPT_SERIALIZE_NUMPY)
+        self._digest = hashlib.sha256(packed).hexdigest()  # A push wants both, and packing costs far more.
+        return packed
 
-    @cached_property
+    @property
     def digest(self) -> str:
-        return hashlib.sha256(self.canonical()).hexdigest()
+        if not self._digest:
+            self.canonical()
+        return self._digest
 
 
 def footprint(variables: int, edges: int, entries: int) -> int:

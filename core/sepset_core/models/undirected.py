@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from sepset_core.arrays import Ragged
+from sepset_core.collector import collector_paused
 from sepset_core.errors import InvalidModel, InvalidRequest, listed, shown
 from sepset_core.models.checks import (
     a_list,
@@ -76,6 +77,7 @@ class FactorModel(Model):
     def nbytes(self) -> int:
         return footprint(len(self.variables), len(self._graph.edges), self._entries)
 
+    @collector_paused()
     def document(self) -> Document:
         declared = self.declared
         document: Document = {"kind": self.kind, "variables": declared.entries()}

@@ -15,6 +15,7 @@ from werkzeug.datastructures import FileStorage
 
 from sepset.analyses.running import invalid_request
 from sepset.encoding import to_json
+from sepset_core.collector import collector_paused
 from sepset_core.errors import InvalidRequest
 
 MAX_JSON_BYTES = 256 << 20
@@ -46,6 +47,7 @@ class Blueprint(flask_smorest.Blueprint):
     ARGUMENTS_PARSER = Parser()
 
 
+@collector_paused()
 def json_body() -> Any:
     """Read the body as JSON whatever its stated type, which `curl -d` gets wrong."""
     request.max_content_length = MAX_JSON_BYTES

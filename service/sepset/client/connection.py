@@ -12,6 +12,7 @@ import orjson
 
 from sepset import __version__
 from sepset.settings import Settings
+from sepset_core.collector import collector_paused
 
 Json = dict[str, Any]
 
@@ -121,6 +122,7 @@ class Connection:
         )
 
 
+@collector_paused()
 def body_of(response: httpx.Response) -> Any:
     try:
         return orjson.loads(response.content) if response.content else None

@@ -7,6 +7,7 @@ from typing import Any, Generic, Protocol, TypeVar
 import ormsgpack
 
 from sepset.store.blobs import Pieces
+from sepset_core.collector import collector_paused
 from sepset_core.models import BayesianNetwork, IsingModel, Model, build_model
 from sepset_core.models.undirected import FactorModel
 from sepset_core.statistics.dataset import Dataset
@@ -37,6 +38,11 @@ class Collection(Generic[Content]):
     variables: Callable[[Content], Iterable[str]] = lambda _: ()
 
 
+@collector_paused()
+def _decode_model(chunks: Iterable[bytes], _: int) -> Model:
+    return build_model(ormsgpack.unpackb(b"".join(chunks)))
+
+
 def _declared_names(model: Model) -> Iterable[str]:
     """Plates stay rolled up, and a lattice declares no name, so a short document never makes a long list."""
     if isinstance(model, IsingModel):
@@ -48,7 +54,7 @@ def _declared_names(model: Model) -> Iterable[str]:
 MODELS: Collection[Model] = Collection(
     "model",
     encode=lambda model: [model.canonical()],
-    decode=lambda chunks, _: build_model(ormsgpack.unpackb(b"".join(chunks))),
+    decode=_decode_model,
     summarize=lambda model: {"kind": model.kind, "variables": len(model.variables), "has_numbers": model.has_numbers},
     variables=_declared_names,
 )

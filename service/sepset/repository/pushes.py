@@ -24,8 +24,8 @@ def push(
 ) -> tuple[Version, bool]:
     """Store `content` as the next version, unless it is the latest already. Returns it, and whether it is new."""
     check_name(name, f"a {collection.name}")
-    digest, summary, index = content.digest, collection.summarize(content), index_rows(collection.variables(content))
     staged = blobs.stage(database, collection.encode(content))
+    digest, summary, index = content.digest, collection.summarize(content), index_rows(collection.variables(content))
     contracts = partial(guard.guarding, collection=collection.name, name=name, ref="latest")
     judge = partial(guard.broken_by, content)
     with judged(database, collection, name, intent, contracts, judge, create=True) as (change, violations):
