@@ -84,4 +84,5 @@ class _Operations(BasePlugin):
             operation["operationId"] = named["rule"].endpoint.replace(".", "_").replace("-", "_")
             answers = {str(status): answer for status, answer in operation["responses"].items()}
             successes = {status: answer for status, answer in sorted(answers.items()) if status < "4"}
-            operation["responses"] = successes | {"default": "Problem"}
+            # With `default`, a generated client reads a download of a type that it does not know as an error.
+            operation["responses"] = successes | {"4XX": "Problem", "5XX": "Problem"}
