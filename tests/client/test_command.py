@@ -159,3 +159,8 @@ heavy = {"numba", "flask", "sqlalchemy", "scipy", "networkx", "pyarrow", "celery
 sys.exit(", ".join(heavy & set(sys.modules)) or None)
 """
     subprocess.run([sys.executable, "-c", script], check=True, stdout=subprocess.DEVNULL)
+
+
+def test_what_was_odd_in_a_file_is_said_when_it_is_asked(sepset, tmp_path):
+    (tmp_path / "m.dot").write_text("digraph { a -> b [style=invis] }")
+    assert "Warning: m.dot: Invisible edges" in sepset("independence", "m.dot", "a _||_ b").stderr

@@ -1,6 +1,7 @@
 """What every subcommand shares: the client, `--json`, exit codes, and text that is safe to print."""
 
 import re
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -21,7 +22,10 @@ limit_option = click.option("--limit", default=50, show_default=True, type=click
 def client() -> "Client":
     from sepset.client import Client
 
-    return click.get_current_context().with_resource(Client())
+    context = click.get_current_context()
+    context.with_resource(warnings.catch_warnings(action="always", category=UserWarning))
+    warnings.showwarning = lambda message, *_, **__: note(f"Warning: {message}")
+    return context.with_resource(Client())
 
 
 def route(*segments: str) -> str:

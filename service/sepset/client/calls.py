@@ -2,6 +2,7 @@
 
 import os
 import uuid
+import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Self
@@ -159,7 +160,10 @@ class Client(Questions):
 
     def _plain(self, item: Any) -> Any:
         if isinstance(item, os.PathLike):
-            return self.read(item)["document"]
+            read = self.read(item)
+            for warning in read["warnings"]:
+                warnings.warn(f"{item}: {warning}", stacklevel=1)
+            return read["document"]
         if hasattr(item, "is_directed"):
             return document_from_graph(item)
         if isinstance(item, (Mapping, Iterable)) and not isinstance(item, bytes):
