@@ -164,3 +164,9 @@ sys.exit(", ".join(heavy & set(sys.modules)) or None)
 def test_what_was_odd_in_a_file_is_said_when_it_is_asked(sepset, tmp_path):
     (tmp_path / "m.dot").write_text("digraph { a -> b [style=invis] }")
     assert "Warning: m.dot: Invisible edges" in sepset("independence", "m.dot", "a _||_ b").stderr
+
+
+def test_files_are_named_and_encoded_as_uploads_are(sepset, tmp_path):
+    sepset("pull", "sprinkler", "m.GV")
+    assert (tmp_path / "m.GV").read_text().startswith("digraph")
+    sepset("independence", "m.GV", "-", input="rain ⊥ sprinkler | cloudy\r\n".encode("utf-16"))

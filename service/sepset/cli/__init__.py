@@ -56,8 +56,9 @@ class _Sepset(click.Group):
 
 def _explain(error: Exception) -> None:
     from sepset.client import ClientError
+    from sepset_core.errors import SepsetError
 
-    if isinstance(error, ClientError):
+    if isinstance(error, ClientError | SepsetError):
         note(f"Error: {error}")
     elif isinstance(error, OSError) and error.filename:
         note(f"Error: cannot use {error.filename}: {error.strerror}.")

@@ -12,6 +12,7 @@ from sepset.analyses.definition import Analysis
 from sepset.analyses.fields import Reference
 from sepset.cli.values import is_file, scalar, structured
 from sepset.client.shapes import Shape, Shapes
+from sepset_core.uploads import decoded
 
 _SCALARS = {"string", "number", "integer"}
 _TYPES: dict[str, click.ParamType[Any]] = {"string": click.STRING, "number": click.FLOAT, "integer": click.INT}
@@ -82,7 +83,7 @@ def _lines(texts: tuple[str, ...]) -> list[str]:
     """`-` stands for the lines of standard input."""
     if texts != ("-",):
         return list(texts)
-    return [line.strip() for line in sys.stdin.buffer.read().decode("utf-8-sig").split("\n") if line.strip()]
+    return [line.strip() for line in decoded(sys.stdin.buffer.read()).split("\n") if line.strip()]
 
 
 def _split(text: str) -> list[str]:

@@ -57,8 +57,11 @@ def push(
 @click.option("--format", help="json, bif, xmlbif, net, xdsl, uai, dagitty or dot.  [default: FILE's suffix, or json]")
 def pull(reference: str, file: Path | None, format: str | None) -> None:
     """Write a model's version to a file, or to standard output."""
-    suffix = file.suffix[1:].lower() if file else ""
-    export = client().export(reference, format or {"xml": "xmlbif", "bifxml": "xmlbif"}.get(suffix, suffix) or "json")
+    from sepset_core.formats import FORMATS
+
+    suffix = file.suffix.lower() if file else ""
+    named = next((name for name, known in FORMATS.items() if suffix in known.suffixes), suffix[1:])
+    export = client().export(reference, format or named or "json")
     for warning in export.warnings:
         note(f"Warning: {warning}")
     if file:
