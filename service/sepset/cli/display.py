@@ -33,14 +33,14 @@ def show_list(items: Iterable[Json], as_json: bool, *columns: str) -> None:
     elif found:
         cells = [[_at(item, column) for column in columns] for item in found]
         rows = [["" if cell in _NOTHING else _brief(cell) for cell in row] for row in cells]
-        lines = aligned([[column.rpartition(".")[2] for column in columns], *rows])
-        print_lines([next(lines), *map(_fitted, lines)])
+        lines = aligned([[column.rpartition(".")[2] for column in columns], *rows], header=False)
+        print_lines([click.style(_fitted(next(lines)), bold=True), *map(_fitted, lines)])
     else:
         click.echo("There are none.", err=True)
 
 
 def _fitted(line: str) -> str:
-    """On a terminal, cut a list's line at the edge; what comes last there is free text."""
+    """On a terminal, cut a list's line at the edge; what comes last there matters least."""
     width = shutil.get_terminal_size().columns
     return f"{line[: width - 1]}…" if len(line) > width and sys.stdout.isatty() else line
 

@@ -105,7 +105,7 @@ def log(name: str, collection: "Collection", limit: int, as_json: bool) -> None:
         version | {"aliases": [alias for alias, number in aliases.items() if number == version["version"]]}
         for version in islice(service.versions(name, of=collection), limit)
     ]
-    show_list(found, as_json, "version", "aliases", "created", "author", "digest", "message")
+    show_list(found, as_json, "version", "aliases", "created", "author", "message", "digest")
 
 
 @click.command()
