@@ -170,3 +170,8 @@ def test_files_are_named_and_encoded_as_uploads_are(sepset, tmp_path):
     sepset("pull", "sprinkler", "m.GV")
     assert (tmp_path / "m.GV").read_text().startswith("digraph")
     sepset("independence", "m.GV", "-", input="rain ⊥ sprinkler | cloudy\r\n".encode("utf-16"))
+
+
+def test_help_lists_every_analysis():
+    listing = CliRunner().invoke(main, ["--help"]).stdout
+    assert all(f"  {name} " in listing for name in catalog())

@@ -1,7 +1,9 @@
 """The `sepset` command. It imports what is slow only when a subcommand needs it, so that it starts at once."""
 
+import ast
 import sys
 import traceback
+from pathlib import Path
 from typing import Any
 
 import click
@@ -29,8 +31,7 @@ class _Sepset(click.Group):
         return command_for(_questions()[cmd_name])
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        questions = [click.Command(name, help=definition.__doc__) for name, definition in _questions().items()]
-        for title, commands in {"Ask": questions, **_SECTIONS}.items():
+        for title, commands in {"Ask": _summaries(), **_SECTIONS}.items():
             with formatter.section(title):
                 rows = [
                     (f"{command.name:18}", command.get_short_help_str(formatter.width - 23)) for command in commands
@@ -64,6 +65,13 @@ def _explain(error: Exception) -> None:
         note(f"Error: cannot use {error.filename}: {error.strerror}.")
     else:
         traceback.print_exception(error)
+
+
+def _summaries() -> list[click.Command]:
+    """List the analyses from the client's generated types, since importing them would treble the time of `--help`."""
+    stub = ast.parse((Path(__file__).parents[1] / "client" / "questions.pyi").read_bytes())
+    methods = [node for node in ast.iter_child_nodes(stub.body[-1]) if isinstance(node, ast.FunctionDef)]
+    return [click.Command(method.name.replace("_", "-"), help=ast.get_docstring(method)) for method in methods]
 
 
 def _questions() -> Any:
