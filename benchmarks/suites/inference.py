@@ -104,8 +104,11 @@ def markov_networks() -> Iterator[Row]:
         cliques = pyagrum.JunctionTreeGenerator().junctionTree(_as_pyagrum(model))
         if max(bits[list(cliques.clique(each))].sum() for each in cliques.nodes()) > _WIDEST_FOR_PYAGRUM:
             yield Row(job, ours, f"pyAgrum not run: it needs a table of over 2^{_WIDEST_FOR_PYAGRUM} entries")
-        else:
+            continue
+        try:
             yield Row(job, ours, "pyAgrum", _cold_peer(model, evidence, None, found))
+        except FloatingPointError:
+            yield Row(job, ours, "pyAgrum answers NaN")
 
 
 def second_core() -> Iterator[Row]:
@@ -218,7 +221,10 @@ def _posteriors(engine: Any, model: Model, evidence: Evidence, targets: list[str
 def _check(found: Json, theirs: Json) -> None:
     assert found["marginals"].keys() == theirs.keys()
     ours = [share for name in theirs for share in found["marginals"][name].values()]
-    np.testing.assert_allclose(ours, np.concatenate([table.toarray() for table in theirs.values()]), atol=1e-9)
+    expected = np.concatenate([table.toarray() for table in theirs.values()])
+    if np.isnan(expected).any():
+        raise FloatingPointError("pyAgrum's weights left the range of doubles")
+    np.testing.assert_allclose(ours, expected, atol=1e-9)
 
 
 @cache
