@@ -1,14 +1,18 @@
 """The format of the UAI inference competitions. In a table, the last variable of the scope varies fastest."""
 
 import re
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
+import orjson
 
 from sepset_core.arrays import Floats, Ragged
 from sepset_core.errors import InvalidRequest
 from sepset_core.formats.builder import Figures, built
 from sepset_core.formats.counted import Counted
-from sepset_core.formats.exporting import Written, losses, require_numbers, rows_of
+from sepset_core.formats.exporting import Written, losses, require_numbers
 from sepset_core.formats.scanner import REST, Scanner
 from sepset_core.models import BayesianNetwork, Document, Model
 from sepset_core.models.limits import MAX_EDGES, MAX_STATES, MAX_TABLE_ENTRIES, MAX_VARIABLES, check_size
@@ -98,9 +102,8 @@ def write(model: Model) -> Written:
             )
         weights = np.exp(weights)
     lines = ["BAYES" if directed else "MARKOV", str(len(variables)), " ".join(map(str, variables.sizes.tolist()))]
-    lines += [str(len(factors.scopes)), *(" ".join(map(str, [len(s), *s.tolist()])) for s in factors.scopes)]
-    for table in Ragged(factors.values.starts, weights):
-        lines += ["", str(len(table)), *rows_of(table, len(table))]
+    lines += [str(len(factors.scopes)), *_counted(factors.scopes, "{} {}")]
+    lines += _counted(Ragged(factors.values.starts, weights), "\n{}\n{}")
     warnings = losses(model, "uai")
     named = any(getattr(model, "factor_names", ()))
     if named or any(
@@ -108,3 +111,12 @@ def write(model: Model) -> Written:
     ):
         warnings.insert(0, "The format 'uai' has no names: variables and states are renamed 0, 1, … in declared order.")
     return "\n".join([*lines, ""]), warnings
+
+
+def _counted(rows: Ragged[Any], template: str) -> Iterator[str]:
+    """Write each row's length and numbers. All are spelled in one call, since a lattice has millions of rows."""
+    text = orjson.dumps(np.ascontiguousarray(rows.items), option=orjson.OPT_SERIALIZE_NUMPY)
+    text = text[:-1].replace(b"[", b" ").replace(b",", b" ") + b" "
+    spaces, spelled = np.flatnonzero(np.frombuffer(text, np.uint8) == ord(" ")), text.decode()
+    pieces = (spelled[start + 1 : stop] for start, stop in pairwise(spaces[rows.starts].tolist()))
+    return map(template.format, rows.lengths.tolist(), pieces)
