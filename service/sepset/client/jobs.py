@@ -59,5 +59,6 @@ class Job:
         return self._connection.chunks(f"{self._path}/{name}", query)
 
     def cancel(self) -> Json:
-        self.status = self._connection.json("POST", f"{self._path}/cancel")
-        return self.status
+        status: Json = self._connection.json("POST", f"{self._path}/cancel")
+        self.status = status
+        return status
