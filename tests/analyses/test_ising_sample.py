@@ -67,6 +67,11 @@ def test_errors_have_the_size_they_claim(algorithm):
     assert all(each["converged"] for each in points["points"])
 
 
+def test_a_run_to_a_target_waits_for_the_replicas_to_mix():
+    found = point(lattice(10, 10, coupling=SEEDED_GLASS), 0.7, target_error=0.1, measure=["overlap"])
+    assert found["tempering"]["round_trips"] >= 10 and found["overlap"]["error"] > 0
+
+
 def test_the_default_copes_with_the_critical_point():
     found = point(lattice(64, 64), CRITICAL, sweeps=4000)
     assert found["converged"] and agrees(found["energy"], torus_energy(64, 64, CRITICAL))

@@ -10,8 +10,10 @@ from sepset_core.ising.probes import ARRAY_BATCHES, probes
 from sepset_core.ising.system import SpinSystem
 
 DEFAULT_SWEEPS = 10_000
-SHORTEST_BURN_IN = 100
-LONGEST_SERIES = 1_000_000
+SAMPLES_TO_STOP = 200
+LEAST_ROUND_TRIPS = 10
+_SHORTEST_BURN_IN, _WOLFF_BURN_IN, _FIRST_TRY, _LEAST_PROBES = 100, 50, 200, 100
+_LONGEST_SERIES = 1_000_000
 _SERIES_ROWS_IN_ALL = 10_000_000
 _SECONDS_FOR_A_TARGET = 3600
 _PROBING_SECONDS = 1.0
@@ -125,43 +127,59 @@ def _course(
     points: Sequence[int],
     seconds_allowed: float,
 ) -> Course:
-    size, replicas = system.size, len(ladder) * (1 + ("overlap" in sampling.measure))
-    sweep_seconds = replicas * choosing.sweep_seconds(system, algorithm)
+    replicas, taken = len(ladder) * (1 + ("overlap" in sampling.measure)), probes(system, sampling.measure).values()
+    bare_seconds = replicas * choosing.sweep_seconds(system, algorithm)
+    probe_seconds = len(points) * sum(_SECONDS_PER_PROBE + 3e-9 * system.size + probe.seconds for probe in taken)
+    expected = first = most = sampling.sweeps or DEFAULT_SWEEPS
     if sampling.targets:
-        affordable = min(_SECONDS_FOR_A_TARGET, seconds_allowed / 5) / sweep_seconds
-        most = sampling.sweeps or max(int(affordable), 2 * SHORTEST_BURN_IN)
-        first = min(most, 2 * SHORTEST_BURN_IN)
-        time = choosing.autocorrelation_time(system, ladder[0], algorithm, ordered)
-        samples = 2 * time / (size * sampling.chains * min(sampling.targets.values()) ** 2)
-        expected = min(most, max(first, 200 * time, 2 * time * samples))
-    else:
-        expected = first = most = sampling.sweeps or DEFAULT_SWEEPS
+        affordable = min(_SECONDS_FOR_A_TARGET, seconds_allowed / 5) / bare_seconds
+        most = sampling.sweeps or max(int(affordable), _FIRST_TRY)
+        first, time = min(most, _FIRST_TRY), choosing.autocorrelation_time(system, ladder[0], algorithm, ordered)
+        samples = 2 * time / (system.size * sampling.chains * min(sampling.targets.values()) ** 2)
+        expected = int(min(most, 2 * time * max(samples, SAMPLES_TO_STOP)))
+    # Probes may cost as much as the sweeps between them, or a moment in all.
+    probe_every = math.ceil(probe_seconds * min(1 / bare_seconds, expected / _PROBING_SECONDS))
+    probe_every = max(1, min(probe_every, expected // _LEAST_PROBES))
+    sweep_seconds = bare_seconds + probe_seconds / probe_every
+    if sampling.targets and not sampling.sweeps:
+        most = max(first, int(most * bare_seconds / sweep_seconds))
+
     if sampling.burn_in is None:
-        first_burn_in = max(SHORTEST_BURN_IN, first // 10)
+        first_burn_in = max(_SHORTEST_BURN_IN, first // 10)
         most_burn_in = max(first_burn_in, most)
     else:
-        first_burn_in = most_burn_in = max(sampling.burn_in, SHORTEST_BURN_IN // 2 * (algorithm == "wolff"))
+        first_burn_in = most_burn_in = max(sampling.burn_in, _WOLFF_BURN_IN if algorithm == "wolff" else 0)
 
-    taken = probes(system, sampling.measure).values()
-    probe_seconds = len(points) * sum(_SECONDS_PER_PROBE + 3e-9 * size + probe.seconds for probe in taken)
-    probe_every = math.ceil(min(probe_seconds / sweep_seconds, probe_seconds * expected / _PROBING_SECONDS))
-    probe_every = max(1, min(probe_every, first // 100))
-    rows = min(most, LONGEST_SERIES, _SERIES_ROWS_IN_ALL // (len(sampling.temperatures) * sampling.chains) + 1)
+    setup_seconds, setup_bytes = choosing.setup_cost(system, algorithm, replicas)
+    rows = min(most, _LONGEST_SERIES, _SERIES_ROWS_IN_ALL // (len(sampling.temperatures) * sampling.chains))
     rows *= "series" in sampling.downloads
-    kept_spins = size * sampling.snapshots * ("configurations" in sampling.downloads) * len(points)
-
-    seconds, memory = choosing.setup_cost(system, algorithm, replicas)
-    seconds += first_burn_in * sweep_seconds
-    sweep_seconds += probe_seconds / probe_every
-    probed = sum(probe.width for probe in taken)
-    seconds += expected * sweep_seconds + (_SECONDS_PER_ESTIMATE + 1e-5 * probed) * len(points) + 1e-8 * kept_spins
-    memory += (
-        30 * size * bool(taken)
-        + kept_spins / 8
-        + 100 * math.prod(system.sides[1:]) * bool(kept_spins)
-        + 48 * rows * len(points)
+    point_seconds, point_bytes = _record_cost(system, sampling, rows, sum(probe.width for probe in taken))
+    return Course(
+        algorithm,
+        ordered,
+        ladder,
+        {point: ladder.index(sampling.temperatures[point]) for point in points},
+        first_burn_in,
+        most_burn_in,
+        first,
+        most,
+        probe_every,
+        rows,
+        sweep_seconds,
+        setup_seconds
+        + first_burn_in * bare_seconds
+        + min(expected, most) * sweep_seconds
+        + len(points) * point_seconds,
+        int(setup_bytes + len(points) * point_bytes),
     )
-    memory += 8 * ARRAY_BATCHES * (2 + len(points)) * probed
-    rungs = {point: ladder.index(sampling.temperatures[point]) for point in points}
-    lengths = first_burn_in, most_burn_in, first, most, probe_every, rows
-    return Course(algorithm, ordered, ladder, rungs, *lengths, sweep_seconds, seconds, int(memory))
+
+
+def _record_cost(system: SpinSystem, sampling: Sampling, series_rows: int, probed: int) -> tuple[float, float]:
+    """Return the seconds and bytes for one point's estimates, its `probed` quantities and its downloads."""
+    seconds, memory = _SECONDS_PER_ESTIMATE + 1e-5 * probed, 48.0 * series_rows
+    if probed:
+        memory += 30 * system.size + 24 * ARRAY_BATCHES * probed
+    if "configurations" in sampling.downloads:
+        seconds += 1e-8 * system.size * sampling.snapshots
+        memory += system.size * sampling.snapshots / 8 + 100 * math.prod(system.sides[1:])
+    return seconds, memory

@@ -13,17 +13,17 @@ from sepset_core.ising.choosing import is_packed
 from sepset_core.ising.clusters import SwendsenWangChain, WolffChain
 from sepset_core.ising.estimates import Measured, doubt, is_frozen
 from sepset_core.ising.packed import PackedChain
-from sepset_core.ising.plans import Course, Sampling
+from sepset_core.ising.plans import LEAST_ROUND_TRIPS, SAMPLES_TO_STOP, Course, Sampling
 from sepset_core.ising.probes import probes
 from sepset_core.ising.records import Record, estimates
 from sepset_core.ising.single_flips import SingleFlipChain
 from sepset_core.ising.system import SpinSystem
 
-IMAGE_SIDE = 2048
+_IMAGE_SIDE = 2048
 _STEP_SECONDS = 0.3
 _READINGS_PER_STEP = 1 << 14
 _SITES_PER_STEP = 1 << 20
-_SAMPLES_TO_SETTLE, _SAMPLES_TO_STOP = 15, 200
+_SAMPLES_TO_SETTLE = 15
 _GROWTH = 1.25
 _CLUSTER_CHAINS: dict[str, type[Chain]] = {"wolff": WolffChain, "swendsen-wang": SwendsenWangChain}
 
@@ -109,7 +109,8 @@ class Simulation:
             self._begin_stage(more if more and not self._is_steady(_SAMPLES_TO_SETTLE) else 0)
             return
         if self._goal < course.most_sweeps:
-            steady = self._is_steady(_SAMPLES_TO_STOP)
+            mixed = len(course.ladder) == 1 or self._chains[0].notes()["round_trips"] >= LEAST_ROUND_TRIPS
+            steady = mixed and self._is_steady(SAMPLES_TO_STOP)
             shortfall = max(map(self._shortfall, self._estimates())) if steady else math.inf
             if shortfall > 1:
                 self._nearness = max(self._nearness, 1 / shortfall)
@@ -191,7 +192,7 @@ class Simulation:
     def _image(self, rung: int) -> dict[str, Any]:
         """The last two axes of the first plane. A longer side shows evenly spaced sites."""
         sides = self._system.sides
-        step = math.ceil(max(sides[-2:]) / IMAGE_SIDE)
+        step = math.ceil(max(sides[-2:]) / _IMAGE_SIDE)
         coordinates = [np.arange(1)] * (len(sides) - 2) + [np.arange(0, side, step) for side in sides[-2:]]
         up = self._chains[0].grid(rung, coordinates).reshape(-1, len(coordinates[-1]))
         return {"bits": np.packbits(up, axis=1), "width": up.shape[1]}

@@ -9,12 +9,11 @@ import numpy as np
 from sepset_core.arrays import Floats
 from sepset_core.ising.choosing import SINGLE_FLIPS, critical_temperature
 from sepset_core.ising.estimates import Measured, doubt
-from sepset_core.ising.plans import Course, Sampling
+from sepset_core.ising.plans import LEAST_ROUND_TRIPS, Course, Sampling
 from sepset_core.ising.probes import distances, probes
 from sepset_core.ising.records import Record, estimates
 from sepset_core.ising.system import SpinSystem
 
-LEAST_ROUND_TRIPS = 10
 _FROZEN = 0.4
 _FIGURES = ("mean", "error", "autocorrelation_time", "effective_samples")
 
