@@ -17,7 +17,8 @@ from sepset_core.inference.planning import Contraction, Plan
 from sepset_core.models import Model
 
 _BLOCK_SECONDS, _BLOCK_ENTRIES = 0.02, 1 << 20
-_BLOCKS_PER_BATCH, _LONGEST_BLOCK_SECONDS = 64, 0.25
+_SHORTEST_BLOCK_SECONDS, _LONGEST_BLOCK_SECONDS = 0.001, 0.25
+_BLOCKS_PER_BATCH = 64
 
 
 class Posteriors(NamedTuple):
@@ -66,7 +67,7 @@ def mixed(first: Posteriors, second: Posteriors) -> Posteriors:
 
 
 class _Runner:
-    """Runs one tree in blocks that the plan alone fixes: of cases, or of one case's slices.
+    """Runs one tree in blocks: of cases, or of one case's slices.
 
     Threads take a block each if blocks are short and their buffers fit side by side, or else share each long step.
     """
@@ -79,7 +80,10 @@ class _Runner:
         width = 1 + program.answer_length + len(program.fixed) + program.weights_length
         self._trees = np.zeros(program.answer_length, np.int64)
         rows = max(1, int(min(_BLOCK_SECONDS / program.seconds, _BLOCK_ENTRIES / width)))
-        self._case_blocks = _blocks(range(len(cases)), 1 if contraction.tree.slices > 1 else rows)
+        # Cases do not affect each other, so unlike slices they may be cut finer to keep every thread busy.
+        for_threads = max(len(cases) // (4 * resources.threads), math.ceil(_SHORTEST_BLOCK_SECONDS / program.seconds))
+        length = rows if resources.threads == 1 else min(rows, for_threads)
+        self._case_blocks = _blocks(range(len(cases)), 1 if contraction.tree.slices > 1 else length)
         self._slice_blocks = _blocks(slices, rows)
         self._count, self._done = len(self._case_blocks) * len(self._slice_blocks), 0
 
