@@ -114,7 +114,7 @@ def glasses() -> Iterator[Row]:
         for size, degree, temperature in ((10_000, 3, 1), (10_000, 6, 1), (10_000, 6, 5), (10_000, 20, 4)):
             model = random_graph(size, degree)
             job = f"graph of {size:,} spins and degree {degree} at T = {temperature}, an update"
-            yield row(job, sample(api, model, temperature, 2e8), "openjij", openjij(model, temperature))
+            yield row(job, sample(api, model, temperature, 4e8), "openjij", openjij(model, temperature))
 
 
 def clusters() -> Iterator[Row]:
@@ -129,9 +129,9 @@ def cores() -> Iterator[Row]:
     readings = []
     for threads in (1, 2):
         with service(threads=threads) as api:
-            readings.append(sample(api, lattice(4096, 4096), CRITICAL, 5e10))
+            readings.append(sample(api, lattice(8192, 8192), CRITICAL, 8e10))
     assert readings[0][1] == readings[1][1]
-    yield Row("Metropolis 4096² on two threads, an update", readings[1][0], "one thread", readings[0][0])
+    yield Row("Metropolis 8192² on two threads, an update", readings[1][0], "one thread", readings[0][0])
 
 
 def memory() -> Iterator[Row]:

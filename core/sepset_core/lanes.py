@@ -133,6 +133,13 @@ def store(builder: Any, words: Any, index: Any, value: Any) -> None:
     builder.store(value, _at_word(builder, words, builder.mul(index, _WORD(WORDS))), align=8)
 
 
+@_instruction(types.none)
+def prefetch(builder: Any, array: Any, index: Any) -> None:
+    """Start to read an item that will soon be wanted. An index out of bounds does no harm."""
+    item, flag = builder.bitcast(builder.gep(array, [index]), cgutils.voidptr_t), ir.IntType(32)
+    _call(builder, "llvm.prefetch.p0", ir.VoidType(), item, flag(0), flag(3), flag(1))
+
+
 @_instruction(_lanes)
 def load_from_bit(builder: Any, words: Any, bit: Any) -> Any:
     """The 512 bits that start at any bit. Reads nine words."""

@@ -63,16 +63,15 @@ class PackedChain(Chain):
         return self._tiling.read(self.state["cells"], coordinates) ^ np.bool_(self.state["turned"])
 
     def _sweep(self, turning_points: Floats, counts: Integers) -> None:
-        geometry, tasks = self._tiling.geometry, np.zeros(2, np.int64)
-        work = self.state["cells"], self._signs, self.state["streams"], geometry, self._rule, turning_points, counts
-        helpers = min(self.threads, len(geometry.slabs) // 2) - 1
-        if not helpers or self._tiling.cells * len(counts) < _LEAST_CELLS_FOR_THREADS:
-            sweep_together(*work, tasks)
-            return
-        with ThreadPoolExecutor(helpers) as pool:
-            for _ in range(helpers):
-                pool.submit(sweep_together, *work, tasks)
-            sweep_together(*work, tasks)
+        geometry, state = self._tiling.geometry, self.state
+        pairs = len(geometry.slabs) // 2
+        tasks = aligned_words(1 + pairs, WORDS).view(np.int64)
+        work = state["cells"], self._signs, state["streams"], geometry, self._rule, turning_points, counts, tasks
+        threads = min(self.threads, pairs) if self._tiling.cells * len(counts) >= _LEAST_CELLS_FOR_THREADS else 1
+        with ThreadPoolExecutor(threads) as pool:
+            for thread in range(1, threads):
+                pool.submit(sweep_together, *work, thread * pairs // threads)
+            sweep_together(*work, 0)
 
     @cached_property
     def _tiling(self) -> Tiling:

@@ -17,6 +17,7 @@ from sepset_core.ising.randomness import EAGERNESS, Stream, close_lanes, draw, f
 from sepset_core.ising.tiling import PLACES, SOURCES, Geometry
 from sepset_core.lanes import (
     LANES,
+    WORDS,
     Lanes,
     any_set,
     atomic_add,
@@ -44,7 +45,8 @@ _TOSSES = 9
 _ROUNDS = 6
 _DIGITS = 62
 _TRAITS = 13
-_STARTED, _FINISHED = 0, 1
+_PATIENCE = 50_000
+"""Looks at the counters before a thread yields: on a busy machine, that costs it far longer than a slab takes."""
 
 
 class Rule(NamedTuple):
@@ -98,29 +100,36 @@ def sweep_together(
     turning_points: Floats,
     counts: Integers,
     tasks: Integers,
+    home: int,
 ) -> None:
     """Fill each row of `counts` but the first by one sweep. Any number of threads may make this call at once.
 
     A sweep updates the even slabs and then the odd ones, each from its own stream, so it does not matter which thread
-    does what. A thread takes a task only once it can start, so one that loses its processor while idle delays nobody.
+    does what. Each starts at its `home` pair of slabs, which stay in its cache, and goes on to any that are unclaimed,
+    so one that has no processor delays nobody. `tasks` counts slabs done, and then each pair's claims, a row apiece.
     The spins stand for their opposites during sweep k if `pull` × (those up) < `turning_points[k]`.
     """
     slabs = geometry.slabs
-    pairs = len(slabs) // 2
+    pairs, scanned, waits = len(slabs) // 2, -1, 0
     while True:
-        task = atomic_read(tasks, _STARTED)
-        phase, pair = task // pairs, task % pairs
+        phase = atomic_read(tasks, 0) // pairs
         if phase == 2 * (len(counts) - 1):
             break
-        if atomic_read(tasks, _FINISHED) < phase * pairs:
-            yield_processor()
-        elif atomic_claim(tasks, _STARTED, task):
-            sweep, slab = phase >> 1, 2 * pair + (phase & 1)
-            turned = rule.pull * counts[sweep, UP] < turning_points[sweep]
-            _update(spins, signs, streams, geometry, rule, slab, turned)
-            if phase & 1:
-                _count(spins, signs, geometry, slabs[slab - 1], slabs[slab + 1], counts, (sweep + 1) * COUNTS)
-            atomic_add(tasks, _FINISHED, 1)
+        if phase == scanned:
+            waits += 1
+            if waits > _PATIENCE:
+                yield_processor()
+            continue
+        sweep, scanned, waits = phase >> 1, phase, 0
+        turned = rule.pull * counts[sweep, UP] < turning_points[sweep]
+        for turn in range(pairs):
+            pair = (home + turn) % pairs
+            slab, claims = 2 * pair + (phase & 1), (1 + pair) * WORDS
+            if atomic_read(tasks, claims) == phase and atomic_claim(tasks, claims, phase):
+                _update(spins, signs, streams, geometry, rule, slab, turned)
+                if phase & 1:
+                    _count(spins, signs, geometry, slabs[slab - 1], slabs[slab + 1], counts, (sweep + 1) * COUNTS)
+                atomic_add(tasks, 0, 1)
 
 
 @inner

@@ -15,12 +15,13 @@ from sepset_core.ising.chain import Chain
 from sepset_core.ising.network import Network, Spins, graph_network
 from sepset_core.ising.randomness import close, draw, fill_allowances, logistic, new_streams, opened, uniform
 from sepset_core.ising.system import Terms
-from sepset_core.lanes import WORDS, inner, outer, pointer
+from sepset_core.lanes import WORDS, inner, outer, pointer, prefetch
 
 _BONDS, _FIELDS, _MAGNETIZATION, _STAGGERED, _SIGN, _HEADING = range(6)
 """A replica's totals: Σ J sᵢsⱼ, Σ h sᵢ, Σ sᵢ and the staggered sum of its stored spins; the sign that they stand
 with; and whether it was last at the cold end of the ladder (1) or at the hot end since (−1)."""
 _LARGEST_LAYER = 1024
+_FLIPS_AHEAD = 4
 
 
 class Layers(NamedTuple):
@@ -165,7 +166,10 @@ def _sweep(
             flipped[count] = site
             count += 2 * beta * spin_at[site] * (pull_at[site] + sign * field_at[site]) < pointer(room.allowances)[site]
         for index in range(count):
-            site = flipped[index]
+            site, soon = flipped[index], starts[flipped[min(index + _FLIPS_AHEAD, count - 1)]]
+            prefetch(neighbours, soon)
+            prefetch(couplings, soon)
+            prefetch(couplings, soon + 8)
             spin_at[site] = spin = -spin_at[site]
             change = 2.0 * spin
             bonds += change * pull_at[site]
