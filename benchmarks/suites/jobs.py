@@ -80,6 +80,7 @@ def spread_scan() -> Iterator[Row]:
     times, results = [], []
     for workers in (2, 1):
         with service(workers=workers) as api:
+            api.result(api.submit("ising-sample", **SCAN | {"sweeps": 2000}))  # lets the workers finish starting
             start = time.perf_counter()
             results.append(api.ask("ising-sample", **SCAN))
             times.append(time.perf_counter() - start)

@@ -16,15 +16,16 @@ from typing import Any
 
 import httpx
 import psutil
-from sqlalchemy import func, select
+from sqlalchemy import case, func, select
 
 from benchmarks.service import service
 from benchmarks.timing import Row
 from sepset.examples import shipped
+from sepset.jobs.claims import MAX_CRASHES
 from sepset.settings import Settings
-from sepset.store.database import Database
+from sepset.store.database import OUTAGES, Database, Now
 from sepset.store.tables.blobs import blobs
-from sepset.store.tables.jobs import job_totals
+from sepset.store.tables.jobs import job_totals, parts
 from tests.service.jobs.private_servers import PrivatePostgresql, PrivateRedis
 from tests.serving import Api, answer_of, running, serving
 
@@ -87,10 +88,11 @@ def _soak(kind: str, name: str) -> Iterator[Row]:
     different = sum(ours != theirs for ours, theirs in zip(results, calm, strict=True))
     faults = ", ".join(f"{count} {fault}" for fault, count in sorted(storm.faults.items()))
     yield Row(f"faults during {JOBS:,} jobs, {name}", storm.faults.total(), faults, unit="faults")
+    yield Row("withheld from a part that had crashed twice", storm.withheld, unit="faults")
     yield Row("lost", lost, unit="jobs")
     yield Row("committed twice", max(ends, stored) - JOBS, unit="jobs")
     yield Row("different from the calm run", different, unit="jobs")
-    assert (lost, different, ends, stored) == (0, 0, JOBS, JOBS)
+    assert (lost, different, ends, stored) == (0, 0, JOBS, JOBS), [text for code, text in results if code != 200]
 
 
 def _results(api: Api) -> list[tuple[int, str]]:
@@ -122,6 +124,7 @@ class _Storm:
     def __init__(self, stack: contextlib.ExitStack, kind: str) -> None:
         self._stack, self._chance, self.faults = stack, random.Random(1), Counter[str]()
         self._home = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        self.withheld = 0
         self._servers, urls = {}, {}
         if kind == "postgresql":
             self._home.chmod(0o777)
@@ -138,8 +141,11 @@ class _Storm:
     def raging(self) -> Iterator[None]:
         def rage() -> None:
             while not over.wait(self._chance.expovariate(1 / SECONDS_BETWEEN_FAULTS)):
-                with contextlib.suppress(psutil.NoSuchProcess, IndexError):
-                    self.faults[self._strike()] += 1
+                with contextlib.suppress(psutil.NoSuchProcess, IndexError, *OUTAGES):
+                    if self._one_crash_from_failing():
+                        self.withheld += 1
+                    else:
+                        self.faults[self._strike()] += 1
 
         over = threading.Event()
         with ThreadPoolExecutor(1) as pool:
@@ -149,6 +155,12 @@ class _Storm:
             finally:
                 over.set()
                 raged.result()
+
+    def _one_crash_from_failing(self) -> bool:
+        """A third crash at one place fails a job by design, and at this rate of kills chance alone would bring one."""
+        lapsing = case((parts.c.lease < Now() + LEASE_SECONDS / 2, 1), else_=0)
+        with self.database.reading() as connection:
+            return (connection.scalar(select(func.max(parts.c.crashes + lapsing))) or 0) >= MAX_CRASHES - 1
 
     def _start_group(self) -> Any:
         return self._stack.enter_context(running("worker", "--workers", "2", home=self._home, **self._settings))

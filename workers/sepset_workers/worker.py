@@ -42,10 +42,10 @@ class Worker:
         signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTERM])
         threading.Thread(target=self._stop_on_signal, daemon=True).start()
         reclaim(self._queue, parts.c.worker == self._name)
-        for duty in (self._watch, self._look_for_work):
-            threading.Thread(target=duty, daemon=True).start()
         app = self._queue.broker.app
         app.set_current()
+        for duty in (self._watch, self._look_for_work):
+            threading.Thread(target=duty, daemon=True).start()
 
         @app.task(name=TASK, shared=False)
         def wake() -> None:

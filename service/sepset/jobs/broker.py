@@ -44,12 +44,15 @@ class Broker:
                 "priority_steps": [0],
                 "ack_emulation": False,
             }
-            app.conf.update(broker_url=self._settings.broker_url)
         else:
             self._settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
             options = {"file": str(self._settings.home / "broker.sqlite")}
-            app.conf.update(broker_url="sqlite://embedded", broker_transport=f"{embedded_transport.__name__}:Transport")
+            app.conf.update(broker_transport=f"{embedded_transport.__name__}:Transport")
+        url = self._settings.broker_url or "sqlite://embedded"
         app.conf.update(
+            # Unlike `broker_url`, these do not yield to a CELERY_BROKER_URL that was set for another program.
+            broker_read_url=url,
+            broker_write_url=url,
             broker_transport_options=options,
             broker_connection_max_retries=None,
             broker_connection_retry_on_startup=True,

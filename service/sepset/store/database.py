@@ -7,7 +7,8 @@ from typing import Any
 
 from sqlalchemy import URL, Connection, Double, Select, Table, create_engine, event, make_url
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import InterfaceError, InternalError, OperationalError
+from sqlalchemy.engine import ExceptionContext
+from sqlalchemy.exc import DBAPIError, InterfaceError, InternalError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.functions import FunctionElement
@@ -53,6 +54,7 @@ class Database:
         )
         if self.embedded:
             event.listen(self.engine, "connect", _configure_sqlite)
+        event.listen(self.engine, "handle_error", _as_outage, retval=True)
         event.listen(self.engine, "engine_disposed", lambda _: self._spares.clear())
         os.register_at_fork(after_in_child=lambda: self.engine.dispose(close=False))
 
@@ -135,6 +137,13 @@ def _sqlite_now(*_: Any, **__: Any) -> str:
 @compiles(Now, "postgresql")
 def _postgresql_now(*_: Any, **__: Any) -> str:
     return "date_part('epoch', statement_timestamp())"
+
+
+def _as_outage(context: ExceptionContext) -> Exception | None:
+    """A lost connection is an outage, whichever error the driver happens to give for it."""
+    if context.is_disconnect and isinstance(context.sqlalchemy_exception, DBAPIError):
+        return OperationalError(None, None, context.original_exception, connection_invalidated=True)
+    return None
 
 
 def _configure_sqlite(connection: Any, _: Any) -> None:
