@@ -14,6 +14,7 @@ const VERDICTS = {
   gained: ["blue", "Independences gained", "The newer version implies all that the older does, and more."],
   lost: ["orange", "Independences lost", "The older version implies statements that the newer does not."],
   both: ["orange", "Independences gained and lost", "Each version implies statements that the other does not."],
+  incomparable: ["orange", "Nothing to compare", "The versions do not observe any two variables in common."],
 };
 
 export function compareTab({ entry, model, choices, query, signal }) {
