@@ -39,7 +39,9 @@ def push(
 ) -> None:
     """Store a file as the next version of a model or dataset."""
     for option, _, value in (setting.partition("=") for setting in settings):
-        options[option] = [*(options.get(option) or ()), value]
+        if option in ("to", "name", "content", *click.get_current_context().params):
+            raise click.BadParameter(f"{option!r} is not for --set; see --help.")
+        options.setdefault(option, []).append(value)
     pushed = client().push(name, file, to=collection, **options)
     if as_json:
         print_json(pushed)
