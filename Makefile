@@ -9,7 +9,7 @@ serve: .venv/has-service
 	$(BIN)/sepset serve --examples $(ARGS)
 
 test: .venv/has-test
-	$(BIN)/pytest --numprocesses 2 $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
 
 lint: .venv/has-lint
 	$(BIN)/ruff check .
