@@ -27,7 +27,9 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Job'
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: 'Find the Markov blanket of a variable or a set: the variables that shield it from all other observed ones.'
       tags:
@@ -109,7 +111,9 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Job'
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: 'Hold any model to a contract, and store nothing: the gate for a pipeline.'
       description: A clause that cannot be evaluated, as when its variable is gone, is a violation and not an error.
@@ -198,7 +202,9 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Job'
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: Turn a model into one of another kind with the same distribution, and say what the new graph cannot express.
       tags:
@@ -277,7 +283,9 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Job'
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: Test on a dataset the independences that a model implies.
       description: 'Every pair of observed variables that the graph can separate is tested, given a minimal separator, with
@@ -356,7 +364,9 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Job'
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: Measure and test dependence between the columns of a dataset.
       description: 'Gives correlation or mutual information, marginal or conditional, for each statement or for every pair
@@ -426,7 +436,9 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Job'
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: 'Compare two models by meaning: their variables, edges and tables, and the independences gained and lost.'
       description: 'The verdict is exact, for any two kinds of model and with hidden variables. The statements are witnesses
@@ -525,7 +537,9 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Job'
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: List the statements of independence that a model's graph implies, and count them exactly.
       description: A job serves any page of the list at once, and streams it as NDJSON or CSV.
@@ -605,7 +619,9 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Job'
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: Say which edges of a Bayesian network have a direction that its independences fix, and which could be turned.
       description: The class is that of the graphs with the same independences among all the variables, hidden ones included.
@@ -684,7 +700,9 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Job'
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: Write a model as a product, in text and LaTeX, and count its free parameters against those of the full table.
       tags:
@@ -762,7 +780,9 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Job'
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: Estimate a Bayesian network's tables from a dataset, with a Dirichlet prior.
       description: Variables that list no states take the levels of their columns. The document can be pushed as it is.
@@ -838,7 +858,9 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Job'
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: Decide whether a model's graph implies statements of independence, and prove each verdict.
       description: 'A dependent verdict comes with an open path, which allows dependence and does not prove it. An independent
@@ -923,7 +945,9 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Job'
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: Exact mutual and conditional mutual information in the model's distribution.
       description: It puts a number on explaining away, finds an edge that the tables make idle, and ranks what to observe
@@ -1027,7 +1051,9 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Job'
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: 'The whole ensemble of up to 32 spins: ln Z, the observables, the density of states and the ground states.'
       tags:
@@ -1105,7 +1131,9 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Job'
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: 'The spins of lowest energy: proven where the model is narrow or unfrustrated, else the best found in the time.'
       tags:
@@ -1183,7 +1211,9 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Job'
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: Estimate an Ising model's observables by Markov chains, each with an error that allows for autocorrelation.
       description: '`converged` is false, with the reason, when a run is too short, still drifting, or its chains disagree.'
@@ -1259,7 +1289,9 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Job'
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: Exact posterior probabilities, given hard or soft evidence.
       description: 'Gives each variable''s marginal, a joint table, and ln P(evidence) or ln Z. With `cases`, many sets of
@@ -1364,7 +1396,9 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Job'
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: Check a joint table against a graph's pairwise, local and global Markov properties, and try to factorize it.
       tags:
@@ -1451,7 +1485,9 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Job'
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: The most probable assignment of all variables that agrees with the evidence.
       description: It is exact, and need not give any variable its most probable state. Among equals, the same one is always
@@ -1554,7 +1590,9 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Job'
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: Independent samples from the model's exact distribution, given the evidence.
       description: There is no chain, no burn-in and no rejection, however unlikely the evidence is.
@@ -1658,7 +1696,9 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Job'
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: 'Find what must be observed to make `x` independent of `y`: one minimal set, the cheapest, or all minimal sets.'
       tags:
@@ -1800,7 +1840,9 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/EventPage'
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: List the changes, newest first.
       description: Needs the role `admin`.
@@ -1827,7 +1869,9 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Job'
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: Queue a batch. It succeeds once every item has ended; a bad item fails alone.
       tags:
@@ -1884,7 +1928,9 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/JobPage'
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: List a batch's items in order, each a job with its own state and result.
       tags:
@@ -1906,7 +1952,9 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/BatchResult'
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: Return every item's result or error, once the batch has ended in any way. `/v1/jobs/{id}/result` is the same.
       tags:
@@ -1945,7 +1993,9 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/RegisteredContract'
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: Register a contract, which must hold now. `owner` is the name that the token acts for; an admin may give any.
       description: Needs the role `writer`.
@@ -1979,7 +2029,9 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/ContractStanding'
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: Return a contract, and whether it holds now.
       tags:
@@ -2000,7 +2052,9 @@ paths:
       responses:
         '204':
           description: No Content
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: Remove a contract. Only its owner or an admin may.
       description: Needs the role `writer`.
@@ -2016,7 +2070,9 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/RegisteredContractPage'
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: List a model's contracts, by owner.
       tags:
@@ -2112,7 +2168,9 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/EntryPage'
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: List or search, in the order of the names.
       tags:
@@ -2129,7 +2187,9 @@ paths:
                 $ref: '#/components/schemas/Entry'
         '304':
           description: Nothing has changed.
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: Return the description, tags, aliases and latest version.
       tags:
@@ -2167,7 +2227,9 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Entry'
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       requestBody:
         required: true
@@ -2195,7 +2257,9 @@ paths:
       responses:
         '204':
           description: No Content
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: Archive it, unless a contract guards it. Nothing is lost, and `restore` undoes this.
       description: Needs the role `writer`.
@@ -2230,7 +2294,9 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/VersionPage'
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: List the versions, newest first.
       tags:
@@ -2268,7 +2334,9 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/PushedDataset'
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: Store a CSV, TSV or Parquet file, gzipped or not, as the dataset's next version.
       description: Needs the role `writer`.
@@ -2306,7 +2374,9 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Entry'
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: Bring it back from the archive.
       description: Needs the role `writer`.
@@ -2334,7 +2404,9 @@ paths:
       responses:
         '204':
           description: No Content
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: Destroy what is archived, for good. Its version numbers are never used again.
       description: Needs the role `admin`.
@@ -2368,7 +2440,9 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Version'
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       requestBody:
         required: true
@@ -2402,11 +2476,21 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Version'
-        default:
+        '304':
+          description: Nothing has changed.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: Describe the version that an alias points at, without its content.
       tags:
       - datasets
+      parameters:
+      - name: If-None-Match
+        in: header
+        description: An `ETag` from an earlier answer. While it holds, the answer is 304.
+        schema:
+          type: string
       operationId: datasets_read_alias
     delete:
       parameters:
@@ -2423,7 +2507,9 @@ paths:
       responses:
         '204':
           description: No Content
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: Remove an alias, unless a contract guards it.
       description: Needs the role `writer`.
@@ -2458,7 +2544,9 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/EventPage'
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: List an alias's moves, newest first. Each one's `details` have `version` and `previous`.
       tags:
@@ -2488,7 +2576,9 @@ paths:
                 $ref: '#/components/schemas/DatasetVersion'
         '304':
           description: Nothing has changed.
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: Describe a version's columns. `ref` is a number, an alias or `latest`.
       tags:
@@ -2550,7 +2640,9 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/ReadDocument'
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: Read a file or a document, and return the document in normal form.
       tags:
@@ -2581,7 +2673,9 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Health'
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: Succeed while the process answers.
       tags:
@@ -2597,7 +2691,9 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Health'
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: Succeed when the kernels are compiled and the database answers. Jobs are accepted with no worker or broker.
       tags:
@@ -2677,7 +2773,9 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/JobPage'
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: List jobs and batches, newest first.
       tags:
@@ -2692,7 +2790,9 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Quota'
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: Return the caller's quotas, and how much of each is used.
       tags:
@@ -2707,7 +2807,9 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Job'
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: Return a job's state and progress. Until it ends, `Retry-After` says when to ask again.
       tags:
@@ -2730,7 +2832,9 @@ paths:
       responses:
         '204':
           description: No Content
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: Delete a job that has ended, with its result and outputs.
       tags:
@@ -2745,7 +2849,9 @@ paths:
             application/json:
               schema:
                 type: object
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: Return the body that the analysis would have answered with at once.
       description: A failed job answers with its error, and one that is unfinished or cancelled with 409.
@@ -2774,7 +2880,9 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Job'
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: Stop a job, or a batch's unfinished items. A job that has already ended stays as it is.
       tags:
@@ -2797,7 +2905,9 @@ paths:
               schema:
                 type: string
                 format: binary
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: Return a job's output `configurations`.
       description: '`ising-sample`: A chain''s configurations as a `.npy` file, one to a row, as `numpy.packbits` packs them.
@@ -2837,7 +2947,9 @@ paths:
               schema:
                 type: string
                 format: binary
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: Return a job's output `csv`.
       description: '`sample`: The samples, with a row of names above them'
@@ -2862,7 +2974,9 @@ paths:
               schema:
                 type: string
                 format: binary
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: Return a job's output `image`.
       description: '`ising-sample`: A chain''s final lattice, with up spins light.'
@@ -2901,7 +3015,9 @@ paths:
               schema:
                 type: string
                 format: binary
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: Return a job's output `series`.
       description: '`ising-sample`: A chain''s energy and magnetisation per spin, sweep by sweep.'
@@ -2940,7 +3056,9 @@ paths:
               schema:
                 anyOf:
                 - $ref: '#/components/schemas/StatementPage'
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: Return a job's output `statements`.
       description: '`enumeration`: A page of the statements.'
@@ -2958,7 +3076,7 @@ paths:
         required: false
       - in: query
         name: limit
-        description: The most to send. A page also ends at 16 MB.
+        description: The most to send. A page of long or costly statements may have fewer.
         schema:
           type: integer
           default: 1000
@@ -2983,7 +3101,9 @@ paths:
               schema:
                 type: string
                 format: binary
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: Return a job's output `statements.csv`.
       description: '`enumeration`: The statements, one a row.'
@@ -3028,7 +3148,9 @@ paths:
               schema:
                 type: string
                 format: binary
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: Return a job's output `statements.ndjson`.
       description: '`enumeration`: The statements, one a line.'
@@ -3072,7 +3194,9 @@ paths:
             text/plain:
               schema:
                 type: string
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: Return the queue's depth and age, jobs' run times, and this server's request latency. Any token may read them.
       tags:
@@ -3161,7 +3285,9 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/EntryPage'
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: List or search, in the order of the names.
       tags:
@@ -3178,7 +3304,9 @@ paths:
                 $ref: '#/components/schemas/Entry'
         '304':
           description: Nothing has changed.
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: Return the description, tags, aliases and latest version.
       tags:
@@ -3216,7 +3344,9 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Entry'
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       requestBody:
         required: true
@@ -3244,7 +3374,9 @@ paths:
       responses:
         '204':
           description: No Content
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: Archive it, unless a contract guards it. Nothing is lost, and `restore` undoes this.
       description: Needs the role `writer`.
@@ -3279,7 +3411,9 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/VersionPage'
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: List the versions, newest first.
       tags:
@@ -3317,7 +3451,9 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/PushedModel'
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: Store a JSON document or a file as the model's next version.
       description: Needs the role `writer`.
@@ -3358,7 +3494,9 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Entry'
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: Bring it back from the archive.
       description: Needs the role `writer`.
@@ -3386,7 +3524,9 @@ paths:
       responses:
         '204':
           description: No Content
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: Destroy what is archived, for good. Its version numbers are never used again.
       description: Needs the role `admin`.
@@ -3420,7 +3560,9 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Version'
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       requestBody:
         required: true
@@ -3454,11 +3596,21 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Version'
-        default:
+        '304':
+          description: Nothing has changed.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: Describe the version that an alias points at, without its content.
       tags:
       - models
+      parameters:
+      - name: If-None-Match
+        in: header
+        description: An `ETag` from an earlier answer. While it holds, the answer is 304.
+        schema:
+          type: string
       operationId: models_read_alias
     delete:
       parameters:
@@ -3475,7 +3627,9 @@ paths:
       responses:
         '204':
           description: No Content
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: Remove an alias, unless a contract guards it.
       description: Needs the role `writer`.
@@ -3510,7 +3664,9 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/EventPage'
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: List an alias's moves, newest first. Each one's `details` have `version` and `previous`.
       tags:
@@ -3540,7 +3696,9 @@ paths:
                 $ref: '#/components/schemas/ModelVersion'
         '304':
           description: Nothing has changed.
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: Return a version with its document. `ref` is a number, an alias or `latest`.
       tags:
@@ -3583,7 +3741,9 @@ paths:
                 format: binary
         '304':
           description: Nothing has changed.
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: Download a version in another tool's format.
       description: The header `Sepset-Warnings` says, percent-encoded and one to a line, what was renamed or could not be
@@ -3638,7 +3798,9 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/TurningPointPage'
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: List the versions in which a statement stopped or started holding, newest first.
       description: A page looks at up to `limit` versions, and fewer of a large model, so it may be empty and still have a
@@ -3772,7 +3934,9 @@ paths:
               schema:
                 type: string
                 format: binary
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: Draw a version, with a statement's proof, a blanket, or the changes since another version.
       tags:
@@ -3846,7 +4010,9 @@ paths:
               schema:
                 type: string
                 format: binary
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: Plot an Ising job's observables against temperature, or the effects that a `data-check` job found.
       tags:
@@ -3868,7 +4034,9 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Schedule'
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       requestBody:
         required: true
@@ -3911,7 +4079,9 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/SchedulePage'
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: List schedules, newest first.
       tags:
@@ -3926,7 +4096,9 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Schedule'
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: Return a schedule, with its latest run.
       tags:
@@ -3943,7 +4115,9 @@ paths:
       responses:
         '204':
           description: No Content
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: Delete a schedule and its history. Its jobs stay until they expire.
       tags:
@@ -3958,7 +4132,9 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Schedule'
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: Start no more runs. One that is going carries on.
       tags:
@@ -3980,7 +4156,9 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Schedule'
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: Run again from the next time that the cron line names.
       tags:
@@ -4002,7 +4180,9 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Job'
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: Start a run now, even if the schedule is paused. While another is going, the answer is 409.
       tags:
@@ -4045,6 +4225,12 @@ paths:
         schema:
           type: boolean
         required: false
+      - in: query
+        name: passed
+        description: Only runs whose verdict was a pass, or was not.
+        schema:
+          type: boolean
+        required: false
       responses:
         '200':
           description: OK
@@ -4052,7 +4238,9 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/ScheduleRunPage'
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: List a schedule's runs, newest first, and whether each changed the answer.
       tags:
@@ -4074,7 +4262,9 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/IssuedToken'
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       requestBody:
         required: true
@@ -4123,7 +4313,9 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/TokenPage'
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: List the issued tokens, expired and revoked ones too.
       description: Needs the role `admin`.
@@ -4139,7 +4331,9 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Caller'
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: Say whom this request's token acts for.
       tags:
@@ -4150,7 +4344,9 @@ paths:
       responses:
         '204':
           description: No Content
-        default:
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
           $ref: '#/components/responses/Problem'
       summary: Revoke a token. Its next request fails.
       description: Needs the role `admin`.
@@ -5157,7 +5353,7 @@ components:
         alpha:
           type: number
           default: 0.05
-          minimum: 0.0
+          minimum: 1.0e-09
           maximum: 1.0
           description: The highest chance of calling the model inconsistent if the data come from it.
         min_effect:
@@ -5398,7 +5594,7 @@ components:
         confidence:
           type: number
           default: 0.95
-          minimum: 0.0
+          minimum: 1.0e-09
           maximum: 1.0
           description: The level of the confidence intervals.
         permutations:
@@ -5732,7 +5928,8 @@ components:
           items:
             $ref: '#/components/schemas/Step'
         edge:
-          description: The edge to blame, which the other model lacks or has reversed. Null where what is selected is to blame.
+          description: The edge to blame, which the other model lacks or has reversed. Null where what is selected is to blame,
+            or the edge lies past the end of a truncated path.
           type:
           - array
           - 'null'
@@ -5892,7 +6089,9 @@ components:
           - gained
           - lost
           - both
-          description: What became of the independences among the compared variables.
+          - incomparable
+          description: What became of the independences among the compared variables; `incomparable` if the models observe
+            different variables, and share no two.
         markov_equivalent:
           type: boolean
           description: Both observe the same variables, and imply the same of them.
@@ -7041,7 +7240,7 @@ components:
           items:
             $ref: '#/components/schemas/CaseResult'
       additionalProperties: false
-    JointTable1:
+    CheckedTable:
       type: object
       properties:
         variables:
@@ -7072,7 +7271,7 @@ components:
           - $ref: '#/components/schemas/ModelDocument'
         joint:
           description: The table to check.
-          $ref: '#/components/schemas/JointTable1'
+          $ref: '#/components/schemas/CheckedTable'
         tolerance:
           type: number
           default: 1.0e-09
@@ -8307,6 +8506,11 @@ components:
           - string
           - 'null'
           description: Of the answer, leaving out which versions it came from.
+        passed:
+          type:
+          - boolean
+          - 'null'
+          description: The verdict, for an analysis that can pass or fail.
         changed:
           type:
           - boolean
@@ -8319,6 +8523,7 @@ components:
       - error
       - job
       - model
+      - passed
       - state
       - trigger
       additionalProperties: false

@@ -151,7 +151,7 @@ class DependenceMatrix(TypedDict):
 class DiffResult(TypedDict):
     model: NotRequired[Source]
     against: NotRequired[Source]
-    verdict: Literal["equivalent", "gained", "lost", "both"]
+    verdict: Literal["equivalent", "gained", "lost", "both", "incomparable"]
     markov_equivalent: bool
     compared_on: list[str] | None
     gained: list[Witness]
