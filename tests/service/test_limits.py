@@ -1,0 +1,73 @@
+"""Small requests that stand for vast work are refused at once, with their limit."""
+
+import gzip
+import socket
+
+import httpx
+import pytest
+
+from tests.serving import Problem, fresh_name
+
+
+def plate(size):
+    return {"kind": "bayesian_network", "variables": ["x"], "plates": [{"name": "N", "size": size, "variables": ["x"]}]}
+
+
+def lattice(*shape):
+    return {"kind": "ising", "lattice": {"shape": shape}}
+
+
+def wide_table(parents):
+    names = [f"v{number}" for number in range(parents)]
+    return {
+        "kind": "markov_network",
+        "variables": [{"name": name, "states": ["0", "1"]} for name in names],
+        "factors": [{"variables": names, "values": [1]}],
+    }
+
+
+@pytest.mark.parametrize(
+    ("analysis", "asked", "limit"),
+    [
+        ("blanket", {"model": plate(10**15), "variables": ["x[1]"]}, "5,000,000"),
+        ("blanket", {"model": lattice(10**6, 10**6, 10**6), "variables": ["s_0_0_0"]}, "68,719,476,736"),
+        ("marginals", {"model": wide_table(200)}, "100,000,000"),
+        ("marginals", {"model": lattice(65_536, 65_536)}, "5,000,000"),
+        ("marginals", {"model": "sprinkler", "cases": [{}] * 1_000_001}, "1,000,000"),
+        ("independence", {"model": "sprinkler", "statements": [""] * 1_000_001}, "1,000,000"),
+        ("ising-sample", {"model": lattice(2048, 2048), "sweeps": 10**12}, "86,400"),
+        ("ising-exact", {"model": lattice(6, 6), "temperatures": [1]}, "32"),
+    ],
+    ids=["plate", "lattice", "table", "sites", "cases", "statements", "time", "spins"],
+)
+def test_far_past_a_limit(embedded_api, analysis, asked, limit):
+    with pytest.raises(Problem) as refusal:
+        embedded_api.call("POST", f"/v1/analyses/{analysis}", asked)
+    assert refusal.value.code == "too_large" and limit in refusal.value.detail
+
+
+def test_the_largest_lattice_answers(embedded_api):
+    answer = embedded_api.ask("blanket", model=lattice(2**18, 2**18), variables=["s_262143_0"])
+    assert sorted(answer["blanket"]) == ["s_0_0", "s_262142_0", "s_262143_1", "s_262143_262143"]
+
+
+def test_a_compression_bomb_is_refused(embedded_api):
+    with pytest.raises(Problem, match="too_large"):
+        embedded_api.upload("model.bif.gz", gzip.compress(b" " * 2**20) * 2000)
+
+
+@pytest.mark.parametrize(
+    ("path", "kind", "limit"),
+    [
+        ("/v1/analyses/marginals", "application/json", "256 MiB"),
+        (f"/v1/models/{fresh_name()}/versions", "multipart/form-data; boundary=b", "1 GiB"),
+    ],
+    ids=["json", "upload"],
+)
+def test_a_vast_body_is_refused_unread(embedded_api, path, kind, limit):
+    address = httpx.URL(embedded_api.url)
+    headers = f"Host: sepset\r\nAuthorization: Bearer {embedded_api.token}\r\nContent-Type: {kind}\r\nConnection: close"
+    with socket.create_connection((address.host, address.port), timeout=60) as connection:
+        connection.sendall(f"POST {path} HTTP/1.1\r\n{headers}\r\nContent-Length: {10**12}\r\n\r\n".encode())
+        answer = connection.makefile().read()
+    assert answer.startswith("HTTP/1.1 413") and limit in answer
