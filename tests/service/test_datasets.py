@@ -54,3 +54,14 @@ def test_a_refused_upload_stores_nothing(embedded_api, content, query, cause):
 def test_a_reader_cannot_upload(embedded_api):
     with pytest.raises(Problem, match="forbidden"):
         upload(embedded_api.acting_as("reader"), fresh_name(), CSV)
+
+
+def test_latest_is_sent_again_after_a_push_that_restores_earlier_content(api):
+    name = fresh_name()
+    path = f"/v1/datasets/{name}/versions/latest"
+    upload(api, name, CSV)
+    held = {"If-None-Match": api.http.get(path).headers["ETag"]}
+    assert api.http.get(path, headers=held).status_code == 304
+    upload(api, name, CSV + b"no,no,3.5\n")
+    upload(api, name, CSV)
+    assert api.call("GET", path, headers=held)["version"] == 3

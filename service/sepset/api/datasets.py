@@ -122,7 +122,7 @@ def read_version(name: str, ref: str) -> Response:
         dataset = versions.content_of(database(), DATASETS, version)
         return json_response(VersionSchema().dump(version) | _contents(dataset))
 
-    return tagged(version.digest, answer)
+    return tagged(version.tag, answer)
 
 
 def _contents(dataset: Dataset) -> dict[str, Any]:
