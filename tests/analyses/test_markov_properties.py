@@ -3,8 +3,9 @@ import itertools
 import numpy as np
 import pytest
 
-from sepset_core.errors import InvalidRequest
-from tests.asking import ask
+from sepset.analyses.definition import Limits
+from sepset_core.errors import InvalidRequest, TooLarge
+from tests.asking import Asked, ask
 from tests.core.independence.oracles import Case, document, joint_of, with_numbers
 
 PROPERTIES = ("positive", "pairwise", "local", "global", "factorizes")
@@ -124,3 +125,18 @@ def test_the_global_property_against_every_statement(seed):
 def test_bad_tables_are_refused(names, values):
     with pytest.raises(InvalidRequest):
         ask("markov-properties", model=RING, joint={"variables": list(names), "probabilities": values})
+
+
+def test_the_estimate_counts_every_factor_of_a_table_with_zeros():
+    names, table = list("abcdefghijkl"), np.ones((2,) * 12)
+    factors = [{"variables": list(triple)} for triple in itertools.combinations(names, 3)]
+    model, limits = {"kind": "factor_graph", "variables": names, "factors": factors}, Limits(10**7, 60)
+
+    def asked():
+        joint = {"variables": names, "probabilities": table.tolist()}
+        return Asked("markov-properties", {"model": model, "joint": joint}, limits)
+
+    assert asked().result["factorizes"]
+    table[0, 0] = 0
+    with pytest.raises(TooLarge, match="memory"):
+        asked()

@@ -24,6 +24,7 @@ MAX_VARIABLES = 32
 MAX_CELLS = 2**22
 SECONDS_PER_TEST = 1e-4
 SECONDS_PER_CELL = 1e-8
+SECONDS_PER_TERM = 4e-7
 WAY_OUT = "Use a table of fewer variables."
 
 
@@ -126,8 +127,9 @@ class MarkovProperties(Analysis):
         model, seconds = self.request["model"], graph.seconds + 1e-3 + table.ndim**2 / 2 * self._test_seconds
         if isinstance(model, BayesianNetwork) and table.ndim < len(model.variables):
             seconds += self._every_separation_seconds
-        fitting = 0 if table.all() else 50 * table.ndim * int(np.count_nonzero(table))
-        return Estimate(seconds, graph.memory_bytes + 80 * table.size + fitting, graph.needs_job, WAY_OUT)
+        terms = self._least_squares_terms
+        memory = graph.memory_bytes + 80 * table.size + 40 * terms
+        return Estimate(seconds + SECONDS_PER_TERM * terms, memory, graph.needs_job, WAY_OUT)
 
     def compute(self, part: Stored, run: Run) -> Json:
         from sepset_core.independence.joint import Joint
@@ -150,6 +152,16 @@ class MarkovProperties(Analysis):
     @property
     def _every_separation_seconds(self) -> float:
         return 2.0**self._table.ndim * 3 * self._test_seconds
+
+    @property
+    def _least_squares_terms(self) -> int:
+        """To factorize a table with zeros, each positive cell is an equation with a term for each factor."""
+        from sepset_core.independence.cliques import scopes_of
+
+        model, table = self.request["model"], self._table
+        if isinstance(model, BayesianNetwork) or table.ndim < len(model.variables) or table.all():
+            return 0
+        return len(scopes_of(model)) * int(np.count_nonzero(table))
 
     @property
     def _names(self) -> list[str]:
