@@ -4,6 +4,7 @@ import networkx as nx
 import pytest
 
 from sepset_core.errors import InvalidModel, TooLarge, UnsupportedModel
+from sepset_core.independence import conversion
 from sepset_core.models import KINDS
 from tests.asking import ask
 from tests.core.independence.oracles import Case, document, joint_of, with_numbers
@@ -119,3 +120,18 @@ def test_a_collider_is_lost_even_where_its_parents_couplings_cancel():
     ]
     result = ask("conversion", model=model, to="ising")
     assert len(result["document"]["couplings"]) == 4 and [(s["x"], s["y"]) for s in result["lost"]] == [(["a"], ["b"])]
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_hidden_variables_need_no_full_comparison(seed, monkeypatch):
+    monkeypatch.delattr(conversion, "Losses")
+    model = Case(seed, size=5 + seed % 4, directed=True).document
+    result = ask("conversion", model=model, to="markov_network")
+    assert result["lossless"] == (implied(result["document"]) == implied(model))
+
+
+@pytest.mark.parametrize(("edges", "lossless"), [("a>b b>c c>d", False), ("a>b b>c c>d a>c a>d b>d", True)])
+def test_too_many_pairs_to_try_are_compared_in_full(edges, lossless, monkeypatch):
+    monkeypatch.setattr(conversion, "MAX_SUSPECTS", 1)
+    model = document(edges) | {"bidirected": [["b", "d"]]}
+    assert ask("conversion", model=model, to="markov_network")["lossless"] == lossless

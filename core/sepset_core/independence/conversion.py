@@ -1,9 +1,13 @@
 """A model as one of another kind, with the same distribution, and what its graph then no longer shows."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import combinations, groupby, islice
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
 
 from sepset_core.arrays import index_rows
 from sepset_core.errors import UnsupportedModel
@@ -15,12 +19,13 @@ from sepset_core.independence.tables import conditionals, interactions, weights
 from sepset_core.independence.triangulation import triangulated
 from sepset_core.independence.witnesses import Losses
 from sepset_core.models import BayesianNetwork, Document, FactorGraph, IsingModel, MarkovNetwork, Model, build_model
-from sepset_core.models.graph import UndirectedGraph, clique_edges, named_pairs, unique_pairs
+from sepset_core.models.graph import Pairs, UndirectedGraph, clique_edges, named_pairs, unique_pairs
 from sepset_core.statement import Statement
 
 Tick = Callable[[], None]
 
 MAX_WITNESSES = 20
+MAX_SUSPECTS = 500
 
 
 class Conversion(NamedTuple):
@@ -50,26 +55,47 @@ def converted(model: Model, kind: str, tick: Tick = lambda: None) -> Conversion:
 def lost_independences(model: Model, target: Model, progress: Callable[[float], None]) -> list[Proof]:
     """Return the open paths in `target` of a few statements that `model` implies; none only if nothing is lost.
 
-    Each comes from a pair that has no edge in `model`, but a common child there or an edge in `target`. Trying a few
-    takes linear time, and only hidden variables or cancelling couplings call for a full comparison.
+    Each comes from a pair that has no edge in `model`, but a common child there or an edge in `target`. A Bayesian
+    network loses nothing unless it separates a pair that its moral graph joins, directly or through latent variables.
+    Trying a pair takes linear time; only where those tried settle nothing are the graphs compared in full.
     """
     if target is model:
         return []
-    joined = clique_edges(index_rows(scopes_of(model))) if isinstance(model, BayesianNetwork) else target.graph.edges
-    pairs = unique_pairs(np.sort(joined, axis=1))
-    itself, visible = Alignment(model, model, np.arange(len(model.variables), dtype=np.int32)), observed(model)
-    pairs = pairs[~(itself.shares(pairs) | itself.shares(pairs[:, ::-1]))]
-    if not pairs.size:
+    directed = isinstance(model, BayesianNetwork)
+    joined = clique_edges(index_rows(scopes_of(model))) if directed else target.graph.edges
+    new = unique_pairs(np.sort(joined, axis=1))
+    itself = Alignment(model, model, np.arange(len(model.variables), dtype=np.int32))
+    new = new[~(itself.shares(new) | itself.shares(new[:, ::-1]))]
+    if not new.size:
         return []
+    suspects = list(islice(_suspects(model, joined, new), MAX_SUSPECTS))
+    settled = directed and len(suspects) < MAX_SUSPECTS
     lost: list[Proof] = []
-    for pair in pairs[visible[pairs].all(axis=1)][:MAX_WITNESSES].tolist():
-        x, y = _named(model, pair[:1]), _named(model, pair[1:])
-        given = minimal_separator(model, x, y)
-        if given is not None and not (proof := prove(target, Statement(x, y, given)))["independent"]:
-            lost.append(proof)
+    for first, second in dict.fromkeys(suspects):
+        x, y = _named(model, [first]), _named(model, [second])
+        if (given := minimal_separator(model, x, y)) is not None:
+            settled = False
+            # Couplings that cancel may leave the pair apart in an Ising model.
+            if not (proof := prove(target, Statement(x, y, given)))["independent"]:
+                lost.append(proof)
+        if len(lost) == MAX_WITNESSES:
+            break
         progress(0)
-    witnesses = [] if lost else Losses(Alignment(model, target)).witnesses(progress)
+    witnesses = [] if lost or settled else Losses(Alignment(model, target)).witnesses(progress)
     return lost + [prove(target, Statement(witness["x"], witness["y"], witness["given"])) for witness in witnesses]
+
+
+def _suspects(model: Model, joined: Pairs, new: Pairs) -> Iterator[tuple[int, int]]:
+    """Yield the observed ends of new edges, then the pairs around each connected set of latent variables with one."""
+    visible, latent = observed(model), model.variables.latent
+    yield from map(tuple, new[visible[new].all(axis=1)][:MAX_SUSPECTS].tolist())
+    inner = joined[latent[joined].all(axis=1)].T
+    _, cluster = connected_components(coo_array((np.ones(inner.shape[1]), inner), shape=(len(latent),) * 2), False)
+    inside, outside = np.concatenate([joined, joined[:, ::-1]]).T
+    on_rim = visible[outside] & np.isin(cluster[inside], cluster[new[latent[new]]])
+    rims = np.unique(np.stack([cluster[inside[on_rim]], outside[on_rim]], axis=1), axis=0)
+    for _, rim in groupby(rims.tolist(), itemgetter(0)):
+        yield from combinations(map(itemgetter(1), rim), 2)
 
 
 def merged_factor(model: Model, target: Model, tick: Tick = lambda: None) -> list[str] | None:
