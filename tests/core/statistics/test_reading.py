@@ -205,6 +205,15 @@ def test_parquet_columns_of_other_types():
     assert cells(content) == {"a": ["true", None, "false"], "c": days, "d": [None] * 3}
 
 
+def test_gzipped_parquet_is_unpacked_only_up_to_a_limit(monkeypatch):
+    content = parquet(a=["x", "y", "x"])
+    assert cells(gzip.compress(content)) == {"a": ["x", "y", "x"]}
+    monkeypatch.setattr("sepset_core.statistics.reading.MAX_DECOMPRESSED_BYTES", len(content) - 1)
+    assert read(content).dataset.rows == 3
+    with pytest.raises(TooLarge, match="without gzip"):
+        read(gzip.compress(content))
+
+
 def test_a_file_that_unpacks_past_the_limit_is_refused(monkeypatch):
     monkeypatch.setattr(table, "MAX_PACKED_BYTES", 100_000)
     with pytest.raises(TooLarge, match="100,000 bytes"):
