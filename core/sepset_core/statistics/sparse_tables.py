@@ -1,9 +1,9 @@
 """The p-value of G where cells are too thin for the chi-square distribution.
 
 The G of an r × c table is the sum of the Gs of (r − 1)(c − 1) two-by-two tables, each of which is hypergeometric given
-its margins (Irwin 1949, Lancaster 1949). Well-filled ones are chi-square with one degree of freedom. The distributions
-of the others are enumerated, and convolved on a grid; where G is beyond the grid, their cumulants are added instead.
-With two levels on each side and no well-filled stratum, that is the exact conditional test.
+its margins. Well-filled ones are chi-square with one degree of freedom. The distributions of the others are enumerated,
+and convolved on a grid; where G is beyond the grid, their cumulants are added instead. With two levels on each side
+and no well-filled stratum, that is the exact conditional test.
 """
 
 import math
