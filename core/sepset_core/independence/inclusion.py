@@ -20,6 +20,7 @@ from sepset_core.arrays import Flags, Indices, Integers, Words
 from sepset_core.compiler import kernel
 from sepset_core.independence.arcs import Arcs
 from sepset_core.independence.ball import reached
+from sepset_core.independence.separation import evenly_spread
 
 # Levels put the compared variables in order. Those of an undirected graph, and the ancestors of a selected variable,
 # have no order among them, and share the first level.
@@ -60,9 +61,7 @@ class Inclusion:
 
     def expected_steps(self) -> float:
         """Return roughly how many edges `failing` will look at, by trying a few variables."""
-        # Steps of the golden ratio spread the sample evenly, however early it is cut short.
-        places = np.arange(1, min(len(self._own), _PROBES) + 1) * 0.6180339887 % 1 * len(self._own)
-        done, _, steps = self._survey(self._own[places.astype(np.int64)], 0, 0, _PROBE_STEPS)
+        done, _, steps = self._survey(self._own[evenly_spread(len(self._own), _PROBES)], 0, 0, _PROBE_STEPS)
         return steps * len(self._own) / max(done, 1e-9)
 
     def failing(self, progress: Callable[[float], None]) -> Indices:
