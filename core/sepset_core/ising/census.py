@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sepset_core.arrays import Floats, Integers
+from sepset_core.errors import InvalidRequest
 from sepset_core.ising.network import Spins, as_spins
 from sepset_core.ising.system import Terms
 from sepset_core.lanes import outer, pointer
@@ -23,6 +24,8 @@ _BLOCKS_PER_STEP = 1 << 14
 _MOST_LEVELS = 1 << 15
 _FINE_BINS = 1 << 12
 _RESOLUTION_BITS = 44
+_SMALLEST_BOUND = 1e-250
+"""Keeps 1 / `tolerance` a number, since the kernel makes indices of it."""
 _OCTAVE_BITS = 5
 _BIN_SHIFT = 52 - _OCTAVE_BITS
 _FIRST_BIN = 1023 << _OCTAVE_BITS
@@ -75,6 +78,11 @@ class _Block(NamedTuple):
 def scale_of(terms: Terms) -> Scale:
     sizes = np.abs(np.concatenate([terms.couplings, terms.fields]))
     bound = float(sizes.sum()) or 1.0
+    if bound < _SMALLEST_BOUND:
+        raise InvalidRequest(
+            f"The sizes of the couplings and fields on the free spins add up to {bound:g}; they must reach "
+            f"{_SMALLEST_BOUND:g}. Multiply them by one number, or make them zero."
+        )
     tolerance, largest = bound * 2.0**-_RESOLUTION_BITS, sizes.max(initial=0) or 1.0
     ratios = (Fraction(size / largest).limit_denominator(_MOST_LEVELS) for size in set(sizes.tolist()))
     unit = float(largest) / min(math.lcm(*(ratio.denominator for ratio in ratios)), 2 * _MOST_LEVELS)
