@@ -27,6 +27,18 @@ def test_small_models_are_proven(seed, field, evidence):
     assert all(result["spins"][name] == int(state) for name, state in evidence.items())
 
 
+def scaled(document, factor):
+    return document | {"couplings": [[one, other, factor * size] for one, other, size in document["couplings"]]}
+
+
+@pytest.mark.parametrize("temperature", [5e-324, 1e305])
+def test_the_temperature_plays_no_part(temperature):
+    document = random_graph(8, field=0)
+    result = ask("ising-ground-state", model=scaled(document, 1e-25) | {"temperature": temperature})
+    lowest = energies(document, configurations(document, {})).min()
+    assert result["algorithm"] == "elimination" and energy_of(document, result) == approx(lowest)
+
+
 def test_an_unfrustrated_model_is_proven_however_wide():
     document = lattice(20, 20, 20, coupling=[1, -1, 2])
     result = ask("ising-ground-state", model=document, evidence={"s_0_0_0": "-1"})

@@ -1,5 +1,6 @@
 """Ising models, on a lattice or on any weighted graph."""
 
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -111,6 +112,13 @@ class IsingModel(Model):
             Ragged(starts_of(2**arities), np.concatenate(logs) / self.temperature),
             in_logs=True,
         )
+
+    def at_unit_temperature(self) -> "IsingModel":
+        """Return the model whose factors are the energies themselves, which no temperature can round away."""
+        model = copy(self)
+        model.temperature, model._digest = 1.0, ""
+        vars(model).pop("factors", None)
+        return model
 
     @property
     def nbytes(self) -> int:

@@ -2,7 +2,6 @@
 
 import contextlib
 import time
-from functools import partial
 from typing import TYPE_CHECKING
 
 from marshmallow import fields, validate
@@ -122,7 +121,7 @@ class IsingGroundState(IsingAnalysis):
         evidence = {0: 1} if self.system.is_symmetric else read_states(model, self.request["evidence"])
         effort = Effort(self._table_bytes, seconds, budget, tick=lambda: run.report(0) if run else None)
         key = ("ground", model.digest, frozenset(evidence.items()), self._table_bytes, seconds, budget)
-        plan = remember(key, partial(plan_most_probable, model, evidence, effort))
+        plan = remember(key, lambda: plan_most_probable(model.at_unit_temperature(), evidence, effort))
         return plan if plan.fits(self._table_bytes, seconds) else None
 
     @property
