@@ -53,6 +53,13 @@ def test_a_wide_model_is_searched():
     assert result["energy"] == approx(energy_of(document, result))
 
 
+@pytest.mark.parametrize("fields", [{}, {"v0": 1}])
+def test_tiny_couplings_are_searched(fields):
+    document = scaled(random_graph(100, density=0.5, field=0), 1e-200) | {"fields": fields}
+    result = ask("ising-ground-state", model=document, seconds=0.05, seed=1)
+    assert result["algorithm"] == "annealing" and result["energy"] <= (-1 if fields else -1e-198)
+
+
 def test_a_proof_that_overruns_gives_way_to_the_search(monkeypatch):
     clock = SimpleNamespace(monotonic=itertools.count(0, 100).__next__)
     monkeypatch.setattr("sepset.analyses.ising_ground_state.time", clock)

@@ -37,7 +37,7 @@ class Search:
         self._started, self._seconds, self._report = time.monotonic() - saved["spent"], seconds, report
         self._rounds: list[list[Spins]] = saved["rounds"]
         self._random = np.random.default_rng([seed, int(1000 * saved["spent"])])
-        self._bonds = terms.without_fields()
+        self._bonds = _rescaled(terms.without_fields())
         self._sweeps = int(np.clip(seconds / _ANNEALS / _sweep_seconds(self._bonds), _LEAST_SWEEPS, _MOST_SWEEPS))
 
     def run(self) -> Spins:
@@ -96,7 +96,7 @@ class Search:
         blocks = components(len(best), bonds.pairs[rigid])
         between = blocks[first] != blocks[second]
         merged = merged_bonds(blocks[bonds.pairs[between]], (bonds.couplings * best[first] * best[second])[between])
-        smaller = Terms(merged.pairs, merged.couplings, np.zeros(blocks.max() + 1))
+        smaller = _rescaled(Terms(merged.pairs, merged.couplings, np.zeros(blocks.max() + 1)))
         if not len(smaller.pairs) or len(smaller.fields) > _SHRINKAGE * len(best):
             return best
         found = self._annealed(smaller, _layers(smaller), _GROUP - 1)
@@ -114,6 +114,12 @@ def _crossed(bonds: Terms, spins: Spins, other: Spins) -> Spins:
     costs = np.bincount(pieces[bonds.pairs[~inside]].ravel(), border.repeat(2), len(spins))[pieces]
     options = (np.where((costs < 0) & (relative == sign), -spins, spins) for sign in (-1, 1))
     return min(options, key=bonds.energy)
+
+
+def _rescaled(bonds: Terms) -> Terms:
+    """Bring the largest coupling near 1, by a power of two, so that its square cannot underflow."""
+    _, exponent = np.frexp(np.abs(bonds.couplings).max(initial=0))
+    return Terms(bonds.pairs, np.ldexp(bonds.couplings, -exponent), bonds.fields)
 
 
 def _layers(bonds: Terms) -> Layers:
