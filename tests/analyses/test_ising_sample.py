@@ -247,6 +247,7 @@ def test_degenerate_models_and_temperatures_get_an_answer(model, algorithm):
         ({"model": lattice(512, 512), "algorithm": "tempering"}, InvalidRequest, "further temperatures"),
         ({"model": lattice(65536, 65536), "algorithm": "wolff"}, TooLarge, "metropolis"),
         ({"model": lattice(4096, 4096), "evidence": {"s_0_0": "+1"}}, TooLarge, "evidence"),
+        ({"model": lattice(65536, 65536), "evidence": {"s_65535_0": "+1"}}, TooLarge, "5,000,000"),
         ({"model": lattice(4), "temperatures": [1] * 20, "chains": 1000}, TooLarge, "20,000 chains"),
         ({"model": lattice(2048, 2048), "sweeps": 10**12}, TooLarge, "fewer sweeps"),
     ],

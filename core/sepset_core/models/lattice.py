@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
@@ -72,6 +72,12 @@ class Sites(Variables):
         if len(place) != len(shape) or any(at >= side for at, side in zip(place, shape, strict=True)):
             return None
         return int(np.ravel_multi_index(place, shape))
+
+    def indices(self, names: Iterable[str]) -> Indices:
+        numbers = list(map(self.index, names))
+        if max(numbers, default=0) > np.iinfo(np.int32).max:
+            self._lattice.check_listable()
+        return np.array(numbers, np.int32)
 
     def named(self, numbers: Indices | Integers) -> list[str]:
         places = (map(str, axis.tolist()) for axis in np.unravel_index(numbers, self._lattice.shape))
