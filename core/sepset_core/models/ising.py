@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from sepset_core.arrays import Floats, Ragged, starts_of
-from sepset_core.errors import InvalidModel, shown
+from sepset_core.errors import InvalidModel, listed, shown
 from sepset_core.models.checks import a_choice, a_list, a_number, a_whole_number, an_object, finite_numbers
 from sepset_core.models.graph import Pairs, UndirectedGraph, named_pairs
 from sepset_core.models.lattice import SPIN_STATES, Lattice, Sites, read_lattice
@@ -156,7 +156,11 @@ def _read_couplings(value: Any, spins: Variables) -> Bonds:
             raise InvalidModel(f"{where} couples {shown(first)} to itself; remove it.")
         ends += [spins.declared(first, where), spins.declared(second, where)]
         couplings.append(a_number(coupling, "A coupling"))
-    return merged_bonds(np.array(ends, np.int32).reshape(-1, 2), np.array(couplings))
+    bonds = merged_bonds(np.array(ends, np.int32).reshape(-1, 2), np.array(couplings))
+    if len(overflowed := bonds.pairs[np.isinf(bonds.couplings)]):
+        pair = listed(spins.named(overflowed[0]))
+        raise InvalidModel(f"The couplings between {pair} add up to more than a number can hold; scale them down.")
+    return bonds
 
 
 def merged_bonds(pairs: Pairs, couplings: Floats) -> Bonds:

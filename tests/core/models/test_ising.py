@@ -72,3 +72,8 @@ def test_a_huge_lattice_finds_a_site_without_listing_any():
 def test_a_bad_document_is_named_as_such(document, words):
     with pytest.raises(InvalidModel, match=words):
         build_model(document)
+
+
+def test_repeated_couplings_must_add_up_to_a_number():
+    with pytest.raises(InvalidModel, match="'a', 'b' add up"):
+        build_model({"kind": "ising", "variables": ["a", "b"], "couplings": [["a", "b", 1e308], ["b", "a", 1e308]]})
