@@ -88,6 +88,7 @@ def test_a_seeded_glass_means_the_same_to_the_junction_tree(kind):
         ({"model": lattice(2), "temperatures": [0]}, InvalidRequest, "temperatures"),
         ({"model": lattice(2, temperature=1e-300)}, InvalidRequest, "temperatures"),
         ({"model": lattice(2, coupling=1e200)}, InvalidRequest, "Divide"),
+        ({"model": lattice(2, 2, coupling=[1e14, 1])}, InvalidRequest, "rounding"),
         ({"model": lattice(3, coupling=1e-315)}, InvalidRequest, "Multiply"),
         ({"model": lattice(2, coupling=0, field=[1, 1e-310]), "evidence": {"s_0": "+1"}}, InvalidRequest, "Multiply"),
     ],

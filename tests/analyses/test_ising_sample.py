@@ -241,6 +241,7 @@ def test_degenerate_models_and_temperatures_get_an_answer(model, algorithm):
     ("request_", "error", "words"),
     [
         ({"model": lattice(1), "evidence": {"s_0": "+1"}}, InvalidRequest, "every spin"),
+        ({"model": lattice(8, 8, coupling=1e17, field=1)}, InvalidRequest, "rounding"),
         ({"model": random_graph(3), "measure": ["correlation"]}, InvalidRequest, "lattice"),
         ({"model": lattice(4), "target_error": {"heat": 1}}, InvalidRequest, "specific_heat"),
         ({"model": lattice(4), "sweeps": 5, "snapshots": 6}, InvalidRequest, "snapshots"),

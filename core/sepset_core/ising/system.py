@@ -16,6 +16,8 @@ from sepset_core.models.lattice import SPIN_STATES
 
 LARGEST_NUMBER = 1e30
 """Of couplings and fields, so that the fourth power of an energy is still a number."""
+_WIDEST_RATIO = 1e9
+"""Of the largest term in an energy to the smallest that matters. Past it, a double keeps few digits of the latter."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,10 +79,22 @@ class SpinSystem:
         self.periodic = bool(model.lattice and model.lattice.periodic)
         uniform = model.axis_couplings
         self.axis_couplings: list[float] = [] if uniform is None else uniform[self.axes].tolist()
-        if (largest := self._largest_number()) > LARGEST_NUMBER:
+        if (largest := self._term_sizes().max(initial=0)) > LARGEST_NUMBER:
             raise InvalidRequest(
                 f"The model has a coupling or field of size {largest:g}; the limit is {LARGEST_NUMBER:g}. "
                 "Divide the couplings, the fields and the temperatures by one number."
+            )
+
+    def check_resolved(self, temperature: float) -> None:
+        """Refuse terms that matter at this temperature, but that rounding would lose beside the largest."""
+        sizes = self._term_sizes()
+        finest = sizes.max(initial=0) / _WIDEST_RATIO
+        lost = sizes[(sizes < finest) & (sizes > temperature / _WIDEST_RATIO)]
+        if temperature < finest and len(lost):
+            raise InvalidRequest(
+                f"The model has couplings or fields of sizes {sizes.max():g} and {lost.max():g}, and past a ratio of "
+                f"{_WIDEST_RATIO:g} rounding would decide the answer at T = {temperature:g}. Make the largest smaller "
+                "(100 T already holds a spin fast), or clamp spins with `evidence`."
             )
 
     @property
@@ -218,14 +232,15 @@ class SpinSystem:
         assert self.model.lattice
         return self.model.couplings_along(axis)[self.model.lattice.bonds_along(axis)[0]]
 
-    def _largest_number(self) -> float:
+    def _term_sizes(self) -> Floats:
+        """Those of a seeded glass's couplings count as 1."""
         if not self.model.lattice:
             couplings = [self.model.bonds.couplings]
         elif self.axis_couplings or self.model.random_couplings:
-            couplings = [np.array(self.axis_couplings)]
+            couplings = [np.array(self.axis_couplings or [1.0])]
         else:
             couplings = [self.model.couplings_along(axis) for axis in self.axes]
-        return max(float(np.abs(numbers).max(initial=0)) for numbers in [*couplings, np.asarray(self._given_fields)])
+        return np.abs(np.concatenate([*couplings, np.atleast_1d(self._given_fields)]))
 
 
 def _spin(name: str, state: str) -> int:

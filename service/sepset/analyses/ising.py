@@ -70,10 +70,11 @@ class IsingAnalysis(Analysis):
 
         return SpinSystem(self.request["model"], self.request["evidence"])
 
-    @property
+    @cached_property
     def temperatures(self) -> Sequence[float]:
         own = self.system.model.temperature
         if "temperatures" not in self.request and not _LOWEST <= own <= _HIGHEST:
             raise InvalidRequest(f"The model's T is {own:g}; give `temperatures` from {_LOWEST} to {_HIGHEST}.")
         temperatures: Sequence[float] = self.request.get("temperatures", [own])
+        self.system.check_resolved(min(temperatures))
         return temperatures
