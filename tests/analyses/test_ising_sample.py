@@ -48,6 +48,14 @@ def test_temperatures_and_chains_agree_with_enumeration(algorithm):
         assert each["converged"] and all(agrees(each[name], exact[name], 0.05) for name in OBSERVABLES)
 
 
+def test_a_strong_coupling_does_not_swallow_the_specific_heat():
+    def chain(strength):
+        return {"kind": "ising", "variables": list("abc"), "couplings": [["a", "b", strength], ["b", "c", 0.7]]}
+
+    found = point(chain(1e8), 1, algorithm="swendsen-wang", chains=4)
+    assert agrees(found["specific_heat"], ensemble(chain(30), 1)[2]["specific_heat"], 0.01)
+
+
 def test_tempering_crosses_a_cold_glass():
     document = glass(4, 4, gaussian=True, field=0.1)
     found, exact = point(document, 0.2, sweeps=20_000), ensemble(document, 0.2)[2]

@@ -9,7 +9,7 @@ import numpy as np
 
 from sepset_core.arrays import Floats
 from sepset_core.ising.estimates import Measured, measure
-from sepset_core.ising.observables import MOMENTS, moments, observables
+from sepset_core.ising.observables import MOMENTS, add_moments, first_energy, observables, squared_about
 from sepset_core.ising.probes import ARRAY_BATCHES, Probe
 from sepset_core.ising.system import SpinSystem
 from sepset_core.ising.tally import Tally
@@ -52,7 +52,7 @@ class Record:
                 self.series[: (len(self.series) + 1) // 2], self.stride = self.series[::2], 2 * self.stride
             rows, first = readings.T[-self.sweeps % self.stride :: self.stride], self._rows
             self.series[first : first + len(rows)] = rows
-        self.tallies[_EVERY_SWEEP].add(moments(*readings))
+        add_moments(self.tallies[_EVERY_SWEEP], *readings)
 
     def take_series(self) -> dict[str, Any]:
         """Return the series, which the record then no longer holds."""
@@ -74,10 +74,11 @@ def estimates(
     system: SpinSystem, temperature: float, records: Sequence[Record], probes: Mapping[str, Probe], probe_every: int
 ) -> dict[str, Measured]:
     """Return every observable that is one number, from the records of all the chains."""
-    groups = [(_EVERY_SWEEP, observables(system.size, temperature, bool(system.model.lattice)), 1)]
-    groups += [(name, probe.observables, probe_every) for name, probe in probes.items() if probe.observables]
-    return {
-        name: measure(observable, [record.tallies[source] for record in records], sweeps_apart)
-        for source, group, sweeps_apart in groups
-        for name, observable in group.items()
-    }
+    centre = first_energy(records[0].tallies[_EVERY_SWEEP])
+    moments = [squared_about(record.tallies[_EVERY_SWEEP], centre) for record in records]
+    common = observables(system.size, temperature, bool(system.model.lattice), centre)
+    measured = {name: measure(observable, moments) for name, observable in common.items()}
+    for source, probe in probes.items():
+        for name, observable in (probe.observables or {}).items():
+            measured[name] = measure(observable, [record.tallies[source] for record in records], probe_every)
+    return measured

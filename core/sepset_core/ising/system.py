@@ -240,7 +240,8 @@ class SpinSystem:
             couplings = [np.array(self.axis_couplings or [1.0])]
         else:
             couplings = [self.model.couplings_along(axis) for axis in self.axes]
-        return np.abs(np.concatenate([*couplings, np.atleast_1d(self._given_fields)]))
+        sizes: Floats = np.abs(np.concatenate([*couplings, np.atleast_1d(self._given_fields)]))
+        return sizes
 
 
 def _spin(name: str, state: str) -> int:

@@ -4,7 +4,7 @@ from pytest import approx
 
 from sepset_core.ising.clusters import SwendsenWangChain, WolffChain
 from sepset_core.ising.estimates import measure
-from sepset_core.ising.observables import MOMENTS, moments, observables
+from sepset_core.ising.observables import MOMENTS, add_moments, first_energy, observables
 from sepset_core.ising.packed import PackedChain
 from sepset_core.ising.single_flips import SingleFlipChain
 from sepset_core.ising.system import SpinSystem
@@ -61,8 +61,9 @@ def started(kind, algorithm, document, temperature, evidence=None, ordered=False
 def estimated(chain, sweeps, burn_in=200):
     chain.settle(burn_in)
     tally, size = Tally.empty(MOMENTS), chain.system.size
-    tally.add(moments(*chain.advance(sweeps)[0] / size))
-    return {name: vars(measure(each, [tally])) for name, each in observables(size, chain.ladder[0], False).items()}
+    add_moments(tally, *chain.advance(sweeps)[0] / size)
+    wanted = observables(size, chain.ladder[0], False, first_energy(tally))
+    return {name: vars(measure(each, [tally])) for name, each in wanted.items()}
 
 
 def assert_samples(chain, document, evidence=None):
