@@ -19,7 +19,7 @@ from sepset_core.models import BayesianNetwork, Factors, IsingModel, Model
 _PER_VARIABLE, _PER_SCANNED_ENTRY, _PER_TREE = 1e-6, 8e-9, 150e-6
 _PER_SCOPE_MEMBER, _PER_COMPILED_STEP = 0.2e-6, 1e-6
 _SHARE_OF_WAY_UP = 0.45
-_SLOWDOWN_IN_LOGS = 20
+_SLOWDOWN_IN_LOGS, _HARMLESS_SECONDS = 20, 0.001
 # Past this a double cannot hold a logarithm to six decimals, nor so the probabilities that it decides.
 _LARGEST_LOG_TO_SUM, _LARGEST_LOG = 1e9, 1e290
 
@@ -112,12 +112,12 @@ def make_plan(model: Model, query: Query, effort: Effort) -> Plan:
         return Plan(query, (), math.inf, final=True)
     first_look = _PER_VARIABLE * len(model.variables)
     if not model.has_numbers or effort.affords(first_look):
-        # A temperature near zero overflows, which `_typical_log` refuses.
+        # A temperature near zero overflows, which `_check_logs` refuses.
         with np.errstate(over="ignore"):
             first_look = max(first_look, _PER_SCOPE_MEMBER * len(model.factors.scopes.items))
     if not effort.affords(first_look):
         return Plan(query, (), 10 * first_look, final=False)
-    in_logs = _typical_log(model.factors, query)
+    _check_logs(model.factors, query)
     starts = [] if len(query.joint) and not len(query.targets) else _split(model, _without_joint(query), effort)
     if len(query.joint):
         starts.append(_Start(model, replace(query, targets=no_variables()), effort))
@@ -127,8 +127,8 @@ def make_plan(model: Model, query: Query, effort: Effort) -> Plan:
         if tree is None:
             return Plan(query, (), math.inf, final=not effort.cut_short)
         contractions.append(Contraction(start.search.network, tree, start.use_zeros))
-        # A table over `width` spins spans about twice that many couplings, and a double about 1,000 nats.
-        slowdown = _SLOWDOWN_IN_LOGS if in_logs * 4 * tree.width > 1000 and not query.maximize else 1
+        matters = tree.seconds * effort.repeats > _HARMLESS_SECONDS and not query.maximize
+        slowdown = _SLOWDOWN_IN_LOGS if matters and _expects_logs(model, tree.width) else 1
         seconds += tree.seconds * slowdown * (1 if len(start.search.network.query.targets) else _SHARE_OF_WAY_UP)
     return Plan(query, tuple(contractions), seconds, final=not effort.cut_short)
 
@@ -212,14 +212,24 @@ def _needed_factors(model: Model, query: Query) -> Flags:
     return ancestors(model, np.concatenate([query.targets, query.joint, query.observed, query.weighted]))
 
 
-def _typical_log(factors: Factors, query: Query) -> float:
-    """Return the mean size of the logarithms that a model is given in, if it is, and check the largest."""
-    if not factors.in_logs or not len(factors.scopes):
-        return 0.0
-    sizes, limit = abs(factors.values.items), _LARGEST_LOG if query.maximize else _LARGEST_LOG_TO_SUM
-    if sizes.max() > limit:
+def _expects_logs(model: Model, width: int) -> bool:
+    """A table over `width` variables spans the ranges of about twice that many factors, and a double 1,000 nats."""
+    if isinstance(model, BayesianNetwork) or not len(model.factors.scopes):
+        return False
+    values, starts = model.factors.values.items, model.factors.values.starts[:-1]
+    highest = np.maximum.reduceat(values, starts)
+    if model.factors.in_logs:
+        ranges = highest - np.minimum.reduceat(values, starts)
+    else:
+        lowest = np.minimum.reduceat(np.where(values > 0, values, np.inf), starts)
+        ranges = np.log(highest[highest > 0]) - np.log(lowest[highest > 0])
+    return bool(2 * width * ranges.sum() > 1000 * len(starts))
+
+
+def _check_logs(factors: Factors, query: Query) -> None:
+    largest = abs(factors.values.items).max(initial=0) if factors.in_logs else 0
+    if largest > (limit := _LARGEST_LOG if query.maximize else _LARGEST_LOG_TO_SUM):
         raise UnsupportedModel(
-            f"A coupling or field is {sizes.max():.3g} times the temperature, and past {limit:.0e} rounding would "
+            f"A coupling or field is {largest:.3g} times the temperature, and past {limit:.0e} rounding would "
             "decide the answer. Raise the model's 'temperature'."
         )
-    return float(sizes.mean())

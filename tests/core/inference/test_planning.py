@@ -76,6 +76,18 @@ def test_threads_change_no_bit(spins, count, temperature):
     assert np.array_equal(one.probabilities, three.probabilities) and np.array_equal(one.log_weights, three.log_weights)
 
 
+def test_the_price_of_logarithms_is_foreseen_however_the_model_is_written():
+    def seconds(document):
+        return plan_for_all(build_model(document), {}, Effort(GIB, 100, 0.0002)).seconds
+
+    def as_tables(strength):
+        table = np.exp(strength * np.array([[1.0, -1], [-1, 1]]))
+        return markov([2] * 20, [((one, other), table) for one in range(20) for other in range(one)])
+
+    assert seconds(as_tables(100)) == approx(20 * seconds(as_tables(1)))
+    assert seconds(glass(20, 0, 0.01)[0]) == approx(20 * seconds(glass(20, 0, 1)[0]))
+
+
 def test_steps_in_pieces_are_right():
     document, logs = glass(21, 0, 3)
     model = build_model(document)
