@@ -13,10 +13,11 @@ import numpy as np
 
 from sepset_core.arrays import Floats, Indices, Integers
 from sepset_core.compiler import kernel
-from sepset_core.inference.lanes import WIDTH, Pointer, as_int, pointer, subroutine
 from sepset_core.inference.network import ONES
 from sepset_core.inference.program import COLLECT, CONTRACT, DISTRIBUTE, FIT, LOAD, Program, piece_room
 from sepset_core.inference.steps import LOGS, MAXIMA, WEIGHTS, collect, contract, distribute
+from sepset_core.inference.vectors import WIDTH, Pointer, as_int, subroutine
+from sepset_core.lanes import pointer
 
 OUT_OF_RANGE = math.inf
 """The log weight of a run that must be repeated with `LOGS`."""

@@ -17,9 +17,9 @@ import numpy as np
 
 from sepset_core.arrays import Floats, Indices, Integers
 from sepset_core.compiler import kernel
-from sepset_core.inference.lanes import WIDTH, as_int, subroutine
 from sepset_core.inference.network import ONES, Network
 from sepset_core.inference.tree import Tree, step_seconds
+from sepset_core.inference.vectors import WIDTH, as_int, subroutine
 
 LOAD, FIT, CONTRACT, FINISH, DISTRIBUTE, COLLECT = range(6)
 

@@ -8,7 +8,7 @@ is divided, and a zero entry needs no derivative and is skipped.
 import math
 from typing import Any
 
-from sepset_core.inference.lanes import (
+from sepset_core.inference.vectors import (
     WIDTH,
     Pointer,
     as_int,

@@ -6,10 +6,10 @@ import numpy as np
 
 from sepset_core.arrays import Floats, Indices, Integers
 from sepset_core.compiler import kernel
-from sepset_core.inference.lanes import as_int
 from sepset_core.inference.machine import Machine
 from sepset_core.inference.program import Program
 from sepset_core.inference.steps import MAXIMA, WEIGHTS
+from sepset_core.inference.vectors import as_int
 
 
 def trace(machine: Machine, uniforms: Floats) -> Indices:

@@ -12,9 +12,9 @@ import numpy as np
 
 from sepset_core.arrays import Floats, Indices, Integers, Ragged
 from sepset_core.compiler import kernel
-from sepset_core.inference.lanes import WIDTH
 from sepset_core.inference.network import Network, no_variables
 from sepset_core.inference.ordering import Order
+from sepset_core.inference.vectors import WIDTH
 
 # The price of a step, up and down the tree, in seconds on a current desktop processor.
 _PER_STEP = 60e-9

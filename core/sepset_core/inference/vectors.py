@@ -1,4 +1,4 @@
-"""Vectors of doubles and raw pointers for the inner loops, which LLVM lowers on any processor.
+"""Vectors of doubles for the inner loops, which LLVM lowers on any processor.
 
 Products and sums are never fused or reordered, so the width of the hardware does not change a result.
 """
@@ -17,7 +17,7 @@ from sepset_core.compiler import kernel
 WIDTH = 32
 
 Pointer = Any
-"""Indexed like an array, with no wrapping of negative indices and no reference count."""
+"""What `sepset_core.lanes.pointer` returns: indexed like an array, with no wrapping of negative indices."""
 
 as_int: Any = np.int64
 """Widens a number, so that a subroutine is compiled for one signature and a loop counts in one type."""
@@ -69,14 +69,6 @@ def _below(builder: Any, count: Any) -> Any:
 
 def _vector_at(builder: Any, numbers: Any, at: Any) -> Any:
     return builder.bitcast(builder.gep(numbers, [at]), _VECTOR.as_pointer())
-
-
-@intrinsic  # type: ignore[untyped-decorator]
-def pointer(_: Any, array: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return context.make_array(array)(context, builder, arguments[0]).data
-
-    return types.CPointer(array.dtype)(array), emit
 
 
 @_operation(_LANES, _DOUBLES, types.int64)
