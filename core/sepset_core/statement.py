@@ -55,15 +55,14 @@ def _plain(text: str) -> Statement | None:
     """Read a well-formed statement that has no quotes, several times faster than by tokens."""
     x, _, rest = text.partition("⊥" if "⊥" in text else "_||_")
     y, _, given = rest.partition("|")
-    given = given.rstrip()
     if '"' in text or "|" in x or "|" in given or "⊥" in rest:
         return None
-    names = list(map(str.strip, (f"{x},{y},{given}" if given else f"{x},{y}").split(",")))
-    if "" in names or len(set(names)) < len(names):
-        return None
-    x_end = x.count(",") + 1
-    y_end = x_end + y.count(",") + 1
-    return Statement(names[:x_end], names[x_end:y_end], names[y_end:])
+    left = [name.strip() for name in x.split(",")] if "," in x else [x.strip()]
+    right = [name.strip() for name in y.split(",")] if "," in y else [y.strip()]
+    known = [name.strip() for name in given.split(",")] if given else []
+    if len({"", *left, *right, *known}) <= len(left) + len(right) + len(known):
+        return None  # A name is empty, or occurs twice.
+    return tuple.__new__(Statement, (left, right, known))
 
 
 def _by_tokens(text: str) -> Statement:

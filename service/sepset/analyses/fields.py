@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 
 from marshmallow import Schema, ValidationError, fields, validate
 
+from sepset_core.collector import collector_paused
 from sepset_core.errors import TooLarge, shown
 from sepset_core.statement import Statement, parse_statement
 
@@ -107,7 +108,8 @@ class Statements(fields.Field[list[Statement]]):
             raise ValidationError("Must be a list of statements.")
         if len(value) > MAX_ITEMS:
             raise TooLarge(f"The request has {len(value):,} statements; the limit is {MAX_ITEMS:,}.", limit=MAX_ITEMS)
-        return [parse_statement(item) if isinstance(item, str) else _statement(item) for item in value]
+        with collector_paused():
+            return [parse_statement(item) if isinstance(item, str) else _statement(item) for item in value]
 
 
 class ProblemSchema(Schema):
