@@ -214,6 +214,23 @@ def test_gzipped_parquet_is_unpacked_only_up_to_a_limit(monkeypatch):
         read(gzip.compress(content))
 
 
+@pytest.mark.parametrize("options", [{}, {"types": {"a": "discrete"}}, {"missing": ["-9"]}])
+def test_a_nan_in_parquet_is_always_missing(options):
+    column = read(parquet(a=[1.0, np.nan, 2.0, 1.0, 2.0], b=[0] * 5), **options).dataset.columns[0]
+    assert (column.levels, column.missing) == (("1", "2"), 1)
+
+
+def test_a_column_declared_discrete_keeps_its_texts_and_says_so():
+    dataset, warnings = read("a,b\n" + "1,x\n2,y\nNA,x\n" * 3, types={"a": "discrete"})
+    assert dataset.columns[0].levels == ("1", "2", "NA") and "keeps 'NA' as a level" in warnings[0]
+
+
+@pytest.mark.parametrize("separator", ["§", "\0", '"'])
+def test_a_separator_that_the_reader_cannot_take_is_refused(separator):
+    with pytest.raises(InvalidRequest, match="names the separator"):
+        read(f"sep={separator}\n" + text([["a", "b"], ["1", "2"]], separator))
+
+
 def test_a_file_that_unpacks_past_the_limit_is_refused(monkeypatch):
     monkeypatch.setattr(table, "MAX_PACKED_BYTES", 100_000)
     with pytest.raises(TooLarge, match="100,000 bytes"):

@@ -191,25 +191,26 @@ class ColumnBuilder:
         places = dict(zip(levels, range(len(levels)), strict=True))
         recoded = np.array([places.get(text, len(levels)) for text in texts], code_type(len(levels)))
         codes, self._blocks = np.concatenate([recoded.take(block) for block in self._blocks]), []
-        if not self._kind:
-            self.warnings += _doubts(self.name, levels, len(codes), self._missing is None)
+        most = MAX_LEVELS if self._kind else max(MAX_WHOLE_LEVELS, len(codes) / 4)
+        self.warnings += _doubts(self.name, levels, most, self._missing is None)
         return Column(self.name, codes, levels)
 
     def _no_number(self, text: str, place: int) -> InvalidRequest:
         return InvalidRequest(
             f"Row {self._first_row + place} has {shown(text)} in column {shown(self.name)}, which otherwise holds "
             f"finite numbers with the decimal mark {shown(self._decimal)}. Correct the cell, remove the row if it is "
-            "no observation, list the text in 'missing', or upload with type=COLUMN:discrete or type=COLUMN:ignore.",
+            "no observation, list the text in 'missing', or upload with another 'decimal', type=COLUMN:discrete or "
+            "type=COLUMN:ignore.",
             column=self.name,
         )
 
 
-def _doubts(name: str, levels: Sequence[str], rows: int, mind_markers: bool) -> list[str]:
+def _doubts(name: str, levels: Sequence[str], most_levels: float, mind_markers: bool) -> list[str]:
     """Return warnings about levels that were kept as written, but may not be meant as levels."""
     where, doubts = f"Column {shown(name)}", []
     if not levels:
         doubts.append(f"{where} has no values.")
-    if len(levels) > max(MAX_WHOLE_LEVELS, rows / 4):
+    if len(levels) > most_levels:
         return [
             f"{where} is discrete, with {len(levels):,} levels such as {shown(levels[0])}; if they are measurements, "
             "save them as bare numbers, without a unit."

@@ -49,6 +49,8 @@ def find_layout(sample: str, is_whole: bool, options: ReadOptions) -> Layout:
     lines = list(islice(io.StringIO(sample, newline=None), SAMPLE_CELLS))[: None if is_whole else -1]
     hint = re.fullmatch(r'"?sep=(.)"?\s*', lines[0]) if lines else None
     separator = options.separator or (hint and hint[1]) or _separator(lines)
+    if not re.fullmatch(r"[\t !#-~]", separator):
+        raise InvalidRequest(f"Line 1 names the separator {shown(separator)}; save the file with commas or tabs.")
     rows = _rows(lines, separator, (options.header_line or 1 + bool(hint)) - 1, SAMPLE_CELLS)
     if len(rows) < 2:
         raise InvalidRequest("The file has no rows of data; it needs a header with the columns' names, then the rows.")

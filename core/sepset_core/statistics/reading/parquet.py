@@ -3,6 +3,7 @@
 from typing import Any, BinaryIO
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from sepset_core.errors import InvalidRequest, shown
@@ -50,5 +51,6 @@ def _text_or_numbers(cells: Any, options: ReadOptions) -> Any:
         if options.decimal == ",":
             raise InvalidRequest("The Parquet file holds its numbers as numbers; upload it without 'decimal'.")
         # Arrow's own cast of a decimal may miss the nearest float.
-        return (cells.cast(pa.string()) if pa.types.is_decimal(cells.type) else cells).cast(pa.float64())
+        numbers = (cells.cast(pa.string()) if pa.types.is_decimal(cells.type) else cells).cast(pa.float64())
+        return pc.if_else(pc.is_nan(numbers), None, numbers)
     return cells if pa.types.is_integer(cells.type) else cells.cast(pa.string())
