@@ -1,5 +1,6 @@
 import csv
 import io
+import tracemalloc
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -141,6 +142,17 @@ def test_auto_stays_within_the_memory_limit():
     estimate = planned(lattice(4096, 4096), Limits(64 << 20, 1e9), temperatures=[CRITICAL]).estimate()
     assert estimate.details["algorithms"] == ["metropolis"] and estimate.memory_bytes < 64 << 20
     assert planned(lattice(65536, 65536)).estimate().memory_bytes < 0.7 * 2**30
+
+
+@pytest.mark.parametrize("shape", [(2**20,), (2**19, 2)])
+def test_a_thin_lattice_keeps_to_its_memory_estimate(shape):
+    request = {"sweeps": 1, "burn_in": 0, "algorithm": "swendsen-wang"}
+    ask("ising-sample", model=lattice(4), **request)
+    tracemalloc.start()
+    estimate = Asked("ising-sample", {"model": lattice(*shape), **request}).estimate
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 1.1 * estimate.memory_bytes
 
 
 def test_long_work_splits_into_parts():

@@ -48,9 +48,12 @@ def setup_cost(system: SpinSystem, algorithm: str, replicas: int) -> tuple[float
     if is_packed(system, algorithm):
         signs = 0 if system.axis_couplings else size
         return 1e-3 + 4e-10 * size * replicas + 8e-8 * signs, 0.14 * size * replicas + 30 * signs
-    bonds = 0 if system.is_uniform and algorithm in CLUSTERS else size * (1 + system.degree / 2)
-    per_replica = 6 if algorithm in CLUSTERS else 10
-    return 1e-3 + 1e-8 * size * replicas + 4e-7 * bonds, size * (3 + per_replica * replicas) + 100 * bonds
+    seconds, memory = 1e-3 + 1e-8 * size * replicas, size * (3 + (6 if algorithm in CLUSTERS else 10) * replicas)
+    if system.is_uniform and algorithm in CLUSTERS:
+        rows = size / system.sides[-1]
+        return seconds, memory + 48 * rows
+    bonds = size * (1 + system.degree / 2)
+    return seconds + 4e-7 * bonds, memory + 100 * bonds
 
 
 def preferred(system: SpinSystem, temperature: float, ordered: bool, sweeps: int | None) -> str:

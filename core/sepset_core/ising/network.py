@@ -76,7 +76,9 @@ def lattice_network(shape: Sequence[int], periodic: bool, couplings: Sequence[fl
 
 def alternating(shape: Sequence[int], axes: Sequence[int]) -> Spins:
     """Return the lattice's spins that start at +1 and change sign with each step along one of `axes`."""
-    lines = [np.resize(np.array([1, -1 if axis in axes else 1], np.int8), side) for axis, side in enumerate(shape)]
+    lines = [np.ones(side, np.int8) for side in shape]
+    for axis, line in enumerate(lines):
+        line[1::2] = -1 if axis in axes else 1
     return reduce(np.multiply.outer, lines, np.ones(1, np.int8)).ravel()
 
 
