@@ -1790,7 +1790,7 @@ paths:
         description: Only changes by this name.
         schema:
           type: string
-          maxLength: 10000
+          maxLength: 2000
         required: false
       - in: query
         name: action
@@ -1825,7 +1825,7 @@ paths:
         description: Only changes to the thing of this name.
         schema:
           type: string
-          maxLength: 10000
+          maxLength: 2000
         required: false
       - in: query
         name: forced
@@ -2159,7 +2159,7 @@ paths:
         schema:
           type: string
           default: ''
-          maxLength: 10000
+          maxLength: 2000
         required: false
       responses:
         '200':
@@ -2365,7 +2365,7 @@ paths:
         schema:
           type: string
           default: ''
-          maxLength: 10000
+          maxLength: 2000
         required: false
       responses:
         '200':
@@ -2399,7 +2399,7 @@ paths:
         schema:
           type: string
           default: ''
-          maxLength: 10000
+          maxLength: 2000
         required: false
       responses:
         '204':
@@ -2757,14 +2757,14 @@ paths:
         description: Only this owner's jobs. An admin sees everyone's by default.
         schema:
           type: string
-          maxLength: 10000
+          maxLength: 2000
         required: false
       - in: query
         name: before
         description: Only jobs older than the one with this id.
         schema:
           type: string
-          maxLength: 10000
+          maxLength: 2000
         required: false
       responses:
         '200':
@@ -3276,7 +3276,7 @@ paths:
         schema:
           type: string
           default: ''
-          maxLength: 10000
+          maxLength: 2000
         required: false
       responses:
         '200':
@@ -3485,7 +3485,7 @@ paths:
         schema:
           type: string
           default: ''
-          maxLength: 10000
+          maxLength: 2000
         required: false
       responses:
         '200':
@@ -3519,7 +3519,7 @@ paths:
         schema:
           type: string
           default: ''
-          maxLength: 10000
+          maxLength: 2000
         required: false
       responses:
         '204':
@@ -4070,7 +4070,7 @@ paths:
         description: Only schedules older than the one with this id.
         schema:
           type: string
-          maxLength: 10000
+          maxLength: 2000
         required: false
       responses:
         '200':
@@ -4296,7 +4296,7 @@ paths:
           - string
           - 'null'
           default: null
-          maxLength: 10000
+          maxLength: 2000
         required: false
       - in: query
         name: after
@@ -4304,7 +4304,7 @@ paths:
         schema:
           type: string
           default: ''
-          maxLength: 10000
+          maxLength: 2000
         required: false
       responses:
         '200':
@@ -7682,7 +7682,7 @@ components:
       properties:
         analysis:
           type: string
-          maxLength: 10000
+          maxLength: 2000
           description: The analysis's name.
         request:
           type: object
@@ -7726,7 +7726,7 @@ components:
             $ref: '#/components/schemas/BatchItem'
         analysis:
           type: string
-          maxLength: 10000
+          maxLength: 2000
           description: The analysis to run on each model.
         request:
           type: object
@@ -8452,7 +8452,7 @@ components:
           description: What the schedule is for.
         analysis:
           type: string
-          maxLength: 10000
+          maxLength: 2000
           description: The analysis to run.
         request:
           type: object
@@ -8547,7 +8547,7 @@ components:
           description: What the schedule is for.
         analysis:
           type: string
-          maxLength: 10000
+          maxLength: 2000
           description: The analysis to run.
         request:
           type: object

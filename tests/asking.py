@@ -6,7 +6,9 @@ from sepset.analyses import catalog
 from sepset.analyses.definition import Limits
 from sepset.analyses.running import LocalRun, admit, load, prepare
 from sepset.encoding import to_json
+from sepset.problems import NotFound
 from sepset.store.packing import pack, unpack
+from sepset_core.models import Model
 
 LIMITS = Limits(memory_bytes=4 << 30, seconds=86_400)
 
@@ -26,8 +28,10 @@ class Asked:
     """`stored` maps a reference to the model or dataset that it stands for."""
 
     def __init__(self, name, request, limits=LIMITS, stored=None, run=None):
-        def resolve(_, reference):
+        def resolve(collection, reference):
             name = reference.partition("@")[0]
+            if name not in (stored or ()) or isinstance(stored[name], Model) != (collection == "model"):
+                raise NotFound(f"Nothing is stored as {name!r}.")
             return stored[name], {"name": name, "version": 1, "digest": stored[name].digest}
 
         self.definition, self.run = catalog()[name], run or LocalRun()

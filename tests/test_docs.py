@@ -72,7 +72,7 @@ def test_every_setting_error_code_and_analysis_is_documented():
     assert [
         each.name for each in fields(Settings) if f"SEPSET_{each.name.upper()}" not in PAGES["docs/settings.md"]
     ] == []
-    assert [name for name in catalog() if not re.search(f"[`/]{name}`", "".join(PAGES.values()))] == []
+    assert [name for name in catalog() if not re.search(rf"[`/]{name}\b", "".join(PAGES.values()))] == []
 
 
 def test_links_lead_somewhere_and_the_readme_leads_to_every_page():

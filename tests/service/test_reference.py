@@ -25,6 +25,8 @@ def test_the_reference_page_loads_only_from_the_service(embedded_api):
 
 def test_generated_requests_get_no_500_and_no_answer_outside_the_description(tmp_path):
     checks = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
+    # Real names let the requests get past the look-up.
+    (tmp_path / "schemathesis.toml").write_text('[parameters]\n"path.name" = "sprinkler"\n"path.ref" = "latest"\n')
     with serving(tmp_path, "--examples", workers=0) as api:
         run = subprocess.run(
             [
@@ -36,4 +38,4 @@ def test_generated_requests_get_no_500_and_no_answer_outside_the_description(tmp
             capture_output=True,
             text=True,
         )
-    assert run.returncode == 0, run.stdout
+    assert run.returncode == 0, run.stdout.partition("WARNINGS")[0]

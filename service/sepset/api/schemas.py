@@ -30,7 +30,7 @@ class Time(fields.AwareDateTime):
 class Text(fields.String):
     """Text that both databases can store."""
 
-    def __init__(self, description: str, most: int = 10_000, **options: Any) -> None:
+    def __init__(self, description: str, most: int = 2_000, **options: Any) -> None:
         super().__init__(validate=[validate.Length(max=most), NO_NUL], metadata={"description": description}, **options)
 
 
