@@ -44,7 +44,19 @@ def test_the_estimate_decides_between_an_answer_a_job_and_a_refusal(user):
     assert len(user.get("/v1/jobs")["items"]) == 1
 
 
-@pytest.mark.parametrize("body", ['{"seed": 1, "estimate": 0}', '{"estimate": 0, "trouble": "refuse"}', "{", "[]"])
+@pytest.mark.parametrize(
+    "body",
+    [
+        '{"seed": 1, "estimate": 0}',
+        '\ufeff{"seed": 1, "estimate": 0}',
+        '{"estimate": 0, "trouble": "refuse"}',
+        '{"estimate": 0, "trouble": "raise"}',
+        '{"estimate": 1e9}',
+        '{"model": "absent"}',
+        "{",
+        "[]",
+    ],
+)
 def test_the_shortcut_answers_as_the_view_does(user, body):
     short, long = (user.http.post(DRILL + query, content=body) for query in ("", "?queue=true"))
     assert (short.status_code, short.content, sorted(short.headers)) == (
@@ -53,6 +65,24 @@ def test_the_shortcut_answers_as_the_view_does(user, body):
         sorted(long.headers),
     )
     assert user.http.post(DRILL, content=body, headers={"Authorization": "Bearer wrong"}).status_code == 401
+
+
+def test_the_shortcut_makes_a_job_as_the_view_does(user):
+    short, long = (user.http.post(DRILL + query, json={"seed": 1}) for query in ("", "?queue=true"))
+    assert (short.status_code, list(short.json()), sorted(short.headers)) == (
+        202,
+        list(long.json()),
+        sorted(long.headers),
+    )
+    assert user.result(short.headers["Location"])["sums"] == sums(1)
+    assert len(user.get("/v1/jobs")["items"]) == 2
+
+
+@pytest.mark.parametrize(("trouble", "status"), [("refuse", 422), ("raise", 500)])
+def test_inline_work_that_fails_is_not_done_again(user, tmp_path, trouble, status):
+    request = {"estimate": 0, "trouble": trouble, "journal": str(journal := tmp_path / "journal")}
+    assert user.http.post(DRILL, json=request).status_code == status
+    assert len(journal.read_text().splitlines()) == 1
 
 
 def test_a_job_gives_the_inline_answer_and_serves_its_outputs(user):
