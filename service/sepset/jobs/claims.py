@@ -19,7 +19,7 @@ from sepset.jobs.queue import JobQueue
 from sepset.jobs.records import COLUMNS, MERGE, REQUEST, RESULT, SCRATCH, SPLIT, UPDATE_JOB, Answer, Job, State, lock
 from sepset.jobs.submission import ADD_PART
 from sepset.problems import problem_of
-from sepset.store.blobs import Pieces, Staged, commit_all, stage
+from sepset.store.blobs import Pieces, commit_all, staging
 from sepset.store.database import Now
 from sepset.store.tables.blobs import blobs
 from sepset.store.tables.jobs import jobs, parts
@@ -86,10 +86,7 @@ class Claim:
             self._publish(connection)
 
     def keep(self, name: str, pieces: Pieces, is_checkpoint: bool = False) -> None:
-        staged = stage(self.queue.database, pieces)
-        with self._fenced() as connection:
-            connection.execute(_DROP_NAMED, {"job": self.job.id, "name": name})
-            self._store(connection, {name: staged})
+        with self._storing({name: pieces}, replacing=name) as connection:
             if is_checkpoint:
                 # Work that gets further each time is unlucky, and not what kills its workers.
                 connection.execute(_UPDATE_HELD, self._key | {"crashes": 0})
@@ -97,31 +94,24 @@ class Claim:
 
     def fan_out(self, descriptions: Sequence[Pieces]) -> None:
         """End the first step, and queue the parts that it described."""
-        staged = {description_name(n): stage(self.queue.database, pieces) for n, pieces in enumerate(descriptions)}
-        with self._fenced() as connection:
-            self._store(connection, staged)
+        with self._storing({description_name(n): pieces for n, pieces in enumerate(descriptions)}) as connection:
             connection.execute(DROP_PARTS, {"job": self.job.id})
-            self._change(connection, parts=len(staged))
-            _add_parts(connection, self.job, range(len(staged)) or [MERGE])
+            self._change(connection, parts=len(descriptions))
+            _add_parts(connection, self.job, range(len(descriptions)) or [MERGE])
             self._publish(connection)
-        self.queue.broker.wake(len(staged))
+        self.queue.broker.wake(len(descriptions))
 
     def finish_part(self, result: Pieces) -> None:
         """Store a part's result, and queue the merge if it was the last."""
-        staged = stage(self.queue.database, result)
-        with self._fenced() as connection:
-            self._store(connection, {result_name(self.number): staged})
+        with self._storing({result_name(self.number): result}, replacing=checkpoint_name(self.number)) as connection:
             connection.execute(delete(parts).where(_HELD), self._key)
-            connection.execute(_DROP_NAMED, {"job": self.job.id, "name": checkpoint_name(self.number)})
             self._change(connection, parts_ended=self.job.parts_ended + 1)
             if self.job.parts_ended == self.job.parts:
                 _add_parts(connection, self.job, [MERGE])
             self._publish(connection)
 
     def finish_job(self, result: Pieces, answer: Answer) -> None:
-        staged = stage(self.queue.database, result)
-        with self._fenced() as connection:
-            self._store(connection, {RESULT: staged})
+        with self._storing({RESULT: result}) as connection:
             succeed(connection, self.job, answer)
 
     def fail(self, error: Json) -> None:
@@ -148,9 +138,14 @@ class Claim:
             yield connection
             self._used = fairness.charge(connection, job.owner, self.job.lane, seconds)
 
-    def _store(self, connection: Connection, named: Mapping[str, Staged]) -> None:
-        if named:
-            commit_all(connection, [(self.job.id, name, staged) for name, staged in named.items()])
+    @contextmanager
+    def _storing(self, named: Mapping[str, Pieces], replacing: str | None = None) -> Iterator[Connection]:
+        with staging(self.queue.database, named) as staged, self._fenced() as connection:
+            if replacing:
+                connection.execute(_DROP_NAMED, {"job": self.job.id, "name": replacing})
+            if staged:
+                commit_all(connection, [(self.job.id, name, blob) for name, blob in staged.items()])
+            yield connection
 
     def _change(self, connection: Connection, **values: float) -> None:
         connection.execute(UPDATE_JOB, {"job": self.job.id, **values})

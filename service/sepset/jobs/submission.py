@@ -3,8 +3,8 @@
 import hashlib
 import logging
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -134,14 +134,8 @@ def submit(queue: JobQueue, draft: Draft, terms: Terms) -> Job:
         return store(connection, queue, draft, requests, terms)
 
 
-@contextmanager
-def staged_requests(queue: JobQueue, draft: Draft) -> Iterator[Requests]:
-    """Large requests are written ahead of the transaction. Those that it refuses must not linger, outside any quota."""
-    requests = {each.id: blobs.stage(queue.database, [each.request]) for each in (draft, *draft.items) if each.request}
-    try:
-        yield requests
-    finally:
-        blobs.drop_uncommitted(queue.database, requests.values())
+def staged_requests(queue: JobQueue, draft: Draft) -> AbstractContextManager[Requests]:
+    return blobs.staging(queue.database, {each.id: [each.request] for each in (draft, *draft.items) if each.request})
 
 
 def store(connection: Connection, queue: JobQueue, draft: Draft, requests: Requests, terms: Terms) -> Job:

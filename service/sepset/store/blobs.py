@@ -1,8 +1,8 @@
 """Bytes of any size, in chunks, so that neither a row nor a transaction is ever large."""
 
 import uuid
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -73,6 +73,18 @@ def stage(database: Database, pieces: Pieces) -> Staged:
         drop_uncommitted(database, [Staged(blob_id, 0, written, b"")])
         raise
     return Staged(blob_id, written * CHUNK_BYTES + len(pending), written, bytes(pending))
+
+
+@contextmanager
+def staging(database: Database, contents: Mapping[str, Pieces]) -> Iterator[dict[str, Staged]]:
+    """Stage blobs for a transaction within the block. What it does not commit must not linger, outside any quota."""
+    staged = {}
+    try:
+        for key, pieces in contents.items():
+            staged[key] = stage(database, pieces)
+        yield staged
+    finally:
+        drop_uncommitted(database, staged.values())
 
 
 def read(database: Database, blob_id: str) -> tuple[Iterator[bytes], int]:

@@ -97,19 +97,20 @@ def test_racing_workers_claim_each_part_once(queue):
     assert [result(queue, job)["sums"] for job in submitted[::2]] == [sums(seed, 3) for seed in range(5)]
 
 
-def test_every_write_of_a_lost_claim_is_refused(queue):
+def test_every_write_of_a_lost_claim_is_refused_and_leaves_nothing(queue, monkeypatch):
     job = queued(queue, seed=1)
     stale = claim_next(queue, "old")
     reclaim(queue, true())
     fresh, before = claim_next(queue, "new"), current(queue, job)
+    monkeypatch.setattr("sepset.store.blobs.CHUNK_BYTES", 8)
     for write in (
         stale.renew,
         stale.hand_back,
         lambda: stale.set_estimate(5),
-        lambda: stale.keep("kept/x", [b"x"]),
-        lambda: stale.fan_out([[b"x"]]),
-        lambda: stale.finish_part([b"x"]),
-        lambda: stale.finish_job([b"{}"], records.Answer()),
+        lambda: stale.keep("kept/x", [bytes(20)]),
+        lambda: stale.fan_out([[bytes(20)], [bytes(20)]]),
+        lambda: stale.finish_part([bytes(20)]),
+        lambda: stale.finish_job([bytes(20)], records.Answer()),
         lambda: stale.fail({"code": "x"}),
     ):
         with pytest.raises(ClaimLost):
