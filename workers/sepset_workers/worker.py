@@ -12,7 +12,7 @@ import time
 from contextlib import suppress
 
 from sepset.jobs.broker import TASK
-from sepset.jobs.claims import Claim, ClaimLost, claim_next, reclaim
+from sepset.jobs.claims import Claim, ClaimLost, claim_next, disown, reclaim
 from sepset.jobs.queue import JobQueue
 from sepset.logs import LogContext
 from sepset.store.database import OUTAGES, cause_of
@@ -34,6 +34,7 @@ class Worker:
     def __init__(self, queue: JobQueue, name: str) -> None:
         self._queue, self._name = queue, name
         self._attempt: Attempt | None = None
+        self._claim_in_doubt = False
         self._busy = threading.Lock()
         self._stopping = threading.Event()
 
@@ -65,10 +66,19 @@ class Worker:
         requests = Requests(self._queue.database)
         with self._busy:
             try:
-                while not self._stopping.is_set() and (claim := claim_next(self._queue, self._name)):
+                while not self._stopping.is_set() and (claim := self._claim()):
                     self._carry_out(claim, requests)
             except OUTAGES as outage:
                 log.debug("The database failed: %s", cause_of(outage))  # the sweeper warns, once
+
+    def _claim(self) -> Claim | None:
+        """A claim whose answer was lost may have committed, and would lapse as a crash of a part that never ran."""
+        if self._claim_in_doubt:
+            disown(self._queue, self._name)
+        self._claim_in_doubt = True
+        claim = claim_next(self._queue, self._name)
+        self._claim_in_doubt = False
+        return claim
 
     def _look_for_work(self) -> None:
         """Makes up for lost messages and an absent broker, which so cost only a moment's delay."""

@@ -37,6 +37,7 @@ _BEGIN_CLAIM = _RUN.values(claims=jobs.c.claims + 1).returning(*COLUMNS)
 _FIRST_WAITING = select(func.min(parts.c.number)).where(_OF_JOB, parts.c.claim.is_(None)).scalar_subquery()
 _TAKE = update(parts).where(_OF_JOB, parts.c.number == _FIRST_WAITING).values(lease=_LEASE).returning(parts.c.number)
 _UPDATE_HELD = update(parts).where(_HELD)
+_HAND_BACK = _UPDATE_HELD.values(_UNCLAIMED)
 _RENEW = _UPDATE_HELD.values(
     lease=_LEASE, progress=case((parts.c.progress < bindparam("done"), bindparam("done")), else_=parts.c.progress)
 )
@@ -123,7 +124,7 @@ class Claim:
         """Queue the part again, with no crash counted."""
         with self._fenced() as connection:
             self._publish(connection)
-            connection.execute(_UPDATE_HELD.values(_UNCLAIMED), self._key)
+            connection.execute(_HAND_BACK, self._key)
 
     @contextmanager
     def _fenced(self) -> Iterator[Connection]:
@@ -180,15 +181,20 @@ def claim_next(queue: JobQueue, worker: str) -> Claim | None:
         return Claim(queue, job, number)
 
 
-def reclaim(queue: JobQueue, abandoned: ColumnElement[bool]) -> int:
-    """Count a crash against each claimed part that is `abandoned`, and queue it again or fail its job."""
-    wanted = parts.c.claim.is_not(None) & abandoned
-    with queue.database.reading() as connection:
-        found = connection.execute(select(parts.c.job_id, parts.c.claim, parts.c.worker).where(wanted)).all()
-    for job_id, claim, worker in found:
+def disown(queue: JobQueue, worker: str) -> None:
+    """Queue again, with no crash counted, what is claimed for a worker that has begun nothing."""
+    for job_id, claim, _ in _claimed(queue, parts.c.worker == worker):
         with queue.database.writing() as connection:
             lock(connection, job_id)
-            requeue = _UPDATE_HELD.where(wanted).values(crashes=parts.c.crashes + 1, **_UNCLAIMED)
+            connection.execute(_HAND_BACK, {"job": job_id, "held": claim})
+
+
+def reclaim(queue: JobQueue, abandoned: ColumnElement[bool]) -> None:
+    """Count a crash against each claimed part that is `abandoned`, and queue it again or fail its job."""
+    for job_id, claim, worker in _claimed(queue, abandoned):
+        with queue.database.writing() as connection:
+            lock(connection, job_id)
+            requeue = _UPDATE_HELD.where(abandoned).values(crashes=parts.c.crashes + 1, **_UNCLAIMED)
             crashes = connection.scalar(requeue.returning(parts.c.crashes), {"job": job_id, "held": claim})
             if crashes:
                 log.warning("A worker died or fell silent", extra={"job": job_id, "worker": worker, "crashes": crashes})
@@ -198,7 +204,12 @@ def reclaim(queue: JobQueue, abandoned: ColumnElement[bool]) -> int:
                     "The machine may have too little memory for it; the workers' log says more."
                 )
                 abort(connection, job_id, problem_of(Crashed(detail)))
-    return len(found)
+
+
+def _claimed(queue: JobQueue, which: ColumnElement[bool]) -> Sequence[tuple[str, int, str]]:
+    query = select(parts.c.job_id, parts.c.claim, parts.c.worker).where(parts.c.claim.is_not(None), which)
+    with queue.database.reading() as connection:
+        return [tuple(row) for row in connection.execute(query)]
 
 
 def _take(connection: Connection, job_id: str, worker: str, lease_seconds: float) -> tuple[Job, int]:

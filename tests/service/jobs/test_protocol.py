@@ -16,7 +16,7 @@ from sepset.jobs.submission import Terms, ask, submit
 from sepset.problems import RateLimited
 from sepset.repository.tokens import ADMIN
 from sepset.store.tables.blobs import blobs
-from sepset.store.tables.jobs import jobs, parts
+from sepset.store.tables.jobs import job_totals, jobs, parts
 from sepset_workers import attempt as attempts
 from sepset_workers import sweeper
 from sepset_workers.attempt import Attempt
@@ -131,6 +131,31 @@ def test_only_crashes_at_one_place_count_towards_failing(queue):
         claim_next(queue, "w")
         reclaim(queue, true())
         assert current(queue, job).state == state
+
+
+@pytest.mark.parametrize("took_effect", [False, True])
+@pytest.mark.parametrize(("size", "commits"), [(1, 3), (2, 10)])
+def test_any_one_commit_may_fail_or_lose_its_answer(queue, monkeypatch, size, commits, took_effect):
+    dialect, worker, fates = queue.database.engine.dialect, Worker(queue, "w"), []
+    commit = dialect.do_commit
+
+    def unreliable(connection):
+        fails = fates and fates.pop(0)
+        (commit if took_effect or not fails else dialect.do_rollback)(connection)
+        if fails:
+            raise dialect.loaded_dbapi.OperationalError("the connection was lost")
+
+    monkeypatch.setattr(dialect, "do_commit", unreliable)
+    for earlier in range(commits):
+        job = queued(queue, seed=earlier, parts=size)
+        fates[:] = [False] * earlier + [True]
+        worker.work()
+        worker.work()
+        assert not fates
+        assert result(queue, job)["sums"] == sums(earlier, size)
+    with queue.database.reading() as connection:
+        assert connection.scalar(select(func.sum(job_totals.c.jobs))) == commits
+    assert (count(queue, blobs), quotas.usage(queue.database, "ann")[0]) == (commits * (2 + size), 0)
 
 
 def test_work_of_another_release_is_started_over(queue, monkeypatch):
