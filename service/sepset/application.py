@@ -19,10 +19,13 @@ from sepset.settings import Settings
 from sepset.store.database import Database
 from sepset.web import install_pages
 
+IDLE_SECONDS = 15
+"""How long a frozen or vanished server may keep a lock that workers need in order to end its callers' jobs."""
+
 
 def create_app(settings: Settings) -> Flask:
     app = described_app()
-    database = Database(settings)
+    database = Database(settings, IDLE_SECONDS)
     app.extensions.update(settings=settings, database=database, queue=JobQueue(settings, database))
     guard(app, admin_token(settings))
     install_pages(app)

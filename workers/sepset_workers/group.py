@@ -35,7 +35,8 @@ def run_workers(settings: Settings, workers: int) -> None:
 def job_duties(settings: Settings, workers: int) -> Duties:
     if not workers:
         return {}
-    queue = JobQueue(settings, Database(settings, idle_seconds=settings.lease_seconds))
+    # Other workers' heartbeats wait for a frozen one's locks, which must therefore end well before their leases do.
+    queue = JobQueue(settings, Database(settings, idle_seconds=settings.lease_seconds / 2))
     group = f"{socket.gethostname()}-{secrets.token_hex(4)}"
 
     def work(number: int) -> None:

@@ -5,6 +5,7 @@ number, so a worker that has lost its part can change nothing.
 """
 
 import logging
+import threading
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -73,6 +74,8 @@ class Claim:
         self._key = {"job": job.id, "held": job.claims}
         self._charged_until = time.monotonic()
         self._used = 0.0
+        # A step and its heartbeat share `job`, and the row's lock no longer keeps them apart once a connection is lost.
+        self._one_at_a_time = threading.Lock()
 
     def renew(self) -> bool:
         """Extend the lease and publish the progress. Return whether another lane is owed this worker."""
@@ -128,7 +131,7 @@ class Claim:
 
     @contextmanager
     def _fenced(self) -> Iterator[Connection]:
-        with self.queue.database.writing() as connection:
+        with self._one_at_a_time, self.queue.database.writing() as connection:
             job = lock(connection, self.job.id)
             renewal = self._key | {"lease_seconds": self.queue.settings.lease_seconds, "done": self.progress}
             if job is None or not connection.execute(_RENEW, renewal).rowcount:

@@ -8,6 +8,7 @@ import orjson
 import pytest
 from sqlalchemy import func, select, true, update
 
+from sepset import application
 from sepset.jobs import claims, ending, quotas, records, submission
 from sepset.jobs.batches import Drafter
 from sepset.jobs.claims import ClaimLost, claim_next, reclaim
@@ -15,6 +16,7 @@ from sepset.jobs.results import result_of
 from sepset.jobs.submission import Terms, ask, submit
 from sepset.problems import RateLimited
 from sepset.repository.tokens import ADMIN
+from sepset.store.database import OUTAGES
 from sepset.store.tables.blobs import blobs
 from sepset.store.tables.jobs import job_totals, jobs, parts
 from sepset_workers import attempt as attempts
@@ -117,6 +119,28 @@ def test_every_write_of_a_lost_claim_is_refused_and_leaves_nothing(queue, monkey
             write()
     assert current(queue, job)[:-1] == before[:-1] and count(queue, blobs) == 1
     do(fresh)
+    assert result(queue, job)["sums"] == sums(1)
+
+
+def test_a_claim_has_one_transaction_at_a_time(queue):
+    queued(queue)
+    claim = claim_next(queue, "w")
+    heartbeat = threading.Thread(target=claim.renew)
+    with claim._fenced():
+        heartbeat.start()
+        heartbeat.join(0.1)
+        assert queue.database.engine.pool.checkedout() == 1
+    heartbeat.join()
+
+
+@pytest.mark.parametrize("own_settings", ["postgresql"], indirect=True)
+def test_a_frozen_api_does_not_keep_jobs_from_ending(queue, monkeypatch):
+    monkeypatch.setattr(application, "IDLE_SECONDS", 0.2)
+    frozen, job = application.create_app(queue.settings).extensions["database"], queued(queue, seed=1)
+    with pytest.raises(OUTAGES), frozen.writing() as connection:
+        quotas.lock_owner(connection, "ann")
+        Worker(queue, "w").work()
+    frozen.engine.dispose()
     assert result(queue, job)["sums"] == sums(1)
 
 
