@@ -22,6 +22,7 @@ from sepset_workers.steps import Requests, carry_out
 
 WATCH_SECONDS = 0.1
 LOOK_SECONDS = 1
+RECONNECT_SECONDS = 2
 HAND_BACK_SECONDS = 5
 """How long a step has after SIGTERM to save a checkpoint, before its part is handed back without one."""
 
@@ -52,15 +53,18 @@ class Worker:
         def wake() -> None:
             self.work()
 
-        app.WorkController(
-            hostname=self._name,
-            pool_cls="solo",
-            concurrency=1,
-            use_eventloop=False,  # with this pool, that loop misses a connection that is lost during a task
-            without_gossip=True,
-            without_mingle=True,
-            without_heartbeat=True,
-        ).start()
+        # Celery gives up on a broker that answers with errors. Ending the process would count against its part.
+        while True:
+            app.WorkController(
+                hostname=self._name,
+                pool_cls="solo",
+                concurrency=1,
+                use_eventloop=False,  # with this pool, that loop misses a connection that is lost during a task
+                without_gossip=True,
+                without_mingle=True,
+                without_heartbeat=True,
+            ).start()
+            time.sleep(RECONNECT_SECONDS)
 
     def work(self) -> None:
         requests = Requests(self._queue.database)

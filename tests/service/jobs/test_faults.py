@@ -271,6 +271,24 @@ def test_jobs_run_while_redis_is_frozen(site):
 
 
 @on_shared_servers
+def test_jobs_run_while_redis_refuses_writes(site):
+    def starts_of_workers():
+        return (site.home / "log").read_text().count('"role":"worker-1","pid"')
+
+    assert reads_messages(site)
+    starts = starts_of_workers()
+    with site.redis.client() as client:
+        client.config_set("maxmemory", 1)
+        try:
+            client.client_kill_filter(_type="normal", skipme=True)
+            eventually(lambda: "maxmemory" in (site.home / "log").read_text())
+            assert site.api.ask("drill", seed=1, steps=75, checkpoints=False)["sums"] == sums(1, steps=75)
+        finally:
+            client.config_set("maxmemory", 0)
+    assert reads_messages(site) and starts_of_workers() == starts
+
+
+@on_shared_servers
 def test_work_carries_on_through_a_restart_of_postgresql(site):
     job = Held(site)
     site.postgresql.stop()
