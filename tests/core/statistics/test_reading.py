@@ -177,6 +177,13 @@ def test_options_settle_what_a_file_leaves_open():
     assert list(cells("0,1,2\n1,1,0\n0,1,1\n")) == ["0", "1", "2"]
 
 
+def test_a_first_decimal_mark_far_down_is_judged_like_one_at_the_top():
+    whole = "a;b\n" + "".join(f"{number};x\n" for number in range(40_000))
+    assert [cells(f"{whole}{last};x\n")["a"][-1] for last in ("1.5", "1,5", "1.234,5")] == [1.5, 1.5, 1234.5]
+    with pytest.raises(InvalidRequest, match="decimal=point"):
+        read(f"{whole}1.234;x\n")
+
+
 def test_the_blocks_in_which_a_file_is_read_make_no_difference(monkeypatch):
     random = np.random.default_rng(0)
     rows = [

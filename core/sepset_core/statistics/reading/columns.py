@@ -54,7 +54,7 @@ class ColumnBuilder:
     def __init__(self, name: str, kind: str | None, decimal: str, missing: Sequence[str] | None, first_row: int):
         self.name = name
         self.warnings: list[str] = []
-        self._kind, self._decimal, self._missing, self._first_row = kind, decimal, missing, first_row
+        self._kind, self.decimal, self._missing, self._first_row = kind, decimal, missing, first_row
         self._codes = {"": 0}
         self._blocks: list[NDArray[Any]] = []
         self._block_bytes = 0
@@ -103,7 +103,7 @@ class ColumnBuilder:
         if len(distinct) <= MAX_WHOLE_LEVELS:
             return False
         texts = distinct.cast(pa.string())
-        numbers = parsed(texts, self._decimal)
+        numbers = parsed(texts, self.decimal)
         numbers = numbers[~np.isnan(numbers)]
         if len(numbers) < 0.9 * len(texts) or not (len(numbers) >= PLAINLY_CONTINUOUS or (numbers % 1).any()):
             return False
@@ -121,7 +121,7 @@ class ColumnBuilder:
         if pa.types.is_dictionary(cells.type):
             cells = cells.dictionary_decode()
         if pa.types.is_string(cells.type):
-            numbers = parsed(cells, self._decimal)
+            numbers = parsed(cells, self.decimal)
         else:
             numbers = cells.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False, writable=True)
         if len(odd := np.flatnonzero(~np.isfinite(numbers))):
@@ -130,7 +130,7 @@ class ColumnBuilder:
                 if not self._is_missing(tidy(text), NO_MEASUREMENT):
                     raise self._no_number(text, row_of(odd[texts.index(text).as_py()]))
         if self._missing:
-            numbers[np.isin(numbers, parsed(pa.array(self._missing), self._decimal))] = np.nan
+            numbers[np.isin(numbers, parsed(pa.array(self._missing), self.decimal))] = np.nan
         return numbers
 
     def _is_missing(self, text: str, markers: frozenset[str]) -> bool:
@@ -154,7 +154,7 @@ class ColumnBuilder:
 
     def _typed(self) -> Column:
         texts = list(self._codes)
-        numbers = parsed(pa.array(texts), self._decimal)
+        numbers = parsed(pa.array(texts), self.decimal)
         is_number = ~np.isnan(numbers)
         is_word = ~is_number & [bool(text) and text.casefold() not in NO_MEASUREMENT for text in texts]
         is_plain = self._kind is None and is_number.any() and not any(map(_CODE.fullmatch, texts))
@@ -198,7 +198,7 @@ class ColumnBuilder:
     def _no_number(self, text: str, place: int) -> InvalidRequest:
         return InvalidRequest(
             f"Row {self._first_row + place} has {shown(text)} in column {shown(self.name)}, which otherwise holds "
-            f"finite numbers with the decimal mark {shown(self._decimal)}. Correct the cell, remove the row if it is "
+            f"finite numbers with the decimal mark {shown(self.decimal)}. Correct the cell, remove the row if it is "
             "no observation, list the text in 'missing', or upload with another 'decimal', type=COLUMN:discrete or "
             "type=COLUMN:ignore.",
             column=self.name,

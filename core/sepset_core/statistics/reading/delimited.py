@@ -11,6 +11,7 @@ import pyarrow.csv as arrow_csv
 from sepset_core.errors import InvalidRequest, shown
 from sepset_core.statistics.reading.columns import is_total, tidy, totals_refused
 from sepset_core.statistics.reading.layout import Layout, find_layout, is_filler
+from sepset_core.statistics.reading.numbers import decimal_mark, marked_cells
 from sepset_core.statistics.reading.options import MAX_TEXT_BYTES, ReadOptions, check_size
 from sepset_core.statistics.reading.table import Reading, TableBuilder
 from sepset_core.uploads import encoding_of
@@ -47,10 +48,10 @@ def _whole_characters(start: bytes) -> bytes:
 
 def _read(text: TextIO, layout: Layout, options: ReadOptions) -> Reading:
     names = [None if layout.has_row_names else layout.names[0], *layout.names[1:]]
-    table = TableBuilder(names, options, layout.decimal, first_row=layout.header_end + 1)
+    table = TableBuilder(names, options, layout.decimal or ".", first_row=layout.header_end + 1)
     for _ in range(layout.header_end):
         text.readline()
-    rows_above, length, last_name = layout.header_end, 0, ""
+    rows_above, length, last_name, decimal = layout.header_end, 0, "", layout.decimal
     for block in _blocks(text, min(BLOCK_LENGTH_PER_COLUMN * len(names), MAX_BLOCK_LENGTH)):
         length += len(block)
         check_size(length, MAX_TEXT_BYTES, "bytes of text")
@@ -59,7 +60,12 @@ def _read(text: TextIO, layout: Layout, options: ReadOptions) -> Reading:
         if cells.num_rows:
             rows_above += cells.num_rows
             _check_last_quote(cells.columns[-1][-1].as_py() or "", rows_above)
-            table.add([column.chunk(0) for column in cells.columns[layout.has_row_names :]])
+            columns = [column.chunk(0) for column in cells.columns[layout.has_row_names :]]
+            # Until some number has a mark, the rows read the same with either.
+            if not decimal and (decimal := decimal_mark(marked_cells(columns), layout.separator)):
+                for builder in table.builders.values():
+                    builder.decimal = decimal
+            table.add(columns)
             if layout.has_row_names and len(row_names := cells.column(0).drop_null()):
                 last_name = tidy(row_names[-1].as_py())
     if is_total(last_name):

@@ -26,7 +26,7 @@ class Layout:
     """`names` has one for each cell of a row, and "" for an unnamed one. The data start below line `header_end`."""
 
     separator: str
-    decimal: str
+    decimal: str | None
     header_end: int
     names: list[str]
     has_row_names: bool

@@ -1,6 +1,6 @@
 """Numbers as people write them: 1234.5, 1,234.5, 1.234,5, 1 234,5 or −1.2345e3."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -47,11 +47,20 @@ def _plain(texts: Texts, decimal: str) -> Any:
         return None
 
 
-def decimal_mark(cells: Iterable[str], separator: str) -> str:
-    """Tell a file's decimal mark from the cells that are numbers with only one of the two."""
+def marked_cells(columns: Iterable[Texts]) -> Iterator[str]:
+    """Yield a sample of each column's cells that may be numbers with a point or a comma."""
+    for column in columns:
+        texts = column.dictionary if pa.types.is_dictionary(column.type) else column
+        yield from pc.unique(texts.filter(pc.match_substring_regex(texts, r"^[^\pL]*[.,]\d")))[:1000].to_pylist()
+
+
+def decimal_mark(cells: Iterable[str], separator: str) -> str | None:
+    """Tell a file's decimal mark from the cells that are numbers with only one of the two; None if none has either."""
     marked = [cell for cell in set(cells) if "." in cell or "," in cell]
     texts = pa.array(marked, pa.string())
     with_point, with_comma = are_numbers(texts, "."), are_numbers(texts, ",")
+    if not (with_point | with_comma).any():
+        return None
     if lead := int(with_point.sum()) - int(with_comma.sum()):
         return "." if lead > 0 else ","
     either = [marked[place] for place in np.flatnonzero(with_point & with_comma)]
