@@ -51,7 +51,7 @@ def marked_cells(columns: Iterable[Texts]) -> Iterator[str]:
     """Yield a sample of each column's cells that may be numbers with a point or a comma."""
     for column in columns:
         texts = column.dictionary if pa.types.is_dictionary(column.type) else column
-        yield from pc.unique(texts.filter(pc.match_substring_regex(texts, r"^[^\pL]*[.,]\d")))[:1000].to_pylist()
+        yield from pc.unique(texts.filter(pc.match_substring_regex(texts, r"^[^A-Za-z]*[.,]\d")))[:1000].to_pylist()
 
 
 def decimal_mark(cells: Iterable[str], separator: str) -> str | None:
