@@ -11,7 +11,7 @@ import click
 from sepset.analyses.definition import Analysis
 from sepset.analyses.fields import Reference
 from sepset.cli.values import is_file, scalar, structured
-from sepset.client.shapes import Shape, Shapes
+from sepset.shapes import Shape, Shapes
 from sepset_core.uploads import decoded
 
 _SCALARS = {"string", "number", "integer"}

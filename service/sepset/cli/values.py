@@ -11,7 +11,7 @@ import orjson
 import yaml
 
 from sepset.analyses import catalog
-from sepset.client.shapes import Shape, Shapes
+from sepset.shapes import Shape, Shapes
 
 # Outside its requests, all that a batch or a schedule holds is text.
 _WORK: Shape = {"type": "string"}

@@ -5,7 +5,7 @@ import keyword
 
 from sepset.analyses import catalog
 from sepset.analyses.definition import Analysis
-from sepset.client.shapes import MODEL_DOCUMENT, Shape, Shapes
+from sepset.shapes import MODEL_DOCUMENT, Shape, Shapes
 
 _HEAD = """# Generated from the analyses' definitions by `make generated`; do not edit.
 
