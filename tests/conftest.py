@@ -19,6 +19,11 @@ def pytest_configure():
     signal.signal(signal.SIGTERM, signal.default_int_handler)
 
 
+def pytest_make_parametrize_id(val, argname):
+    # gzip writes the time into its bytes, and the processes of a run must agree on every test's name.
+    return argname if isinstance(val, bytes) else None
+
+
 def pytest_sessionfinish(session):
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
     if os.environ.get("CI") and reporter and reporter.stats.get("skipped"):
