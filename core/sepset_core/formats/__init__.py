@@ -52,7 +52,7 @@ READABLE = tuple(FORMATS)
 WRITABLE = tuple(name for name, format in FORMATS.items() if format.media_type)
 # Tools declare the usual encodings whatever they write, so only an XML file's other declarations tell anything.
 _DECLARED_ENCODING = re.compile(rb"""<\?xml[^>]*encoding=["'](?!utf|us-ascii|iso-8859-1\b)([\w-]+)""", re.IGNORECASE)
-_LEADING_COMMENTS = re.compile(r"(?:\s+|(?://|[%#]).*|/\*(?s:.*?)\*/)*+")
+_LEADING_COMMENTS = re.compile(r"(?>\s+|(?://|[%#]).*|/\*(?s:.*?)\*/)*+")
 
 
 def read_model(data: bytes, filename: str = "", format: str | None = None, encoding: str | None = None) -> "Model":

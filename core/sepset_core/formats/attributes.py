@@ -7,9 +7,9 @@ from sepset_core.errors import shown
 from sepset_core.formats.scanner import STRING, Numbers, Scanner, malformed, names_in, numbers_in, plain_text
 
 # A lone equals sign ends a value, so that a forgotten semicolon cannot swallow the next attribute.
-_VALUE = re.compile(rf'(?:[^;{{}}"=<>!(]++|\([^()"{{}}]*+\)|{STRING}|[<>!=]=|[<>!(])*+')
+_VALUE = re.compile(rf'(?>[^;{{}}"=<>!(]++|\([^()"{{}}]*+\)|{STRING}|[<>!=]=|[<>!(])*+')
 _PARENTHESES = re.compile(rf"({STRING})|[()]")
-_HEADING = re.compile(rf'(?:[^;{{}}"=]++|{STRING})*+')
+_HEADING = re.compile(rf'(?>[^;{{}}"=]++|{STRING})*+')
 
 
 @dataclass(frozen=True)

@@ -26,16 +26,16 @@ from sepset_core.models import Model
 
 _WORD = r'[^\s,;(){}\[\]|"]+'
 _BARE = re.compile(rf"(?!.*/[/*]|property$){_WORD}")
-_FREE_TEXT = rf'(?:[^;"]++|{STRING})*+'
+_FREE_TEXT = rf'(?>[^;"]++|{STRING})*+'
 # A property is free text, so the slashes of an address in it begin no comment.
 _NOT_COMMENTS = rf"{STRING}|(?<=[{{;\s])property[ \t][^;\n\"{{}}]*+"
 _PROPERTY = re.compile(rf"(\w++\s*+=)?({_FREE_TEXT});")
-_ROW = re.compile(rf'\(((?:[^;"}}]++|{STRING})*+);')
-_PLAIN_ROWS = re.compile(r'(?:\([^;"()\n]*+\)[^;()\n]*+;\s*+)++')
+_ROW = re.compile(rf'\(((?>[^;"}}]++|{STRING})*+);')
+_PLAIN_ROWS = re.compile(r'(?>\([^;"()\n]*+\)[^;()\n]*+;\s*+)++')
 _PLAIN_ROW = re.compile(r"\(([^)]*)\)([^;]*);(\s*)")
-_DISCRETE = re.compile(rf'(?i:type\s+discrete)\s*\[\s*(\d{{1,9}})\s*\]\s*\{{((?:[^}}"]++|{STRING})*+)\}}\s*;?')
+_DISCRETE = re.compile(rf'(?i:type\s+discrete)\s*\[\s*(\d{{1,9}})\s*\]\s*\{{((?>[^}}"]++|{STRING})*+)\}}\s*;?')
 _NUMBERS = re.compile(r"[^;{}()]*")
-_NETWORK_NAME = re.compile(rf'(?:[^{{"]++|{STRING})*+')
+_NETWORK_NAME = re.compile(rf'(?>[^{{"]++|{STRING})*+')
 
 
 def read(text: str) -> Model:

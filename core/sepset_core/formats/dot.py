@@ -10,7 +10,7 @@ from sepset_core.formats.statements import Settings, StatementReader, flags_of, 
 from sepset_core.models import BayesianNetwork, Model
 from sepset_core.models.variables import Notes
 
-_NOT_COMMENTS = rf"{STRING}|=[ \t]*+<(?:[^<>]++|<[^<>]*+>)*+>?"
+_NOT_COMMENTS = rf"{STRING}|=[ \t]*+<(?>[^<>]++|<[^<>]*+>)*+>?"
 
 
 class _Reader(StatementReader):

@@ -20,8 +20,8 @@ from sepset_core.models import Model
 
 _WORD = r'[^\s,;:=(){}\[\]|"]+'
 _IS = re.compile(r"[:=]|is\b")
-_VALUE = re.compile(rf'(?:[^;{{}}"]++|{STRING})*+')
-_STATES = re.compile(rf'\[\s*(\d{{1,9}})\s*\]\s*(?:(?:=|choice\s+of\b)\s*)?[{{\[]((?:[^}}\]"]++|{STRING})*+)[}}\]]')
+_VALUE = re.compile(rf'(?>[^;{{}}"]++|{STRING})*+')
+_STATES = re.compile(rf'\[\s*(\d{{1,9}})\s*\]\s*(?:(?:=|choice\s+of\b)\s*)?[{{\[]((?>[^}}\]"]++|{STRING})*+)[}}\]]')
 _ROW = re.compile(r"(?:\(([^()]*+)\)\s*+[:=]?|(?=[-+.\d]))([^;{}()]*+);")
 _NUMBERS = re.compile(r"([^;{}()]*+);")
 

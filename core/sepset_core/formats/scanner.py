@@ -11,7 +11,8 @@ from sepset_core.errors import InvalidModel, UnsupportedModel, shown
 
 Numbers: TypeAlias = "array[float]"
 
-STRING = r'"(?:[^"\\]++|\\(?s:.))*+"'
+# A group under `*+` or `++` is written `(?>…)` in every reader: before Python 3.11.5, `(?:…)*+` can match too much.
+STRING = r'"(?>[^"\\]++|\\(?s:.))*+"'
 NUMBER = r"[-+]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?"
 C_COMMENTS = r"//.*|/\*(?s:.*?)(?:\*/|\Z)"
 MAX_NESTING = 50

@@ -36,7 +36,7 @@ _NO = ("no", "false", "0")
 _MEANINGFUL = {*_FLAGS, "observed", "label", "pos", "dir", "style", "arrowhead", "arrowtail"}
 # A default is applied to every node or edge, so a long one would be read again and again.
 _MAX_VALUE_LENGTH = 4 * MAX_NAME_LENGTH
-_WORD = r"(?:-(?=[\d.]))?(?:[\w.]++|[^\s\x00-\x7f])++"
+_WORD = r"(?:-(?=[\d.]))?(?>[\w.]++|[^\s\x00-\x7f])++"
 _SEPARATORS = re.compile(r"[;,\s]+")
 _ANGLES = re.compile(r"([^<>]*+)([<>])")
 
