@@ -17,6 +17,7 @@ from sepset.settings import Settings
 from sepset.store import backup, blobs
 from sepset.store.backup import BackupError, back_up, restore
 from sepset.store.database import Database
+from sepset.store.migration import migrations_on
 from sepset.store.tables import metadata
 from sepset.store.tables.jobs import schedules
 from sepset_core.models import build_model
@@ -79,7 +80,7 @@ def test_a_backup_is_one_snapshot_and_holds_up_no_writer(database, tmp_path, mon
 def test_a_backup_of_an_earlier_revision_is_migrated(database, tmp_path):
     old = Database(Settings(home=tmp_path / "old"))
     with old.writing() as connection:
-        command.upgrade(backup._migrations(connection), "0001")
+        command.upgrade(migrations_on(connection), "0001")
     tokens.issue(old, "app", tokens.Role.READER, None, tokens.ADMIN)
     back_up(old, tmp_path / "backup")
     restore(database, tmp_path / "backup")

@@ -17,7 +17,6 @@ from typing import Any
 
 import ormsgpack
 from alembic import command
-from alembic.config import Config
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import JSON, Connection, MetaData, Table, Text, cast, column, func, insert, literal, select, table
@@ -25,6 +24,7 @@ from sqlalchemy import JSON, Connection, MetaData, Table, Text, cast, column, fu
 from sepset import __version__
 from sepset.store import tables
 from sepset.store.database import Database
+from sepset.store.migration import migrations_on
 
 MAGIC = b"sepset backup 1\n"
 # A restored copy needs a broker queue of its own, and nobody is signed in to it.
@@ -70,7 +70,7 @@ def restore(database: Database, path: Path) -> Counter[str]:
     with database.writing() as connection:
         _check_known(connection, header["revision"], f"The backup, made by Sepset {header['release']},")
         _clear(connection)
-        command.upgrade(_migrations(connection), header["revision"])
+        command.upgrade(migrations_on(connection), header["revision"])
         for batch in frames:
             # Columns without types pass values through as they are, JSON's text among them.
             target = table(batch["table"], *map(column, batch["columns"]))
@@ -78,18 +78,12 @@ def restore(database: Database, path: Path) -> Counter[str]:
             counts[batch["table"]] += len(batch["rows"])
         if not database.embedded:
             _settle_postgresql(connection)
-        command.upgrade(_migrations(connection), "head")
+        command.upgrade(migrations_on(connection), "head")
     return counts
 
 
-def _migrations(connection: Connection) -> Config:
-    config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", "sepset_migrations:.")
-    return config
-
-
 def _check_known(connection: Connection, revision: str, what: str) -> None:
-    scripts = ScriptDirectory.from_config(_migrations(connection)).walk_revisions()
+    scripts = ScriptDirectory.from_config(migrations_on(connection)).walk_revisions()
     if revision not in {script.revision for script in scripts}:
         raise BackupError(f"{what} is from a later release than this one, {__version__}; upgrade Sepset first.")
 
@@ -124,7 +118,7 @@ def _clear(connection: Connection) -> None:
             )
     for each in reversed(present):
         each.drop(connection)
-    command.stamp(_migrations(connection), "base", purge=True)
+    command.stamp(migrations_on(connection), "base", purge=True)
 
 
 def _settle_postgresql(connection: Connection) -> None:
