@@ -125,5 +125,6 @@ def _image(picture: Element, format: str) -> Response:
         content = png_of(content, int(picture.attrib["width"]), int(picture.attrib["height"]))
     response = Response(content, mimetype={"svg": "image/svg+xml", "png": "image/png"}[format])
     response.headers["Content-Security-Policy"] = "default-src 'none'; frame-ancestors 'none'"
+    # There is no ETag, since the same request gives a circle when its layout runs out of time.
     response.cache_control.private = response.cache_control.no_cache = True
     return response

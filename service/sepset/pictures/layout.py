@@ -1,6 +1,7 @@
 """Where nodes, edges and plates go. Graphviz is told only numbers, and never a name."""
 
 import cmath
+import logging
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -10,8 +11,10 @@ import orjson
 
 from sepset.cache import remember
 from sepset.pictures.figure import Edge, Figure, Key, Node
-from sepset.pictures.programs import run_graphviz
+from sepset.pictures.programs import DrawingFailed, run_graphviz
 from sepset.pictures.svg import shortened, text_width
+
+log = logging.getLogger(__name__)
 
 Point = complex
 """x + yj, in pixels, with y growing downwards."""
@@ -93,7 +96,10 @@ def _ask(figure: Figure, engine: str, options: str) -> Layout | None:
             "}",
         ]
     )
-    if not (answer := remember(("layout", engine, source), lambda: memoryview(run_graphviz(engine, source)))):
+    try:
+        answer = remember(("layout", engine, source), lambda: memoryview(run_graphviz(engine, source)))
+    except DrawingFailed as failure:  # not remembered, since a less busy machine may finish in time
+        log.warning("Graphviz gave no layout: %s", failure)
         return None
     graph = orjson.loads(answer)
     objects = {each["name"]: each for each in graph["objects"]}

@@ -8,10 +8,12 @@ from itertools import combinations, pairwise
 from urllib.parse import unquote
 from xml.etree import ElementTree
 
+import psutil
 import pytest
 from PIL import Image
 
-from sepset.pictures import layout, svg
+from sepset import cache
+from sepset.pictures import layout, programs, svg
 from sepset.pictures.figure import Edge, figure_of, rolled_figure
 from sepset.pictures.marks import Marks, marks_of
 from sepset.pictures.models import View, comparison_picture, model_picture
@@ -186,10 +188,47 @@ def test_a_lattice_too_large_to_list_has_a_picture_and_a_blanket():
     assert names(picture, "blanket") == {"s_0_0", "s_0_65534", "s_1_65535", "s_65535_65535"}
 
 
-def test_where_graphviz_fails_the_variables_go_on_a_circle(monkeypatch):
-    monkeypatch.setattr(layout, "remember", lambda *_: b"")
+@pytest.fixture
+def empty_cache(monkeypatch):
+    monkeypatch.setattr(cache, "_entries", {})
+
+
+@pytest.fixture
+def graphviz_lacks_a_library(monkeypatch, tmp_path):
+    (tmp_path / "pygraphviz.py").write_text("raise ImportError('libX11.so.6: cannot open shared object file')")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+
+
+def test_where_graphviz_fails_the_variables_go_on_a_circle(empty_cache, graphviz_lacks_a_library, caplog):
     picture = drawn(arrows("a>b b>c a>c"))
     assert (names(picture), len(picture.findall(".//{*}polygon"))) == ({*"abc"}, 3)
+    assert "libX11.so.6" in caplog.text
+
+
+def test_a_layout_is_remembered_only_if_it_finished(empty_cache, monkeypatch):
+    def columns(seconds):
+        monkeypatch.setattr(programs, "WALL_SECONDS", seconds)
+        figure = figure_of(build_model(arrows("a>b b>c")), [*"abc"])
+        return len({round(center.real) for center in layout.lay_out(figure).centers.values()})
+
+    on_circle, in_column = 2, 1
+    assert [columns(seconds) for seconds in (0, 30, 0)] == [on_circle, in_column, in_column]
+
+
+def test_the_trial_layout_passes_and_leaves_no_thread():
+    threads = psutil.Process().num_threads()
+    assert programs.why_layout_fails() is None
+    assert psutil.Process().num_threads() <= threads
+
+
+def test_the_trial_layout_names_a_missing_library(graphviz_lacks_a_library):
+    assert programs.why_layout_fails() == "ImportError: libX11.so.6: cannot open shared object file"
+
+
+def test_no_browser_or_proxy_keeps_a_picture(embedded_api):
+    headers = embedded_api.http.get("/v1/models/sprinkler/versions/1/picture").raise_for_status().headers
+    assert "no-cache" in headers["Cache-Control"]
+    assert "ETag" not in headers and "Last-Modified" not in headers
 
 
 def compared(older, newer):
