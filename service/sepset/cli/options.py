@@ -15,7 +15,7 @@ from sepset.shapes import Shape, Shapes
 from sepset_core.uploads import decoded
 
 _SCALARS = {"string", "number", "integer"}
-_TYPES: dict[str, click.ParamType[Any]] = {"string": click.STRING, "number": click.FLOAT, "integer": click.INT}
+_TYPES: dict[str, "click.ParamType[Any]"] = {"string": click.STRING, "number": click.FLOAT, "integer": click.INT}
 
 
 def parameters_for(definition: type[Analysis]) -> list[click.Parameter]:
