@@ -6,7 +6,9 @@ from typing import Any, Protocol, TypeVar
 
 from cachetools import LRUCache
 
-CACHE_BYTES = 1 << 30
+from sepset import host
+
+CACHE_BYTES = min(1 << 30, host.memory() // 6)
 
 
 class Weighed(Protocol):

@@ -10,6 +10,8 @@ from urllib.parse import urlsplit
 
 from platformdirs import user_data_path
 
+from sepset import host
+
 MIN_TOKEN_LENGTH = 16
 
 
@@ -59,12 +61,8 @@ def _token(text: str) -> str:
     return text
 
 
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 def _memory() -> int:
-    return min(4 << 30, os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") // 3)
+    return min(4 << 30, host.memory() // 3)
 
 
 @dataclass(frozen=True)
@@ -73,7 +71,7 @@ class Settings:
     database_url: str = _setting(_url("postgresql", "postgres", "sqlite"), str, secret=True)
     broker_url: str = _setting(_url("redis", "rediss"), str, secret=True)
     admin_token: str = _setting(_token, str, secret=True)
-    threads: int = _setting(_count, _cores)
+    threads: int = _setting(_count, host.cores)
     memory_limit: int = _setting(_size, _memory)
     max_job_seconds: float = _setting(_seconds, lambda: 86_400.0)
     lease_seconds: float = _setting(_seconds, lambda: 30.0)
