@@ -53,7 +53,7 @@ def serve_bare_route(port: int) -> None:
     from flask import Flask
     from sqlalchemy import bindparam, select
 
-    from sepset.serving import serve_http
+    from sepset.http_server import listen, serve_http
     from sepset.settings import Settings
     from sepset.store.database import Database
     from sepset.store.tables.repository import entries
@@ -66,7 +66,7 @@ def serve_bare_route(port: int) -> None:
         with database.reading() as connection:
             return connection.execute(query, {"id": key}).one()._asdict()
 
-    serve_http(app, "127.0.0.1", port)
+    serve_http(app, listen("127.0.0.1", port))
 
 
 if __name__ == "__main__":

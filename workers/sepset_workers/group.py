@@ -14,13 +14,11 @@ from sepset.logs import configure_logging
 from sepset.settings import Settings
 from sepset.store.database import Database
 from sepset.store.migration import migrate
-from sepset.supervisor import supervise
+from sepset.supervisor import Duty, supervise
 from sepset_workers.sweeper import Sweeper
 from sepset_workers.worker import Worker
 
 QUIET_WARM_UP_SECONDS = 5
-
-Duties = dict[str, Callable[[], None]]
 
 
 def run_workers(settings: Settings, workers: int) -> None:
@@ -32,18 +30,22 @@ def run_workers(settings: Settings, workers: int) -> None:
     supervise(job_duties(settings, workers))
 
 
-def job_duties(settings: Settings, workers: int) -> Duties:
+def job_duties(settings: Settings, workers: int) -> dict[str, Duty]:
     if not workers:
         return {}
     # Other workers' heartbeats wait for a frozen one's locks, which must therefore end well before their leases do.
     queue = JobQueue(settings, Database(settings, idle_seconds=settings.lease_seconds / 2))
     group = f"{socket.gethostname()}-{secrets.token_hex(4)}"
 
-    def work(number: int) -> None:
-        Worker(queue, f"{group}-{number}").run()
+    def work(number: int, ready: Callable[[], None]) -> None:
+        Worker(queue, f"{group}-{number}").run(ready)
 
-    duties: Duties = {f"worker-{number}": partial(work, number) for number in range(1, workers + 1)}
-    return duties | {"sweeper": lambda: Sweeper(queue).run()}
+    def sweep(ready: Callable[[], None]) -> None:
+        ready()
+        Sweeper(queue).run()
+
+    duties: dict[str, Duty] = {f"worker-{number}": partial(work, number) for number in range(1, workers + 1)}
+    return duties | {"sweeper": sweep}
 
 
 def prepare_to_fork(database: Database) -> None:

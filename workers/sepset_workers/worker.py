@@ -9,6 +9,7 @@ import os
 import signal
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 
 from sepset.jobs.broker import TASK
@@ -39,7 +40,7 @@ class Worker:
         self._busy = threading.Lock()
         self._stopping = threading.Event()
 
-    def run(self) -> None:
+    def run(self, ready: Callable[[], None]) -> None:
         # A handler would run only between kernels, and in the middle of whatever the main thread was doing.
         signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTERM])
         threading.Thread(target=self._stop_on_signal, daemon=True).start()
@@ -55,7 +56,7 @@ class Worker:
 
         # Celery gives up on a broker that answers with errors. Ending the process would count against its part.
         while True:
-            app.WorkController(
+            controller = app.WorkController(
                 hostname=self._name,
                 pool_cls="solo",
                 concurrency=1,
@@ -63,7 +64,9 @@ class Worker:
                 without_gossip=True,
                 without_mingle=True,
                 without_heartbeat=True,
-            ).start()
+            )
+            ready()
+            controller.start()
             time.sleep(RECONNECT_SECONDS)
 
     def work(self) -> None:

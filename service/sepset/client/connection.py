@@ -4,13 +4,13 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 import httpx
 import orjson
 
 from sepset import __version__
+from sepset.address import advertised_url
 from sepset.settings import Settings
 from sepset_core.collector import collector_paused
 
@@ -141,24 +141,6 @@ def _local_service() -> tuple[str, str]:
     settings = Settings.from_environment({name: os.environ[name] for name in own if name in os.environ})
     url, token = "", settings.admin_token
     with suppress(OSError):
-        # A running service holds a lock on its address. A killed one leaves the file, and anything may take its port.
-        if settings.address_file.exists() and _is_held(settings.address_file):
-            url = settings.address_file.read_text().strip()
+        if url := advertised_url(settings.address_file):
             token = token or settings.token_file.read_text()
     return url, token
-
-
-def _is_held(address: Path) -> bool:
-    import fcntl  # Windows has none, and no local service either.
-
-    # Clients take turns by the folder's lock, or one would take another's probe for a service.
-    folder = os.open(address.parent, os.O_RDONLY)
-    try:
-        fcntl.flock(folder, fcntl.LOCK_EX)
-        with address.open() as file:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return True
-    finally:
-        os.close(folder)
-    return False
