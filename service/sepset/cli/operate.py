@@ -11,14 +11,17 @@ from sepset.settings import BadSetting, Settings
 @contextmanager
 def configured() -> Iterator[Settings]:
     """Yield the settings, and turn what an operator can put right into a plain message."""
+    from sqlalchemy.exc import DBAPIError
+
     from sepset.store.database import OUTAGES, cause_of
 
     try:
-        yield Settings.from_environment()
+        yield (settings := Settings.from_environment())
     except BadSetting as error:
         raise click.ClickException(str(error)) from None
-    except OUTAGES as error:
-        raise click.ClickException(f"Cannot use the database; check SEPSET_DATABASE_URL. {cause_of(error)}") from None
+    except (*OUTAGES, DBAPIError) as error:
+        where = "that SEPSET_DATABASE_URL names" if settings.database_url else f"in {settings.home}"
+        raise click.ClickException(f"Cannot use the database {where}: {cause_of(error)}") from None
     except OSError as error:
         raise click.ClickException(f"Cannot use {error.filename or 'a file'}: {error.strerror}.") from None
 

@@ -24,7 +24,7 @@ from sqlalchemy import JSON, Connection, MetaData, Table, Text, cast, column, fu
 from sepset import __version__
 from sepset.store import tables
 from sepset.store.database import Database
-from sepset.store.migration import migrations_on
+from sepset.store.migration import changing_tables, migrations_on
 
 MAGIC = b"sepset backup 1\n"
 # A restored copy needs a broker queue of its own, and nobody is signed in to it.
@@ -40,6 +40,7 @@ class BackupError(Exception):
 
 def back_up(database: Database, path: Path) -> Counter[str]:
     """Write one snapshot while the service goes on, and return how many rows each table had."""
+    database.check_encoding()
     counts: Counter[str] = Counter()
     with database.reading() as connection, tempfile.TemporaryDirectory(dir=path.parent) as folder:
         connection.exec_driver_sql("BEGIN" if database.embedded else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
@@ -67,7 +68,7 @@ def restore(database: Database, path: Path) -> Counter[str]:
     _verify(path)
     frames, counts = _frames(path), Counter[str]()
     header = next(frames)
-    with database.writing() as connection:
+    with changing_tables(database) as connection:
         _check_known(connection, header["revision"], f"The backup, made by Sepset {header['release']},")
         _clear(connection)
         command.upgrade(migrations_on(connection), header["revision"])
@@ -109,6 +110,10 @@ def _batches(connection: Connection) -> Iterator[dict[str, Any]]:
 
 def _clear(connection: Connection) -> None:
     """Drop the tables that a first start made, provided that nothing has been stored in them."""
+    revision = MigrationContext.configure(connection).get_current_revision()
+    if revision is None:  # any tables are another program's, whatever their names
+        return
+    _check_known(connection, revision, "The database")
     present = _reflected(connection)
     for each in present:
         if each.name not in LEFT_OUT and connection.scalar(select(literal(1)).select_from(each).limit(1)):

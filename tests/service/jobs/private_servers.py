@@ -1,4 +1,4 @@
-"""A PostgreSQL, a Redis and a small disk that a test may kill, freeze and fill."""
+"""A PostgreSQL, a PgBouncer, a Redis and a small disk that a test may kill, freeze and fill."""
 
 import contextlib
 import os
@@ -14,13 +14,15 @@ import redis
 from tests.serving import eventually, free_port
 
 DISK_MIB = 96
-_POSTGRESQL_PATH = os.pathsep.join([*map(str, Path("/usr/lib/postgresql").glob("*/bin")), os.environ["PATH"]])
-# PostgreSQL refuses to run as root.
+_POSTGRESQL_PATH = os.pathsep.join(
+    [*map(str, Path("/usr/lib/postgresql").glob("*/bin")), "/usr/sbin", os.environ["PATH"]]
+)
+# PostgreSQL and PgBouncer refuse to run as root.
 _USER = {"user": "postgres", "group": "postgres"} if os.geteuid() == 0 else {}
 
 
-def missing_program():
-    return next((name for name in ("initdb", "redis-server") if not shutil.which(name, path=_POSTGRESQL_PATH)), None)
+def missing_program(names=("initdb", "redis-server")):
+    return next((name for name in names if not shutil.which(name, path=_POSTGRESQL_PATH)), None)
 
 
 @contextlib.contextmanager
@@ -73,20 +75,33 @@ class _Server(contextlib.AbstractContextManager):
 class PrivateRedis(_Server):
     STOP = signal.SIGKILL
 
-    def __init__(self):
-        self.port = free_port()
+    def __init__(self, *options):
+        self.port, self._options = free_port(), options
         self.url = f"redis://127.0.0.1:{self.port}/0"
 
     def client(self):
         return redis.Redis.from_url(self.url)
 
     def _launch(self):
-        command = ["redis-server", "--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
+        command = ["redis-server", "--bind", "127.0.0.1", "--port", str(self.port), "--save", "", *self._options]
         return subprocess.Popen(command, stdout=subprocess.DEVNULL)
 
     def _answers(self):
         with contextlib.suppress(redis.ConnectionError), self.client() as client:
             return client.ping()
+
+
+class PrivateTlsRedis(PrivateRedis):
+    """Also speaks TLS at `tls_url`, with a self-signed `certificate` for `name`, such as `IP:127.0.0.1`."""
+
+    def __init__(self, folder, name):
+        self.certificate, key, port = folder / "redis.crt", folder / "redis.key", free_port()
+        self.tls_url = f"rediss://127.0.0.1:{port}/0"
+        command = ["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes"]
+        command += ["-subj", "/CN=redis", "-addext", f"subjectAltName={name}", "-keyout", key, "-out", self.certificate]
+        subprocess.run(command, check=True, capture_output=True)
+        files = ["--tls-cert-file", self.certificate, "--tls-key-file", key]
+        super().__init__("--tls-port", str(port), "--tls-auth-clients", "no", *files)
 
 
 class PrivatePostgresql(_Server):
@@ -117,5 +132,30 @@ class PrivatePostgresql(_Server):
     def _answers(self):
         if self.process.poll() is not None:
             self.process = self._launch()
+        with contextlib.suppress(psycopg.OperationalError), psycopg.connect(self.url):
+            return True
+
+
+class PrivatePgbouncer(_Server):
+    """Pools by transaction, and hands out its few connections to a `PrivatePostgresql` in turn."""
+
+    STOP = signal.SIGKILL
+
+    def __init__(self, postgresql):
+        port, self._file = free_port(), postgresql.folder.with_name("pgbouncer.ini")
+        self.url = f"postgresql://sepset@127.0.0.1:{port}/postgres"
+        self._file.write_text(
+            f"[databases]\npostgres = host=127.0.0.1 port={postgresql.port} user=sepset\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\nauth_type = any\n"
+            "pool_mode = transaction\ndefault_pool_size = 3\nserver_round_robin = 1\n"
+        )
+        self._file.chmod(0o644)
+
+    def _launch(self):
+        command = [shutil.which("pgbouncer", path=_POSTGRESQL_PATH), "--quiet", self._file]
+        return subprocess.Popen(command, cwd="/", **_USER)
+
+    def _answers(self):
+        assert self.process.poll() is None, "PgBouncer has ended"
         with contextlib.suppress(psycopg.OperationalError), psycopg.connect(self.url):
             return True
