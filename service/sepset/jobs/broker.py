@@ -2,16 +2,18 @@
 
 import logging
 import secrets
+import ssl
 import threading
 from functools import cached_property
 from queue import SimpleQueue
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from celery import Celery
 from kombu.exceptions import ChannelError
 from sqlalchemy import select
 
 from sepset.jobs import embedded_transport
-from sepset.settings import Settings
+from sepset.settings import BadSetting, Settings
 from sepset.store.database import Database, upsert
 from sepset.store.tables.jobs import installation
 
@@ -19,6 +21,12 @@ TASK = "sepset.work"
 QUEUE = "work"
 MAX_WAKE_UPS = 64
 TIMEOUT_SECONDS = 3
+
+# The options of a rediss:// URL that say what is verified, each with its default first.
+_VERIFICATION = {
+    "ssl_cert_reqs": ("required", "none", "CERT_REQUIRED", "CERT_NONE"),
+    "ssl_check_hostname": ("true", "false", "True", "False"),
+}
 
 log = logging.getLogger(__name__)
 
@@ -28,6 +36,7 @@ class Broker:
 
     def __init__(self, settings: Settings, database: Database) -> None:
         self._settings, self._database = settings, database
+        self._url = _verifying(settings.broker_url) or "sqlite://embedded"
         self._wanted: SimpleQueue[int] = SimpleQueue()
         self._started = threading.Lock()
 
@@ -48,11 +57,10 @@ class Broker:
             self._settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
             options = {"file": str(self._settings.home / "broker.sqlite")}
             app.conf.update(broker_transport=f"{embedded_transport.__name__}:Transport")
-        url = self._settings.broker_url or "sqlite://embedded"
         app.conf.update(
             # Unlike `broker_url`, these do not yield to a CELERY_BROKER_URL that was set for another program.
-            broker_read_url=url,
-            broker_write_url=url,
+            broker_read_url=self._url,
+            broker_write_url=self._url,
             broker_transport_options=options,
             broker_connection_max_retries=None,
             broker_connection_retry_on_startup=True,
@@ -91,6 +99,29 @@ class Broker:
                 if connection:
                     connection.collect()
                 connection, healthy = None, False
+
+
+def _verifying(url: str) -> str:
+    """Have a rediss:// URL verify the server's chain and name, unless it says otherwise.
+
+    Kombu verifies nothing by default, nor when it does not know an option's value. The defaults go in the URL because
+    any TLS option there makes it drop all of `broker_use_ssl`.
+    """
+    parts = urlsplit(url)
+    if parts.scheme != "rediss":
+        return url
+    options = dict(parse_qsl(parts.query))
+    for name, values in _VERIFICATION.items():
+        if options.setdefault(name, values[0]) not in values:
+            raise BadSetting(f"{name} in SEPSET_BROKER_URL must be {values[0]} or {values[1]}.")
+    try:
+        context = ssl.create_default_context(cafile=options.get("ssl_ca_certs"))
+        if "ssl_certfile" in options:
+            context.load_cert_chain(options["ssl_certfile"], options.get("ssl_keyfile"), options.get("ssl_password"))
+    except OSError as error:
+        files = ", ".join(options[name] for name in ("ssl_ca_certs", "ssl_certfile", "ssl_keyfile") if name in options)
+        raise BadSetting(f"Cannot load the certificates in SEPSET_BROKER_URL ({files}): {error.strerror}.") from None
+    return parts._replace(query=urlencode(options)).geturl()
 
 
 def installation_id(database: Database) -> str:
