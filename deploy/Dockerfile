@@ -9,9 +9,10 @@ COPY migrations migrations
 RUN python -m venv /opt/sepset && /opt/sepset/bin/pip install --no-cache-dir --constraint requirements.lock .
 
 FROM python:3.11-slim-bookworm
-# The fonts are for the text in PNG pictures.
+# The libraries are those that pygraphviz's wheel links to. The fonts are for the text in PNG pictures.
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends fonts-liberation fonts-dejavu-core fonts-noto-cjk \
+    && apt-get install --yes --no-install-recommends libexpat1 libglib2.0-0 libx11-6 libxext6 libxrender1 \
+        fonts-liberation fonts-dejavu-core fonts-noto-cjk \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --no-create-home --shell /usr/sbin/nologin sepset \
     && install -d -o sepset -g sepset -m 700 /var/lib/sepset /var/cache/sepset
