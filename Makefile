@@ -3,13 +3,16 @@ BIN := .venv/bin
 STUBS := service/sepset/client/questions.pyi
 INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraint requirements.lock --editable .
 
-.PHONY: serve test lint benchmark generated lock
+.PHONY: serve test test-installed lint benchmark generated lock
 
 serve: .venv/has-service
 	$(BIN)/sepset serve --examples $(ARGS)
 
 test: .venv/has-test
 	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+
+test-installed: .venv/has-test
+	$(BIN)/pytest tests/installed.py $(ARGS)
 
 lint: .venv/has-lint
 	$(BIN)/ruff check .
@@ -26,7 +29,7 @@ generated: .venv/has-lint
 
 lock: $(BIN)/uv
 	$(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-header --no-annotate \
-		--group install --group test --group lint --group benchmark --output-file requirements.lock
+		--group install --group test --group lint --group benchmark --output-file requirements.lock $(ARGS)
 
 $(BIN)/uv:
 	$(PYTHON) -m venv .venv
