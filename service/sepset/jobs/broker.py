@@ -114,6 +114,8 @@ def _verifying(url: str) -> str:
     for name, values in _VERIFICATION.items():
         if options.setdefault(name, values[0]) not in values:
             raise BadSetting(f"{name} in SEPSET_BROKER_URL must be {values[0]} or {values[1]}.")
+    if options["ssl_cert_reqs"] in ("none", "CERT_NONE"):
+        options["ssl_check_hostname"] = "false"  # a name cannot be checked without the chain
     try:
         context = ssl.create_default_context(cafile=options.get("ssl_ca_certs"))
         if "ssl_certfile" in options:
