@@ -33,6 +33,16 @@ MAX_WORK_BYTES = 1 << 20
 MAX_RUNS = 1000
 """How much of each schedule's history is kept."""
 
+NICKNAMES = {
+    "@hourly": "0 * * * *",
+    "@daily": "0 0 * * *",
+    "@midnight": "0 0 * * *",
+    "@weekly": "0 0 * * 0",
+    "@monthly": "0 0 1 * *",
+    "@yearly": "0 0 1 1 *",
+    "@annually": "0 0 1 1 *",
+}
+
 RUN_STATES = ("running", "succeeded", "failed", "cancelled", "skipped")
 
 log = logging.getLogger(__name__)
@@ -86,15 +96,19 @@ def next_time(cron: str, time_zone: str, after: float) -> float:
     if time_zone not in _time_zones():
         hint = suggestion(time_zone, _time_zones())
         raise InvalidRequest(f"{shown(time_zone)} is not an IANA time zone, such as 'Europe/Paris' or 'UTC'.{hint}")
+    line = NICKNAMES.get(cron.strip().lower(), cron)
     try:
-        if len(cron.split()) != 5:
+        if line.lstrip().startswith("@"):
+            raise CronSimError("No such nickname")
+        if len(line.split()) != 5:
             raise CronSimError("Wrong number of fields")
-        times = CronSim(cron, datetime.fromtimestamp(after, ZoneInfo(time_zone)))
+        times = CronSim(line, datetime.fromtimestamp(after, ZoneInfo(time_zone)))
         return next(time.timestamp() for time in times if time.timestamp() > after)
     except (CronSimError, StopIteration, ValueError) as error:
         raise InvalidRequest(
             f"The cron line {shown(cron)} cannot be used: {str(error).lower() or 'it never comes round'}. "
-            "Give the minute, hour, day of the month, month and day of the week, as in '30 2 * * mon-fri'."
+            "Give the minute, hour, day of the month, month and day of the week, as in '30 2 * * mon-fri', "
+            f"or one of {', '.join(NICKNAMES)}."
         ) from None
 
 

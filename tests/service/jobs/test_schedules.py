@@ -41,6 +41,13 @@ def states(queue, schedule):
         ("30 2 * * *", "Europe/Paris", "2025-10-26T02:10+01:00", "2025-10-27T02:30+01:00"),
         ("*/30 * * * *", "Europe/Paris", "2025-10-26T02:30+02:00", "2025-10-26T02:00+01:00"),
         ("0 0 29 2 *", "UTC", "2025-01-01T00:00Z", "2028-02-29T00:00Z"),
+        ("@hourly", "Asia/Kolkata", "2025-01-15T09:10+05:30", "2025-01-15T10:00+05:30"),
+        ("@daily", "Europe/Paris", "2025-01-15T09:10+01:00", "2025-01-16T00:00+01:00"),
+        (" @MIDNIGHT ", "UTC", "2025-01-15T09:10Z", "2025-01-16T00:00Z"),
+        ("@weekly", "UTC", "2025-01-15T09:10Z", "2025-01-19T00:00Z"),
+        ("@monthly", "UTC", "2025-01-15T09:10Z", "2025-02-01T00:00Z"),
+        ("@yearly", "UTC", "2025-01-15T09:10Z", "2026-01-01T00:00Z"),
+        ("@annually", "UTC", "2025-01-15T09:10Z", "2026-01-01T00:00Z"),
     ],
 )
 def test_the_next_time_follows_the_zones_clocks(cron, zone, after, expected):
@@ -48,7 +55,9 @@ def test_the_next_time_follows_the_zones_clocks(cron, zone, after, expected):
     assert next_time(cron, zone, after) == expected
 
 
-@pytest.mark.parametrize("cron", ["", "* * * * * *", "61 * * * *", "0 0 30 2 *", "*/0 * * * *", "² * * * *"])
+@pytest.mark.parametrize(
+    "cron", ["", "@reboot", "@daily *", "* * * * * *", "61 * * * *", "0 0 30 2 *", "*/0 * * * *", "² * * * *"]
+)
 def test_a_bad_cron_line_is_explained(cron):
     with pytest.raises(InvalidRequest, match="minute, hour"):
         next_time(cron, "UTC", 0)

@@ -79,7 +79,7 @@ export function askForSchedule(analysis, request) {
     field(
       "Cron line",
       h("input", { name: "cron", required: true, value: "0 2 * * *" }),
-      "Minute, hour, day of the month, month, day of the week.",
+      "Minute, hour, day of the month, month, day of the week; or @hourly, @daily, @weekly, @monthly.",
     ),
     field("Time zone", h("input", { name: "time_zone", required: true, value: zone })),
     field("Description", h("input", { name: "description" })),
