@@ -4,7 +4,9 @@ info:
 
     Every `/v1` route needs `Authorization: Bearer TOKEN`. Errors are RFC 9457 problems with a stable `code`. A cheap
 
-    analysis answers 200 with its result; a heavy one answers 202 with a job to poll.'
+    analysis answers 200 with its result; a heavy one answers 202 with a job to poll. A path in a body is relative to the
+
+    service''s address, with any prefix that it has.'
   title: Sepset
   version: 0.1.0
 security:
@@ -58,7 +60,7 @@ paths:
       - in: header
         name: Prefer
         description: '`respond-async` asks for a job however cheap the work. `wait=N` holds the answer until the job ends,
-          for up to N seconds (60 at most).'
+          for up to N seconds (55 at most).'
         schema:
           type: string
       - in: header
@@ -143,7 +145,7 @@ paths:
       - in: header
         name: Prefer
         description: '`respond-async` asks for a job however cheap the work. `wait=N` holds the answer until the job ends,
-          for up to N seconds (60 at most).'
+          for up to N seconds (55 at most).'
         schema:
           type: string
       - in: header
@@ -233,7 +235,7 @@ paths:
       - in: header
         name: Prefer
         description: '`respond-async` asks for a job however cheap the work. `wait=N` holds the answer until the job ends,
-          for up to N seconds (60 at most).'
+          for up to N seconds (55 at most).'
         schema:
           type: string
       - in: header
@@ -318,7 +320,7 @@ paths:
       - in: header
         name: Prefer
         description: '`respond-async` asks for a job however cheap the work. `wait=N` holds the answer until the job ends,
-          for up to N seconds (60 at most).'
+          for up to N seconds (55 at most).'
         schema:
           type: string
       - in: header
@@ -399,7 +401,7 @@ paths:
       - in: header
         name: Prefer
         description: '`respond-async` asks for a job however cheap the work. `wait=N` holds the answer until the job ends,
-          for up to N seconds (60 at most).'
+          for up to N seconds (55 at most).'
         schema:
           type: string
       - in: header
@@ -471,7 +473,7 @@ paths:
       - in: header
         name: Prefer
         description: '`respond-async` asks for a job however cheap the work. `wait=N` holds the answer until the job ends,
-          for up to N seconds (60 at most).'
+          for up to N seconds (55 at most).'
         schema:
           type: string
       - in: header
@@ -569,7 +571,7 @@ paths:
       - in: header
         name: Prefer
         description: '`respond-async` asks for a job however cheap the work. `wait=N` holds the answer until the job ends,
-          for up to N seconds (60 at most).'
+          for up to N seconds (55 at most).'
         schema:
           type: string
       - in: header
@@ -651,7 +653,7 @@ paths:
       - in: header
         name: Prefer
         description: '`respond-async` asks for a job however cheap the work. `wait=N` holds the answer until the job ends,
-          for up to N seconds (60 at most).'
+          for up to N seconds (55 at most).'
         schema:
           type: string
       - in: header
@@ -731,7 +733,7 @@ paths:
       - in: header
         name: Prefer
         description: '`respond-async` asks for a job however cheap the work. `wait=N` holds the answer until the job ends,
-          for up to N seconds (60 at most).'
+          for up to N seconds (55 at most).'
         schema:
           type: string
       - in: header
@@ -812,7 +814,7 @@ paths:
       - in: header
         name: Prefer
         description: '`respond-async` asks for a job however cheap the work. `wait=N` holds the answer until the job ends,
-          for up to N seconds (60 at most).'
+          for up to N seconds (55 at most).'
         schema:
           type: string
       - in: header
@@ -893,7 +895,7 @@ paths:
       - in: header
         name: Prefer
         description: '`respond-async` asks for a job however cheap the work. `wait=N` holds the answer until the job ends,
-          for up to N seconds (60 at most).'
+          for up to N seconds (55 at most).'
         schema:
           type: string
       - in: header
@@ -978,7 +980,7 @@ paths:
       - in: header
         name: Prefer
         description: '`respond-async` asks for a job however cheap the work. `wait=N` holds the answer until the job ends,
-          for up to N seconds (60 at most).'
+          for up to N seconds (55 at most).'
         schema:
           type: string
       - in: header
@@ -1082,7 +1084,7 @@ paths:
       - in: header
         name: Prefer
         description: '`respond-async` asks for a job however cheap the work. `wait=N` holds the answer until the job ends,
-          for up to N seconds (60 at most).'
+          for up to N seconds (55 at most).'
         schema:
           type: string
       - in: header
@@ -1162,7 +1164,7 @@ paths:
       - in: header
         name: Prefer
         description: '`respond-async` asks for a job however cheap the work. `wait=N` holds the answer until the job ends,
-          for up to N seconds (60 at most).'
+          for up to N seconds (55 at most).'
         schema:
           type: string
       - in: header
@@ -1243,7 +1245,7 @@ paths:
       - in: header
         name: Prefer
         description: '`respond-async` asks for a job however cheap the work. `wait=N` holds the answer until the job ends,
-          for up to N seconds (60 at most).'
+          for up to N seconds (55 at most).'
         schema:
           type: string
       - in: header
@@ -1324,7 +1326,7 @@ paths:
       - in: header
         name: Prefer
         description: '`respond-async` asks for a job however cheap the work. `wait=N` holds the answer until the job ends,
-          for up to N seconds (60 at most).'
+          for up to N seconds (55 at most).'
         schema:
           type: string
       - in: header
@@ -1427,7 +1429,7 @@ paths:
       - in: header
         name: Prefer
         description: '`respond-async` asks for a job however cheap the work. `wait=N` holds the answer until the job ends,
-          for up to N seconds (60 at most).'
+          for up to N seconds (55 at most).'
         schema:
           type: string
       - in: header
@@ -1518,7 +1520,7 @@ paths:
       - in: header
         name: Prefer
         description: '`respond-async` asks for a job however cheap the work. `wait=N` holds the answer until the job ends,
-          for up to N seconds (60 at most).'
+          for up to N seconds (55 at most).'
         schema:
           type: string
       - in: header
@@ -1622,7 +1624,7 @@ paths:
       - in: header
         name: Prefer
         description: '`respond-async` asks for a job however cheap the work. `wait=N` holds the answer until the job ends,
-          for up to N seconds (60 at most).'
+          for up to N seconds (55 at most).'
         schema:
           type: string
       - in: header
@@ -1727,7 +1729,7 @@ paths:
       - in: header
         name: Prefer
         description: '`respond-async` asks for a job however cheap the work. `wait=N` holds the answer until the job ends,
-          for up to N seconds (60 at most).'
+          for up to N seconds (55 at most).'
         schema:
           type: string
       - in: header
@@ -1854,7 +1856,7 @@ paths:
       parameters:
       - in: header
         name: Prefer
-        description: '`wait=N` holds the answer until the job ends, for up to N seconds (60 at most).'
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
         schema:
           type: string
       - in: header
@@ -1962,7 +1964,7 @@ paths:
       parameters:
       - in: header
         name: Prefer
-        description: '`wait=N` holds the answer until the job ends, for up to N seconds (60 at most).'
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
         schema:
           type: string
       operationId: batches_read_result
@@ -1983,7 +1985,7 @@ paths:
           type: string
       - name: If-None-Match
         in: header
-        description: '`*`: go ahead only if the thing does not exist yet; else 412.'
+        description: Go ahead only if this `ETag` is not current, or with `*` if nothing is; else 412.
         schema:
           type: string
       responses:
@@ -2046,7 +2048,7 @@ paths:
           type: string
       - name: If-None-Match
         in: header
-        description: '`*`: go ahead only if the thing does not exist yet; else 412.'
+        description: Go ahead only if this `ETag` is not current, or with `*` if nothing is; else 412.
         schema:
           type: string
       responses:
@@ -2195,6 +2197,11 @@ paths:
       tags:
       - datasets
       parameters:
+      - name: If-Match
+        in: header
+        description: Answer only while this `ETag` is current; else 412.
+        schema:
+          type: string
       - name: If-None-Match
         in: header
         description: An `ETag` from an earlier answer. While it holds, the answer is 304.
@@ -2217,7 +2224,7 @@ paths:
           type: string
       - name: If-None-Match
         in: header
-        description: '`*`: go ahead only if the thing does not exist yet; else 412.'
+        description: Go ahead only if this `ETag` is not current, or with `*` if nothing is; else 412.
         schema:
           type: string
       responses:
@@ -2251,7 +2258,7 @@ paths:
           type: string
       - name: If-None-Match
         in: header
-        description: '`*`: go ahead only if the thing does not exist yet; else 412.'
+        description: Go ahead only if this `ETag` is not current, or with `*` if nothing is; else 412.
         schema:
           type: string
       responses:
@@ -2318,7 +2325,7 @@ paths:
           type: string
       - name: If-None-Match
         in: header
-        description: '`*`: go ahead only if the thing does not exist yet; else 412.'
+        description: Go ahead only if this `ETag` is not current, or with `*` if nothing is; else 412.
         schema:
           type: string
       responses:
@@ -2359,14 +2366,16 @@ paths:
   /v1/datasets/{name}/restore:
     post:
       parameters:
-      - in: query
-        name: message
-        description: Why the change is made.
+      - name: If-Match
+        in: header
+        description: Go ahead only while this digest or `ETag`, in quotes, is current; else 412.
         schema:
           type: string
-          default: ''
-          maxLength: 2000
-        required: false
+      - name: If-None-Match
+        in: header
+        description: Go ahead only if this `ETag` is not current, or with `*` if nothing is; else 412.
+        schema:
+          type: string
       responses:
         '200':
           description: OK
@@ -2393,14 +2402,16 @@ paths:
   /v1/datasets/{name}/purge:
     post:
       parameters:
-      - in: query
-        name: message
-        description: Why the change is made.
+      - name: If-Match
+        in: header
+        description: Go ahead only while this digest or `ETag`, in quotes, is current; else 412.
         schema:
           type: string
-          default: ''
-          maxLength: 2000
-        required: false
+      - name: If-None-Match
+        in: header
+        description: Go ahead only if this `ETag` is not current, or with `*` if nothing is; else 412.
+        schema:
+          type: string
       responses:
         '204':
           description: No Content
@@ -2430,7 +2441,7 @@ paths:
           type: string
       - name: If-None-Match
         in: header
-        description: '`*`: go ahead only if the thing does not exist yet; else 412.'
+        description: Go ahead only if this `ETag` is not current, or with `*` if nothing is; else 412.
         schema:
           type: string
       responses:
@@ -2486,6 +2497,11 @@ paths:
       tags:
       - datasets
       parameters:
+      - name: If-Match
+        in: header
+        description: Answer only while this `ETag` is current; else 412.
+        schema:
+          type: string
       - name: If-None-Match
         in: header
         description: An `ETag` from an earlier answer. While it holds, the answer is 304.
@@ -2501,7 +2517,7 @@ paths:
           type: string
       - name: If-None-Match
         in: header
-        description: '`*`: go ahead only if the thing does not exist yet; else 412.'
+        description: Go ahead only if this `ETag` is not current, or with `*` if nothing is; else 412.
         schema:
           type: string
       responses:
@@ -2584,6 +2600,11 @@ paths:
       tags:
       - datasets
       parameters:
+      - name: If-Match
+        in: header
+        description: Answer only while this `ETag` is current; else 412.
+        schema:
+          type: string
       - name: If-None-Match
         in: header
         description: An `ETag` from an earlier answer. While it holds, the answer is 304.
@@ -2817,7 +2838,7 @@ paths:
       parameters:
       - in: header
         name: Prefer
-        description: '`wait=N` holds the answer until the job ends, for up to N seconds (60 at most).'
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
         schema:
           type: string
       operationId: jobs_poll
@@ -2860,7 +2881,7 @@ paths:
       parameters:
       - in: header
         name: Prefer
-        description: '`wait=N` holds the answer until the job ends, for up to N seconds (60 at most).'
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
         schema:
           type: string
       operationId: jobs_read_result
@@ -3312,6 +3333,11 @@ paths:
       tags:
       - models
       parameters:
+      - name: If-Match
+        in: header
+        description: Answer only while this `ETag` is current; else 412.
+        schema:
+          type: string
       - name: If-None-Match
         in: header
         description: An `ETag` from an earlier answer. While it holds, the answer is 304.
@@ -3334,7 +3360,7 @@ paths:
           type: string
       - name: If-None-Match
         in: header
-        description: '`*`: go ahead only if the thing does not exist yet; else 412.'
+        description: Go ahead only if this `ETag` is not current, or with `*` if nothing is; else 412.
         schema:
           type: string
       responses:
@@ -3368,7 +3394,7 @@ paths:
           type: string
       - name: If-None-Match
         in: header
-        description: '`*`: go ahead only if the thing does not exist yet; else 412.'
+        description: Go ahead only if this `ETag` is not current, or with `*` if nothing is; else 412.
         schema:
           type: string
       responses:
@@ -3435,7 +3461,7 @@ paths:
           type: string
       - name: If-None-Match
         in: header
-        description: '`*`: go ahead only if the thing does not exist yet; else 412.'
+        description: Go ahead only if this `ETag` is not current, or with `*` if nothing is; else 412.
         schema:
           type: string
       responses:
@@ -3479,14 +3505,16 @@ paths:
   /v1/models/{name}/restore:
     post:
       parameters:
-      - in: query
-        name: message
-        description: Why the change is made.
+      - name: If-Match
+        in: header
+        description: Go ahead only while this digest or `ETag`, in quotes, is current; else 412.
         schema:
           type: string
-          default: ''
-          maxLength: 2000
-        required: false
+      - name: If-None-Match
+        in: header
+        description: Go ahead only if this `ETag` is not current, or with `*` if nothing is; else 412.
+        schema:
+          type: string
       responses:
         '200':
           description: OK
@@ -3513,14 +3541,16 @@ paths:
   /v1/models/{name}/purge:
     post:
       parameters:
-      - in: query
-        name: message
-        description: Why the change is made.
+      - name: If-Match
+        in: header
+        description: Go ahead only while this digest or `ETag`, in quotes, is current; else 412.
         schema:
           type: string
-          default: ''
-          maxLength: 2000
-        required: false
+      - name: If-None-Match
+        in: header
+        description: Go ahead only if this `ETag` is not current, or with `*` if nothing is; else 412.
+        schema:
+          type: string
       responses:
         '204':
           description: No Content
@@ -3550,7 +3580,7 @@ paths:
           type: string
       - name: If-None-Match
         in: header
-        description: '`*`: go ahead only if the thing does not exist yet; else 412.'
+        description: Go ahead only if this `ETag` is not current, or with `*` if nothing is; else 412.
         schema:
           type: string
       responses:
@@ -3606,6 +3636,11 @@ paths:
       tags:
       - models
       parameters:
+      - name: If-Match
+        in: header
+        description: Answer only while this `ETag` is current; else 412.
+        schema:
+          type: string
       - name: If-None-Match
         in: header
         description: An `ETag` from an earlier answer. While it holds, the answer is 304.
@@ -3621,7 +3656,7 @@ paths:
           type: string
       - name: If-None-Match
         in: header
-        description: '`*`: go ahead only if the thing does not exist yet; else 412.'
+        description: Go ahead only if this `ETag` is not current, or with `*` if nothing is; else 412.
         schema:
           type: string
       responses:
@@ -3704,6 +3739,11 @@ paths:
       tags:
       - models
       parameters:
+      - name: If-Match
+        in: header
+        description: Answer only while this `ETag` is current; else 412.
+        schema:
+          type: string
       - name: If-None-Match
         in: header
         description: An `ETag` from an earlier answer. While it holds, the answer is 304.
@@ -3726,6 +3766,11 @@ paths:
   /v1/models/{name}/versions/{ref}/export:
     get:
       parameters:
+      - name: If-Match
+        in: header
+        description: Answer only while this `ETag` is current; else 412.
+        schema:
+          type: string
       - name: If-None-Match
         in: header
         description: An `ETag` from an earlier answer. While it holds, the answer is 304.
@@ -4190,7 +4235,7 @@ paths:
       parameters:
       - in: header
         name: Prefer
-        description: '`wait=N` holds the answer until the job ends, for up to N seconds (60 at most).'
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
         schema:
           type: string
       operationId: schedules_run_now
@@ -8439,7 +8484,7 @@ components:
         cron:
           type: string
           maxLength: 200
-          description: Minute, hour, day of the month, month and day of the week.
+          description: Minute, hour, day of the month, month and day of the week; or `@daily` and its kin.
         time_zone:
           type: string
           default: UTC
@@ -8534,7 +8579,7 @@ components:
         cron:
           type: string
           maxLength: 200
-          description: Minute, hour, day of the month, month and day of the week.
+          description: Minute, hour, day of the month, month and day of the week; or `@daily` and its kin.
         time_zone:
           type: string
           default: UTC

@@ -7,8 +7,10 @@ from flask import Flask
 
 import sepset.api
 from sepset.api.access import guard
+from sepset.api.conditions import evaluate_preconditions
 from sepset.api.errors import answer_errors_as_problems
 from sepset.api.exchange import observe_requests
+from sepset.api.prefix import serve_under_prefix
 from sepset.api.reference import Api
 from sepset.api.routing import MAX_UPLOAD_BYTES, OrjsonProvider
 from sepset.api.shortcut import take_shortcuts
@@ -32,13 +34,17 @@ def create_app(settings: Settings) -> Flask:
     share_threads(app, settings.max_inline_requests)
     take_shortcuts(app)
     observe_requests(app)
+    evaluate_preconditions(app)
     answer_errors_as_problems(app)
+    serve_under_prefix(app, settings.public_url)
     return app
 
 
 def described_app() -> Flask:
     """Return the routes and their description, with nothing behind them."""
     app = Flask(__name__, static_folder=None)
+    # The redirect would name the address behind a proxy, in a header as long as the request's URL.
+    app.url_map.merge_slashes = False
     app.json = OrjsonProvider(app)
     app.config["MAX_CONTENT_LENGTH"] = MAX_UPLOAD_BYTES
     app.extensions["api"] = api = Api(app)

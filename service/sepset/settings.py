@@ -55,6 +55,15 @@ def _url(*schemes: str) -> Callable[[str], str]:
     return parse
 
 
+def _public_url(text: str) -> str:
+    url = _url("http", "https")(text).rstrip("/")
+    if len(url) > 255 or not re.fullmatch(r"https?://[^/?#@\s]+(/[\w~-][\w.~-]*)*", url, re.ASCII):
+        raise ValueError("it must be a host and a plain path, as in https://example.org/sepset, within 255 characters")
+    if urlsplit(url).path.split("/")[1:2] in (["v1"], ["docs"], ["static"]):
+        raise ValueError("its path must not start with /v1, /docs or /static, which are the service's own")
+    return url
+
+
 def _token(text: str) -> str:
     if not re.fullmatch(rf"[!-~]{{{MIN_TOKEN_LENGTH},}}", text):
         raise ValueError(f"it must be at least {MIN_TOKEN_LENGTH} ASCII characters, with no spaces")
@@ -71,6 +80,7 @@ class Settings:
     database_url: str = _setting(_url("postgresql", "postgres", "sqlite"), str, secret=True)
     broker_url: str = _setting(_url("redis", "rediss"), str, secret=True)
     admin_token: str = _setting(_token, str, secret=True)
+    public_url: str = _setting(_public_url, str)
     threads: int = _setting(_count, host.cores)
     memory_limit: int = _setting(_size, _memory)
     max_job_seconds: float = _setting(_seconds, lambda: 86_400.0)

@@ -20,7 +20,7 @@ def test_the_stored_description_is_current():
 
 def test_the_reference_page_loads_only_from_the_service(embedded_api):
     assets = re.findall(r'(?:src|href)="([^"]+)"', embedded_api.http.get("/docs").text)
-    assert assets and all(asset.startswith("/docs/") and embedded_api.http.get(asset).is_success for asset in assets)
+    assert assets and all(asset.startswith("docs/") and embedded_api.http.get(asset).is_success for asset in assets)
 
 
 def test_generated_requests_get_no_500_and_no_answer_outside_the_description(tmp_path):

@@ -6,7 +6,7 @@ from marshmallow import Schema, fields
 
 from sepset.analyses.contract import ContractSchema, ViolationSchema
 from sepset.api.access import requires
-from sepset.api.conditions import CONDITIONAL_CHANGE, ChangeQuery, intent_of
+from sepset.api.conditions import CONDITIONAL_CHANGE, ChangeQuery, conditional_on_entry, intent_of
 from sepset.api.context import database
 from sepset.api.routing import Blueprint, json_body
 from sepset.api.schemas import Time, about, page_of
@@ -38,6 +38,7 @@ class ContractStandingSchema(RegisteredContractSchema):
 
 @blueprint.put("/<name>/contracts/<owner>")
 @requires(Role.WRITER)
+@conditional_on_entry()
 @blueprint.doc(**CONDITIONAL_CHANGE)
 @blueprint.doc(requestBody={"required": True, "content": {"application/json": {"schema": ContractSchema}}})
 @blueprint.arguments(ChangeQuery, location="query")
@@ -64,6 +65,7 @@ def read_contract(name: str, owner: str) -> dict[str, Any]:
 
 @blueprint.delete("/<name>/contracts/<owner>")
 @requires(Role.WRITER)
+@conditional_on_entry()
 @blueprint.doc(**CONDITIONAL_CHANGE)
 @blueprint.arguments(ChangeQuery, location="query")
 @blueprint.response(204)

@@ -1,5 +1,6 @@
 """Uploading and describing datasets."""
 
+from functools import partial
 from typing import Any, BinaryIO, cast
 
 from flask import Response, request
@@ -7,12 +8,12 @@ from marshmallow import Schema, ValidationError, fields, validate
 
 from sepset.analyses.fields import Choice, Names, Whole
 from sepset.api.access import requires
-from sepset.api.conditions import CONDITIONAL_CHANGE, CONDITIONAL_READ, tagged
+from sepset.api.conditions import CONDITIONAL_CHANGE, CONDITIONAL_READ, conditional_on_entry, tagged
 from sepset.api.context import database
 from sepset.api.documents import FILE_BODY
 from sepset.api.routing import json_response, uploaded_file
 from sepset.api.schemas import Text
-from sepset.api.versioned import PushQuery, VersionSchema, push, versioned_blueprint
+from sepset.api.versioned import PushQuery, VersionSchema, current_tags, push, versioned_blueprint
 from sepset.repository import versions
 from sepset.repository.collections import DATASETS
 from sepset.repository.names import check_name
@@ -88,6 +89,7 @@ class PushedDatasetSchema(DatasetVersionSchema):
 
 @blueprint.post("/<name>/versions")
 @requires(Role.WRITER)
+@conditional_on_entry(partial(current_tags, DATASETS))
 @blueprint.doc(requestBody={"required": True, "content": FILE_BODY}, **CONDITIONAL_CHANGE)
 @blueprint.arguments(DatasetPushQuery, location="query")
 @blueprint.response(201, PushedDatasetSchema)

@@ -11,6 +11,7 @@ from sepset.analyses import catalog
 from sepset.analyses.definition import JSON, Output
 from sepset.analyses.fields import Choice, Whole
 from sepset.api.access import caller
+from sepset.api.conditions import conditional
 from sepset.api.context import database, settings
 from sepset.api.polling import STATES, WAIT, JobSchema, awaited, described, job_response, result_response, shown_job
 from sepset.api.routing import Blueprint, json_response, page
@@ -27,6 +28,10 @@ class JobsQuery(PageQuery):
     analysis = Choice("Only jobs of this analysis.", (*catalog(), records.BATCH))
     owner = Text("Only this owner's jobs. An admin sees everyone's by default.")
     before = Text("Only jobs older than the one with this id.")
+
+
+def _find(id: str) -> records.Job:
+    return records.find(database(), caller(), id)
 
 
 @blueprint.get("")
@@ -63,7 +68,7 @@ def read_quota() -> dict[str, Any]:
 @blueprint.response(200, JobSchema)
 def poll(id: str) -> Response:
     """Return a job's state and progress. Until it ends, `Retry-After` says when to ask again."""
-    return job_response(awaited(records.find(database(), caller(), id)))
+    return job_response(awaited(_find(id)))
 
 
 @blueprint.get("/<id>/result")
@@ -74,10 +79,11 @@ def read_result(id: str) -> Response:
 
     A failed job answers with its error, and one that is unfinished or cancelled with 409.
     """
-    return result_response(awaited(records.find(database(), caller(), id)))
+    return result_response(awaited(_find(id)))
 
 
 @blueprint.post("/<id>/cancel")
+@conditional(_find)
 @blueprint.response(200, JobSchema)
 def cancel(id: str) -> Response:
     """Stop a job, or a batch's unfinished items. A job that has already ended stays as it is."""
@@ -85,6 +91,7 @@ def cancel(id: str) -> Response:
 
 
 @blueprint.delete("/<id>")
+@conditional(_find)
 @blueprint.response(204)
 def delete(id: str) -> None:
     """Delete a job that has ended, with its result and outputs."""
@@ -95,7 +102,7 @@ def _add_output(name: str, offered: dict[str, Output]) -> None:
     """One route serves every analysis that has an output of this name."""
 
     def view(id: str) -> Response:
-        job = records.find(database(), caller(), id)
+        job = _find(id)
         output, content = results.render(database(), job, name, request.args.to_dict())
         if output.media_type == JSON:
             return json_response(content)

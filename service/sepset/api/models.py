@@ -1,5 +1,9 @@
 """Pushing, reading and exporting models."""
 
+from bisect import bisect_right
+from collections.abc import Sequence
+from functools import partial
+from itertools import accumulate
 from typing import Any
 from urllib.parse import quote
 
@@ -9,12 +13,12 @@ from marshmallow import Schema, fields
 from sepset.analyses.fields import Choice, Names
 from sepset.analyses.independence import StepSchema
 from sepset.api.access import requires
-from sepset.api.conditions import CONDITIONAL_CHANGE, CONDITIONAL_READ, tagged
+from sepset.api.conditions import CONDITIONAL_CHANGE, CONDITIONAL_READ, conditional_on_entry, tagged
 from sepset.api.context import database
 from sepset.api.documents import DOCUMENT, MODEL_BODY, FileQuery, posted_model
 from sepset.api.routing import continued, json_response
 from sepset.api.schemas import NewestFirstQuery, about, page_of
-from sepset.api.versioned import PushQuery, VersionSchema, push, versioned_blueprint
+from sepset.api.versioned import PushQuery, VersionSchema, current_tags, push, versioned_blueprint
 from sepset.repository import versions
 from sepset.repository.collections import MODELS
 from sepset.repository.statement_history import turning_points
@@ -24,7 +28,8 @@ from sepset_core.statement import parse_statement
 
 blueprint = versioned_blueprint(MODELS, "Models, each a series of immutable versions.")
 
-MAX_WARNING_HEADER = 4000
+MAX_WARNING_HEADER = 3000
+"""By default nginx allows 4 KiB for all of an answer's headers, and answers 502 past that."""
 
 
 class ModelPushQuery(PushQuery, FileQuery):
@@ -62,6 +67,7 @@ class ExportQuery(Schema):
 
 @blueprint.post("/<name>/versions")
 @requires(Role.WRITER)
+@conditional_on_entry(partial(current_tags, MODELS))
 @blueprint.doc(requestBody=MODEL_BODY, **CONDITIONAL_CHANGE)
 @blueprint.arguments(ModelPushQuery, location="query")
 @blueprint.response(201, PushedModelSchema)
@@ -118,5 +124,16 @@ def _download(version: versions.Version, format: str) -> Response:
     response = Response(export.content, mimetype=export.media_type)
     response.headers.set("Content-Disposition", "attachment", filename=version.name + export.suffix)
     if export.warnings:
-        response.headers["Sepset-Warnings"] = quote("\n".join(export.warnings), safe=" ',;:()")[:MAX_WARNING_HEADER]
+        response.headers["Sepset-Warnings"] = warnings_header(export.warnings)
     return response
+
+
+def warnings_header(warnings: Sequence[str]) -> str:
+    """Percent-encode the warnings, one to a line. If they do not fit, cut between characters and say so."""
+    encode = partial(quote, safe=" ',;:()")
+    text = "\n".join(warnings)[: MAX_WARNING_HEADER + 1]
+    if len(whole := encode(text)) <= MAX_WARNING_HEADER:
+        return whole
+    ending = encode(f"...\nThe warnings are cut short here; there are {len(warnings)} in all.")
+    lengths = list(accumulate(len(encode(character)) for character in text))
+    return encode(text[: bisect_right(lengths, MAX_WARNING_HEADER - len(ending))]) + ending

@@ -6,7 +6,7 @@ from typing import Any
 
 from flask import Response, current_app, g, request
 from marshmallow import Schema, fields, validate
-from werkzeug.http import parse_dict_header
+from werkzeug.http import parse_list_header, unquote_header_value
 
 from sepset.analyses.fields import Choice, ProblemSchema, Whole
 from sepset.analyses.running import output_path
@@ -22,7 +22,8 @@ from sepset.jobs.results import outputs_of, result_of
 from sepset.jobs.submission import Terms, fingerprint_of
 from sepset_core.errors import InvalidRequest, shown
 
-MAX_WAIT_SECONDS = 60
+MAX_WAIT_SECONDS = 55
+"""By default nginx gives up on an answer after 60 s."""
 MAX_RETRY_SECONDS = 30
 STATES = tuple(map(str, State))
 
@@ -136,15 +137,18 @@ def result_response(job: Job) -> Response:
     return response
 
 
-def preferences() -> dict[str, str | None]:
-    """Reads `Prefer` as RFC 7240 says: whatever is not understood is ignored."""
-    header = request.environ.get("HTTP_PREFER")
-    return parse_dict_header(re.sub(r";[^,]*", "", header.lower())) if header else {}
+def preferences() -> dict[str, str]:
+    """Reads `Prefer` as RFC 7240 says: what is not understood is ignored, and of two with one name the first counts."""
+    found: dict[str, str] = {}
+    for preference in parse_list_header(request.environ.get("HTTP_PREFER", "").lower()):
+        name, _, value = preference.partition(";")[0].partition("=")
+        found.setdefault(name.strip(), unquote_header_value(value.strip()))
+    return found
 
 
 def awaited(job: Job) -> Job:
     """Return the job once it has ended, if the caller prefers to wait that long."""
-    seconds = preferences().get("wait") or ""
+    seconds = preferences().get("wait", "")
     if job.ended or not re.fullmatch(r"[0-9]+(\.[0-9]+)?", seconds):
         return job
     if not g.turn.stand_aside():

@@ -9,30 +9,37 @@ import yaml
 from apispec import BasePlugin
 from apispec.ext.marshmallow import MarshmallowPlugin
 from apispec.ext.marshmallow.openapi import OpenAPIConverter
-from flask import Flask, Response, send_from_directory
+from flask import Flask, Response, current_app
 from marshmallow import Schema
 
 from sepset import __version__
 from sepset.analyses.fields import ProblemSchema, StatementSchema
+from sepset.api.conditions import static_file
 from sepset.api.routing import json_response
 
 INTRODUCTION = """Versioned graphical models, and the questions to ask of them.
 
 Every `/v1` route needs `Authorization: Bearer TOKEN`. Errors are RFC 9457 problems with a stable `code`. A cheap
-analysis answers 200 with its result; a heavy one answers 202 with a job to poll."""
+analysis answers 200 with its result; a heavy one answers 202 with a job to poll. A path in a body is relative to the
+service's address, with any prefix that it has."""
 
 _PAGE = """<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>Sepset API</title>
-<link rel="icon" href="/docs/favicon-32x32.png">
-<link rel="stylesheet" href="/docs/swagger-ui.css">
+<link rel="icon" href="docs/favicon-32x32.png">
+<link rel="stylesheet" href="docs/swagger-ui.css">
 <div id="reference"></div>
-<script src="/docs/swagger-ui-bundle.js"></script>
-<script src="/docs/start.js"></script>
+<script src="docs/swagger-ui-bundle.js"></script>
+<script src="docs/start.js"></script>
 """
-_START = 'SwaggerUIBundle({url: "/openapi.json", dom_id: "#reference", validatorUrl: null, deepLinking: true});'
+# "Try it out" calls the service at the address from which the page came, whatever its prefix.
+_START = """fetch("openapi.json").then(async (response) => {
+  const spec = { ...(await response.json()), servers: [{ url: new URL(".", location).href.slice(0, -1) }] };
+  SwaggerUIBundle({ spec, dom_id: "#reference", validatorUrl: null, deepLinking: true });
+});
+"""
 _POLICY = "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'"
 
 
@@ -53,14 +60,18 @@ class Api(flask_smorest.Api):
         )
         for name, schema in yaml.safe_load((files("sepset.api") / "model_document.yaml").read_bytes()).items():
             components.schema(name, schema)
-        app.add_url_rule("/openapi.json", "openapi", lambda: json_response(self.description()))
+        app.add_url_rule("/openapi.json", "openapi", self._served_description)
         app.add_url_rule("/docs", "docs", lambda: Response(_PAGE, headers={"Content-Security-Policy": _POLICY}))
         app.add_url_rule("/docs/start.js", "docs_start", lambda: Response(_START, mimetype="text/javascript"))
         assets = str(files("flask_swagger_ui") / "dist")
-        app.add_url_rule("/docs/<asset>", "docs_asset", lambda asset: send_from_directory(assets, asset))
+        app.add_url_rule("/docs/<asset>", "docs_asset", lambda asset: static_file(assets, asset))
 
     def description(self) -> Any:
         return self.spec.to_dict()
+
+    def _served_description(self) -> Response:
+        prefix = current_app.config.get("PATH_PREFIX")
+        return json_response(self.description() | ({"servers": [{"url": prefix}]} if prefix else {}))
 
 
 class _Converter(OpenAPIConverter):

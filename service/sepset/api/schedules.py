@@ -9,6 +9,7 @@ from marshmallow import Schema, ValidationError, fields, validates_schema
 from sepset.analyses.fields import Choice, ProblemSchema
 from sepset.api.access import caller
 from sepset.api.batches import BatchSchema
+from sepset.api.conditions import conditional
 from sepset.api.context import database
 from sepset.api.polling import WAIT, JobSchema, awaited, described, job_queue, job_response
 from sepset.api.routing import Blueprint, page
@@ -22,7 +23,9 @@ blueprint = Blueprint("schedules", __name__, url_prefix="/v1/schedules", descrip
 class NewScheduleSchema(Schema):
     """When to run, and either `analysis` with `request`, or `batch`. References are resolved anew for each run."""
 
-    cron = Text("Minute, hour, day of the month, month and day of the week.", 200, required=True)
+    cron = Text(
+        "Minute, hour, day of the month, month and day of the week; or `@daily` and its kin.", 200, required=True
+    )
     time_zone = Text("The IANA zone in which the cron line is read.", 100, load_default="UTC")
     description = Text("What the schedule is for.", 1000, load_default="")
     analysis = Text("The analysis to run.")
@@ -80,7 +83,12 @@ _EXAMPLE = {
 }
 
 
+def _find(id: str) -> Schedule:
+    return schedules.find(database(), caller(), id)
+
+
 @blueprint.post("")
+@conditional()
 @blueprint.arguments(NewScheduleSchema, example=_EXAMPLE)
 @blueprint.response(201, ScheduleSchema)
 def create(body: dict[str, Any]) -> tuple[dict[str, Any], dict[str, str]]:
@@ -103,10 +111,11 @@ def list_schedules(query: dict[str, Any]) -> dict[str, Any]:
 @blueprint.response(200, ScheduleSchema)
 def describe(id: str) -> dict[str, Any]:
     """Return a schedule, with its latest run."""
-    return _shown(schedules.find(database(), caller(), id))
+    return _shown(_find(id))
 
 
 @blueprint.delete("/<id>")
+@conditional(_find)
 @blueprint.response(204)
 def delete(id: str) -> None:
     """Delete a schedule and its history. Its jobs stay until they expire."""
@@ -114,6 +123,7 @@ def delete(id: str) -> None:
 
 
 @blueprint.post("/<id>/pause")
+@conditional(_find)
 @blueprint.response(200, ScheduleSchema)
 def pause(id: str) -> dict[str, Any]:
     """Start no more runs. One that is going carries on."""
@@ -121,6 +131,7 @@ def pause(id: str) -> dict[str, Any]:
 
 
 @blueprint.post("/<id>/resume")
+@conditional(_find)
 @blueprint.response(200, ScheduleSchema)
 def resume(id: str) -> dict[str, Any]:
     """Run again from the next time that the cron line names."""
@@ -128,6 +139,7 @@ def resume(id: str) -> dict[str, Any]:
 
 
 @blueprint.post("/<id>/run")
+@conditional(_find)
 @blueprint.doc(parameters=[WAIT])
 @blueprint.response(202, JobSchema)
 def run_now(id: str) -> Response:
@@ -141,9 +153,7 @@ def run_now(id: str) -> Response:
 @blueprint.response(200, page_of(ScheduleRunSchema))
 def list_runs(query: dict[str, Any], id: str) -> dict[str, Any]:
     """List a schedule's runs, newest first, and whether each changed the answer."""
-    found = schedules.history(
-        database(), schedules.find(database(), caller(), id), **query | {"limit": query["limit"] + 1}
-    )
+    found = schedules.history(database(), _find(id), **query | {"limit": query["limit"] + 1})
     return page([run._asdict() for run in found], query["limit"], lambda last: {"before": last["due"]})
 
 

@@ -6,6 +6,7 @@ from marshmallow import Schema, fields
 
 from sepset.analyses.fields import Choice
 from sepset.api.access import caller, requires
+from sepset.api.conditions import conditional
 from sepset.api.context import database
 from sepset.api.routing import Blueprint, page
 from sepset.api.schemas import PageQuery, Text, Time, about, page_of
@@ -51,6 +52,7 @@ class TokensQuery(PageQuery):
 
 @blueprint.post("")
 @requires(Role.ADMIN)
+@conditional()
 @blueprint.arguments(TokenRequestSchema)
 @blueprint.response(201, IssuedTokenSchema)
 def issue_token(body: dict[str, Any]) -> tuple[dict[str, Any], dict[str, str]]:
@@ -78,6 +80,7 @@ def describe_caller() -> Caller:
 
 @blueprint.delete("/<token_id>")
 @requires(Role.ADMIN)
+@conditional()
 @blueprint.response(204)
 def revoke_token(token_id: str) -> None:
     """Revoke a token. Its next request fails."""

@@ -1,5 +1,6 @@
 """The routes that models and datasets share."""
 
+from functools import partial
 from typing import Any
 
 from flask import Response, after_this_request, request
@@ -13,14 +14,16 @@ from sepset.api.conditions import (
     CONDITIONAL_READ,
     ChangeQuery,
     GuardedChangeQuery,
+    conditional_on_entry,
     intent_of,
     tagged,
 )
 from sepset.api.context import database
 from sepset.api.routing import Blueprint, json_response, page
 from sepset.api.schemas import NewestFirstQuery, PageQuery, Text, Time, about, page_of
+from sepset.problems import NotFound
 from sepset.repository import aliases, entries, pushes, search, versions
-from sepset.repository.changes import entity_tag
+from sepset.repository.changes import entity_tag, version_tag
 from sepset.repository.collections import Collection, Content
 from sepset.repository.tokens import Role
 from sepset_core.models import KINDS
@@ -103,6 +106,18 @@ def push(collection: Collection[Content], name: str, content: Content, query: di
     return vars(version), 201 if is_new else 200
 
 
+def current_tags(collection: Collection[Any], name: str, alias: str | None = None) -> list[str]:
+    """Return the tags by which a condition may name an entry or an alias as it is now; none if it is missing."""
+    try:
+        if alias:
+            version = versions.find(database(), collection, name, alias)
+            return [version.tag, version.digest]
+        entry = search.describe(database(), collection, name)
+    except NotFound:
+        return []
+    return [entity_tag(entry.revision), version_tag(entry.version, entry.digest), entry.digest]
+
+
 def versioned_blueprint(collection: Collection[Any], description: str) -> Blueprint:
     """Return a blueprint with the shared routes; the collection's own module adds pushing and reading a version."""
     plural = f"{collection.name}s"
@@ -141,6 +156,7 @@ def _add_reading(blueprint: Blueprint, collection: Collection[Any]) -> None:
 def _add_editing(blueprint: Blueprint, collection: Collection[Any]) -> None:
     @blueprint.patch("/<name>")
     @requires(Role.WRITER)
+    @conditional_on_entry(partial(current_tags, collection))
     @blueprint.doc(**CONDITIONAL_CHANGE)
     @blueprint.arguments(EntryEditSchema)
     @blueprint.arguments(ChangeQuery, location="query")
@@ -152,6 +168,7 @@ def _add_editing(blueprint: Blueprint, collection: Collection[Any]) -> None:
 
     @blueprint.delete("/<name>")
     @requires(Role.WRITER)
+    @conditional_on_entry(partial(current_tags, collection))
     @blueprint.doc(**CONDITIONAL_CHANGE)
     @blueprint.arguments(GuardedChangeQuery, location="query")
     @blueprint.response(204)
@@ -161,6 +178,8 @@ def _add_editing(blueprint: Blueprint, collection: Collection[Any]) -> None:
 
     @blueprint.post("/<name>/restore")
     @requires(Role.WRITER)
+    @conditional_on_entry(partial(current_tags, collection))
+    @blueprint.doc(**CONDITIONAL_CHANGE)
     @blueprint.arguments(ChangeQuery, location="query")
     @blueprint.response(200, EntrySchema)
     def restore(query: dict[str, Any], name: str) -> Response:
@@ -170,6 +189,8 @@ def _add_editing(blueprint: Blueprint, collection: Collection[Any]) -> None:
 
     @blueprint.post("/<name>/purge")
     @requires(Role.ADMIN)
+    @conditional_on_entry(partial(current_tags, collection))
+    @blueprint.doc(**CONDITIONAL_CHANGE)
     @blueprint.arguments(ChangeQuery, location="query")
     @blueprint.response(204)
     def purge(query: dict[str, Any], name: str) -> None:
@@ -180,6 +201,7 @@ def _add_editing(blueprint: Blueprint, collection: Collection[Any]) -> None:
 def _add_aliases(blueprint: Blueprint, collection: Collection[Any]) -> None:
     @blueprint.put("/<name>/aliases/<alias>")
     @requires(Role.WRITER)
+    @conditional_on_entry(partial(current_tags, collection))
     @blueprint.doc(**CONDITIONAL_CHANGE)
     @blueprint.arguments(AliasTargetSchema)
     @blueprint.arguments(GuardedChangeQuery, location="query")
@@ -198,6 +220,7 @@ def _add_aliases(blueprint: Blueprint, collection: Collection[Any]) -> None:
 
     @blueprint.delete("/<name>/aliases/<alias>")
     @requires(Role.WRITER)
+    @conditional_on_entry(partial(current_tags, collection))
     @blueprint.doc(**CONDITIONAL_CHANGE)
     @blueprint.arguments(GuardedChangeQuery, location="query")
     @blueprint.response(204)

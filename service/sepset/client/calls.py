@@ -85,9 +85,12 @@ class Client(Questions):
     ) -> Json:
         """Store a document, a graph or a file as the next version; `is_new` says whether that made a new one.
 
-        `if_match` is the digest that the latest version must have. `options` are the route's, such as `message`.
+        `if_match` is the digest that the latest version must have, or an `ETag` as it came. `options` are the route's,
+        such as `message`.
         """
-        path, headers = path_of(to, name, "versions"), {"If-Match": f'"{if_match}"'} if if_match else {}
+        path, headers = path_of(to, name, "versions"), {}
+        if if_match:
+            headers["If-Match"] = if_match if if_match.endswith('"') else f'"{if_match}"'
         if isinstance(content, (str, os.PathLike)):
             response = self._upload(path, Path(content), query=options, headers=headers)
         else:

@@ -117,6 +117,8 @@ class Connection:
     def _refusal(self, response: httpx.Response) -> ClientError:
         if response.headers.get("Content-Type") == "application/problem+json":
             return Problem(body_of(response))
+        if response.status_code == 413:
+            return ClientError(f"The request is too large for the proxy at {self.url}; raise its limit on uploads.")
         return Unreachable(
             f"{self.url} answered {response.status_code} {response.reason_phrase}, and not as Sepset does."
         )

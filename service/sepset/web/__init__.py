@@ -4,6 +4,7 @@ from importlib.resources import files
 
 from flask import Blueprint, Flask, Response
 
+from sepset.api.conditions import static_file
 from sepset.repository import sessions
 from sepset.repository.tokens import hash_of
 from sepset.store.database import Database
@@ -15,12 +16,19 @@ POLICY = (
     "form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types picture"
 )
 
-pages = Blueprint("pages", __name__, static_folder=str(files(__name__) / "static"), static_url_path="/static")
+FOLDER = str(files(__name__) / "static")
+
+pages = Blueprint("pages", __name__)
 
 
 @pages.get("/")
 def index() -> Response:
-    return pages.send_static_file("index.html")
+    return static_file(FOLDER, "index.html")
+
+
+@pages.get("/static/<path:filename>")
+def static(filename: str) -> Response:
+    return static_file(FOLDER, filename)
 
 
 @pages.after_request

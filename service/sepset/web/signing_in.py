@@ -5,6 +5,7 @@ from marshmallow import Schema, ValidationError, fields, validates_schema
 
 from sepset.analyses.running import load
 from sepset.api.access import caller, cookie_name, csrf_token, holder_of, refuse_other_sites, session_secret
+from sepset.api.conditions import conditional
 from sepset.api.context import database
 from sepset.api.routing import json_response
 from sepset.repository import sessions
@@ -39,8 +40,9 @@ def sign_in() -> Response:
     response = _described(holder, secret)
     # Behind a proxy that ends TLS, only the browser's Origin says that the page came over HTTPS.
     secure = (request.origin or request.url).startswith("https:")
+    # With no path, the browser keeps the cookie for this route's folder: the service's prefix, whatever that is.
     response.set_cookie(
-        cookie_name(), secret, sessions.SESSION_SECONDS, secure=secure, httponly=True, samesite="Strict"
+        cookie_name(), secret, sessions.SESSION_SECONDS, path=None, secure=secure, httponly=True, samesite="Strict"
     )
     return response
 
@@ -51,10 +53,11 @@ def describe() -> Response:
 
 
 @blueprint.delete("/session")
+@conditional()
 def sign_out() -> Response:
     sessions.end(database(), session_secret())
     response = Response(status=204)
-    response.delete_cookie(cookie_name())
+    response.delete_cookie(cookie_name(), path=None)
     return response
 
 

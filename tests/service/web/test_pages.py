@@ -2,30 +2,19 @@
 
 import csv
 import re
-import shutil
 from itertools import pairwise
 from urllib.parse import quote
 
 import orjson
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from sepset.settings import Settings
 from sepset.store.database import Database
 from sepset.web import sign_in_link
 from tests.serving import fresh_name
 
-PATIENCE_MILLISECONDS = 30_000
 SCRIPT, FORMULA = "<script>alert(1)</script>", "=SUM(A1)"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("needs chromium")
-    expect.set_options(timeout=PATIENCE_MILLISECONDS)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
 
 
 @pytest.fixture

@@ -1,6 +1,6 @@
 // Calls to the same API that every client uses, with the session's cookie.
 
-import { path, reload, withQuery } from "./urls.js";
+import { path, reload, urlOf, withQuery } from "./urls.js";
 
 const LONGEST_PAUSE_MILLISECONDS = 500;
 /** The deadline of a job that a mere click starts, since a tab that is closed cannot cancel it. */
@@ -18,7 +18,7 @@ export class Problem extends Error {
 
 export async function send(method, address, { body, query, headers, signal } = {}) {
   const isJson = body !== undefined && !(body instanceof FormData);
-  const response = await fetch(withQuery(address, query), {
+  const response = await fetch(withQuery(urlOf(address), query), {
     method,
     signal,
     body: isJson ? JSON.stringify(body) : body,
@@ -32,7 +32,8 @@ export async function send(method, address, { body, query, headers, signal } = {
     reload();
   }
   const { status } = response;
-  throw new Problem(await response.json().catch(() => ({ status, detail: `The service answered ${status}.` })));
+  const detail = status === 413 ? "This is too large for the service's proxy." : `The service answered ${status}.`;
+  throw new Problem(await response.json().catch(() => ({ status, detail })));
 }
 
 export async function call(method, address, options) {

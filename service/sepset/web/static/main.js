@@ -47,7 +47,7 @@ const draw = latestOnly(new AbortController().signal, async (signal) => {
 
 document.querySelector("#sign-out").addEventListener("click", async () => {
   await call("DELETE", "/session");
-  location.assign("/");
+  location.assign(".");
 });
 
 Object.assign(session, await get("/session").catch(() => null));

@@ -2,7 +2,7 @@
 
 import { send } from "./api.js";
 import { fill, h } from "./dom.js";
-import { withQuery } from "./urls.js";
+import { urlOf, withQuery } from "./urls.js";
 
 const SMALLEST_FIT = 0.55;
 const LARGEST_FIT = 1.35;
@@ -25,7 +25,7 @@ export function downloadLinks(address, query, filename) {
   const link = (format) =>
     h(
       "a.button.small",
-      { href: withQuery(address, { ...query, format }), download: `${filename}.${format}` },
+      { href: withQuery(urlOf(address), { ...query, format }), download: `${filename}.${format}` },
       format.toUpperCase(),
     );
   return ["svg", "png"].map(link);

@@ -5,6 +5,9 @@ export function path(parts, ...values) {
   return String.raw({ raw: parts }, ...values.map(encodeURIComponent));
 }
 
+/** The URL of one of the service's paths. It is relative to the page, which may be under a proxy's prefix. */
+export const urlOf = (address) => `.${address}`;
+
 /** A list repeats its name; empty values are left out. */
 export function withQuery(base, values = {}) {
   const pairs = Object.entries(values).flatMap(([name, value]) => [value].flat().map((item) => [name, item]));

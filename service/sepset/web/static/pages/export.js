@@ -29,8 +29,7 @@ async function download(model, query) {
   const href = URL.createObjectURL(await response.blob());
   h("a", { href, download: response.headers.get("Content-Disposition").match(/filename="?([^"]+)/)[1] }).click();
   URL.revokeObjectURL(href);
-  // Unlike decodeURIComponent, this reads a header that was cut inside an escape.
-  const warnings = new URLSearchParams(`text=${response.headers.get("Sepset-Warnings") ?? ""}`).get("text");
+  const warnings = decodeURIComponent(response.headers.get("Sepset-Warnings") ?? "");
   if (!warnings) return;
   const list = h(
     "ul",

@@ -8,7 +8,7 @@ import { dataCheckResult } from "../results/data-check.js";
 import { enumerationResult } from "../results/enumeration.js";
 import { isingResult } from "../results/ising.js";
 import { plainResult } from "../results/plain.js";
-import { path } from "../urls.js";
+import { path, urlOf } from "../urls.js";
 import { card, empty, heading, problem } from "../widgets.js";
 import { duration, when } from "../wording.js";
 import { cancelButton, modelLink } from "./jobs.js";
@@ -41,8 +41,10 @@ export async function jobPage({ parts: [, id], query, signal }) {
 
   async function conclude(job) {
     describe(job);
-    if (job.outputs.result)
-      fill(downloads, h("a.button", { href: job.outputs.result, download: `${job.analysis}.json` }, "Download JSON"));
+    if (job.outputs.result) {
+      const link = { href: urlOf(job.outputs.result), download: `${job.analysis}.json` };
+      fill(downloads, h("a.button", link, "Download JSON"));
+    }
     if (job.analysis === "batch") return fill(body, await batchResult({ job, query, signal }));
     if (job.state !== "succeeded")
       return fill(body, job.error ? problem(new Error(job.error.detail)) : card(null, empty("The job was cancelled.")));

@@ -19,7 +19,7 @@ export async function signInPage({ parts, query }) {
   const token = h("input", { name: "token", type: "password", required: true, autofocus: true, autocomplete: "off" });
   return h(
     "section.card.sign-in",
-    h("img", { src: "/static/logo.svg", alt: "" }),
+    h("img", { src: "static/logo.svg", alt: "" }),
     h("h1", "Sign in to Sepset"),
     failure && problem(failure),
     form((credentials) => signIn(credentials).then(reload), field("Token", token), h("button.primary", "Sign in")),

@@ -2,7 +2,7 @@
 
 import { get } from "../api.js";
 import { fill, h } from "../dom.js";
-import { modelPage, remember } from "../urls.js";
+import { modelPage, remember, urlOf } from "../urls.js";
 import { card, empty, latestOnly, problem, table } from "../widgets.js";
 import { counted, statement, whole } from "../wording.js";
 
@@ -45,7 +45,7 @@ export async function enumerationResult({ job, query, signal }) {
   const download = (name) =>
     h(
       "a.button.small",
-      { href: job.outputs[`statements.${name}`], download: `statements.${name}` },
+      { href: urlOf(job.outputs[`statements.${name}`]), download: `statements.${name}` },
       name.toUpperCase(),
     );
   await turnTo(query.get("page"));

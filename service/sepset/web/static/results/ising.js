@@ -2,6 +2,7 @@
 
 import { get } from "../api.js";
 import { fill, h } from "../dom.js";
+import { urlOf } from "../urls.js";
 import { badge, card, table, verdict } from "../widgets.js";
 import { counted, decimal, whole } from "../wording.js";
 import { plotCard } from "./plot.js";
@@ -64,7 +65,7 @@ function latticeCard(points) {
   function show() {
     const { temperature, downloads } = points[slider.value];
     slider.ariaValueText = `T = ${decimal(temperature, 5)}`;
-    Object.assign(image, { src: downloads.image, alt: `The spins at ${slider.ariaValueText}` });
+    Object.assign(image, { src: urlOf(downloads.image), alt: `The spins at ${slider.ariaValueText}` });
     fill(caption, slider.ariaValueText);
   }
   show();

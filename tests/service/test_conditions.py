@@ -1,0 +1,118 @@
+"""Preconditions and preferences, on every kind of route."""
+
+from urllib.parse import unquote
+
+import pytest
+from flask import Flask
+
+from sepset.api.models import MAX_WARNING_HEADER, warnings_header
+from sepset.api.polling import preferences
+from tests.serving import fresh_name
+
+CHAIN = {"kind": "markov_network", "variables": ["a", "b", "c"], "edges": [["a", "b"], ["b", "c"]]}
+SCHEDULE = {"cron": "@yearly", "analysis": "marginals", "request": {"model": "sprinkler"}}
+WRONG = '"wrong"'
+
+
+def status(api, method, path, body=None, match=None, none_match=None):
+    headers = {name: tag for name, tag in {"If-Match": match, "If-None-Match": none_match}.items() if tag}
+    response = api.http.request(method, path, json=body, headers=headers)
+    if response.status_code == 412 and method != "HEAD":
+        assert response.json()["code"] == "stale"
+    return response.status_code
+
+
+@pytest.fixture
+def model(embedded_api):
+    path = f"/v1/models/{embedded_api.push(CHAIN)}"
+    embedded_api.call("PUT", f"{path}/aliases/prod", {"version": 1})
+    return path
+
+
+@pytest.mark.parametrize("method", ["GET", "HEAD"])
+def test_a_read_is_judged_by_its_tag_whether_weak_or_strong(embedded_api, model, method):
+    routes = [model + rest for rest in ("", "/versions/1", "/versions/1/export", "/aliases/prod")]
+    for path in [*routes, "/", "/static/main.js", "/docs/swagger-ui.css"]:
+        strong = embedded_api.http.get(path).headers["ETag"]
+        for tag in (strong, f"W/{strong}", f"{WRONG}, {strong}", "*"):
+            cases = {(tag, None): 200, (None, tag): 304, (tag, tag): 304, (tag, WRONG): 200, (WRONG, tag): 412}
+            assert {case: status(embedded_api, method, path, None, *case) for case in cases} == cases, path
+
+
+def test_only_a_star_matches_a_read_with_no_tag(embedded_api, model):
+    job = embedded_api.submit("marginals", model="sprinkler")
+    embedded_api.result(job)
+    cases = {("*", None): 200, (WRONG, None): 412, (None, "*"): 304, (None, WRONG): 200}
+    for path in ("/v1/models", f"{model}/versions/1/picture", job, f"{job}/result", "/healthz"):
+        assert {case: status(embedded_api, "GET", path, None, *case) for case in cases} == cases, path
+
+
+def test_a_change_that_fails_its_condition_is_not_made(embedded_api, model):
+    api, alias = embedded_api, f"{model}/aliases/prod"
+    before, other = api.get(model), CHAIN | {"edges": []}
+    changes = [
+        ("PATCH", model, {"tags": ["new"]}, model),
+        ("PATCH", model, {"tags": ["new"]}, f"{model}/versions/latest"),
+        ("DELETE", model, None, model),
+        ("POST", f"{model}/versions", other, f"{model}/versions/latest"),
+        ("PUT", alias, {"version": 1}, alias),
+        ("DELETE", alias, None, alias),
+    ]
+    for method, path, body, tagged in changes:
+        tag = api.http.get(tagged).headers["ETag"]
+        for case in ((None, tag), (None, f"W/{tag}"), (None, "*"), (tag, tag), (WRONG, None), (f"W/{WRONG}", None)):
+            assert status(api, method, path, body, *case) == 412, (method, path, case)
+    assert api.get(model) == before
+
+
+def test_a_change_that_meets_its_condition_answers_in_full(embedded_api, model):
+    tag = embedded_api.http.get(model).headers["ETag"]
+    assert [status(embedded_api, "PATCH", model, {"tags": ["a"]}, f"W/{tag}") for _ in range(2)] == [200, 412]
+    revision = int(embedded_api.http.get(model).headers["ETag"].strip('"').removeprefix("revision-"))
+    assert status(embedded_api, "PATCH", model, {"tags": ["b"]}, none_match=f'"revision-{revision + 1}"') == 200
+    assert status(embedded_api, "POST", f"/v1/models/{fresh_name()}/versions", CHAIN, none_match=WRONG) == 201
+
+
+def test_changes_to_things_with_no_tag_are_conditional_too(embedded_api):
+    api, job = embedded_api, embedded_api.submit("marginals", model="sprinkler")
+    api.result(job)
+    schedule = f"/v1/schedules/{api.call('POST', '/v1/schedules', SCHEDULE)['id']}"
+    token = f"/v1/tokens/{api.call('POST', '/v1/tokens', {'name': fresh_name(), 'role': 'reader'})['id']}"
+    actions = [("POST", path) for path in (f"{job}/cancel", f"{schedule}/resume", f"{schedule}/pause")]
+    for method, path in [*actions, *(("DELETE", path) for path in (job, schedule, token))]:
+        assert [status(api, method, path, None, *case) for case in ((WRONG, None), (None, "*"))] == [412, 412], path
+        assert status(api, method, path, None, "*", WRONG) in (200, 204), path
+    question = ("POST", "/v1/analyses/marginals?queue=false", {"model": "sprinkler"})
+    assert [status(api, *question, *case) for case in (("*", None), (None, "*"))] == [412, 200]
+
+
+def test_other_refusals_come_before_a_condition(embedded_api, model):
+    for path in ("/v1/models/missing", "/v1/jobs/missing", "/v1/schedules/missing", "/nowhere"):
+        assert {status(embedded_api, method, path, match=WRONG) for method in ("GET", "DELETE")} == {404}
+    reader = embedded_api.acting_as("reader")
+    assert {status(reader, "DELETE", path, None, WRONG, "*") for path in (model, "/v1/tokens/any")} == {403}
+
+
+@pytest.mark.parametrize(
+    ("header", "expected"),
+    [
+        ("wait=1, wait=50", {"wait": "1"}),
+        ('Wait = "2"; note="a, wait=9", respond-async, WAIT=3', {"wait": "2", "respond-async": ""}),
+        ('other="x;y, wait=9", wait=4', {"wait": "4"}),
+    ],
+)
+def test_of_two_preferences_the_first_counts(header, expected):
+    with Flask(__name__).test_request_context(headers={"Prefer": header}):
+        assert preferences().items() >= expected.items()
+
+
+@pytest.mark.parametrize("size", [1, 300, 332, 333, 334, 5000])
+def test_warnings_are_cut_between_characters_and_say_so(size):
+    warnings = ["ab", "草" * size]
+    header = warnings_header(warnings)
+    first, second, *rest = unquote(header, errors="strict").splitlines()
+    assert len(header) <= MAX_WARNING_HEADER
+    if size <= 332:
+        assert [first, second, *rest] == warnings
+    else:
+        assert second.strip("草") == "..." and rest == ["The warnings are cut short here; there are 2 in all."]

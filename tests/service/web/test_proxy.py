@@ -1,0 +1,254 @@
+"""The service behind a real nginx: one with its defaults, and the one that deploy/nginx.conf describes."""
+
+import contextlib
+import os
+import re
+import shutil
+import socket
+import ssl
+import subprocess
+import time
+from itertools import pairwise
+from pathlib import Path
+from urllib.parse import unquote, urljoin, urlsplit
+
+import httpx
+import pytest
+from playwright.sync_api import expect
+
+from sepset.api.datasets import MAX_FILE_BYTES
+from sepset.client import Client, ClientError, Problem
+from sepset.settings import BadSetting, Settings
+from sepset.store.database import Database
+from sepset.web import sign_in_link
+from tests.serving import SEPSET, TOKEN, environment, eventually, free_port, fresh_name, serving
+
+SHIPPED = (Path(__file__).parents[3] / "deploy/nginx.conf").read_text()
+NGINX = shutil.which("nginx", path=os.pathsep.join([os.environ["PATH"], "/usr/sbin"]))
+PREFIX = "/tools/sepset"
+# Only what keeps nginx in its folder, and in one process.
+MAIN = """daemon off; master_process off; pid pid; events {}
+http {
+    access_log off;
+    client_body_temp_path body; proxy_temp_path proxy;
+    fastcgi_temp_path fastcgi; uwsgi_temp_path uwsgi; scgi_temp_path scgi;
+    include site.conf;
+}"""
+
+
+def chain(names):
+    return {"kind": "bayesian_network", "variables": list(names), "edges": list(pairwise(names))}
+
+
+@contextlib.contextmanager
+def nginx(folder, site, port):
+    (folder / "nginx.conf").write_text(MAIN)
+    (folder / "site.conf").write_text(site)
+
+    def listens():
+        assert process.poll() is None, (folder / "log").read_text()
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", port)) == 0
+
+    with subprocess.Popen([NGINX, "-p", folder, "-c", "nginx.conf", "-e", "log"]) as process:
+        try:
+            eventually(listens)
+            yield
+        finally:
+            process.terminate()
+
+
+@pytest.fixture(scope="module")
+def certificate(tmp_path_factory):
+    for name, program in {"nginx": NGINX, "openssl": shutil.which("openssl")}.items():
+        if not program:
+            pytest.skip(f"needs {name}")
+    folder = tmp_path_factory.mktemp("certificate")
+    command = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=sepset -addext subjectAltName=IP:127.0.0.1"
+    subprocess.run([*command.split(), "-keyout", "privkey.pem", "-out", "fullchain.pem"], cwd=folder, check=True)
+    return folder / "fullchain.pem"
+
+
+@pytest.fixture(scope="module")
+def service(certificate, tmp_path_factory):
+    home = tmp_path_factory.mktemp("proxied")
+    with serving(home, "--examples", workers=1, public_url=f"https://127.0.0.1{PREFIX}/") as api:
+        yield api
+
+
+@contextlib.contextmanager
+def shipped_proxy(folder, certificate, upstream, prefix):
+    """The shipped file, with only the changes that the docs ask for, and a private port."""
+    port, site = free_port(), SHIPPED
+    changes = {
+        "server 127.0.0.1:8000;": f"server {urlsplit(upstream).netloc};",
+        "listen 443 ": f"listen 127.0.0.1:{port} ",
+        "/etc/ssl/sepset": str(certificate.parent),
+        "location / ": f"location {prefix}/ ",
+    }
+    for old, new in changes.items():
+        assert old in site
+        site = site.replace(old, new)
+    with nginx(folder, site, port):
+        yield f"https://127.0.0.1:{port}{prefix}"
+
+
+@pytest.fixture(scope="module")
+def shipped(service, certificate, tmp_path_factory):
+    with shipped_proxy(tmp_path_factory.mktemp("shipped"), certificate, service.url, PREFIX) as url:
+        yield url
+
+
+@pytest.fixture(scope="module")
+def bare(service, tmp_path_factory):
+    """Strips the prefix and compresses, and has nginx's defaults for all else."""
+    port = free_port()
+    location = f"location {PREFIX}/ {{ proxy_pass {service.url}/; }}"
+    site = f"server {{ listen 127.0.0.1:{port}; gzip on; gzip_types *; {location} }}"
+    with nginx(tmp_path_factory.mktemp("bare"), site, port):
+        yield f"http://127.0.0.1:{port}{PREFIX}"
+
+
+@pytest.fixture(params=["bare", "shipped"])
+def url(request, certificate, monkeypatch):
+    monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture
+def http(certificate):
+    trust = ssl.create_default_context(cafile=certificate)
+    with httpx.Client(headers={"Authorization": f"Bearer {TOKEN}"}, verify=trust, trust_env=False, timeout=120) as http:
+        yield http
+
+
+def test_the_longest_headers_pass(url, http, service):
+    names = [f"{'草' * 60} {number}" for number in range(40)]
+    variables = [{"name": name, "states": ["no", "yes"]} for name in names]
+    tables = [{"variable": name, "probabilities": [0.5, 0.5]} for name in names]
+    document = {"kind": "bayesian_network", "variables": variables, "tables": tables}
+    name = service.push(document, fresh_name().ljust(128, "n"))
+    answer = http.get(f"{url}/v1/models/{name}/versions/1/export?format=net", headers={"X-Request-Id": "i" * 64})
+    assert answer.status_code == 200
+    assert "cut short" in unquote(answer.headers["Sepset-Warnings"], errors="strict")
+    assert http.get(f"{url}/v1//models?q={'q' * 5000}").is_client_error
+
+
+def test_a_tag_that_gzip_weakened_still_holds(url, http, service):
+    name = service.push(chain("abc"))
+    model, tag = f"{url}/v1/models/{name}", http.get(f"{url}/v1/models/{name}").headers["ETag"]
+    assert tag.startswith("W/")
+    assert http.get(model, headers={"If-None-Match": tag}).status_code == 304
+    assert [http.patch(model, json={"tags": ["a"]}, headers={"If-Match": tag}).status_code for _ in "12"] == [200, 412]
+    tag = http.get(f"{model}/versions/latest").headers["ETag"]
+    with Client(url, TOKEN) as client:
+        assert client.push(name, chain("abcd"), if_match=tag)["version"] == 2
+        with pytest.raises(Problem, match="stale"):
+            client.push(name, chain("abcde"), if_match=tag)
+
+
+def test_locations_and_links_lead_somewhere(url, http, service):
+    forged = {"X-Forwarded-Prefix": "/forged", "X-Forwarded-Host": "forged.invalid", "Prefer": "respond-async"}
+    question = {"analysis": "marginals", "request": {"model": "sprinkler"}}
+    bodies = {
+        f"models/{fresh_name()}/versions": chain("ab"),
+        "analyses/marginals": question["request"],
+        "batches": {"items": [question]},
+        "schedules": {"cron": "@yearly", **question},
+    }
+    for base in (url, service.url):
+        for path, body in bodies.items():
+            location = http.post(f"{base}/v1/{path}", json=body, headers=forged).headers["Location"]
+            assert location.startswith(f"{PREFIX}/v1/") and http.get(urljoin(base, location)).is_success
+    assert http.get(url + http.get(f"{url}/v1/models?limit=1").json()["next"]).json()["items"]
+    assert http.get(f"{url}/openapi.json").json()["servers"] == [{"url": PREFIX}]
+
+
+def test_a_long_poll_is_held_for_its_first_wait(url, http, service):
+    lattice = {"kind": "ising", "lattice": {"shape": [256, 256]}}
+    job = service.submit("ising-sample", model=lattice, sweeps=20_000_000, burn_in=0, algorithm="metropolis")
+    try:
+        began = time.monotonic()
+        assert http.get(url + job, headers=[("Prefer", "wait=0.5"), ("Prefer", "wait=0")]).json()["finished"] is None
+        assert time.monotonic() - began >= 0.5
+    finally:
+        service.call("POST", f"{job}/cancel")
+
+
+def test_the_client_and_the_command_take_a_prefix(url, service, tmp_path):
+    with Client(url, TOKEN) as client:
+        assert list(client.models(limit=2)) == service.get("/v1/models")["items"]
+        job = client.submit("enumeration", model=chain("abcdefghijk"))
+        result = job.result()
+        assert result["next"] and len(list(client.items(result))) == result["count"]
+        assert b"".join(client.download(job.status["outputs"]["statements.csv"])).count(b"\n") == result["count"] + 1
+    settings = environment(tmp_path, url=f"{url}/", token=TOKEN)
+    assert "cloudy" in subprocess.check_output([SEPSET, "pull", "sprinkler"], env=settings, text=True)
+
+
+def test_the_shipped_file_takes_a_large_upload_and_the_default_says_why_not(shipped, bare, http, tmp_path):
+    assert f"client_max_body_size {MAX_FILE_BYTES >> 30}g;" in SHIPPED
+    (file := tmp_path / "large.csv").write_text("a,b\n" + "yes,no\nno,yes\n" * 300_000)
+    upload = {"url": f"{shipped}/v1/datasets/{fresh_name()}/versions", "files": {"file": ("d.csv", file.read_bytes())}}
+    assert http.post(**upload).json()["rows"] == 600_000
+    with Client(bare, TOKEN) as client, pytest.raises(ClientError, match="too large for the proxy"):
+        client.push(fresh_name(), file, to="datasets")
+
+
+def test_the_shipped_file_serves_at_the_root_with_no_setting(embedded_api, certificate, http, tmp_path):
+    with shipped_proxy(tmp_path, certificate, embedded_api.url, "") as url:
+        pushed = http.post(f"{url}/v1/models/{fresh_name()}/versions", json=chain("ab"))
+        assert http.get(url + pushed.headers["Location"]).json()["version"] == 1
+
+
+def test_the_pages_work_under_a_prefix(url, service, browser):
+    page, faults = browser.new_page(ignore_https_errors=True), []
+    page.on("pageerror", faults.append)
+    page.on("request", lambda sent: sent.url.startswith((f"{url}/", "data:", "blob:")) or faults.append(sent.url))
+    page.on("response", lambda got: got.status < 400 or got.url == f"{url}/session" or faults.append(got.url))
+
+    def downloaded(link):
+        with page.expect_download() as download:
+            page.get_by_role("link", name=link).first.click()
+        return download.value.path().read_bytes()
+
+    page.goto(sign_in_link(Database(Settings(home=service.home)), TOKEN, url))
+    page.get_by_role("link", name="sprinkler", exact=True).click()
+    assert b"<svg" in downloaded("SVG")
+    assert [(each["path"], each["secure"]) for each in page.context.cookies()] == [(PREFIX, url.startswith("https"))]
+
+    def show(analysis, **request):
+        page.goto(f"{url}/#{service.submit(analysis, **request).removeprefix('/v1')}")
+
+    show("enumeration", model="student")
+    assert b"difficulty" in downloaded("CSV") and b"statements" in downloaded("Download JSON")
+    show("marginals", model="sprinkler")
+    expect(page.locator("main pre")).to_contain_text("cloudy")
+    show("independence", model="sprinkler", statements=["rain _||_ sprinkler"] * 1500)
+    expect(page.get_by_text("too long to show")).to_be_visible()
+    page.goto(f"{url}/#/models/{service.push({'kind': 'ising', 'lattice': {'shape': [8, 8]}})}/run")
+    page.get_by_label("Points").fill("2")
+    page.get_by_label("Points").press("Enter")
+    expect(page.get_by_alt_text("The spins at")).to_have_js_property("naturalWidth", 512)
+
+    page.get_by_role("link", name="API").click()
+    page.get_by_text("Succeed while the process answers").click()
+    page.get_by_role("button", name="Try it out").click()
+    with page.expect_response(f"{url}/healthz"):
+        page.get_by_role("button", name="Execute").click()
+
+    page.goto(f"{url}/")
+    page.get_by_role("button", name="Sign out").click()
+    expect(page.get_by_label("Token")).to_be_visible()
+    assert page.url == f"{url}/" and not page.context.cookies()
+    page.close()
+    assert not faults
+
+
+@pytest.mark.parametrize(
+    "text", ["/sepset", "https://h//x", "https://h/a b", "https://h/..", "https://h/x?y", "https://h/v1", "https://u@h"]
+)
+def test_a_public_url_that_cannot_work_is_refused(text):
+    with pytest.raises(BadSetting, match=re.escape(f"SEPSET_PUBLIC_URL is {text!r}")):
+        Settings.from_environment({"SEPSET_PUBLIC_URL": text})
