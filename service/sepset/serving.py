@@ -1,6 +1,7 @@
 """Starting the API, the workers and the sweeper."""
 
 import json
+import logging
 import shlex
 import socket
 import sys
@@ -17,6 +18,7 @@ from sepset.address import advertised
 from sepset.application import create_app
 from sepset.http_server import listen, local_url, serve_http
 from sepset.logs import configure_logging
+from sepset.pictures.programs import why_layout_fails
 from sepset.repository.examples import store_examples
 from sepset.repository.tokens import admin_token
 from sepset.settings import Settings
@@ -25,6 +27,8 @@ from sepset.store.migration import migrate
 from sepset.supervisor import Duty, supervise
 from sepset.web import sign_in_link
 from sepset_workers.group import job_duties, prepare_to_fork
+
+log = logging.getLogger(__name__)
 
 
 def run_service(settings: Settings, host: str, port: int, workers: int, examples: bool) -> None:
@@ -35,10 +39,12 @@ def run_service(settings: Settings, host: str, port: int, workers: int, examples
         migrate(database)
         if examples:
             store_examples(database)
-        prepare_to_fork(database)
+        if cause := why_layout_fails():
+            log.warning("Graphviz does not work here, so every picture will put its variables on a circle: %s", cause)
         duties: dict[str, Duty] = {"api": partial(_serve_api, app, listener)}
         for role, duty in job_duties(settings, workers).items():
             duties[role] = partial(_without, listener, address, duty)
+        prepare_to_fork(database)
         supervise(duties, partial(_announce, settings, database, url, examples))
 
 

@@ -56,6 +56,13 @@ def test_a_process_that_keeps_failing_as_it_starts_ends_the_service(fault, cause
     assert not (tmp_path / "address").exists()
 
 
+def test_a_server_that_cannot_lay_out_says_so_as_it_starts(tmp_path, monkeypatch):
+    (tmp_path / "pygraphviz.py").write_text("raise ImportError('libX11.so.6: cannot open shared object file')")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    with serving(tmp_path, workers=0, program=PROGRAM):
+        assert "on a circle: ImportError: libX11.so.6" in (tmp_path / "log").read_text()
+
+
 def test_a_request_waits_for_an_api_that_is_being_replaced(tmp_path):
     with serving(tmp_path, workers=0, program=PROGRAM) as api:
         eventually(lambda: "Sepset is listening" in (tmp_path / "log").read_text())

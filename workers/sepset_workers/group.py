@@ -26,8 +26,9 @@ def run_workers(settings: Settings, workers: int) -> None:
     settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
     database = Database(settings)
     migrate(database)
+    duties = job_duties(settings, workers)
     prepare_to_fork(database)
-    supervise(job_duties(settings, workers))
+    supervise(duties)
 
 
 def job_duties(settings: Settings, workers: int) -> dict[str, Duty]:

@@ -1,10 +1,12 @@
 """Commands that run the service, and so use its database directly."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import click
 
+from sepset.host import cores
 from sepset.settings import BadSetting, Settings
 
 
@@ -15,6 +17,8 @@ def configured() -> Iterator[Settings]:
 
     from sepset.store.database import OUTAGES, cause_of
 
+    # BLAS and Arrow read this as they load, and would otherwise start a thread for each of the host's cores.
+    os.environ.setdefault("OMP_NUM_THREADS", str(cores()))
     try:
         yield (settings := Settings.from_environment())
     except BadSetting as error:
@@ -33,9 +37,9 @@ def configured() -> Iterator[Settings]:
 @click.option("--examples", is_flag=True, help="Store the example models.")
 def serve(host: str, port: int, workers: int, examples: bool) -> None:
     """Migrate the database, then run the API and workers."""
-    from sepset.serving import run_service
-
     with configured() as settings:
+        from sepset.serving import run_service
+
         run_service(settings, host, port, workers, examples)
 
 
@@ -43,9 +47,9 @@ def serve(host: str, port: int, workers: int, examples: bool) -> None:
 @click.option("--workers", default=2, show_default=True, type=click.IntRange(1), help="Worker processes.")
 def worker(workers: int) -> None:
     """Run workers and the sweeper, with no API."""
-    from sepset_workers.group import run_workers
-
     with configured() as settings:
+        from sepset_workers.group import run_workers
+
         run_workers(settings, workers)
 
 
