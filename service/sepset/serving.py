@@ -72,7 +72,7 @@ def _without(listener: socket.socket, address: TextIO, duty: Duty, ready: Callab
 def _announce(settings: Settings, database: Database, url: str, examples: bool) -> None:
     print(_welcome(settings, url, examples), flush=True)
     if sys.stdout.isatty():  # a log would keep the link, which is as good as the admin token for five minutes
-        link = sign_in_link(database, admin_token(settings), url)
+        link = sign_in_link(database, admin_token(settings), settings.public_url or url)
         database.engine.dispose()
         print(f"This link signs you in to the pages, once, within five minutes:\n\n  {link}\n", flush=True)
 
