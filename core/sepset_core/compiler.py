@@ -1,25 +1,29 @@
-"""The `kernel` decorator: numba without the GIL, cached where a change to any callee is noticed.
+"""The `kernel` decorator: numba without the GIL, and with a cache of its own.
 
-numba's own cache looks only at the file of the function itself, so it gives stale answers when a callee in another
-file changes, and it wants to write beside the sources, which may be read-only.
+numba's cache looks only at the file of the function itself, so it gives stale answers when a callee in another file
+changes. Its index is not safe for two writers, and it wants to write beside the sources, which may be read-only.
 """
 
-import ast
-import hashlib
-import os
+import itertools
+import pickle
+import secrets
 from collections.abc import Callable
-from functools import cache
-from pathlib import Path
+from contextlib import ExitStack
 from typing import Any, TypeVar, overload
 
-import numba
-from numba.core.caching import UserProvidedCacheLocator
-from platformdirs import user_cache_path
+from numba.core import serialize
+from numba.core.bytecode import FunctionIdentity
+from numba.core.caching import NullCache
+from numba.core.compiler import CompileResult
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import CPUDispatcher
+
+from sepset_core.kernels import cache
+from sepset_core.kernels.fingerprints import fingerprint, is_unchanged
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-CACHE_FOLDER = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("sepset") / "kernels")
-_SOURCE_ROOT = Path(__file__).parent.parent
+_OPTIONS = {"nopython": True, "nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 @overload
@@ -27,44 +31,68 @@ def kernel(function: Function, /) -> Function: ...
 @overload
 def kernel(**options: Any) -> Callable[[Function], Function]: ...
 def kernel(function: Callable[..., Any] | None = None, /, **options: Any) -> Any:
-    """Compile a function on its first call; `options` go to `numba.njit`. Kernels check no bounds."""
+    """Compile a function on its first call, with the `options` of `numba.njit`. Kernels check no bounds.
+
+    With `no_cpython_wrapper=True` it compiles faster, and only other kernels may call it.
+    """
     if function is None:
         return lambda function: kernel(function, **options)
-    previous = numba.config.CACHE_LOCATOR_CLASSES
-    numba.config.CACHE_LOCATOR_CLASSES = f"{__name__}.{SourceKeyedLocator.__name__}"
-    try:
-        return numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function)
-    finally:
-        numba.config.CACHE_LOCATOR_CLASSES = previous
+    kind = _Subroutine if options.get("no_cpython_wrapper") else _Kernel
+    return kind(function, _OPTIONS | options)
 
 
-class SourceKeyedLocator(UserProvidedCacheLocator):  # type: ignore[misc]
-    """Keeps a module's machine code in a folder named after its source and all the core that it imports."""
+class _Kernel(CPUDispatcher):  # type: ignore[misc]
+    def __init__(self, function: Callable[..., Any], options: dict[str, Any]) -> None:
+        super().__init__(function, targetoptions=options)
+        self._cache = _MachineCode(self)
 
-    def get_cache_path(self) -> str:
-        source = Path(self._py_file)
-        return str(CACHE_FOLDER / f"{source.stem}-{_fingerprint(source)}")
-
-    @classmethod
-    def from_function(cls, function: Callable[..., Any], file: str) -> "SourceKeyedLocator":
-        return cls(function, file)
-
-
-@cache
-def _fingerprint(source: Path) -> str:
-    reached = [source]
-    for file in reached:
-        reached.extend(imported for imported in _imported_files(file) if imported not in reached)
-    return hashlib.sha256(b"\0".join([numba.__version__.encode(), *map(Path.read_bytes, reached)])).hexdigest()[:20]
+    def compile(self, signature: Any) -> Any:
+        with global_compiler_lock, ExitStack() as claim:
+            self._cache.claims.append(claim)
+            claim.callback(self._cache.claims.pop)
+            return super().compile(signature)
 
 
-@cache
-def _imported_files(source: Path) -> list[Path]:
-    modules = []
-    for statement in ast.parse(source.read_bytes()).body:
-        if isinstance(statement, ast.Import):
-            modules += [alias.name for alias in statement.names]
-        elif isinstance(statement, ast.ImportFrom):
-            modules += [str(statement.module), *(f"{statement.module}.{alias.name}" for alias in statement.names)]
-    stems = [_SOURCE_ROOT.joinpath(*module.split(".")) for module in modules if module.startswith("sepset_core")]
-    return [file for stem in stems for file in (stem.with_suffix(".py"), stem / "__init__.py") if file.is_file()]
+class _Subroutine(_Kernel):
+    """A kernel with no entry point for Python, where numba would let a call crash the process."""
+
+    def add_overload(self, compiled: Any) -> None:
+        self.overloads[tuple(compiled.signature.args)] = compiled
+
+    def _compile_for_args(self, *_: Any, **__: Any) -> None:
+        raise TypeError(f"Only kernels can call {self.__name__}, which has no_cpython_wrapper=True.")
+
+
+class _MachineCode(NullCache):  # type: ignore[misc]
+    """What numba asks for a kernel's code before it compiles, and hands the code to afterwards."""
+
+    is_shareable = True
+    """False once this process has compiled a kernel with a changed constant, which its callers would embed."""
+
+    def __init__(self, kernel: _Kernel) -> None:
+        self._kernel = kernel
+        self.claims: list[ExitStack] = []
+        """One for each signature that is being compiled, which ends however the compiling does."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        name = self._name(signature)
+        stored = cache.read(name)
+        if stored is None:
+            self.claims[-1].enter_context(cache.claim(name))
+            stored = cache.read(name)
+        context.refresh()
+        if stored is not None:
+            return CompileResult._rebuild(context, *pickle.loads(stored))
+        # numba tells symbols of one name apart by a counter, which would repeat in code from two processes.
+        FunctionIdentity._unique_ids = itertools.count(secrets.randbits(62))
+        return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        if not is_unchanged(self._kernel, signature):
+            _MachineCode.is_shareable = False
+        # Dynamic globals, such as large arrays, are addresses in this process.
+        if self.is_shareable and not compiled.library.has_dynamic_globals:
+            cache.write(self._name(signature), serialize.dumps(compiled._reduce()))
+
+    def _name(self, signature: Any) -> str:
+        return f"{self._kernel.__name__.strip('<>')}-{fingerprint(self._kernel, signature)}"

@@ -3,8 +3,6 @@
 import gc
 import secrets
 import socket
-import sys
-import threading
 from collections.abc import Callable
 from functools import partial
 
@@ -17,8 +15,6 @@ from sepset.store.migration import migrate
 from sepset.supervisor import Duty, supervise
 from sepset_workers.sweeper import Sweeper
 from sepset_workers.worker import Worker
-
-QUIET_WARM_UP_SECONDS = 5
 
 
 def run_workers(settings: Settings, workers: int) -> None:
@@ -51,14 +47,7 @@ def job_duties(settings: Settings, workers: int) -> dict[str, Duty]:
 
 def prepare_to_fork(database: Database) -> None:
     database.engine.dispose()
-    notice = "Compiling the kernels. A first start may take over a minute; later ones load them in seconds."
-    timer = threading.Timer(QUIET_WARM_UP_SECONDS, print, [notice], {"file": sys.stderr, "flush": True})
-    timer.start()
-    try:
-        warm_up()
-    finally:
-        timer.cancel()
-        timer.join()
+    warm_up()
     # The collector would otherwise walk all that is loaded by now, pausing requests and unsharing the pages.
     gc.collect()
     gc.freeze()
