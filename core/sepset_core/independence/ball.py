@@ -87,7 +87,7 @@ def place(ball: Ball, members: Indices, starts: Integers, statement: int) -> Non
         ball.marks[members[at]] |= GIVEN
 
 
-@kernel(_nrt=False)
+@kernel(_nrt=False, no_cpython_wrapper=True)
 def clear(ball: Ball, members: Indices, starts: Integers, statement: int) -> None:
     for end in range(2):
         for at in range(ball.tails[end]):
@@ -150,7 +150,7 @@ def horizon_of(arcs: Arcs, members: Indices, least: int) -> int:
     return least
 
 
-@kernel(_nrt=False)
+@kernel(_nrt=False, no_cpython_wrapper=True)
 def search(arcs: Arcs, ball: Ball, horizon: int) -> int:
     """Roll both balls by turns, until they meet or either comes to rest. Return where they met, or `APART`."""
     allowance = _FIRST_ALLOWANCE

@@ -210,7 +210,7 @@ def _settle(side: _Side, touched: int) -> None:
         side.up[side.touched[at]] = side.down[side.touched[at]] = _NO_LANE
 
 
-@kernel(_nrt=False)
+@kernel(_nrt=False, no_cpython_wrapper=True)
 def _compare(first: _Side, second: _Side, variable: int, touched: int) -> tuple[np.uint64, int]:
     """Return the lanes in which the second ball touches a given variable that the first did not; then clear both."""
     also_touched, steps = _roll(second, first.twin[variable])

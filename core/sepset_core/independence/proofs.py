@@ -119,7 +119,7 @@ def _prove(
     return meeting == APART, sizes[0], sizes[1], sizes[2]
 
 
-@kernel(_nrt=False)
+@kernel(_nrt=False, no_cpython_wrapper=True)
 def _open_path(arcs: Arcs, ball: Ball, meeting: int, found: Indices, spare: Indices) -> int:
     """Write the path's variables, the arrowheads at each, and what opens each; return its length.
 
@@ -156,7 +156,7 @@ def _open_path(arcs: Arcs, ball: Ball, meeting: int, found: Indices, spare: Indi
     return size
 
 
-@kernel(_nrt=False)
+@kernel(_nrt=False, no_cpython_wrapper=True)
 def _join(arcs: Arcs, ball: Ball, sources: Indices, queue: Indices) -> int:
     """Mark what any path from `sources` reaches without entering the side of x; return how many there are."""
     head = tail = 0
@@ -176,7 +176,7 @@ def _join(arcs: Arcs, ball: Ball, sources: Indices, queue: Indices) -> int:
     return tail
 
 
-@kernel(_nrt=False)
+@kernel(_nrt=False, no_cpython_wrapper=True)
 def _blocks(arcs: Arcs, ball: Ball, surveyed: bool, found: Indices) -> tuple[int, int, int]:
     """Write the side of x, the given variables that stop its ball, and the colliders that do; return their numbers.
 

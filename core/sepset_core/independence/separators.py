@@ -172,7 +172,7 @@ def _begin(arcs: Arcs, state: _State, allowed: Flags, x: Indices, y: Indices, re
     counters[_TRAIL] = counters[_KEPT] = counters[_WIDTH] = counters[_FINISHED] = 0
 
 
-@kernel(_nrt=False)
+@kernel(_nrt=False, no_cpython_wrapper=True)
 def _flood(arcs: Arcs, state: _State, sources: Indices, from_x: bool, cut: Indices) -> int:
     """Spread through the moral graph, write the variables that stop the spread, and return their number.
 
@@ -261,7 +261,7 @@ def _advance(
     return count, filled
 
 
-@kernel(_nrt=False)
+@kernel(_nrt=False, no_cpython_wrapper=True)
 def _choose(state: _State, largest: int) -> None:
     """Try the cut's next free variable on the side of x, or else go back to the last choice that is still open."""
     roles, trail, counters = state.roles, state.trail, state.counters

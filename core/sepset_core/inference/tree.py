@@ -109,7 +109,7 @@ def program_bytes(steps: int, variables: int, buffer_bytes: float) -> int:
     return int(400 * steps + 48 * variables + min(buffer_bytes / 50, 3000 * steps))
 
 
-@kernel
+@kernel(no_cpython_wrapper=True)
 def step_seconds(first: float, second: float, result: float, products: float) -> float:
     """Price a step by the entries of its three tables, and the number of products that it sums."""
     smaller = min(first, second)

@@ -163,7 +163,7 @@ def _summarize(cells: Integers, counts: Integers, height: int, width: int, least
     summary[_IS_SPARSE], summary[_GRID_P] = 1, sparse.tail_on_grid(summary, grid[0]) if is_on_grid else np.nan
 
 
-@kernel(_nrt=False)
+@kernel(_nrt=False, no_cpython_wrapper=True)
 def _add_statistics(
     table: Integers, row_totals: Integers, column_totals: Integers, rows: int, least: float, summary: Floats
 ) -> float:
@@ -182,7 +182,7 @@ def _add_statistics(
     return g
 
 
-@kernel(_nrt=False)
+@kernel(_nrt=False, no_cpython_wrapper=True)
 def _next_stratum(
     cells: Integers, counts: Integers, start: int, x: Integers, y: Integers, table: Integers
 ) -> tuple[int, int, int, int]:
@@ -208,7 +208,7 @@ def _next_stratum(
     return stop, tall, wide, rows
 
 
-@kernel(_nrt=False)
+@kernel(_nrt=False, no_cpython_wrapper=True)
 def _add_to_margin(side: Integers, occurring: int, level: int, count: int) -> int:
     if not side[_COUNTS, level]:
         side[_LEVELS, occurring] = level
@@ -217,7 +217,7 @@ def _add_to_margin(side: Integers, occurring: int, level: int, count: int) -> in
     return occurring
 
 
-@kernel(_nrt=False)
+@kernel(_nrt=False, no_cpython_wrapper=True)
 def _rank_levels(side: Integers, occurring: int) -> None:
     """Ties go by level, since the order in which levels first appear depends on what is being tested."""
     counts, levels = side[_COUNTS], side[_LEVELS]

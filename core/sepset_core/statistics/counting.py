@@ -107,7 +107,7 @@ def _tally(keys: NDArray[np.uint32], counts: Integers) -> None:
         counts[key] += 1
 
 
-@kernel(_nrt=False)
+@kernel(_nrt=False, no_cpython_wrapper=True)
 def count_by_bits(bitsets: Bitsets, scope: Indices, table: Integers, shared: Words, path: Integers) -> None:
     """Add to `table` the counts for `scope`, which is x, y and then the given, in the order of `occupied_cells`.
 

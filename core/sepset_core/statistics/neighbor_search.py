@@ -55,7 +55,7 @@ def _padded(points: Points) -> Points:
     return padded
 
 
-@kernel(fastmath=True, _nrt=False)
+@kernel(fastmath=True, _nrt=False, no_cpython_wrapper=True)
 def _measure(distances: Points, points: Points, count: int, center: int, start: int, stop: int) -> None:
     """Write how far rows `start` to `stop` are from row `center` in the first `count` coordinates."""
     window = distances[start:stop]
@@ -67,7 +67,7 @@ def _measure(distances: Points, points: Points, count: int, center: int, start: 
             window[row] = max(window[row], abs(others[row] - own))
 
 
-@kernel(fastmath=True, _nrt=False)
+@kernel(fastmath=True, _nrt=False, no_cpython_wrapper=True)
 def _within(distances: Points, others: Points, radius: int) -> int:
     """Count the rows that are within `radius` by both measures, less the centre itself."""
     count, limit = np.float32(0), np.float32(radius)

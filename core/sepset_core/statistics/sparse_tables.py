@@ -26,12 +26,12 @@ MEAN, VARIANCE, THIRD_CUMULANT, LOG_LEAST_P, FILLED_DF, FILLED_G, FILLED_EXCESS,
 TALLY_SIZE = 8
 
 
-@kernel(_nrt=False)
+@kernel(_nrt=False, no_cpython_wrapper=True)
 def deviance(count: float, expected: float) -> float:
     return 2 * count * math.log(count / expected) if count > 0 else 0.0
 
 
-@kernel(_nrt=False)
+@kernel(_nrt=False, no_cpython_wrapper=True)
 def _g_of(corner: float, row: float, column: float, total: float) -> float:
     expected = row * column / total
     rest = total - row - column
@@ -39,7 +39,7 @@ def _g_of(corner: float, row: float, column: float, total: float) -> float:
     return max(g + deviance(column - corner, column - expected) + deviance(rest + corner, rest + expected), 0.0)
 
 
-@kernel(_nrt=False)
+@kernel(_nrt=False, no_cpython_wrapper=True)
 def add_table(counts: Integers, height: int, width: int, tally: Floats, grid: Floats, outcomes: Floats) -> None:
     """Add one stratum's two-by-two tables to `tally`, and convolve `grid` with the thin ones.
 
@@ -65,7 +65,7 @@ def add_table(counts: Integers, height: int, width: int, tally: Floats, grid: Fl
                 _add_two_by_two(float(corner), float(row), float(column), float(total), tally, grid, outcomes)
 
 
-@kernel(_nrt=False)
+@kernel(_nrt=False, no_cpython_wrapper=True)
 def _add_two_by_two(
     corner: float, row: float, column: float, total: float, tally: Floats, grid: Floats, outcomes: Floats
 ) -> None:
@@ -111,7 +111,7 @@ def _add_two_by_two(
         old[point] = new[point]
 
 
-@kernel(_nrt=False)
+@kernel(_nrt=False, no_cpython_wrapper=True)
 def tail_on_grid(tally: Floats, distribution: Floats) -> float:
     """Return the chance that the thin tables' steps and the filled tables' chi-square reach what was observed."""
     df, below = int(tally[FILLED_DF]), 0.0
