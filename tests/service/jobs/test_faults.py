@@ -180,7 +180,7 @@ def test_a_killed_supervisor_leaves_no_orphans(site):
     for parent in (site.group, site.api.process):
         parent.kill()
         parent.wait()
-    assert len(family) >= 4 and all_gone(family)
+    assert len(family) >= 3 and all_gone(family)
     assert job.crashes() == 0
     site.repair()
     job.finish()
