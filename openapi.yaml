@@ -8,7 +8,7 @@ info:
 
     service''s address, with any prefix that it has.'
   title: Sepset
-  version: 0.1.0
+  version: 0.2.0
 security:
 - token: []
 paths:

@@ -34,7 +34,9 @@ class Programs:
 
     def write(self, **modules):
         for name, source in modules.items():
-            (self.folder / f"{name}.py").write_text(f"from sepset_core.compiler import kernel\n{dedent(source)}")
+            (self.folder / f"{name}.py").write_text(
+                f"from sepset_core.kernels.compiler import kernel\n{dedent(source)}"
+            )
 
     def start(self, script, **environment):
         return subprocess.Popen(

@@ -19,10 +19,10 @@ from benchmarks.timing import Row, seconds
 from sepset.analyses import catalog
 from sepset.analyses.running import LocalRun, prepare
 from sepset_core.collector import collector_paused
+from sepset_core.datasets.reading import ReadOptions, read_dataset
 from sepset_core.statement import Statement
 from sepset_core.statistics.neighbors import NeighborSettings
 from sepset_core.statistics.questions import Questions
-from sepset_core.statistics.reading import ReadOptions, read_dataset
 from sepset_core.statistics.testing import Battery, chosen_tests
 from tests.asking import LIMITS
 from tests.core.statistics.samples import dataset, drawn_from, finding

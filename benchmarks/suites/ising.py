@@ -12,7 +12,7 @@ import psutil
 from benchmarks.service import service
 from benchmarks.timing import Row
 from sepset_core.models import build_model
-from tests.ising_oracles import CRITICAL, lattice
+from tests.oracles.ising import CRITICAL, lattice
 from tests.serving import Api
 
 Json = dict[str, Any]
@@ -63,8 +63,12 @@ def openjij(document: Json, temperature: float) -> Reading:
     from openjij import cxxjij
 
     model = build_model(document)
-    size, (first, second), couplings = len(model.variables), model.bonds.pairs.T, model.bonds.couplings
-    graph = cxxjij.graph.Sparse(size, 2 + int(np.bincount(model.bonds.pairs.ravel()).max()))
+    size, (first, second), couplings = (
+        len(model.variables),
+        model.distribution.bonds.pairs.T,
+        model.distribution.bonds.couplings,
+    )
+    graph = cxxjij.graph.Sparse(size, 2 + int(np.bincount(model.distribution.bonds.pairs.ravel()).max()))
     for one, other, coupling in zip(first.tolist(), second.tolist(), couplings.tolist(), strict=True):
         graph[one, other] = -coupling
     peer, sweeps = cxxjij.system.make_classical_ising(graph.gen_spin(1), graph), 10_000_000 // size
@@ -158,7 +162,7 @@ def annealed_by_dwave(document: Json, seconds: float) -> float:
     """The lowest energy, from the better of one long anneal and ten short ones, each given all the time."""
     from dwave.samplers import SimulatedAnnealingSampler
 
-    bonds = build_model(document).bonds
+    bonds = build_model(document).distribution.bonds
     couplings = dict(zip(map(tuple, bonds.pairs.tolist()), (-bonds.couplings).tolist(), strict=True))
     anneal = partial(SimulatedAnnealingSampler().sample_ising, {}, couplings, seed=1)
     short, long = (timed(partial(anneal, num_sweeps=sweeps))[0] for sweeps in (100, 2100))

@@ -13,6 +13,8 @@ Integers = NDArray[np.int64]
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 Words = NDArray[np.uint64]
+Pairs = Indices
+"""An array of shape (count, 2)."""
 
 Item = TypeVar("Item", bound=np.generic)
 
@@ -65,3 +67,19 @@ def index_rows(rows: Sequence[Sequence[int]]) -> Ragged[np.int32]:
 def grouped(rows: Indices, items: NDArray[Item], count: int) -> Ragged[Item]:
     """Put each item in its row, keeping the items' order."""
     return Ragged(starts_of(np.bincount(rows, minlength=count)), items[np.argsort(rows, kind="stable")])
+
+
+def pair_keys(first: Indices | Integers, second: Indices | Integers) -> Integers:
+    """Return one number for each pair, which sorts as the pairs do."""
+    return first.astype(np.int64) << 32 | second
+
+
+def pairs_of(keys: Integers) -> Pairs:
+    """Undo `pair_keys`."""
+    return np.stack([keys >> 32, keys & 0xFFFFFFFF], axis=1).astype(np.int32)
+
+
+def unique_pairs(pairs: Pairs) -> Pairs:
+    """Return the distinct pairs, sorted."""
+    keys = np.sort(pair_keys(*pairs.T))
+    return pairs_of(keys[np.diff(keys, prepend=-1) != 0])

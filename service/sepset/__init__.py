@@ -1,3 +1,3 @@
 """A service that keeps versioned graphical models and answers questions about them."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

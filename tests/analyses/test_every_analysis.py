@@ -7,8 +7,8 @@ import orjson
 import pytest
 
 from sepset.analyses import catalog
+from sepset.analyses.data.example_data import example_dataset
 from sepset.analyses.definition import Limits
-from sepset.analyses.example_data import example_dataset
 from sepset.encoding import to_json
 from sepset_core.errors import SepsetError
 from tests.asking import Asked

@@ -8,7 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from sepset.analyses import catalog
-from sepset.analyses.example_data import example_dataset
+from sepset.analyses.data.example_data import example_dataset
 from sepset.cli import main
 from sepset.cli.display import show
 from sepset.examples import shipped
@@ -150,7 +150,7 @@ def _hear_ctrl_c():
 def test_help_and_the_client_load_nothing_heavy():
     script = """
 import sys, sepset.client
-from sepset.analyses.example_data import example_dataset
+from sepset.analyses.data.example_data import example_dataset
 from sepset.cli import main
 from sepset.cli.display import show
 for arguments in (["--help"], ["marginals", "--help"]):

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 import psutil
 
-from sepset.analyses.definition import Stored
+from sepset.analyses.definition import Run, Stored
 from sepset.analyses.running import output_path
 from sepset.jobs.claims import Claim, ClaimLost, checkpoint_name
 from sepset.jobs.records import KEPT
@@ -19,6 +19,7 @@ from sepset.problems import NotFound, problem_of
 from sepset.store.database import OUTAGES, cause_of
 from sepset.store.packing import pack, unpack
 from sepset_core.errors import TooLarge, in_bytes
+from sepset_core.progress import State
 
 HEARTBEAT_SECONDS = 0.5
 CHECKPOINT_SHARE = 0.04
@@ -39,12 +40,13 @@ class Interrupted(Exception):
     """The part is to be handed back."""
 
 
-class Attempt:
-    """Implements `Run`. `watch` is called from another thread."""
+class Attempt(Run):
+    """`watch` is called from another thread."""
 
     def __init__(self, claim: Claim, stopping: threading.Event) -> None:
         self.claim, self._stopping = claim, stopping
         self._settings, self._database = claim.queue.settings, claim.queue.database
+        self.threads = self._settings.threads
         self.step = claim.number
         """Whose checkpoints and progress these are; a job of one part takes all its steps in one attempt."""
         self._began = self._saved = self._renewed = time.monotonic()
@@ -53,10 +55,6 @@ class Attempt:
         self._lost_at: float | None = None
         self._base_memory: int | None = None
 
-    @property
-    def threads(self) -> int:
-        return self._settings.threads
-
     def checkpoint(self) -> Stored:
         if self.claim.job.claims == 1:
             return None
@@ -64,11 +62,11 @@ class Attempt:
             return self.load(checkpoint_name(self.step))
         return None
 
-    def report(self, progress: float, state: Callable[[], Stored] | None = None) -> None:
+    def report(self, done: float | None, state: State | None = None) -> None:
         if self._lost_at is not None:
             raise ClaimLost
-        if self.step >= 0 and math.isfinite(progress):
-            self.claim.progress = min(float(progress), 1.0)
+        if self.step >= 0 and done is not None and math.isfinite(done):
+            self.claim.progress = min(float(done), 1.0)
         if self._stopping.is_set():
             if state:
                 self._save(state)
@@ -133,7 +131,7 @@ class Attempt:
             self.claim.fail(problem_of(TooLarge(detail, limit_seconds=limit)))
             raise ClaimLost
 
-    def _save(self, state: Callable[[], Stored]) -> bool:
+    def _save(self, state: State) -> bool:
         try:
             with self._timing_checkpoint():
                 self.claim.keep(checkpoint_name(self.step), pack(state()), is_checkpoint=True)

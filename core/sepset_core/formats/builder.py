@@ -8,8 +8,8 @@ from typing import Any
 from sepset_core.errors import InvalidModel, listed, shown, suggestion
 from sepset_core.formats.scanner import NUMBER, malformed, unsupported
 from sepset_core.formats.tables import Table
+from sepset_core.limits import MAX_NAME_LENGTH, MAX_TABLE_ENTRIES, MAX_VARIABLES, check_size
 from sepset_core.models import Document, Model, build_model
-from sepset_core.models.limits import MAX_NAME_LENGTH, MAX_TABLE_ENTRIES, MAX_VARIABLES, check_size
 
 DIRECTED, BIDIRECTED, UNDIRECTED = "directed", "bidirected", "undirected"
 # Default rows, functions and noisy-MAX let a few lines stand for a vast table.

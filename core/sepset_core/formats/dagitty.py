@@ -10,7 +10,7 @@ from sepset_core.formats.exporting import Written, coordinates, on_one_line, ref
 from sepset_core.formats.scanner import Scanner, malformed, unsupported, without_comments
 from sepset_core.formats.statements import Settings, StatementReader, flags_of, identifier_of, statements_of
 from sepset_core.models import BayesianNetwork, Model
-from sepset_core.models.variables import Notes
+from sepset_core.variables import Notes
 
 _HEADER = re.compile(r'(?:strict\s+)?(dag|digraph|graph|pdag|mag|pag)\b(?=\s*+(?:[\w.]++|"[^"]*+")?\s*+\{)', re.I)
 _DEFAULTS = re.compile(r"(graph|node)(?=\s*\[)")

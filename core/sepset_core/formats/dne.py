@@ -18,8 +18,8 @@ from sepset_core.formats.scanner import (
     unsupported_node,
     without_comments,
 )
+from sepset_core.limits import MAX_STATES, check_size
 from sepset_core.models import Model
-from sepset_core.models.limits import MAX_STATES, check_size
 
 _ABSENT = Value("", 0)
 # Every node of a class reads the class's text again.

@@ -8,7 +8,7 @@ from sepset_core.formats.exporting import Written, coordinates, on_one_line
 from sepset_core.formats.scanner import C_COMMENTS, STRING, quoted, unsupported, without_comments
 from sepset_core.formats.statements import Settings, StatementReader, flags_of, statements_of
 from sepset_core.models import BayesianNetwork, Model
-from sepset_core.models.variables import Notes
+from sepset_core.variables import Notes
 
 _NOT_COMMENTS = rf"{STRING}|=[ \t]*+<(?>[^<>]++|<[^<>]*+>)*+>?"
 

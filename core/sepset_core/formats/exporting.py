@@ -9,8 +9,8 @@ import orjson
 
 from sepset_core.arrays import Floats
 from sepset_core.errors import InvalidRequest, listed, shown
-from sepset_core.models import BayesianNetwork, Model
-from sepset_core.models.variables import Notes, States
+from sepset_core.models import BayesianNetwork, Model, require_tables
+from sepset_core.variables import Notes, States
 
 Written = tuple[str, list[str]]
 """A file's text, and its warnings."""
@@ -43,7 +43,7 @@ def nodes_of(model: Model, format: str) -> list[Node]:
             "export it as 'json', 'uai' or 'dot'."
         )
     require_numbers(model, format)
-    variables, tables = model.variables, model.given_factors
+    variables, tables = model.variables, require_tables(model).given_factors
     columns = zip(variables.names, variables.states, tables.scopes, tables.values, strict=True)
     return [
         Node(name, states, variables.notes.get(number, {}), scope[:-1].tolist(), rows_of(values, len(states)))

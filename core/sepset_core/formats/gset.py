@@ -6,8 +6,8 @@ import numpy as np
 
 from sepset_core.formats.counted import Counted
 from sepset_core.formats.scanner import REST, Scanner, malformed
+from sepset_core.limits import MAX_EDGES, MAX_VARIABLES, check_size
 from sepset_core.models import Model, build_model
-from sepset_core.models.limits import MAX_EDGES, MAX_VARIABLES, check_size
 
 _HEADER = re.compile(r"(\d{1,18})[ \t,]+(\d{1,18})(?![\d.]).*")
 

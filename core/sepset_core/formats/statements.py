@@ -11,10 +11,9 @@ from sepset_core.errors import listed
 from sepset_core.formats.builder import Builder
 from sepset_core.formats.exporting import CONTROLS, Written, losses, refuse_names
 from sepset_core.formats.scanner import Scanner, malformed
+from sepset_core.limits import MAX_NAME_LENGTH, check_size
 from sepset_core.models import BayesianNetwork, Model
-from sepset_core.models.graph import named_pairs
-from sepset_core.models.limits import MAX_NAME_LENGTH, check_size
-from sepset_core.models.variables import Notes
+from sepset_core.variables import Notes
 
 Settings = dict[str, str]
 # `{a b} -> {c d}` stands for every pair, so a small file could ask for billions of edges.
@@ -177,8 +176,8 @@ def statements_of(model: Model, format: str, settings_of: Callable[[Notes], list
     variables, edges, pairs = model.variables, model.graph.edges, []
     names = variables.names
     if isinstance(model, BayesianNetwork):
-        names = names[: len(names) - len(model.bidirected)]
-        edges, pairs = edges[edges[:, 0] < len(names)], named_pairs(model.bidirected, variables)
+        names = names[: len(names) - len(model.graph.bidirected)]
+        edges, pairs = edges[edges[:, 0] < len(names)], variables.named_pairs(model.graph.bidirected)
     refuse_names(names, rf'[{CONTROLS}]|\\("|$)', format, "of its control character or its backslash")
     operator = "->" if isinstance(model, BayesianNetwork) else "--"
     spelled = list(map(identifier_of, names))

@@ -14,8 +14,8 @@ from sepset_core.formats.builder import Figures, built
 from sepset_core.formats.counted import Counted
 from sepset_core.formats.exporting import Written, losses, require_numbers
 from sepset_core.formats.scanner import REST, Scanner
-from sepset_core.models import BayesianNetwork, Document, Model
-from sepset_core.models.limits import MAX_EDGES, MAX_STATES, MAX_TABLE_ENTRIES, MAX_VARIABLES, check_size
+from sepset_core.limits import MAX_EDGES, MAX_STATES, MAX_TABLE_ENTRIES, MAX_VARIABLES, check_size
+from sepset_core.models import BayesianNetwork, Document, Model, require_tables
 
 MAX_STATES_OF_ONE = 100_000
 _PYAGRUM_COMMENT = re.compile(r"\d   # \S|# nbr Nodes")
@@ -92,7 +92,7 @@ def _document(sizes: list[int], scopes: list[list[int]], tables: list[Floats], d
 def write(model: Model) -> Written:
     require_numbers(model, "uai")
     directed = isinstance(model, BayesianNetwork)
-    factors = model.given_factors if isinstance(model, BayesianNetwork) else model.factors
+    factors = require_tables(model).given_factors
     variables, weights = model.variables, factors.values.items
     if factors.in_logs:
         if abs(weights).max(initial=0) > 700:

@@ -7,12 +7,11 @@ import numpy as np
 
 from sepset_core.arrays import Indices, Integers
 from sepset_core.errors import InvalidRequest, shown
-from sepset_core.independence.arcs import arcs_of
-from sepset_core.independence.ball import reached
+from sepset_core.graphs.graph import Dag
+from sepset_core.independence.bayes_ball import reached
+from sepset_core.independence.lattices import Sketch, neighboring_sites, site_numbers
 from sepset_core.independence.separation import check_unselected
-from sepset_core.independence.sites import Sketch, lattice_of, neighboring_sites, site_numbers
 from sepset_core.models import Model
-from sepset_core.models.graph import Dag
 
 
 class Relevance(NamedTuple):
@@ -34,17 +33,17 @@ def markov_blanket(model: Model, variables: Sequence[str]) -> list[str]:
 
 def blanket_roles(model: Model, variables: Sequence[str]) -> dict[str, Integers]:
     """Split a blanket by role, with each variable under the first that fits. A lattice builds no graph for this."""
-    if lattice := lattice_of(model):
+    if lattice := model.graph.grid:
         sites = site_numbers(model, variables)
         return {"neighbors": np.setdiff1d(neighboring_sites(lattice, sites)[1], sites), "through_hidden": sites[:0]}
-    arcs, targets = arcs_of(model), _targets(model, variables)
+    adjacency, targets = model.graph.adjacency, _targets(model, variables)
     observed = ~model.variables.latent
-    left = reached(arcs, targets, observed) & observed
+    left = reached(adjacency, targets, observed) & observed
     left[targets] = False
-    near = {"neighbors": arcs.up.take(targets).items}
+    near = {"neighbors": adjacency.up.take(targets).items}
     if isinstance(model.graph, Dag):
-        children = np.unique(arcs.down.take(targets).items)
-        near = {"parents": near["neighbors"], "children": children, "co_parents": arcs.up.take(children).items}
+        children = np.unique(adjacency.down.take(targets).items)
+        near = {"parents": near["neighbors"], "children": children, "co_parents": adjacency.up.take(children).items}
     roles = {}
     for role, members in near.items():
         roles[role] = np.unique(members[left[members]]).astype(np.int64)
@@ -60,7 +59,7 @@ def relevance(model: Model, variables: Sequence[str], given: Sequence[str], most
     if both := set(variables) & set(given):
         raise InvalidRequest(f"{shown(min(both))} is in both 'variables' and 'given'; the two must not overlap.")
     limits = (len(model.variables), len(model.variables), most, most)
-    if lattice := lattice_of(model):
+    if lattice := model.graph.grid:
         targets, known = site_numbers(model, variables), site_numbers(model, given)
         sketch = Sketch(lattice, np.concatenate([targets, known]))
         cells = _relevance(sketch.model, sketch.cells(targets), sketch.cells(known))
@@ -74,7 +73,7 @@ def relevance(model: Model, variables: Sequence[str], given: Sequence[str], most
 def _relevance(model: Model, targets: Indices, given: Indices) -> Relevance:
     known = model.variables.selected.copy()
     known[given] = True
-    touched, unknown = reached(arcs_of(model), targets, known), ~known & ~model.variables.latent
+    touched, unknown = reached(model.graph.adjacency, targets, known), ~known & ~model.variables.latent
     unknown[targets] = False
     return Relevance(*(np.flatnonzero(kind & state) for kind in (known, unknown) for state in (touched, ~touched)))
 

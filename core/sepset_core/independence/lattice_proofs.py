@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from sepset_core.graphs import Grid
+from sepset_core.independence.explanations import Step, blocked_in_words, open_in_words
+from sepset_core.independence.lattices import Sketch, site_numbers
 from sepset_core.independence.proofs import MAX_PROOF_VARIABLES, Proof, prove
-from sepset_core.independence.sites import Grid, Sketch, site_numbers
-from sepset_core.independence.wording import Step, blocked_in_words, open_in_words
 from sepset_core.models import Model
 from sepset_core.statement import Statement
 

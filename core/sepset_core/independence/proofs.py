@@ -6,9 +6,9 @@ from typing import NotRequired, TypedDict
 import numpy as np
 
 from sepset_core.arrays import Indices, Integers
-from sepset_core.compiler import kernel
-from sepset_core.independence.arcs import Arcs, arcs_of
-from sepset_core.independence.ball import (
+from sepset_core.graphs.adjacency import Adjacency
+from sepset_core.graphs.graph import Dag
+from sepset_core.independence.bayes_ball import (
     APART,
     DOWN,
     EVERYWHERE,
@@ -26,10 +26,10 @@ from sepset_core.independence.ball import (
     roll,
     search,
 )
+from sepset_core.independence.explanations import JUNCTIONS, Step, blocked_in_words, open_in_words
 from sepset_core.independence.separation import numbered
-from sepset_core.independence.wording import JUNCTIONS, Step, blocked_in_words, open_in_words
+from sepset_core.kernels.compiler import kernel
 from sepset_core.models import Model
-from sepset_core.models.graph import Dag
 from sepset_core.statement import Statement
 
 MAX_PROOF_VARIABLES = 10_000
@@ -59,14 +59,14 @@ def prove(model: Model, statement: Statement) -> Proof:
 
 def proofs(model: Model, statements: Sequence[Statement]) -> Iterator[Proof]:
     """Prove statements one after another, each at the cost of what it visits."""
-    rows, arcs, named = numbered(model, statements), arcs_of(model), model.variables.named
-    directed, surveyed = isinstance(model.graph, Dag), len(arcs.rank) <= MAX_SURVEYED_VARIABLES
-    ball, selected = Ball.on(arcs), named(arcs.selected)
-    lowest = horizon_of(arcs, arcs.selected, 0)
-    found, spare = np.empty((3, len(arcs.rank)), np.int32), np.empty(5 * len(arcs.rank), np.int32)
+    rows, adjacency, named = numbered(model, statements), model.graph.adjacency, model.variables.named
+    directed, surveyed = isinstance(model.graph, Dag), len(adjacency.rank) <= MAX_SURVEYED_VARIABLES
+    ball, selected = Ball.on(adjacency), named(adjacency.selected)
+    lowest = horizon_of(adjacency, adjacency.selected, 0)
+    found, spare = np.empty((3, len(adjacency.rank)), np.int32), np.empty(5 * len(adjacency.rank), np.int32)
     for number, (x, y, given) in enumerate(statements):
         given = list(dict.fromkeys([*given, *selected])) if selected else given
-        independent, *sizes = _prove(arcs, ball, rows.items, rows.starts, number, lowest, surveyed, found, spare)
+        independent, *sizes = _prove(adjacency, ball, rows.items, rows.starts, number, lowest, surveyed, found, spare)
         first, second, third = (row[: min(size, MAX_PROOF_VARIABLES)] for row, size in zip(found, sizes, strict=True))
         proof: Proof = {"x": x, "y": y, "given": given, "independent": independent, "explanation": ""}
         if independent:
@@ -80,7 +80,7 @@ def proofs(model: Model, statements: Sequence[Statement]) -> Iterator[Proof]:
                 steps[at]["junction"] = JUNCTIONS[heads[at]]
                 if heads[at] == 2:
                     steps[at]["opened_by"] = model.variables.names[third[at]]
-            forwards = (arcs.rank[first[:-1]] < arcs.rank[first[1:]]).tolist() if directed else None
+            forwards = (adjacency.rank[first[:-1]] < adjacency.rank[first[1:]]).tolist() if directed else None
             proof["path"], proof["explanation"] = steps, open_in_words(steps, forwards, sizes[0])
         if max(sizes) > MAX_PROOF_VARIABLES:
             proof["truncated"] = True
@@ -89,7 +89,7 @@ def proofs(model: Model, statements: Sequence[Statement]) -> Iterator[Proof]:
 
 @kernel(_nrt=False)
 def _prove(
-    arcs: Arcs,
+    adjacency: Adjacency,
     ball: Ball,
     members: Indices,
     starts: Integers,
@@ -101,26 +101,28 @@ def _prove(
 ) -> tuple[bool, int, int, int]:
     """Return the verdict and how much of each row of `found` is filled, as `_blocks` or `_open_path` fill them."""
     place(ball, members, starts, statement)
-    horizon = horizon_of(arcs, members[starts[3 * statement] : starts[3 * statement + 3]], lowest)
+    horizon = horizon_of(adjacency, members[starts[3 * statement] : starts[3 * statement + 3]], lowest)
     horizon = EVERYWHERE if surveyed else horizon
-    meeting = search(arcs, ball, horizon)
+    meeting = search(adjacency, ball, horizon)
     if meeting == APART:
-        roll(arcs, ball, X, horizon, UNLIMITED)
+        roll(adjacency, ball, X, horizon, UNLIMITED)
         joined = (
-            _join(arcs, ball, members[starts[3 * statement + 1] : starts[3 * statement + 2]], spare) if surveyed else 0
+            _join(adjacency, ball, members[starts[3 * statement + 1] : starts[3 * statement + 2]], spare)
+            if surveyed
+            else 0
         )
-        sizes = _blocks(arcs, ball, surveyed, found)
+        sizes = _blocks(adjacency, ball, surveyed, found)
         for variable in spare[:joined]:
             ball.marks[variable] &= ~JOINED
     else:
-        length = _open_path(arcs, ball, meeting, found, spare)
+        length = _open_path(adjacency, ball, meeting, found, spare)
         sizes = length, length, length
     clear(ball, members, starts, statement)
     return meeting == APART, sizes[0], sizes[1], sizes[2]
 
 
 @kernel(_nrt=False, no_cpython_wrapper=True)
-def _open_path(arcs: Arcs, ball: Ball, meeting: int, found: Indices, spare: Indices) -> int:
+def _open_path(adjacency: Adjacency, ball: Ball, meeting: int, found: Indices, spare: Indices) -> int:
     """Write the path's variables, the arrowheads at each, and what opens each; return its length.
 
     The two balls' routes make an open walk, which goes down to a given variable and back where a collider is opened
@@ -147,8 +149,8 @@ def _open_path(arcs: Arcs, ball: Ball, meeting: int, found: Indices, spare: Indi
         variable, leaving = walk[at], last_seen[walk[at]]
         heads = 0
         if at > 0 and leaving < length - 1:
-            heads += arcs.rank[walk[at - 1]] < arcs.rank[variable]
-            heads += arcs.rank[walk[leaving + 1]] < arcs.rank[variable]
+            heads += adjacency.rank[walk[at - 1]] < adjacency.rank[variable]
+            heads += adjacency.rank[walk[leaving + 1]] < adjacency.rank[variable]
         while heads == 2 and (opener < at or not ball.marks[walk[opener]] & GIVEN):
             opener += 1
         found[0, size], found[1, size], found[2, size] = variable, heads, walk[opener]
@@ -157,7 +159,7 @@ def _open_path(arcs: Arcs, ball: Ball, meeting: int, found: Indices, spare: Indi
 
 
 @kernel(_nrt=False, no_cpython_wrapper=True)
-def _join(arcs: Arcs, ball: Ball, sources: Indices, queue: Indices) -> int:
+def _join(adjacency: Adjacency, ball: Ball, sources: Indices, queue: Indices) -> int:
     """Mark what any path from `sources` reaches without entering the side of x; return how many there are."""
     head = tail = 0
     for variable in sources:
@@ -167,7 +169,10 @@ def _join(arcs: Arcs, ball: Ball, sources: Indices, queue: Indices) -> int:
     while head < tail:
         variable = queue[head]
         head += 1
-        for starts, others in ((arcs.parent_starts, arcs.parents), (arcs.child_starts, arcs.children)):
+        for starts, others in (
+            (adjacency.parent_starts, adjacency.parents),
+            (adjacency.child_starts, adjacency.children),
+        ):
             for other in others[starts[variable] : starts[variable + 1]]:
                 if not ball.marks[other] & JOINED and ball.marks[other] & (GIVEN | X_UP) != X_UP:
                     ball.marks[other] |= JOINED
@@ -177,7 +182,7 @@ def _join(arcs: Arcs, ball: Ball, sources: Indices, queue: Indices) -> int:
 
 
 @kernel(_nrt=False, no_cpython_wrapper=True)
-def _blocks(arcs: Arcs, ball: Ball, surveyed: bool, found: Indices) -> tuple[int, int, int]:
+def _blocks(adjacency: Adjacency, ball: Ball, surveyed: bool, found: Indices) -> tuple[int, int, int]:
     """Write the side of x, the given variables that stop its ball, and the colliders that do; return their numbers.
 
     The ball comes up to exactly those variables that are joined to x in the moral graph of the ancestors.
@@ -194,7 +199,11 @@ def _blocks(arcs: Arcs, ball: Ball, surveyed: bool, found: Indices) -> tuple[int
             continue
         # Whether a path could go on from here towards y, by an edge that the ball was not let along.
         onwards = mark & X_UP and (mark & JOINED or not surveyed)
-        starts, others = (arcs.child_starts, arcs.children) if mark & GIVEN else (arcs.parent_starts, arcs.parents)
+        starts, others = (
+            (adjacency.child_starts, adjacency.children)
+            if mark & GIVEN
+            else (adjacency.parent_starts, adjacency.parents)
+        )
         for other in others[starts[variable] : starts[variable + 1]]:
             if onwards or ball.marks[other] & JOINED or (mark & GIVEN and not surveyed):
                 onwards = True

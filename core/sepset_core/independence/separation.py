@@ -10,8 +10,7 @@ import numpy as np
 
 from sepset_core.arrays import Flags, Indices, Integers, Ragged, starts_of
 from sepset_core.errors import InvalidRequest, shown
-from sepset_core.independence.arcs import arcs_of
-from sepset_core.independence.ball import Ball, decide
+from sepset_core.independence.bayes_ball import Ball, decide
 from sepset_core.models import Model
 from sepset_core.statement import Statement
 
@@ -31,7 +30,7 @@ def are_independent(model: Model, statements: Sequence[Statement]) -> Flags:
 
 def numbered(model: Model, statements: Sequence[Statement]) -> Ragged[np.int32]:
     """Return the variables' numbers, in three rows for each statement."""
-    selected = arcs_of(model).selected
+    selected = model.graph.adjacency.selected
     sides = list(chain.from_iterable(statements))
     lengths = np.fromiter(map(len, sides), np.int64, len(sides))
     rows = Ragged(starts_of(lengths), model.variables.indices(list(chain.from_iterable(sides))))
@@ -49,23 +48,23 @@ def check_unselected(model: Model, variables: Indices) -> None:
 
 def verdicts(model: Model, rows: Ragged[np.int32], progress: Progress = lambda _: None) -> Flags:
     """Decide statements that are already `numbered`."""
-    arcs = arcs_of(model)
-    ball, found, done = Ball.on(arcs), np.empty(len(rows) // 3, np.bool_), 0
+    adjacency = model.graph.adjacency
+    ball, found, done = Ball.on(adjacency), np.empty(len(rows) // 3, np.bool_), 0
     while done < len(found):
-        done, _ = decide(arcs, ball, rows.items, rows.starts, found, done, _STEPS_BETWEEN_REPORTS)
+        done, _ = decide(adjacency, ball, rows.items, rows.starts, found, done, _STEPS_BETWEEN_REPORTS)
         progress(done / len(found))
     return found
 
 
 def expected_steps(model: Model, rows: Ragged[np.int32]) -> float:
     """Return roughly how many edges deciding the statements would look at, by trying a few of them."""
-    arcs, count = arcs_of(model), len(rows) // 3
-    if count * arcs.steps <= _PROBE_STEPS:
-        return count * arcs.steps / 4
+    adjacency, count = model.graph.adjacency, len(rows) // 3
+    if count * adjacency.steps <= _PROBE_STEPS:
+        return count * adjacency.steps / 4
     chosen = evenly_spread(count, _PROBES)
     sample = rows.take((3 * chosen[:, None] + np.arange(3)).ravel())
     tried, steps = decide(
-        arcs, Ball.on(arcs), sample.items, sample.starts, np.empty(len(chosen), bool), 0, _PROBE_STEPS
+        adjacency, Ball.on(adjacency), sample.items, sample.starts, np.empty(len(chosen), bool), 0, _PROBE_STEPS
     )
     return steps * count / tried
 

@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sepset_core.arrays import Flags, Indices, Integers, Ragged, starts_of
-from sepset_core.compiler import kernel
-from sepset_core.independence.arcs import Arcs, arcs_of
+from sepset_core.graphs.adjacency import Adjacency
 from sepset_core.independence.proofs import Proof, prove
 from sepset_core.independence.separation import numbered
+from sepset_core.kernels.compiler import kernel
 from sepset_core.models import Model
 from sepset_core.statement import Statement
 
@@ -46,9 +46,9 @@ class SeparatorSearch:
     `allowed` marks the variables that a separator may hold.
     """
 
-    def __init__(self, arcs: Arcs, allowed: Flags) -> None:
-        count = len(arcs.rank)
-        self._arcs, self._allowed = arcs, allowed
+    def __init__(self, adjacency: Adjacency, allowed: Flags) -> None:
+        count = len(adjacency.rank)
+        self._adjacency, self._allowed = adjacency, allowed
         roles, ancestors, trail, queue = np.zeros((4, count), np.int32)
         seen, opened = np.zeros((2, count), np.int64)
         cuts, counters = np.zeros((2, count), np.int32), np.zeros(7, np.int64)
@@ -68,19 +68,19 @@ class SeparatorSearch:
 
     def roles(self, x: Indices, y: Indices, required: Indices) -> Indices:
         """Start on a question, and return each variable's role in it."""
-        _begin(self._arcs, self._state, self._allowed, x, y, required)
+        _begin(self._adjacency, self._state, self._allowed, x, y, required)
         return self._state.roles
 
     def nearest(self, x: Indices, y: Indices, required: Indices) -> Indices | None:
         """Return the minimal separator nearest to `x`, less the required and the selected; None if there is none."""
         self.roles(x, y, required)
-        count, filled = _advance(self._arcs, self._state, x, y, len(self._found), 1, self._found, self._sizes)
+        count, filled = _advance(self._adjacency, self._state, x, y, len(self._found), 1, self._found, self._sizes)
         return self._found[:filled].copy() if count else None
 
     def ancestral_sizes(self, x: Indices, others: Indices) -> Indices:
         """Return for each of `others` how many allowed ancestors it and `x` have; -1 if no set separates the two."""
         sizes = np.empty_like(others)
-        _ancestral_sizes(self._arcs, self._state, self._allowed, x, others, sizes)
+        _ancestral_sizes(self._adjacency, self._state, self._allowed, x, others, sizes)
         return sizes
 
     def slices(
@@ -89,7 +89,7 @@ class SeparatorSearch:
         """Yield the sizes and the members of the minimal separators found in each `steps` of work, perhaps none."""
         self.roles(x, y, required)
         while not self.finished:
-            count, filled = _advance(self._arcs, self._state, x, y, largest, steps, self._found, self._sizes)
+            count, filled = _advance(self._adjacency, self._state, x, y, largest, steps, self._found, self._sizes)
             yield self._sizes[:count].copy(), self._found[:filled].copy()
 
 
@@ -105,12 +105,12 @@ class Question:
         allowed: Sequence[str] | None = None,
     ) -> None:
         self.x, self.y, self.required = numbered(model, [Statement(x, y, required).checked()])
-        self.arcs, self._model = arcs_of(model), model
+        self.adjacency, self._model = model.graph.adjacency, model
         usable = ~model.variables.latent
         if allowed is not None:
             usable &= np.bincount(model.variables.indices(allowed), minlength=len(usable)) > 0
-        self.search = SeparatorSearch(self.arcs, usable)
-        self._always = np.union1d(self.required, self.arcs.selected)
+        self.search = SeparatorSearch(self.adjacency, usable)
+        self._always = np.union1d(self.required, self.adjacency.selected)
 
     def named(self, separator: Indices) -> list[str]:
         """Return a separator in full, with the required and the selected, in the model's order."""
@@ -129,12 +129,12 @@ class Question:
     def probe(self, steps: int) -> tuple[int, int]:
         """Return how many separators about `steps` of searching find, and the steps that it took."""
         before = self.search.work
-        sizes, _ = next(self.search.slices(self.x, self.y, self.required, len(self.arcs.rank), steps))
+        sizes, _ = next(self.search.slices(self.x, self.y, self.required, len(self.adjacency.rank), steps))
         return len(sizes), self.search.work - before
 
     def all_minimal(self, tick: Callable[[], None] = lambda: None) -> Iterator[list[str]]:
         """Yield each minimal separator once. `tick` is called every few milliseconds."""
-        for sizes, members in self.search.slices(self.x, self.y, self.required, len(self.arcs.rank)):
+        for sizes, members in self.search.slices(self.x, self.y, self.required, len(self.adjacency.rank)):
             yield from map(self.named, Ragged(starts_of(sizes), members))
             tick()
 
@@ -150,12 +150,12 @@ def minimal_separator(
 
 
 @kernel(_nrt=False)
-def _begin(arcs: Arcs, state: _State, allowed: Flags, x: Indices, y: Indices, required: Indices) -> None:
+def _begin(adjacency: Adjacency, state: _State, allowed: Flags, x: Indices, y: Indices, required: Indices) -> None:
     roles, ancestors, counters = state.roles, state.ancestors, state.counters
     for variable in ancestors[: counters[_ANCESTORS]]:
         roles[variable] = OUTSIDE
     head = tail = 0
-    for members, role in ((x, SOURCE), (y, TARGET), (required, REQUIRED), (arcs.selected, REQUIRED)):
+    for members, role in ((x, SOURCE), (y, TARGET), (required, REQUIRED), (adjacency.selected, REQUIRED)):
         for variable in members:
             if roles[variable] == OUTSIDE:
                 roles[variable], ancestors[tail] = role, variable
@@ -163,7 +163,7 @@ def _begin(arcs: Arcs, state: _State, allowed: Flags, x: Indices, y: Indices, re
     while head < tail:
         variable = ancestors[head]
         head += 1
-        for parent in arcs.parents[arcs.parent_starts[variable] : arcs.parent_starts[variable + 1]]:
+        for parent in adjacency.parents[adjacency.parent_starts[variable] : adjacency.parent_starts[variable + 1]]:
             counters[_WORK] += 1
             if roles[parent] == OUTSIDE:
                 roles[parent], ancestors[tail] = CANDIDATE if allowed[parent] else PASSABLE, parent
@@ -173,7 +173,7 @@ def _begin(arcs: Arcs, state: _State, allowed: Flags, x: Indices, y: Indices, re
 
 
 @kernel(_nrt=False, no_cpython_wrapper=True)
-def _flood(arcs: Arcs, state: _State, sources: Indices, from_x: bool, cut: Indices) -> int:
+def _flood(adjacency: Adjacency, state: _State, sources: Indices, from_x: bool, cut: Indices) -> int:
     """Spread through the moral graph, write the variables that stop the spread, and return their number.
 
     From x, every candidate stops it, and meeting y returns -1. From y, only what stopped the flood before does.
@@ -189,16 +189,16 @@ def _flood(arcs: Arcs, state: _State, sources: Indices, from_x: bool, cut: Indic
     while head < tail and size >= 0:
         variable = queue[head]
         head += 1
-        first_child = arcs.child_starts[variable]
-        for at in range(first_child - 1, arcs.child_starts[variable + 1]):
-            child = variable if at < first_child else arcs.children[at]
+        first_child = adjacency.child_starts[variable]
+        for at in range(first_child - 1, adjacency.child_starts[variable + 1]):
+            child = variable if at < first_child else adjacency.children[at]
             work += 1
             if roles[child] == OUTSIDE or state.opened[child] == now:
                 continue
             state.opened[child] = now
-            first_parent = arcs.parent_starts[child]
-            for place in range(first_parent - 1, arcs.parent_starts[child + 1]):
-                member = child if place < first_parent else arcs.parents[place]
+            first_parent = adjacency.parent_starts[child]
+            for place in range(first_parent - 1, adjacency.parent_starts[child + 1]):
+                member = child if place < first_parent else adjacency.parents[place]
                 role, before = roles[member], seen[member]
                 work += 1
                 if before == now or role == REQUIRED or size < 0:
@@ -217,17 +217,26 @@ def _flood(arcs: Arcs, state: _State, sources: Indices, from_x: bool, cut: Indic
 
 
 @kernel(_nrt=False)
-def _ancestral_sizes(arcs: Arcs, state: _State, allowed: Flags, x: Indices, others: Indices, sizes: Indices) -> None:
+def _ancestral_sizes(
+    adjacency: Adjacency, state: _State, allowed: Flags, x: Indices, others: Indices, sizes: Indices
+) -> None:
     for at in range(len(others)):
-        _begin(arcs, state, allowed, x, others[at : at + 1], others[:0])
-        sizes[at] = min(_flood(arcs, state, x, _FROM_X, state.cuts[0]), 0)
+        _begin(adjacency, state, allowed, x, others[at : at + 1], others[:0])
+        sizes[at] = min(_flood(adjacency, state, x, _FROM_X, state.cuts[0]), 0)
         for variable in state.ancestors[: state.counters[_ANCESTORS] if sizes[at] == 0 else 0]:
             sizes[at] += state.roles[variable] == CANDIDATE
 
 
 @kernel(_nrt=False)
 def _advance(
-    arcs: Arcs, state: _State, x: Indices, y: Indices, largest: int, steps: int, found: Indices, sizes: Indices
+    adjacency: Adjacency,
+    state: _State,
+    x: Indices,
+    y: Indices,
+    largest: int,
+    steps: int,
+    found: Indices,
+    sizes: Indices,
 ) -> tuple[int, int]:
     """Go on with the search for about `steps`. Return how many separators it wrote, and how many members.
 
@@ -240,8 +249,8 @@ def _advance(
     stop = counters[_WORK] + steps
     while counters[_WORK] < stop and count < len(sizes) and filled + len(roles) <= len(found):
         depth = counters[_TRAIL]
-        width = _flood(arcs, state, x, _FROM_X, trial)
-        width = _flood(arcs, state, y, _FROM_Y, trial) if width >= 0 else width
+        width = _flood(adjacency, state, x, _FROM_X, trial)
+        width = _flood(adjacency, state, y, _FROM_Y, trial) if width >= 0 else width
         kept = 0
         for variable in trial[: max(width, 0)]:
             kept += roles[variable] == KEPT

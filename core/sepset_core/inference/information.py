@@ -10,11 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from sepset_core.arrays import Floats, starts_of
-from sepset_core.inference.cases import Case, impossible, query_for, settled
-from sepset_core.inference.machine import Resources
+from sepset_core.inference.evidence import Case, impossible, query_for, settled
+from sepset_core.inference.junction_tree.machine import Resources
+from sepset_core.inference.junction_tree.network import Query
+from sepset_core.inference.junction_tree.planning import Plan
 from sepset_core.inference.marginals import posteriors
-from sepset_core.inference.network import Query
-from sepset_core.inference.planning import Plan
 from sepset_core.models import Model
 
 Members = tuple[int, ...]

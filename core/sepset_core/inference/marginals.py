@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from sepset_core.arrays import Floats, Integers, Ragged, starts_of
-from sepset_core.inference.cases import Case, observed_states, state_weights
-from sepset_core.inference.machine import Machine, Resources, Tick, no_tick
-from sepset_core.inference.planning import Contraction, Plan
+from sepset_core.inference.evidence import Case, observed_states, state_weights
+from sepset_core.inference.junction_tree.machine import Machine, Resources, Tick, no_tick
+from sepset_core.inference.junction_tree.planning import Contraction, Plan
 from sepset_core.models import Model
 
 _BLOCK_SECONDS, _BLOCK_ENTRIES = 0.02, 1 << 20

@@ -9,13 +9,13 @@ from typing import NamedTuple
 import numpy as np
 
 from sepset_core.arrays import Indices
-from sepset_core.inference.cases import query_for_states
-from sepset_core.inference.machine import Machine, Resources
-from sepset_core.inference.network import no_variables
-from sepset_core.inference.planning import Plan, make_plan
-from sepset_core.inference.search import Effort
-from sepset_core.inference.steps import MAXIMA
-from sepset_core.inference.traceback import trace
+from sepset_core.inference.evidence import query_for_states
+from sepset_core.inference.junction_tree.machine import Machine, Resources
+from sepset_core.inference.junction_tree.network import no_variables
+from sepset_core.inference.junction_tree.planning import Plan, make_plan
+from sepset_core.inference.junction_tree.search import Effort
+from sepset_core.inference.junction_tree.steps import MAXIMA
+from sepset_core.inference.junction_tree.traceback import trace
 from sepset_core.models import Model
 
 

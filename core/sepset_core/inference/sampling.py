@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sepset_core.arrays import Flags, Floats, Indices, Integers, grouped
-from sepset_core.compiler import kernel
-from sepset_core.inference.cases import impossible
-from sepset_core.inference.machine import Machine, Resources
-from sepset_core.inference.network import ancestors
-from sepset_core.inference.planning import Contraction, Plan
-from sepset_core.inference.search import MAX_SLICE_BYTES
-from sepset_core.inference.traceback import trace
+from sepset_core.graphs import ancestors
+from sepset_core.inference.evidence import impossible
+from sepset_core.inference.junction_tree.machine import Machine, Resources
+from sepset_core.inference.junction_tree.planning import Contraction, Plan
+from sepset_core.inference.junction_tree.search import MAX_SLICE_BYTES
+from sepset_core.inference.junction_tree.traceback import trace
+from sepset_core.kernels.compiler import kernel
 from sepset_core.models import BayesianNetwork, Model
 
 _BLOCK_CELLS = 1 << 20
@@ -41,7 +41,7 @@ def sample(
                 scopes, values, drawn = (
                     model.factors.scopes,
                     model.factors.values,
-                    ancestors(model, plan.query.observed),
+                    ancestors(model.graph.adjacency, plan.query.observed),
                 )
                 tables = (scopes.starts, scopes.items, values.starts, values.items)
                 _draw_the_rest(model.graph.order, drawn, variables.sizes, *tables, uniforms, states)

@@ -9,8 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sepset_core.arrays import Flags, Floats, Indices, Integers, starts_of
-from sepset_core.models.graph import Pairs
+from sepset_core.arrays import Flags, Floats, Indices, Integers, Pairs, starts_of
 
 Spins = NDArray[np.int8]
 LONGEST_RUN = 1024

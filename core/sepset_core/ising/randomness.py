@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from sepset_core.arrays import Floats, Words
-from sepset_core.lanes import WORDS, inner, load, outer, store
+from sepset_core.kernels.simd import WORDS, inner, load, outer, store
 
 Stream = tuple[Any, Any, Any, Any]
 """A generator's state inside a kernel: four words, or four `Lanes` for eight generators side by side."""

@@ -7,12 +7,11 @@ from functools import cached_property
 
 import numpy as np
 
-from sepset_core.arrays import Floats, Indices
+from sepset_core.arrays import Floats, Indices, Pairs
 from sepset_core.errors import InvalidRequest, UnknownState, listed, shown
+from sepset_core.graphs.lattice import SPIN_STATES
 from sepset_core.ising.network import Network, Spins, alternating, as_spins, components, graph_network, lattice_network
-from sepset_core.models import IsingModel, Model
-from sepset_core.models.graph import Pairs
-from sepset_core.models.lattice import SPIN_STATES
+from sepset_core.models import Model, require_couplings
 
 LARGEST_NUMBER = 1e30
 """Of couplings and fields, so that the fourth power of an energy is still a number."""
@@ -67,17 +66,16 @@ class SpinSystem:
     """
 
     def __init__(self, model: Model, evidence: Mapping[str, str]) -> None:
-        if not isinstance(model, IsingModel):
-            raise InvalidRequest(f"This question is for Ising models, and the model's kind is {model.kind!r}.")
+        self.distribution = require_couplings(model)
         self.model, self.size = model, len(model.variables)
         self.clamped = model.variables.indices(evidence)
         self.clamped_spins = np.array([_spin(name, state) for name, state in evidence.items()], np.int8)
         self.free_count = self.size - len(self.clamped)
-        shape = model.lattice.shape if model.lattice else ()
+        shape = self.distribution.lattice.shape if self.distribution.lattice else ()
         self.axes = [axis for axis, side in enumerate(shape) if side > 1]
         self.sides = tuple(shape[axis] for axis in self.axes)
-        self.periodic = bool(model.lattice and model.lattice.periodic)
-        uniform = model.axis_couplings
+        self.periodic = bool(self.distribution.lattice and self.distribution.lattice.periodic)
+        uniform = self.distribution.axis_couplings
         self.axis_couplings: list[float] = [] if uniform is None else uniform[self.axes].tolist()
         if (largest := self._term_sizes().max(initial=0)) > LARGEST_NUMBER:
             raise InvalidRequest(
@@ -100,7 +98,7 @@ class SpinSystem:
     @property
     def is_regular(self) -> bool:
         """Whether this is a lattice with one field and no clamped spin."""
-        return bool(self.sides) and self.model.uniform_field is not None and not len(self.clamped)
+        return bool(self.sides) and self.distribution.uniform_field is not None and not len(self.clamped)
 
     @property
     def is_uniform(self) -> bool:
@@ -119,14 +117,14 @@ class SpinSystem:
     @property
     def degree(self) -> float:
         """The mean number of bonds at a spin."""
-        return 2 * len(self.sides) if self.model.lattice else 2 * len(self.model.bonds.pairs) / self.size
+        return 2 * len(self.sides) if self.distribution.lattice else 2 * len(self.distribution.bonds.pairs) / self.size
 
     @cached_property
     def packed_couplings(self) -> list[float]:
         """The coupling along each axis, or its size if only signs vary; empty if the spins cannot be bit-packed."""
-        if not self.is_regular or self.model.random_couplings == "gaussian":
+        if not self.is_regular or self.distribution.random_couplings == "gaussian":
             return []
-        if self.axis_couplings or self.model.random_couplings:
+        if self.axis_couplings or self.distribution.random_couplings:
             return self.axis_couplings or [1.0] * len(self.sides)
         sizes = [np.abs(self._listed_couplings(axis)) for axis in self.axes]
         return [float(size[0]) for size in sizes] if all((size == size[0]).all() for size in sizes) else []
@@ -138,7 +136,7 @@ class SpinSystem:
 
     @cached_property
     def terms(self) -> Terms:
-        whole = Terms(self.model.bonds.pairs, self.model.bonds.couplings, self.model.fields)
+        whole = Terms(self.distribution.bonds.pairs, self.distribution.bonds.couplings, self.distribution.fields)
         if not len(self.clamped):
             return whole
         fixed = self.with_clamped(np.zeros(self.free_count, np.int8))
@@ -151,7 +149,9 @@ class SpinSystem:
     @cached_property
     def network(self) -> Network:
         if self.is_uniform:
-            return lattice_network(self.sides, self.periodic, self.axis_couplings, self.model.uniform_field or 0.0)
+            return lattice_network(
+                self.sides, self.periodic, self.axis_couplings, self.distribution.uniform_field or 0.0
+            )
         return self.terms.network
 
     @cached_property
@@ -172,7 +172,7 @@ class SpinSystem:
         if self.axis_couplings:
             pattern = np.delete(alternating(self.sides, self.opposed_axes), self.clamped)
             return -pattern if np.sum(self._given_fields) < 0 else pattern
-        satisfying = None if self.model.random_couplings else self.terms.satisfying
+        satisfying = None if self.distribution.random_couplings else self.terms.satisfying
         return np.ones(self.free_count, np.int8) if satisfying is None else satisfying.copy()
 
     def with_clamped(self, free_spins: Spins) -> Spins:
@@ -189,21 +189,21 @@ class SpinSystem:
     @cached_property
     def is_frustrated(self) -> bool:
         """Whether bonds and fields conflict. Seeded glasses count as such, and a lattice's clamped spins do not."""
-        if self.model.random_couplings:
+        if self.distribution.random_couplings:
             return True
         if not self.axis_couplings:
             return self.terms.satisfying is None
         if self.periodic and any(self.sides[axis] % 2 for axis in self.opposed_axes):
             return True
-        if (field := self.model.uniform_field) is not None:
+        if (field := self.distribution.uniform_field) is not None:
             return bool(field and self.opposed_axes)
-        along_order = self.model.fields * alternating(self.sides, self.opposed_axes)
+        along_order = self.distribution.fields * alternating(self.sides, self.opposed_axes)
         return bool(along_order.min() < 0 < along_order.max())
 
     @cached_property
     def coupling_norm(self) -> float:
         """√(Σ J² + Σ h²), which is the standard deviation of the energy at infinite temperature."""
-        if not self.axis_couplings and not self.model.random_couplings:
+        if not self.axis_couplings and not self.distribution.random_couplings:
             return math.sqrt(np.square(self.terms.couplings).sum() + np.square(self.terms.fields).sum())
         squares = sum(coupling**2 for coupling in self.axis_couplings or [1.0] * len(self.sides))
         return math.sqrt(self.size * (squares + float(np.square(self._given_fields).mean())))
@@ -211,7 +211,7 @@ class SpinSystem:
     @cached_property
     def melting_temperature(self) -> float:
         """Roughly the temperature above which single flips mix quickly, be the order glassy or magnetic."""
-        if self.model.random_couplings:
+        if self.distribution.random_couplings:
             return math.sqrt(self.degree)
         if self.axis_couplings:
             return 1.6 * sum(map(abs, self.axis_couplings))
@@ -222,24 +222,24 @@ class SpinSystem:
 
     @property
     def _given_fields(self) -> Floats | float:
-        return self.model.fields if self.model.uniform_field is None else self.model.uniform_field
+        return self.distribution.fields if self.distribution.uniform_field is None else self.distribution.uniform_field
 
     @cached_property
     def _whole_checkerboard(self) -> Spins:
-        return alternating(self.sides, range(3)) if self.model.lattice else np.zeros(self.size, np.int8)
+        return alternating(self.sides, range(3)) if self.distribution.lattice else np.zeros(self.size, np.int8)
 
     def _listed_couplings(self, axis: int) -> Floats:
-        assert self.model.lattice
-        return self.model.couplings_along(axis)[self.model.lattice.bonds_along(axis)[0]]
+        assert self.distribution.lattice
+        return self.distribution.couplings_along(axis)[self.distribution.lattice.bonds_along(axis)[0]]
 
     def _term_sizes(self) -> Floats:
         """Those of a seeded glass's couplings count as 1."""
-        if not self.model.lattice:
-            couplings = [self.model.bonds.couplings]
-        elif self.axis_couplings or self.model.random_couplings:
+        if not self.distribution.lattice:
+            couplings = [self.distribution.bonds.couplings]
+        elif self.axis_couplings or self.distribution.random_couplings:
             couplings = [np.array(self.axis_couplings or [1.0])]
         else:
-            couplings = [self.model.couplings_along(axis) for axis in self.axes]
+            couplings = [self.distribution.couplings_along(axis) for axis in self.axes]
         sizes: Floats = np.abs(np.concatenate([*couplings, np.atleast_1d(self._given_fields)]))
         return sizes
 

@@ -30,7 +30,7 @@ from numba.core.typing import Signature
 _LIBRARIES = {"numba", "numpy", "llvmlite", *sys.stdlib_module_names}
 """Their versions stand for their contents."""
 
-_COMPILER = "sepset_core.compiler"
+_COMPILER = "sepset_core.kernels.compiler"
 """It changes machine code only through a kernel's options."""
 
 _SETTINGS = ("OPT", "BOUNDSCHECK", "LOOP_VECTORIZE", "SLP_VECTORIZE", "DEBUGINFO_DEFAULT", "USING_SVML")

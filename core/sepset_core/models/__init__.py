@@ -5,20 +5,28 @@ from typing import Any
 from sepset_core.collector import collector_paused
 from sepset_core.errors import InvalidModel, listed, shown
 from sepset_core.models.bayesian import BayesianNetwork
+from sepset_core.models.couplings import Couplings
+from sepset_core.models.distributions import Factors
 from sepset_core.models.ising import IsingModel
-from sepset_core.models.model import Document, Factors, Model
+from sepset_core.models.model import Document, Model
+from sepset_core.models.needs import Need, require_couplings, require_dag, require_tables
 from sepset_core.models.undirected import FactorGraph, MarkovNetwork
 
 __all__ = [
     "KINDS",
     "BayesianNetwork",
+    "Couplings",
     "Document",
     "FactorGraph",
     "Factors",
     "IsingModel",
     "MarkovNetwork",
     "Model",
+    "Need",
     "build_model",
+    "require_couplings",
+    "require_dag",
+    "require_tables",
 ]
 
 KINDS: dict[str, type[Model]] = {kind.kind: kind for kind in (BayesianNetwork, MarkovNetwork, FactorGraph, IsingModel)}

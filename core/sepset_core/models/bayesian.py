@@ -1,29 +1,22 @@
 """Bayesian networks."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from sepset_core.arrays import Floats, Integers, Ragged, starts_of
+from sepset_core.arrays import Pairs, Ragged, starts_of, unique_pairs
 from sepset_core.collector import collector_paused
-from sepset_core.errors import InvalidModel, InvalidRequest, listed, shown
-from sepset_core.models.checks import (
-    a_list,
-    about,
-    all_lists,
-    all_objects,
-    an_object,
-    distinct,
-    first_bad_weight,
-    number_rows,
-)
-from sepset_core.models.graph import Dag, Pairs, check_agreement, named_pairs, read_pairs, unique_pairs
-from sepset_core.models.limits import MAX_MADE_CHARACTERS, MAX_VARIABLES, check_size
-from sepset_core.models.model import Document, Factors, Model, footprint
+from sepset_core.errors import InvalidModel, listed, shown
+from sepset_core.graphs.graph import Dag
+from sepset_core.limits import MAX_MADE_CHARACTERS, MAX_VARIABLES, check_size
+from sepset_core.models.checks import a_list, about, all_lists, all_objects, an_object, first_bad_weight, number_rows
+from sepset_core.models.declarations import first_repeat, read_variables
+from sepset_core.models.distributions import ConditionalTables, Factors, row_sums
+from sepset_core.models.edges import check_agreement, read_pairs
+from sepset_core.models.model import Document, Model, footprint
 from sepset_core.models.plates import Plates
-from sepset_core.models.variables import Variables, first_repeat, read_variables
+from sepset_core.variables import Variables, distinct
 
 # Real files write a third as 0.333, or even 0.33; the slack covers the rounding of the sum itself.
 ROW_TOLERANCE = 0.01 + 1e-12
@@ -32,13 +25,14 @@ MAX_WARNINGS = 20
 
 
 class BayesianNetwork(Model):
-    """A directed acyclic graph, with a conditional table for every variable or for none.
-
-    Factor `i` is the table of variable `i`: its scope is the parents in the table's order, then the variable, and its
-    rows are rescaled to sum to 1. The latent parents of `bidirected` come last among the variables, in its order.
-    """
+    """A directed acyclic graph, with a conditional table for every variable or for none."""
 
     kind = "bayesian_network"
+    how_to_add_numbers = "add 'tables'"
+    graph: Dag
+    distribution: ConditionalTables | None
+    declared: Variables
+    plates: Plates
 
     def __init__(self, document: Document) -> None:
         an_object(document, "A Bayesian network", ["kind", "variables"], ["edges", "tables", "bidirected", "plates"])
@@ -46,54 +40,35 @@ class BayesianNetwork(Model):
         self.plates = Plates(document.get("plates", []), self.declared)
         self._edges = read_pairs(document.get("edges", []), "edges", self.declared, directed=True)
         self._bidirected = read_pairs(document.get("bidirected", []), "bidirected", self.declared, directed=False)
-        self._tables, self._entries = None, 0
-        if tables := a_list(document.get("tables", []), "'tables'"):
-            self._tables = _read_tables(tables, self.declared)
-            self.warnings = _check_rows(self._tables, self.declared)
-            self._take_edges_from(self._tables, stated="edges" in document)
-            self._entries = self.plates.count_entries(self._tables.scopes, self._tables.values)
-        self.bidirected = self.plates.pairs(self._bidirected)
-        self.variables, hidden_edges = _with_common_causes(self.plates.variables(), self.bidirected)
-        self._graph = Dag(self.variables.names, np.concatenate([self.plates.pairs(self._edges), hidden_edges]))
-
-    @property
-    def graph(self) -> Dag:
-        return self._graph
-
-    @property
-    def has_numbers(self) -> bool:
-        return self._tables is not None
-
-    @property
-    def given_factors(self) -> Factors:
-        """The tables with their rows as given, and not rescaled."""
-        if self._tables is None:
-            raise InvalidRequest("This question needs probabilities, but the model is a bare graph; add 'tables'.")
-        scopes, origins = self.plates.scopes(self._tables.scopes)
-        return Factors(scopes, self.plates.tables(self._tables.values, origins))
-
-    @cached_property
-    def factors(self) -> Factors:
-        given = self.given_factors
-        row_lengths, sums = _rows(given, self.variables)
-        return Factors(given.scopes, Ragged(given.values.starts, given.values.items / np.repeat(sums, row_lengths)))
+        tables = None
+        if entries := a_list(document.get("tables", []), "'tables'"):
+            tables = _read_tables(entries, self.declared)
+            self.warnings = _check_rows(tables, self.declared)
+            self._take_edges_from(tables, stated="edges" in document)
+        bidirected = self.plates.pairs(self._bidirected)
+        variables, hidden_edges = _with_common_causes(self.plates.variables(), bidirected)
+        if tables:
+            self.distribution = ConditionalTables(tables, self.plates, variables)
+        self.graph = Dag(variables, np.concatenate([self.plates.pairs(self._edges), hidden_edges]), bidirected)
 
     @property
     def nbytes(self) -> int:
-        return footprint(len(self.variables), len(self._graph.edges), self._entries)
+        entries = self.distribution.entries if self.distribution else 0
+        return footprint(len(self.variables), len(self.graph.edges), entries)
 
     @collector_paused()
     def document(self) -> Document:
         declared = self.declared
-        document = {"kind": self.kind, "variables": declared.entries(), "edges": named_pairs(self._edges, declared)}
+        document = {"kind": self.kind, "variables": declared.entries(), "edges": declared.named_pairs(self._edges)}
         if self._bidirected.size:
-            document["bidirected"] = named_pairs(self._bidirected, declared)
+            document["bidirected"] = declared.named_pairs(self._bidirected)
         if self.plates.entries:
             document["plates"] = self.plates.entries
-        if self._tables:
+        if self.distribution:
+            tables = self.distribution.declared
             document["tables"] = [
                 {"variable": scope[-1], "parents": scope[:-1], "probabilities": values}
-                for scope, values in zip(declared.named_scopes(self._tables.scopes), self._tables.values, strict=True)
+                for scope, values in zip(declared.named_scopes(tables.scopes), tables.values, strict=True)
             ]
         return document
 
@@ -108,7 +83,9 @@ class BayesianNetwork(Model):
                 "A model with 'tables' cannot have 'bidirected' edges, whose hidden causes have no table; "
                 "declare each cause as a latent variable."
             )
-        for parent, child in implied.tolist() if self.plates.entries else ():
+        if not self.plates.entries:
+            return
+        for parent, child in implied.tolist():
             if self.plates.around([parent, child]) != self.plates.around([child]):
                 inside, outside = (shown(self.declared.names[variable]) for variable in (parent, child))
                 raise InvalidModel(
@@ -142,16 +119,9 @@ def _read_tables(tables: Sequence[Any], variables: Variables) -> Factors:
     return Factors(scopes, number_rows((table["probabilities"] for table in tables), variables.shapes(scopes), where))
 
 
-def _rows(tables: Factors, variables: Variables) -> tuple[Integers, Floats]:
-    """Return the length and the sum of every row of every table."""
-    lengths = np.repeat(variables.sizes, tables.values.lengths // variables.sizes)
-    with np.errstate(over="ignore", invalid="ignore"):
-        return lengths, np.add.reduceat(tables.values.items, starts_of(lengths)[:-1])
-
-
 def _check_rows(tables: Factors, variables: Variables) -> tuple[str, ...]:
     """Refuse rows that are no distribution, and return warnings for those that are only roughly one."""
-    lengths, sums = _rows(tables, variables)
+    lengths, sums = row_sums(tables, variables)
     first_rows = starts_of(tables.values.lengths // variables.sizes)
 
     def described(row: int) -> tuple[str, dict[str, Any]]:
@@ -189,7 +159,7 @@ def _with_common_causes(variables: Variables, bidirected: Pairs) -> tuple[Variab
     characters = np.fromiter(map(len, variables.names), np.int64)[bidirected].sum()
     check_size(characters, MAX_MADE_CHARACTERS, "characters in the names of its hidden causes")
     names = dict.fromkeys(variables.names)
-    for first, second in named_pairs(bidirected, variables):
+    for first, second in variables.named_pairs(bidirected):
         name = f"U({first}↔{second})"
         while name in names:
             name += "'"

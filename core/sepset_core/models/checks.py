@@ -13,7 +13,7 @@ import numpy as np
 
 from sepset_core.arrays import Floats, Ragged, starts_of
 from sepset_core.errors import InvalidModel, listed, shown, suggestion
-from sepset_core.models.limits import MAX_NAME_LENGTH, MAX_TABLE_ENTRIES, check_size
+from sepset_core.limits import MAX_NAME_LENGTH, MAX_TABLE_ENTRIES, check_size
 
 Where = Callable[[int], str]
 """Names the value at a place in a column."""
@@ -74,15 +74,6 @@ def all_names(values: Sequence[Any], where: Where) -> None:
     if set(map(type, values)) != {str} or "" in values or max(map(len, values)) > MAX_NAME_LENGTH:
         for place, value in enumerate(values):
             a_name(value, where(place))
-
-
-def distinct(names: Sequence[str], where: str) -> None:
-    if len(set(names)) < len(names):
-        seen = set()
-        for name in names:
-            if name in seen:
-                raise InvalidModel(f"{shown(name)} occurs twice in {where}.")
-            seen.add(name)
 
 
 def a_choice(value: Any, where: str, choices: Sequence[str]) -> str:

@@ -2,37 +2,33 @@
 
 import hashlib
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
 from typing import Any, ClassVar
 
-import numpy as np
 import ormsgpack
 
-from sepset_core.arrays import Ragged
 from sepset_core.collector import collector_paused
-from sepset_core.models.graph import Graph
-from sepset_core.models.variables import Variables
+from sepset_core.graphs.graph import Graph
+from sepset_core.models.distributions import Distribution, Factors
+from sepset_core.models.needs import require_tables
+from sepset_core.models.plates import Plates
+from sepset_core.variables import Variables
 
 Document = dict[str, Any]
 
 
-@dataclass(frozen=True, eq=False)
-class Factors:
-    """A distribution as a product of tables, each flat with the last variable of its scope varying fastest.
+class Model(ABC):
+    """A graph and, unless it is a bare one, a distribution; both with plates unrolled.
 
-    With `in_logs` the values are the logarithms of the weights, which themselves could overflow.
+    `declared` has the variables as the document lists them, and `plates` says how those repeat. A model that lists no
+    variables, as a lattice does not, has neither.
     """
 
-    scopes: Ragged[np.int32]
-    values: Ragged[np.float64]
-    in_logs: bool = False
-
-
-class Model(ABC):
-    """`variables`, `graph` and `factors` have plates unrolled and a latent parent for each bidirected edge."""
-
     kind: ClassVar[str]
-    variables: Variables
+    graph: Graph
+    distribution: Distribution | None = None
+    declared: Variables | None = None
+    plates: Plates | None = None
+    how_to_add_numbers: ClassVar[str] = ""
     warnings: tuple[str, ...] = ()
     _digest = ""
 
@@ -40,18 +36,17 @@ class Model(ABC):
     def __init__(self, document: Document) -> None: ...
 
     @property
-    @abstractmethod
-    def graph(self) -> Graph: ...
+    def variables(self) -> Variables:
+        return self.graph.variables
 
     @property
-    @abstractmethod
     def has_numbers(self) -> bool:
-        """Whether the model is a distribution, and not only a graph."""
+        return self.distribution is not None
 
     @property
-    @abstractmethod
     def factors(self) -> Factors:
-        """The distribution. Raises `InvalidRequest` for a bare graph."""
+        """The distribution as a product of tables. Raises as `require_tables` does."""
+        return require_tables(self).factors
 
     @property
     @abstractmethod

@@ -7,12 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from sepset_core.arrays import Indices, Ragged, starts_of
+from sepset_core.arrays import Indices, Pairs, Ragged, starts_of
 from sepset_core.errors import InvalidModel, shown
-from sepset_core.models.checks import a_list, a_name, a_whole_number, an_object, distinct
-from sepset_core.models.graph import Pairs
-from sepset_core.models.limits import MAX_EDGES, MAX_MADE_CHARACTERS, MAX_TABLE_ENTRIES, MAX_VARIABLES, check_size
-from sepset_core.models.variables import Variables
+from sepset_core.limits import MAX_EDGES, MAX_MADE_CHARACTERS, MAX_TABLE_ENTRIES, MAX_VARIABLES, check_size
+from sepset_core.models.checks import a_list, a_name, a_whole_number, an_object
+from sepset_core.variables import Variables, distinct
 
 MAX_NESTING = 16
 

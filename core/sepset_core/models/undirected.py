@@ -1,14 +1,14 @@
 """Markov networks and factor graphs: the two kinds that are a product of free tables."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from sepset_core.arrays import Ragged
+from sepset_core.arrays import Ragged, unique_pairs
 from sepset_core.collector import collector_paused
-from sepset_core.errors import InvalidModel, InvalidRequest, listed, shown
+from sepset_core.errors import InvalidModel, listed, shown
+from sepset_core.graphs.graph import UndirectedGraph, clique_edges
 from sepset_core.models.checks import (
     a_list,
     about,
@@ -16,21 +16,15 @@ from sepset_core.models.checks import (
     all_names,
     all_objects,
     an_object,
-    distinct,
     first_bad_weight,
     number_rows,
 )
-from sepset_core.models.graph import (
-    UndirectedGraph,
-    check_agreement,
-    clique_edges,
-    named_pairs,
-    read_pairs,
-    unique_pairs,
-)
-from sepset_core.models.model import Document, Factors, Model, footprint
+from sepset_core.models.declarations import first_repeat, read_variables
+from sepset_core.models.distributions import Factors, Potentials
+from sepset_core.models.edges import check_agreement, read_pairs
+from sepset_core.models.model import Document, Model, footprint
 from sepset_core.models.plates import Plates
-from sepset_core.models.variables import Variables, first_repeat, read_variables
+from sepset_core.variables import Variables, distinct
 
 
 class FactorModel(Model):
@@ -39,43 +33,35 @@ class FactorModel(Model):
     `scope_origins` gives each scope's place in the document's `factors`, which differs where plates repeat one.
     """
 
+    how_to_add_numbers = "add 'states', and 'factors' with 'values'"
+    graph: UndirectedGraph
+    distribution: Potentials | None
+    declared: Variables
+    plates: Plates
+
     def __init__(self, document: Document) -> None:
         an_object(document, f"A {self.kind.replace('_', ' ')}", ["kind", "variables"], ["edges", "factors", "plates"])
         self.declared = read_variables(document["variables"])
         self.plates = Plates(document.get("plates", []), self.declared)
-        self.variables = self.plates.variables()
+        variables = self.plates.variables()
         self._edges = read_pairs(document.get("edges", []), "edges", self.declared, directed=False)
         factors = a_list(document.get("factors", []), "'factors'")
         self.factor_names, self._scopes = _read_scopes(factors, self.declared)
-        self._values = _read_values(factors, self._scopes, self.declared)
-        self._entries = self.plates.count_entries(self._scopes, self._values) if self._values else 0
+        values = _read_values(factors, self._scopes, self.declared)
+        # With no edge and no factor, the product is empty and the distribution uniform.
+        if values is not None and (factors or not self._edges.size):
+            self.distribution = Potentials(Factors(self._scopes, values), self.plates)
         self.scopes, self.scope_origins = self.plates.scopes(self._scopes)
         if factors and "edges" in document:
             implied = unique_pairs(np.sort(clique_edges(self._scopes), axis=1))
             check_agreement(self._edges, implied, self.declared, "factors")
         edges = clique_edges(self.scopes) if factors else self.plates.pairs(self._edges)
-        self._graph = UndirectedGraph(len(self.variables), edges)
-
-    @property
-    def graph(self) -> UndirectedGraph:
-        return self._graph
-
-    @property
-    def has_numbers(self) -> bool:
-        # With no edge and no factor, the product is empty and the distribution uniform.
-        return self._values is not None and bool(len(self._scopes) or not self._edges.size)
-
-    @cached_property
-    def factors(self) -> Factors:
-        if self._values is None or not self.has_numbers:
-            raise InvalidRequest(
-                "This question needs numbers, but the model is a bare graph; add 'states', and 'factors' with 'values'."
-            )
-        return Factors(self.scopes, self.plates.tables(self._values, self.scope_origins))
+        self.graph = UndirectedGraph(variables, edges)
 
     @property
     def nbytes(self) -> int:
-        return footprint(len(self.variables), len(self._graph.edges), self._entries)
+        entries = self.distribution.entries if self.distribution else 0
+        return footprint(len(self.variables), len(self.graph.edges), entries)
 
     @collector_paused()
     def document(self) -> Document:
@@ -84,13 +70,14 @@ class FactorModel(Model):
         if self.plates.entries:
             document["plates"] = self.plates.entries
         if not len(self._scopes):
-            return document | {"edges": named_pairs(self._edges, declared)}
+            return document | {"edges": declared.named_pairs(self._edges)}
         factors: list[dict[str, Any]] = [
             {"name": name, "variables": scope} if name else {"variables": scope}
             for name, scope in zip(self.factor_names, declared.named_scopes(self._scopes), strict=True)
         ]
-        for factor, values in zip(factors, self._values or (), strict=False):
-            factor["values"] = values
+        if self.distribution:
+            for factor, values in zip(factors, self.distribution.declared.values, strict=True):
+                factor["values"] = values
         return document | {"factors": factors}
 
 

@@ -4,12 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sepset_core.arrays import Flags, Floats, Indices, Integers, index_rows
+from sepset_core.arrays import Flags, Floats, Indices, Integers, Pairs, index_rows
 from sepset_core.errors import TooLarge
-from sepset_core.independence.arcs import arcs_of
+from sepset_core.graphs.graph import Dag
 from sepset_core.independence.separators import SeparatorSearch
 from sepset_core.models import Model
-from sepset_core.models.graph import Dag, Pairs
 from sepset_core.statistics.findings import Findings, Obstacle, Progress
 from sepset_core.statistics.questions import Questions
 
@@ -35,7 +34,7 @@ def missing_edges(model: Model) -> Pairs:
     In an undirected graph the one with fewer neighbours comes second.
     """
     graph, observed = model.graph, observed_variables(model)
-    rank = np.argsort(graph.order) if isinstance(graph, Dag) else -graph.neighbors.lengths
+    rank = np.argsort(graph.order) if isinstance(graph, Dag) else -graph.adjacency.up.lengths
     ordered = observed[np.argsort(rank[observed], kind="stable")]
     pairs = ordered[np.stack(np.triu_indices(len(ordered), 1), axis=1)]
     as_number = np.array([len(graph), 1])
@@ -47,7 +46,7 @@ def implied_independences(model: Model, pairs: Pairs, report: Progress) -> Quest
 
     The set is the one nearest to the second of the pair: without hidden variables, some of its parents or neighbours.
     """
-    search, nothing = SeparatorSearch(arcs_of(model), ~model.variables.latent), np.empty(0, np.int32)
+    search, nothing = SeparatorSearch(model.graph.adjacency, ~model.variables.latent), np.empty(0, np.int32)
     separable, separators = [], []
     for place, pair in enumerate(pairs):
         if not place % 100:

@@ -7,8 +7,9 @@ import numpy as np
 from scipy.special import gammaincc
 
 from sepset_core.arrays import Flags, Floats, Indices, Integers, Words
-from sepset_core.compiler import kernel
-from sepset_core.lanes import aligned_words
+from sepset_core.datasets.dataset import Column
+from sepset_core.kernels.compiler import kernel
+from sepset_core.kernels.simd import aligned_words
 from sepset_core.statistics import sparse_tables as sparse
 from sepset_core.statistics.counting import (
     TILE_WORDS,
@@ -17,7 +18,6 @@ from sepset_core.statistics.counting import (
     level_bitsets,
     occupied_cells,
 )
-from sepset_core.statistics.dataset import Column
 from sepset_core.statistics.findings import Findings, Method, Obstacle, blank, information_effect
 from sepset_core.statistics.questions import Questions
 

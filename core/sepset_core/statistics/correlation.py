@@ -9,8 +9,8 @@ import numpy as np
 from scipy.special import betainc, ndtri
 
 from sepset_core.arrays import Floats, Indices, Integers
-from sepset_core.compiler import kernel
-from sepset_core.statistics.dataset import Column, complete_rows
+from sepset_core.datasets.dataset import Column, complete_rows
+from sepset_core.kernels.compiler import kernel
 from sepset_core.statistics.findings import CORRELATION, Findings, Method, Obstacle, Progress, blank, share_of
 from sepset_core.statistics.questions import Questions
 

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sepset_core.arrays import Flags, Indices, Integers, Words, starts_of
-from sepset_core.compiler import kernel
-from sepset_core.lanes import LANES, WORDS, aligned_words, count_ones, load, spread, store, sum_words
-from sepset_core.statistics.dataset import Column, complete_rows
+from sepset_core.datasets.dataset import Column, complete_rows
+from sepset_core.kernels.compiler import kernel
+from sepset_core.kernels.simd import LANES, WORDS, aligned_words, count_ones, load, spread, store, sum_words
 
 MAX_DENSE_CELLS = 1 << 22
 SCAN_ROWS = 1 << 16

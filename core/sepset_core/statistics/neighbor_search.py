@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy.special import digamma
 
 from sepset_core.arrays import Floats, Integers
-from sepset_core.compiler import kernel
+from sepset_core.kernels.compiler import kernel
 
 Points = NDArray[np.float32]
 """A row for each coordinate. Ranks are whole or half, and levels are `APART` apart, so all are exact."""

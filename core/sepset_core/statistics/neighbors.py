@@ -12,7 +12,7 @@ import numpy as np
 from scipy.special import ndtri
 
 from sepset_core.arrays import Floats, Integers
-from sepset_core.statistics.dataset import Column, complete_rows
+from sepset_core.datasets.dataset import Column, complete_rows
 from sepset_core.statistics.findings import Findings, Method, Obstacle, Progress, blank, information_effect
 from sepset_core.statistics.neighbor_search import APART, NeighborSearch, Points
 

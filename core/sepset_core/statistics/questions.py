@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sepset_core.arrays import Flags, Indices, Integers, Ragged, starts_of
+from sepset_core.datasets.dataset import Dataset
 from sepset_core.errors import InvalidRequest, shown
 from sepset_core.statement import Statement
-from sepset_core.statistics.dataset import Dataset
 
 
 @dataclass(frozen=True, eq=False)

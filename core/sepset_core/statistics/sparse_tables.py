@@ -11,7 +11,7 @@ import math
 import numpy as np
 
 from sepset_core.arrays import Floats, Integers
-from sepset_core.compiler import kernel
+from sepset_core.kernels.compiler import kernel
 
 WELL_FILLED = 25.0
 """From this expected count on, chi-square holds even far out in the tail."""

@@ -9,11 +9,11 @@ from itertools import pairwise
 import numpy as np
 
 from sepset_core.arrays import Flags, Floats, Integers
+from sepset_core.datasets.dataset import Column
 from sepset_core.errors import InvalidRequest, shown
 from sepset_core.statistics.contingency import ContingencyTests, cell_counts, fits_bitsets
 from sepset_core.statistics.correlation import SHARED_COLUMNS, correlate
 from sepset_core.statistics.counting import most_dense_cells
-from sepset_core.statistics.dataset import Column
 from sepset_core.statistics.findings import (
     CHI_SQUARE,
     CORRELATION,

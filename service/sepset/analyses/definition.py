@@ -7,6 +7,9 @@ from typing import Any, ClassVar, Protocol
 
 from marshmallow import Schema
 
+from sepset_core.models import Need
+from sepset_core.progress import Progress
+
 Json = dict[str, Any]
 Stored = Any
 """What a job can keep in SQL: None, booleans, 64-bit numbers, text, bytes and numpy arrays, in lists and in
@@ -25,7 +28,7 @@ class Limits:
 
 @dataclass(frozen=True)
 class Estimate:
-    """`seconds` is for one thread, and `memory_bytes` for the largest part. A dry run also shows `details`.
+    """A request's `Cost`, with the memory of its largest part. A dry run also shows `details`.
 
     `needs_job` is for a request that may have further pages or files, or that is too slow to plan inline.
     `way_out` ends the refusal if a limit is passed, and should say what to ask instead.
@@ -38,26 +41,17 @@ class Estimate:
     details: Mapping[str, Any] = field(default_factory=dict)
 
 
-class Run(Protocol):
-    """What a step of an analysis may ask of whoever runs it."""
+class Run(Progress, ABC):
+    """What a step of an analysis may ask of whoever runs it. Pass it to the core as the work's `Progress`."""
 
-    @property
-    def threads(self) -> int:
-        """How many threads the step may use. The result must not depend on it."""
+    threads: int
+    """How many threads the step may use. The result must not depend on it."""
 
-    def checkpoint(self) -> Stored:
-        """Return the state that an interrupted attempt at this step last saved, or None."""
-
-    def report(self, progress: float, state: Callable[[], Stored] | None = None) -> None:
-        """Say how much of this step is done, from 0 to 1: at least once a second, and as often as is handy.
-
-        Raises when the step must stop. `state` is called only when a checkpoint is due, and is saved before this
-        returns, so it need not copy its arrays.
-        """
-
+    @abstractmethod
     def keep(self, name: str, value: Stored) -> None:
         """Store something with the job for its outputs to read. Keeping a name again replaces it."""
 
+    @abstractmethod
     def link(self, output: str, **query: Any) -> str:
         """Return the path at which the job will serve one of its outputs."""
 
@@ -95,11 +89,12 @@ class Analysis(ABC):
 
     A request goes through `estimate`, and then `split`, `compute` for each part and `merge`: all in one process if it
     is cheap, and otherwise each step on any worker, on an instance of its own. Most analyses have one part, and
-    define only `estimate` and `compute`. Import the core's kernels inside the methods, since the client and the
-    command read these classes too.
+    define only `estimate` and `compute`.
     """
 
     name: ClassVar[str]
+    needs: ClassVar[Sequence[Need]] = ()
+    """What the request's `model` must have beyond a graph, such as `require_tables`. Others are refused for it."""
     request_schema: ClassVar[type[Schema]]
     result_schema: ClassVar[type[Schema]]
     """Describes the result, and the tests hold results to it; for speed, results are not dumped through it."""
@@ -114,6 +109,8 @@ class Analysis(ABC):
         """`request` is what the schema loaded, with models and datasets in place of references to them."""
         self.request = request
         self.limits = limits
+        for need in self.needs:
+            need(request["model"])
 
     @abstractmethod
     def estimate(self) -> Estimate:

@@ -35,17 +35,11 @@ class Prepared:
 
 
 @dataclass
-class LocalRun:
+class LocalRun(Run):
     """Runs steps straight through, and keeps their outputs in memory."""
 
     threads: int = 1
     outputs: dict[str, Stored] = field(default_factory=dict)
-
-    def checkpoint(self) -> Stored:
-        return None
-
-    def report(self, progress: float, state: Callable[[], Stored] | None = None) -> None:
-        pass
 
     def keep(self, name: str, value: Stored) -> None:
         self.outputs[name] = value

@@ -129,6 +129,6 @@ def _rehearse(definition: type[Analysis], example: Json) -> None:
 
 
 def _example_dataset(_: str, name: str) -> tuple[Any, Json]:
-    from sepset.analyses.example_data import example_dataset
+    from sepset.analyses.data.example_data import example_dataset
 
     return example_dataset(), {"name": name, "version": 1, "digest": ""}

@@ -4,7 +4,7 @@ from typing import Any
 
 from marshmallow import Schema, fields
 
-from sepset.analyses.contract import ContractSchema, ViolationSchema
+from sepset.analyses.contracts.contract import ContractSchema, ViolationSchema
 from sepset.api.access import requires
 from sepset.api.conditions import CONDITIONAL_CHANGE, ChangeQuery, conditional_on_entry, intent_of
 from sepset.api.context import database

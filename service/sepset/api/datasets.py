@@ -18,8 +18,8 @@ from sepset.repository import versions
 from sepset.repository.collections import DATASETS
 from sepset.repository.names import check_name
 from sepset.repository.tokens import Role
+from sepset_core.datasets.dataset import Dataset
 from sepset_core.errors import listed, shown
-from sepset_core.statistics.dataset import Dataset
 
 blueprint = versioned_blueprint(DATASETS, "Datasets, each a series of immutable versions.")
 
@@ -96,7 +96,7 @@ class PushedDatasetSchema(DatasetVersionSchema):
 @blueprint.alt_response(200, schema=PushedDatasetSchema, description="The latest version has this content already.")
 def push_version(query: dict[str, Any], name: str) -> tuple[dict[str, Any], int]:
     """Store a CSV, TSV or Parquet file, gzipped or not, as the dataset's next version."""
-    from sepset_core.statistics.reading import ReadOptions, read_dataset
+    from sepset_core.datasets.reading import ReadOptions, read_dataset
 
     check_name(name, "a dataset")
     request.max_content_length = MAX_FILE_BYTES

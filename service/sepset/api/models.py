@@ -11,7 +11,7 @@ from flask import Response
 from marshmallow import Schema, fields
 
 from sepset.analyses.fields import Choice, Names
-from sepset.analyses.independence import StepSchema
+from sepset.analyses.structure.independence import StepSchema
 from sepset.api.access import requires
 from sepset.api.conditions import CONDITIONAL_CHANGE, CONDITIONAL_READ, conditional_on_entry, tagged
 from sepset.api.context import database

@@ -9,7 +9,7 @@ from marshmallow import Schema, ValidationError, fields, validate, validates_sch
 
 from sepset.analyses.fields import Choice
 from sepset.analyses.running import admit
-from sepset.analyses.structure import graph_cost
+from sepset.analyses.structure.shared import graph_cost
 from sepset.api.access import caller
 from sepset.api.context import database
 from sepset.api.polling import job_queue

@@ -26,8 +26,8 @@ from sepset.repository import aliases, entries, pushes, search, versions
 from sepset.repository.changes import entity_tag, version_tag
 from sepset.repository.collections import Collection, Content
 from sepset.repository.tokens import Role
+from sepset_core.limits import MAX_NAME_LENGTH
 from sepset_core.models import KINDS
-from sepset_core.models.limits import MAX_NAME_LENGTH
 
 MAX_TAGS = 50
 MAX_FILTERS = 20

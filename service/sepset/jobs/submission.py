@@ -206,7 +206,7 @@ class _InlineRun(LocalRun):
         super().__init__()
         self._give_up = time.monotonic() + INLINE_PATIENCE_SECONDS
 
-    def report(self, progress: float, state: Callable[[], Stored] | None = None) -> None:
+    def report(self, done: float | None, state: Callable[[], Stored] | None = None) -> None:
         if time.monotonic() > self._give_up:
             raise _NotInline
 

@@ -108,7 +108,7 @@ def _first_copy(model: BayesianNetwork | FactorModel, members: list[str]) -> str
 
 def _variable_node(model: Model, number: int, name: str) -> Node:
     notes = model.variables.notes.get(number, {})
-    generated = isinstance(model, BayesianNetwork) and number >= len(model.variables) - len(model.bidirected)
+    generated = isinstance(model, BayesianNetwork) and number >= len(model.variables) - len(model.graph.bidirected)
     states = () if isinstance(model, IsingModel) else model.variables.states[number]
     marks = [word for mark, word in (("latent", "hidden"), ("selected", "selected")) if mark in notes]
     tooltip = " · ".join(fact for fact in (name, notes.get("label"), *marks, _first_few(states)) if fact)

@@ -6,9 +6,9 @@ import numpy as np
 
 from sepset.pictures.sites import lattice_of, window
 from sepset_core.arrays import Integers, Ragged, starts_of
-from sepset_core.independence import sites
+from sepset_core.graphs.graph import Dag, Graph
+from sepset_core.independence import lattices as sites
 from sepset_core.models import BayesianNetwork, Model
-from sepset_core.models.graph import Dag, Graph
 
 MAX_EDGES = 1500
 
@@ -30,7 +30,7 @@ def neighborhood(model: Model, centers: Sequence[str], wanted: Sequence[str], li
 
 def inner_pairs(model: Model, chosen: Integers) -> tuple[Integers, Integers]:
     """Return the edges among the chosen variables, as places in `chosen`, and how many edges each has in all."""
-    if grid := sites.lattice_of(model):
+    if grid := model.graph.grid:
         neighbors = [np.unique(sites.neighboring_sites(grid, site)) for site in chosen[:, None]]
         rows = [Ragged(starts_of([len(row) for row in neighbors]), np.concatenate([chosen[:0], *neighbors]))]
     else:
@@ -51,7 +51,7 @@ def _around(model: Model, starts: list[int], limit: int) -> list[int]:
 
 
 def _adjacencies(graph: Graph) -> list[Ragged[np.int32]]:
-    return [graph.children, graph.parents] if isinstance(graph, Dag) else [graph.neighbors]
+    return [graph.children, graph.parents] if isinstance(graph, Dag) else [graph.adjacency.up]
 
 
 def _busiest(graph: Graph) -> int:

@@ -7,8 +7,8 @@ from typing import Any
 
 from sqlalchemy import Connection, bindparam, select
 
-from sepset.analyses.clauses import Clause
-from sepset.analyses.contract import ContractSchema, clauses_of
+from sepset.analyses.contracts.clauses import Clause
+from sepset.analyses.contracts.contract import ContractSchema, clauses_of
 from sepset.analyses.definition import Json, Limits
 from sepset.analyses.running import LocalRun, load
 from sepset.problems import ContractBroken

@@ -12,8 +12,8 @@ from sepset.repository import versions
 from sepset.repository.collections import MODELS
 from sepset.repository.versions import Version
 from sepset.store.database import Database
+from sepset_core.comparison.alignment import Alignment
 from sepset_core.errors import SepsetError
-from sepset_core.independence.alignment import Alignment
 from sepset_core.models import Model
 from sepset_core.statement import Statement
 
@@ -61,8 +61,8 @@ def _standings(database: Database, listed: list[Version], statement: Statement) 
 
 
 def _reason(newer: _Standing, older: _Standing | None, statement: Statement) -> Json:
+    from sepset_core.comparison.witnesses import explained
     from sepset_core.independence.proofs import prove
-    from sepset_core.independence.witnesses import explained
 
     if newer.holds is None:
         return {"explanation": newer.error}

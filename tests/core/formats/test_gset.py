@@ -5,9 +5,9 @@ from tests.core.formats.samples import SAMPLES, assert_refused, changed, read
 
 def test_weights_are_energies_and_spins_count_from_one():
     model = read(SAMPLES["gset"], "gset")
-    assert (model.convention, list(model.variables.names)) == ("energy", ["1", "2", "3", "4"])
+    assert (model.distribution.convention, list(model.variables.names)) == ("energy", ["1", "2", "3", "4"])
     assert model.document()["couplings"] == [["1", "2", 1], ["1", "4", 3], ["2", "3", -2.5]]
-    assert model.bonds.couplings.tolist() == [-1, -3, 2.5]
+    assert model.distribution.bonds.couplings.tolist() == [-1, -3, 2.5]
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import pytest
 
 from sepset_core.independence.blankets import markov_blanket, relevance
 from sepset_core.models import build_model
-from tests.core.independence.oracles import Case, document
+from tests.oracles.graphs import Case, document
 
 
 @pytest.mark.parametrize("seed", range(60))

@@ -8,10 +8,9 @@ from sepset_core.independence import proofs as proving
 from sepset_core.independence.lattice_proofs import prove_on_lattice
 from sepset_core.independence.proofs import proofs, prove
 from sepset_core.independence.separation import are_independent
-from sepset_core.independence.sites import lattice_of
 from sepset_core.models import build_model
 from sepset_core.statement import Statement, parse_statement
-from tests.core.independence.oracles import Case, document
+from tests.oracles.graphs import Case, document
 
 
 def statements_of(case, count):
@@ -112,5 +111,5 @@ def test_proofs_from_a_sketch_hold_on_the_whole_lattice(seed):
     case.graph.add_nodes_from(model.variables.names)
     for size in range(2, 20):
         x, y, *given = case.random.sample(model.variables.names, size)
-        proof = prove_on_lattice(model, lattice_of(model), Statement([x], [y], given))
+        proof = prove_on_lattice(model, model.graph.grid, Statement([x], [y], given))
         (check_side if proof["independent"] else check_path)(case, proof)

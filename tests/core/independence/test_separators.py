@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from sepset_core.independence.cuts import cheapest_separator
+from sepset_core.independence.min_cut import cheapest_separator
 from sepset_core.independence.separators import Question, minimal_separator
-from tests.core.independence.oracles import Case
+from tests.oracles.graphs import Case
 
 
 def question_of(case):

@@ -2,15 +2,15 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from sepset_core.ising.clusters import SwendsenWangChain, WolffChain
-from sepset_core.ising.estimates import measure
-from sepset_core.ising.observables import MOMENTS, add_moments, first_energy, observables
-from sepset_core.ising.packed import PackedChain
-from sepset_core.ising.single_flips import SingleFlipChain
+from sepset_core.ising.samplers.clusters import SwendsenWangChain, WolffChain
+from sepset_core.ising.samplers.packed import PackedChain
+from sepset_core.ising.samplers.single_flips import SingleFlipChain
+from sepset_core.ising.sampling.estimates import measure
+from sepset_core.ising.sampling.observables import MOMENTS, add_moments, first_energy, observables
+from sepset_core.ising.sampling.tally import Tally
 from sepset_core.ising.system import SpinSystem
-from sepset_core.ising.tally import Tally
 from sepset_core.models import build_model
-from tests.ising_oracles import agrees, energies, ensemble, glass, lattice, random_graph, torus_energy
+from tests.oracles.ising import agrees, energies, ensemble, glass, lattice, random_graph, torus_energy
 
 PACKED = [(PackedChain, "metropolis"), (PackedChain, "heat-bath")]
 GENERAL = [

@@ -3,10 +3,10 @@ import pytest
 from pytest import approx
 from scipy.signal import lfilter
 
-from sepset_core.ising.estimates import measure
 from sepset_core.ising.randomness import fill_allowances, new_streams
-from sepset_core.ising.records import Record
-from sepset_core.ising.tally import Tally
+from sepset_core.ising.sampling.estimates import measure
+from sepset_core.ising.sampling.records import Record
+from sepset_core.ising.sampling.tally import Tally
 
 
 def tally_of(series, pieces=1):

@@ -4,8 +4,8 @@ import time
 import pytest
 from filelock import FileLock
 
-from sepset_core.compiler import kernel
 from sepset_core.kernels import cache
+from sepset_core.kernels.compiler import kernel
 from tests.kernel_programs import Programs, printed
 
 CALLEES = """

@@ -7,8 +7,8 @@ import numba
 import pytest
 from numba import types
 
-from sepset_core.compiler import kernel
 from sepset_core.kernels import fingerprints
+from sepset_core.kernels.compiler import kernel
 from sepset_core.kernels.fingerprints import Untraceable, fingerprint
 
 MODULES = {
@@ -24,7 +24,7 @@ MODULES = {
         from llvmlite import ir
         from numba import types
         from numba.extending import intrinsic, lower_builtin
-        from sepset_core.compiler import kernel
+        from sepset_core.kernels.compiler import kernel
         from toy_constants import WIDTH
 
         lower_builtin("toy operator", types.int64)(lambda *_: ir.IntType(WIDTH)(10))
@@ -45,7 +45,7 @@ MODULES = {
     "toy_callees": """
         from typing import NamedTuple
         import toy_constants
-        from sepset_core.compiler import kernel
+        from sepset_core.kernels.compiler import kernel
         from toy_constants import OFFSETS, TABLE
         from toy_intrinsics import doubled as step
 
@@ -70,7 +70,7 @@ MODULES = {
             return x - 13
     """,
     "toy_callers": """
-        from sepset_core.compiler import kernel
+        from sepset_core.kernels.compiler import kernel
         from toy_callees import callee
 
         @kernel

@@ -22,7 +22,7 @@ def test_tables_imply_the_edges_and_are_matched_by_name():
 
 def test_rough_rows_are_stored_as_given_and_rescaled_for_computing():
     model = build_model(with_wet(probabilities=[0.5, 0.50001, 0.33, 0.66]))
-    assert model.given_factors.values[1].tolist() == [0.5, 0.50001, 0.33, 0.66]
+    assert model.distribution.given_factors.values[1].tolist() == [0.5, 0.50001, 0.33, 0.66]
     assert model.factors.values[1][2:] == pytest.approx([1 / 3, 2 / 3], rel=1e-15)
     assert model.warnings == (
         "The probabilities of 'wet' given 'rain=yes' sum to 0.99, and are rescaled for computing.",

@@ -4,7 +4,7 @@ from pytest import approx
 
 from sepset_core.errors import InvalidModel, TooLarge, UnknownVariable
 from sepset_core.models import build_model
-from tests.ising_oracles import configurations, energies, glass, lattice, names_of, random_graph
+from tests.oracles.ising import configurations, energies, glass, lattice, names_of, random_graph
 
 DOCUMENTS = [
     lattice(2, 3),
@@ -19,13 +19,15 @@ DOCUMENTS = [
 @pytest.mark.parametrize("document", DOCUMENTS)
 def test_bonds_factors_and_graph_mean_the_documents_energy(document):
     model, spins = build_model(document), configurations(document)
-    first, second = model.bonds.pairs.T
+    first, second = model.distribution.bonds.pairs.T
     expected = energies(document, spins)
-    assert -(spins[:, first] * spins[:, second]) @ model.bonds.couplings - spins @ model.fields == approx(expected)
+    assert -(
+        spins[:, first] * spins[:, second]
+    ) @ model.distribution.bonds.couplings - spins @ model.distribution.fields == approx(expected)
     tables = zip(model.factors.scopes, model.factors.values, strict=True)
     logs = sum(table.reshape((2,) * len(scope))[tuple((spins[:, scope].T + 1) // 2)] for scope, table in tables)
-    assert logs == approx(-expected / model.temperature)
-    assert model.bonds.couplings.all() and list(model.variables.names) == names_of(document)
+    assert logs == approx(-expected / model.distribution.temperature)
+    assert model.distribution.bonds.couplings.all() and list(model.variables.names) == names_of(document)
 
 
 @pytest.mark.parametrize("document", DOCUMENTS)
@@ -36,7 +38,7 @@ def test_the_normal_form_is_the_same_model(document):
 
 def test_a_seed_gives_a_glass_of_the_stated_kind():
     def couplings(kind, seed):
-        return build_model(lattice(100, 100, coupling={"random": kind, "seed": seed})).bonds.couplings
+        return build_model(lattice(100, 100, coupling={"random": kind, "seed": seed})).distribution.bonds.couplings
 
     assert set(couplings("bimodal", 1)) == {-1, 1} and abs(couplings("bimodal", 1).mean()) < 0.03
     assert (couplings("gaussian", 1).mean(), couplings("gaussian", 1).std()) == approx((0, 1), abs=0.03)

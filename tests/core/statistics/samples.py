@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from sepset_core.datasets.dataset import Column, Dataset, code_type
 from sepset_core.statement import parse_statement
-from sepset_core.statistics.dataset import Column, Dataset, code_type
 from sepset_core.statistics.neighbors import NeighborSettings
 from sepset_core.statistics.questions import Questions
 from sepset_core.statistics.testing import Battery, chosen_tests

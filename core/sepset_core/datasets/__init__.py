@@ -1,0 +1,1 @@
+"""Tables of observations, and reading them from files."""

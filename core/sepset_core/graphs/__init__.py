@@ -1,0 +1,7 @@
+"""Directed and undirected graphs over named variables, and what is a matter of their edges alone."""
+
+from sepset_core.graphs.ancestry import ancestors, descendants
+from sepset_core.graphs.graph import Dag, Graph, UndirectedGraph
+from sepset_core.graphs.lattice import Grid, Lattice, LatticeGraph
+
+__all__ = ["Dag", "Graph", "Grid", "Lattice", "LatticeGraph", "UndirectedGraph", "ancestors", "descendants"]

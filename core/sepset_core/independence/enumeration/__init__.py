@@ -1,0 +1,1 @@
+"""Listing all the independences that a graph implies."""

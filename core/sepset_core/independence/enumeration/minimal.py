@@ -1,0 +1,129 @@
+"""Every pair with each of its minimal separators, which are searched for and kept."""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from sepset_core.arrays import Indices, Integers, Ragged, starts_of
+from sepset_core.errors import TooLarge
+from sepset_core.independence.enumeration.listing import MAX_TALLY_BYTES, Cost, Listing, Scope, Tally
+from sepset_core.independence.enumeration.subsets import SubsetListing
+from sepset_core.independence.separation import evenly_spread
+from sepset_core.independence.separators import SeparatorSearch
+from sepset_core.statement import Statement
+
+_SECONDS_PER_PAIR = 8e-6
+_SECONDS_PER_STEP = 2e-9
+_PROBES, _GLANCE_STEPS, _LOOK_STEPS = 32, 2_000_000, 150_000_000
+_STATEMENTS_AT_ONCE = 4096
+_WAY_OUT = "Set a small 'max_given', choose fewer 'variables', or use the mode 'local' or 'pairwise'."
+
+
+def minimal_listing(scope: Scope) -> Listing:
+    """Under a small bound it is quicker to try every set than to search through the many larger separators."""
+    searched = MinimalListing(scope)
+    if scope.bounded and (scanned := SubsetListing(scope, minimal=True)).can_end:
+        glance = searched.glance
+        if scanned.cost().seconds < (glance.seconds if glance.complete else max(glance.seconds, 3600)):
+            return scanned
+    return searched
+
+
+class _Probe(NamedTuple):
+    """Figures for the whole list, from a sample of pairs. Unless `complete`, they are too low."""
+
+    seconds: float
+    statements: float
+    tally_bytes: float
+    complete: bool
+
+
+class MinimalListing(Listing):
+    """In the order of the number of given variables, and then of the pair."""
+
+    divisible = False
+
+    def __init__(self, scope: Scope) -> None:
+        super().__init__(scope)
+        self._search = SeparatorSearch(scope.adjacency, scope.chosen)
+        self._number = np.min_scalar_type(len(scope.chosen))
+
+    @cached_property
+    def glance(self) -> _Probe:
+        return self._probe(_GLANCE_STEPS)
+
+    def cost(self) -> Cost:
+        probe = self.glance
+        if not probe.complete and probe.tally_bytes < 2 * MAX_TALLY_BYTES:
+            probe = self._probe(_LOOK_STEPS)
+        if probe.tally_bytes >= 2 * MAX_TALLY_BYTES:
+            raise TooLarge(
+                f"A sample of the {self.scope.pairs:,} pairs shows {'about' if probe.complete else 'more than'} "
+                f"{probe.statements:.2g} minimal statements, too many to keep in {MAX_TALLY_BYTES // 10**6} MB. "
+                f"{_WAY_OUT}"
+            )
+        return Cost(probe.seconds, probe.statements, 100 * len(self.scope.chosen) + int(50 * probe.tally_bytes))
+
+    def way_out(self, seconds: float) -> str:
+        return _WAY_OUT
+
+    def check_room(self, tally_bytes: int) -> None:
+        if tally_bytes > MAX_TALLY_BYTES:
+            raise TooLarge(f"The minimal statements fill more than {MAX_TALLY_BYTES // 10**6} MB. {_WAY_OUT}")
+
+    def tally(self, first: int, stop: int, tick: Callable[[], None]) -> Tally:
+        pairs, sizes, members, entries = [], [self.scope.pool[:0]], [self.scope.pool[:0]], 0
+        for x in range(first, stop):
+            for y in range(x + 1, self.units):
+                for found_sizes, found in self._slices(x, y, _GLANCE_STEPS):
+                    if len(found_sizes):
+                        pairs.append((x, y, len(found_sizes)))
+                        sizes.append(found_sizes)
+                        members.append(found)
+                        entries += 3 * len(found_sizes) + len(found)
+                        self.check_room(entries * self._number.itemsize)
+                    tick()
+        rows = np.array(pairs, np.int64).reshape(-1, 3)
+        tally = {
+            "pairs": np.repeat(self.scope.pool[rows[:, :2]], rows[:, 2], axis=0),
+            "sizes": np.concatenate(sizes),
+            "members": np.concatenate(members),
+        }
+        return {name: array.astype(self._number) for name, array in tally.items()}
+
+    def counts_by_size(self, tally: Tally) -> Integers:
+        return np.bincount(tally["sizes"])
+
+    def statements(self, tally: Tally, offset: int) -> Iterator[Statement]:
+        names, selected = self.scope.model.variables.names, self.scope.given(self.scope.pool[:0])
+        order = np.argsort(tally["sizes"], kind="stable")
+        separators = Ragged(starts_of(tally["sizes"]), tally["members"])
+        for first in range(offset, len(order), _STATEMENTS_AT_ONCE):
+            rows = order[first : first + _STATEMENTS_AT_ONCE]
+            taken = separators.take(rows)
+            members = self.scope.model.variables.named(taken.items[np.lexsort((taken.items, taken.owners))])
+            starts = taken.starts.tolist()
+            for (x, y), start, stop in zip(tally["pairs"][rows].tolist(), starts, starts[1:], strict=False):
+                yield Statement([names[x]], [names[y]], members[start:stop] + selected)
+
+    def _slices(self, x: int, y: int, steps: int) -> Iterator[tuple[Indices, Indices]]:
+        pool = self.scope.pool
+        return self._search.slices(pool[x : x + 1], pool[y : y + 1], pool[:0], self.scope.max_given, steps)
+
+    def _probe(self, steps: int) -> _Probe:
+        if not self.scope.pairs:
+            return _Probe(0, 0, 0, True)
+        before, complete = self._search.work, True
+        tried = statements = entries = 0
+        for place in evenly_spread(self.units * (self.units - 1), _PROBES).tolist():
+            x, y = divmod(place, self.units - 1)
+            sizes, members = next(self._slices(x, y + (y >= x), steps // _PROBES))
+            complete &= self._search.finished
+            tried, statements, entries = tried + 1, statements + len(sizes), entries + 3 * len(sizes) + len(members)
+            if self._search.work - before > 2 * steps:
+                break
+        scale = self.scope.pairs / tried
+        seconds = scale * (tried * _SECONDS_PER_PAIR + (self._search.work - before) * _SECONDS_PER_STEP)
+        return _Probe(seconds, scale * statements, scale * entries * self._number.itemsize, complete)

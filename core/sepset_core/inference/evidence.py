@@ -1,0 +1,74 @@
+"""Evidence, and many sets of it that share one plan."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from sepset_core.arrays import Floats, Indices, starts_of
+from sepset_core.errors import ImpossibleEvidence
+from sepset_core.inference.junction_tree.network import VARYING, Query, no_variables
+from sepset_core.models import Model
+
+
+class Case(NamedTuple):
+    """The observed state of some variables, and a weight for each state of some; all by number."""
+
+    states: Mapping[int, int]
+    weights: Mapping[int, Sequence[float]] = {}
+
+
+def query_for(cases: Sequence[Case], joint: Indices | None = None) -> Query:
+    """Return a query with no targets yet. What only some cases observe becomes weights of 0 and 1 in those."""
+    joint = no_variables() if joint is None else joint
+    always, ever, weighted = set(cases[0].states), set[int](), set[int]()
+    for case in cases:
+        always.intersection_update(case.states)
+        ever.update(case.states)
+        weighted.update(case.weights)
+    always.difference_update(joint.tolist())
+    return Query(joint=joint, observed=_ascending(always), weighted=_ascending(weighted | (ever - always)))
+
+
+def query_for_states(evidence: Mapping[int, int]) -> Query:
+    cases = [Case(evidence)]
+    return settled(query_for(cases), cases)
+
+
+def settled(query: Query, cases: Sequence[Case]) -> Query:
+    """Return a query that holds only for these cases' states, where all of them agree, and so can plan on those."""
+    states = observed_states(query, cases)
+    return replace(query, settled=np.where((states == states[0]).all(axis=0), states[0], np.int32(VARYING)))
+
+
+def observed_states(query: Query, cases: Sequence[Case]) -> Indices:
+    observed = query.observed.tolist()
+    return np.array([[case.states[variable] for variable in observed] for case in cases], np.int32)
+
+
+def state_weights(model: Model, query: Query, cases: Sequence[Case]) -> Floats:
+    """Return a row for each case, with a weight for each state of each weighted variable."""
+    if not len(query.weighted):
+        return np.empty((len(cases), 0))
+    sizes = model.variables.sizes[query.weighted]
+    starts, columns = starts_of(sizes), dict(zip(query.weighted.tolist(), range(len(sizes)), strict=True))
+    weights, states = np.ones((len(cases), starts[-1])), np.full((len(cases), len(sizes)), VARYING)
+    for row, case in enumerate(cases):
+        for variable, given in case.weights.items():
+            weights[row, starts[columns[variable]] : starts[columns[variable] + 1]] = given
+        for variable in case.states.keys() & columns.keys():
+            states[row, columns[variable]] = case.states[variable]
+    wanted = np.repeat(states, sizes, axis=1)
+    weights *= (wanted == VARYING) | (wanted == np.arange(starts[-1]) - np.repeat(starts[:-1], sizes))
+    return weights
+
+
+def impossible(query: Query) -> ImpossibleEvidence:
+    if len(query.observed) or len(query.weighted):
+        return ImpossibleEvidence("The evidence has probability zero in this model; correct or remove part of it.")
+    return ImpossibleEvidence("The model's factors give every assignment the weight zero; correct its values.")
+
+
+def _ascending(variables: set[int]) -> Indices:
+    return np.array(sorted(variables), np.int32)

@@ -1,0 +1,1 @@
+"""The junction tree: elimination orders, plans, the compiled program and its interpreter."""

@@ -1,0 +1,120 @@
+"""A buffer in which a program runs, and the threads that share its long steps."""
+
+import math
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from sepset_core.arrays import Floats, Indices
+from sepset_core.inference.junction_tree.interpreter import OUT_OF_RANGE, SCALE, interpret
+from sepset_core.inference.junction_tree.program import CONTRACT, DISTRIBUTE, Program
+from sepset_core.inference.junction_tree.steps import LOGS, WEIGHTS
+
+Tick = Callable[[], None]
+"""Called several times a second while work goes on. It may raise to stop the work."""
+
+_STAGE_SECONDS = 0.05
+
+
+def no_tick() -> None:
+    pass
+
+
+def _unheard(_: float) -> None:
+    pass
+
+
+class Resources(NamedTuple):
+    """What running a plan may use. `report` hears how much is done, from 0 to 1, and may raise to stop the work."""
+
+    memory_bytes: int
+    threads: int = 1
+    report: Callable[[float], None] = _unheard
+
+    def within(self, before: float, share: float) -> "Resources":
+        """Return the resources for a piece of work that is `share` of the whole, after `before` of it."""
+        return Resources(self.memory_bytes, self.threads, lambda done: self.report(before + share * done))
+
+
+class Runs(NamedTuple):
+    """A row for each run: the states of the program's fixed variables, the weights, and what the run gives."""
+
+    fixed: Indices
+    weights: Floats
+    log_weights: Floats
+    answers: Floats
+
+    def row(self, number: int) -> "Runs":
+        return Runs._make(column[number : number + 1] for column in self)
+
+
+class Machine:
+    """Holds the tables of the latest run. One thread at a time may call it."""
+
+    def __init__(self, program: Program, mode: int = WEIGHTS, threads: int = 1) -> None:
+        self.program, self.mode, self._threads = program, mode, threads
+        padded = np.empty(program.buffer_length + 8)
+        self.buffer = padded[-padded.__array_interface__["data"][0] % 64 // 8 :]
+        self.states = program.states[program.state_starts[:-1]]
+        self._scales, self._strides = np.empty(len(program.entries), SCALE), np.empty_like(program.sizes)
+        self.loaded_mode: int | None = None
+
+    def run(self, fixed: Indices, weights: Floats, tick: Tick = no_tick) -> Runs:
+        """Run once for each row. An impossible row has the log weight -inf, and answers that are all zero."""
+        count = len(fixed)
+        runs = Runs(fixed, weights, np.zeros(count), np.zeros((count, self.program.answer_length)))
+        self._run(runs, self.mode, tick)
+        for row in (runs.log_weights == OUT_OF_RANGE).nonzero()[0].tolist():
+            runs.log_weights[row] = 0
+            self._run(runs.row(row), LOGS, tick)
+        return runs
+
+    def _run(self, runs: Runs, mode: int, tick: Tick) -> None:
+        begin = self.program.restart if mode == self.loaded_mode else 0
+        self.loaded_mode = mode
+        if self.program.seconds < (_STAGE_SECONDS / 25 if self._threads > 1 or mode == LOGS else _STAGE_SECONDS):
+            self._interpret(runs, mode, begin, len(self.program.instructions))
+            tick()
+            return
+        with ThreadPoolExecutor(max(1, self._threads - 1)) as pool:
+            for row in map(runs.row, range(len(runs.fixed))):
+                self._run_in_stages(row, mode, begin, pool, tick)
+                begin = self.program.restart
+
+    def _run_in_stages(self, row: Runs, mode: int, begin: int, pool: ThreadPoolExecutor, tick: Tick) -> None:
+        def take(pieces: Iterable[int]) -> None:
+            for piece in pieces:
+                self._interpret(row, mode, piece, piece + 1)
+
+        for first, end, shared in self._stages:
+            if shared:
+                pieces = iter(range(first, end))
+                helpers = [pool.submit(take, pieces) for _ in range(min(self._threads, end - first) - 1)]
+                take(pieces)
+                for helper in helpers:
+                    helper.result()
+            else:
+                self._interpret(row, mode, max(first, begin), end)
+            tick()
+            if not math.isfinite(row.log_weights[0]):
+                return
+
+    @cached_property
+    def _stages(self) -> list[tuple[int, int, bool]]:
+        """Ranges of instructions: the pieces of one step, which threads may share, or what comes between those."""
+        kinds, subjects, _ = self.program.instructions.T
+        working = np.flatnonzero((kinds == CONTRACT) | (kinds == DISTRIBUTE))
+        steps = self.program.steps[subjects[working]]
+        shared, seconds = np.zeros(len(kinds), np.bool_), np.zeros(len(kinds))
+        shared[working] = np.where(kinds[working] == CONTRACT, steps["pieces"], steps["pieces_down"]) > 1
+        seconds[working] = steps["seconds"]
+        labels = np.where(shared, -1 - subjects, np.cumsum(seconds) // _STAGE_SECONDS)
+        cuts = [0, *(np.flatnonzero(np.diff(labels)) + 1).tolist(), len(kinds)]
+        return [(first, end, bool(shared[first])) for first, end in pairwise(cuts)]
+
+    def _interpret(self, runs: Runs, mode: int, begin: int, end: int) -> None:
+        interpret(self.program, self.buffer, self._scales, self.states, self._strides, mode, begin, end, *runs)

@@ -1,0 +1,332 @@
+"""A tree as a flat list of instructions over one buffer.
+
+A step multiplies its larger table, `first`, by `second`, and sums out the variables that its `result` lacks. Each table
+is stored in the order in which its step reads it:
+
+    first   [outer, summed, lanes]
+    second  [the outer variables that it has, summed, spread, and the lanes if they are paired]
+
+`spread` are the variables that only `second` has. `lanes` are the innermost variables of the result that only `first`
+has or, if those are too few, that both have (they are then `paired`). So every read is contiguous, and only the result
+is scattered, through small tables of offsets.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from sepset_core.arrays import Floats, Indices, Integers
+from sepset_core.inference.junction_tree.network import ONES, Network
+from sepset_core.inference.junction_tree.tree import Tree, step_seconds
+from sepset_core.kernels.compiler import kernel
+from sepset_core.kernels.vectors import WIDTH, as_int, subroutine
+
+LOAD, FIT, CONTRACT, FINISH, DISTRIBUTE, COLLECT = range(6)
+
+MAX_PIECES = 8
+_PIECE_SECONDS = 200e-6
+_INNER_OFFSETS = 256
+
+STEP = np.dtype(
+    [
+        ("seconds", np.float64),
+        *[(name, np.int64) for name in ("first_at", "second_at", "result_at", "offsets_at", "summed_axes_at")],
+        *[(name, np.int32) for name in ("first", "second", "result", "second_entries")],
+        *[(name, np.int32) for name in ("high", "low", "summed", "spread", "lanes", "pieces", "pieces_down")],
+        *[(name, np.int8) for name in ("high_axes", "low_axes", "summed_axes", "lane_axes")],
+        *[(name, np.bool_) for name in ("paired", "has_target", "first_wanted", "second_wanted")],
+    ],
+    align=True,
+)
+"""`outer` is split into `high` and `low` to keep its offsets few. A table is wanted if a target is summed below it."""
+
+
+class Program(NamedTuple):
+    """`instructions` are rows of (kind, leaf or step, piece); those before `restart` are the same in every run.
+
+    A run fixes the state of each variable of `fixed`, and reads the weights of variable `v` from `weights_at[v]`.
+    It writes the marginal of target `v` from `answers_at[v]` on, and the joint table from `joint_at`.
+    """
+
+    instructions: Indices
+    steps: Any
+    offsets: Indices
+    tables_at: Integers
+    entries: Integers
+    axis_starts: Integers
+    axes: Indices
+    sources: Indices
+    sizes: Integers
+    state_starts: Integers
+    states: Indices
+    fixed: Indices
+    targets: Indices
+    weights_at: Integers
+    answers_at: Integers
+    scope_starts: Integers
+    scopes: Indices
+    value_starts: Integers
+    values: Floats
+    in_logs: bool
+    restart: int
+    weights_length: int
+    joint_at: int
+    answer_length: int
+    spare_at: int
+    buffer_length: int
+    seconds: float
+
+
+def compile_tree(network: Network, tree: Tree) -> Program:
+    query, factors, state_starts = network.query, network.factors, network.states.starts
+    sizes, fixed = network.sizes.copy(), np.concatenate([query.observed, tree.sliced])
+    sizes[tree.sliced] = 1
+    weights_at, answers_at = np.empty_like(sizes), np.empty_like(sizes)
+    weights_length = _place(query.weighted, state_starts, weights_at)
+    joint_at = _place(query.targets, state_starts, answers_at)
+
+    starts, axes, nodes = tree.scopes.starts, tree.scopes.items.copy(), len(tree.scopes)
+    axes[starts[-2] :] = query.joint[sizes[query.joint] > 1]
+    steps = np.zeros(len(tree.children), STEP)
+    tables_at, entries = np.empty(nodes, np.int64), np.empty(nodes, np.int64)
+    marks = np.zeros((2, len(sizes)), np.int64)
+    _arrange(tree.children, starts, tree.scopes.items, sizes, marks[0], np.empty(nodes, np.int32), steps, axes, entries)
+    spare_at, spare, offset_count, most = _allot(steps, axes, entries, answers_at, np.zeros(nodes, np.bool_), tables_at)
+    offsets = np.empty(offset_count, np.int32)
+    _tabulate(steps, starts, axes, sizes, marks, offsets)
+
+    varies = np.zeros(len(sizes), np.bool_)
+    varies[fixed] = True
+    instructions, scopes = np.zeros((most, 3), np.int32), factors.scopes
+    restart, count = _emit(steps, network.sources, scopes.starts, scopes.items, varies, instructions)
+    return Program(
+        instructions=instructions[:count],
+        steps=steps,
+        offsets=offsets,
+        tables_at=tables_at,
+        entries=entries,
+        axis_starts=starts,
+        axes=axes,
+        sources=network.sources,
+        sizes=sizes,
+        state_starts=state_starts,
+        states=network.states.items,
+        fixed=fixed,
+        targets=query.targets,
+        weights_at=weights_at,
+        answers_at=answers_at,
+        scope_starts=scopes.starts,
+        scopes=scopes.items,
+        value_starts=factors.values.starts,
+        values=factors.values.items,
+        in_logs=factors.in_logs,
+        restart=restart,
+        weights_length=weights_length,
+        joint_at=joint_at,
+        answer_length=joint_at + (int(entries[-1]) if len(query.joint) else 0),
+        spare_at=spare_at,
+        buffer_length=spare_at + spare + WIDTH,
+        seconds=tree.seconds / tree.slices,
+    )
+
+
+@subroutine
+def piece_room(step: Any) -> int:
+    """The spare entries that each piece of a step needs on the way down: rows of the result, and a copy of `second`."""
+    return int(step.spread * WIDTH + (step.second_entries + 7) // 8 * 8)
+
+
+@kernel
+def _place(variables: Indices, state_starts: Integers, places: Integers) -> int:
+    """Give each of `variables` room for a number a state, and every other variable the place -1."""
+    for variable in range(len(places)):
+        places[variable] = -1
+    filled = 0
+    for at in range(len(variables)):
+        places[variables[at]] = filled
+        filled += state_starts[variables[at] + 1] - state_starts[variables[at]]
+    return filled
+
+
+_FIRST, _SECOND, _BOTH, _KEPT, _LANE = 1, 2, 3, 4, 8
+
+
+@kernel
+def _arrange(
+    children: Indices,
+    starts: Integers,
+    scopes: Indices,
+    sizes: Integers,
+    marks: Integers,
+    stack: Indices,
+    steps: Any,
+    axes: Indices,
+    entries: Integers,
+) -> None:
+    """From the root down, order the axes of each step's tables. The steps come out in the order in which they run."""
+    leaves = len(children) + 1
+    for node in range(len(entries)):
+        entries[node] = 1
+        for at in range(starts[node], starts[node + 1]):
+            entries[node] *= sizes[scopes[at]]
+    stack[0], depth = len(entries) - 1, 1
+    for number in range(len(steps) - 1, -1, -1):
+        depth -= 1
+        step, result = steps[number], stack[depth]
+        first, second = children[result - leaves, 0], children[result - leaves, 1]
+        if entries[second] > entries[first]:
+            first, second = second, first
+        stack[depth] = second
+        depth += second >= leaves
+        stack[depth] = first
+        depth += first >= leaves
+        step.first, step.second, step.result, step.second_entries = first, second, result, entries[second]
+
+        for at in range(starts[first], starts[first + 1]):
+            marks[scopes[at]] = _FIRST
+        for at in range(starts[second], starts[second + 1]):
+            marks[scopes[at]] |= _SECOND
+        own = shared = 1
+        for at in range(starts[result], starts[result + 1]):
+            own *= sizes[axes[at]] if marks[axes[at]] == _FIRST else 1
+            shared *= sizes[axes[at]] if marks[axes[at]] == _BOTH else 1
+            marks[axes[at]] |= _KEPT
+        step.paired = own < min(shared, WIDTH // 2)
+        step.high = step.low = step.summed = step.spread = step.lanes = 1
+        for at in range(starts[result + 1] - 1, starts[result] - 1, -1):
+            if marks[axes[at]] == _KEPT | (_BOTH if step.paired else _FIRST) and step.lanes < 2 * WIDTH:
+                marks[axes[at]] |= _LANE
+                step.lanes *= sizes[axes[at]]
+                step.lane_axes += 1
+            elif marks[axes[at]] & _FIRST and step.low * sizes[axes[at]] <= _INNER_OFFSETS and not step.high_axes:
+                step.low *= sizes[axes[at]]
+                step.low_axes += 1
+            elif marks[axes[at]] & _FIRST:
+                step.high *= sizes[axes[at]]
+                step.high_axes += 1
+            else:
+                step.spread *= sizes[axes[at]]
+
+        in_first, in_second = starts[first], starts[second]
+        step.summed_axes_at = in_first + step.high_axes + step.low_axes
+        for group in range(4):  # outer, summed, spread, lanes
+            for at in range(starts[second if group == 1 else result], starts[(second if group == 1 else result) + 1]):
+                variable = scopes[at] if group == 1 else axes[at]
+                mark = marks[variable]
+                if group == (3 if mark & _LANE else 1 if mark == _BOTH else 0 if mark & _FIRST else 2):
+                    if mark & _FIRST:
+                        axes[in_first] = variable
+                        in_first += 1
+                    if mark & _SECOND:
+                        axes[in_second] = variable
+                        in_second += 1
+                    if group == 1:
+                        step.summed *= sizes[variable]
+                        step.summed_axes += 1
+        for at in range(starts[result], starts[result + 1]):
+            marks[axes[at]] = 0
+        for at in range(starts[second], starts[second + 1]):
+            marks[scopes[at]] = 0
+
+
+@kernel
+def _allot(
+    steps: Any, axes: Indices, entries: Integers, answers_at: Integers, wanted: Any, tables_at: Integers
+) -> tuple[int, int, int, int]:
+    """Place the tables, and cut long steps into pieces that threads can share.
+
+    Returns the entries of the tables and of the spare room, the number of offsets, and a bound on the instructions.
+    """
+    filled, spare, offset_count, instructions = 0, MAX_PIECES * WIDTH, 0, len(steps) + 2
+    for node in range(len(entries)):
+        tables_at[node] = filled if entries[node] < 1024 else (filled + 7) // 8 * 8
+        filled = tables_at[node] + entries[node]
+    for number in range(len(steps)):
+        step = steps[number]
+        first, second = entries[step.first], entries[step.second]
+        step.first_at, step.second_at = tables_at[step.first], tables_at[step.second]
+        step.result_at, step.offsets_at = tables_at[step.result], offset_count
+        offset_count += 2 * step.high + 2 * step.low + step.spread + step.lanes
+        for at in range(step.summed_axes_at, step.summed_axes_at + step.summed_axes):
+            step.has_target |= answers_at[axes[at]] >= 0
+        step.first_wanted, step.second_wanted = wanted[step.first], wanted[step.second]
+        wanted[step.result] = step.has_target or step.first_wanted or step.second_wanted
+
+        products = float(first) * step.spread
+        step.seconds = step_seconds(float(first), float(second), float(entries[step.result]), products)
+        pieces = int(min(step.seconds / _PIECE_SECONDS, step.high * step.low, MAX_PIECES))
+        step.pieces = max(1, pieces // 2 * 2)
+        step.pieces_down = max(1, min(step.pieces, first // second) // 2 * 2) if wanted[step.result] else 0
+        spare = max(spare, step.pieces_down * piece_room(step) + step.summed)
+        instructions += 2 + step.pieces + step.pieces_down
+    return (filled + 7) // 8 * 8, spare, offset_count, instructions
+
+
+@subroutine
+def _enumerate(
+    axes: Indices, begin: int, count: int, sizes: Integers, strides: Integers, offsets: Indices, at: int
+) -> int:
+    """Write the offset of each combination of some axes' states from `at` on, and return where they end."""
+    offsets[at], length = 0, 1
+    for axis in range(begin + count - 1, begin - 1, -1):
+        stride = strides[axes[axis]]
+        for entry in range(length, length * sizes[axes[axis]]):
+            offsets[at + entry] = offsets[at + entry - length] + stride
+        length *= sizes[axes[axis]]
+    return at + length
+
+
+@kernel
+def _tabulate(
+    steps: Any, starts: Integers, axes: Indices, sizes: Integers, strides: Integers, offsets: Indices
+) -> None:
+    """List each step's offsets: high and low in the result and in `second`, then spread and lanes in the result."""
+    for number in range(len(steps)):
+        step = steps[number]
+        outer = starts[step.first]
+        for axis in range(outer, starts[step.first + 1]):
+            strides[1, axes[axis]] = 0
+        at = step.offsets_at
+        for side in range(2):
+            node, stride = step.second if side else step.result, 1
+            for axis in range(starts[node + 1] - 1, starts[node] - 1, -1):
+                strides[side, axes[axis]] = stride
+                stride *= sizes[axes[axis]]
+            at = _enumerate(axes, outer, as_int(step.high_axes), sizes, strides[side], offsets, at)
+            at = _enumerate(axes, outer + step.high_axes, as_int(step.low_axes), sizes, strides[side], offsets, at)
+        first_axes, result_axes = starts[step.first + 1] - outer, starts[step.result + 1] - starts[step.result]
+        spread_axes = result_axes - (first_axes - step.summed_axes)
+        spread_end = starts[step.second + 1] - (step.lane_axes if step.paired else 0)
+        at = _enumerate(axes, spread_end - spread_axes, spread_axes, sizes, strides[0], offsets, at)
+        _enumerate(
+            axes, starts[step.first + 1] - step.lane_axes, as_int(step.lane_axes), sizes, strides[0], offsets, at
+        )
+
+
+@kernel
+def _emit(
+    steps: Any, sources: Indices, scope_starts: Integers, scopes: Indices, varies: Any, instructions: Indices
+) -> tuple[int, int]:
+    restart, count = 0, len(sources)
+    for leaf in range(len(sources)):
+        source = sources[leaf]
+        changes = source < ONES
+        if source >= 0:
+            for at in range(scope_starts[source], scope_starts[source + 1]):
+                changes |= varies[scopes[at]]
+        instructions[count - 1 - (leaf - restart) if changes else restart, 1] = leaf
+        restart += not changes
+    for number in range(len(steps)):
+        for piece in range(-1, steps[number].pieces):
+            instructions[count, 0] = FIT if piece < 0 else CONTRACT
+            instructions[count, 1], instructions[count, 2] = number, piece
+            count += 1
+    instructions[count, 0], instructions[count, 1] = FINISH, len(steps) - 1
+    count += 1
+    for number in range(len(steps) - 1, -1, -1):
+        step = steps[number]
+        for piece in range(step.pieces_down + (step.has_target or step.second_wanted)):
+            instructions[count, 0] = DISTRIBUTE if piece < step.pieces_down else COLLECT
+            instructions[count, 1], instructions[count, 2] = number, piece
+            count += 1
+    return restart, count

@@ -1,0 +1,1 @@
+"""The exact ensemble of a few spins."""

@@ -1,0 +1,235 @@
+"""The one update of 512 spins at a time, which tables specialise to a lattice, its couplings and an algorithm.
+
+Bit logic counts each spin's broken bonds, and that sorts the spins into a few cases, each with its chance of a flip.
+Every spin then tosses coins of its own until one shows heads. If that is toss k, which has probability 2⁻ᵏ, it flips
+when binary digit k of its chance is 1. So the chance is met exactly. After nine tosses few spins have seen no heads,
+and one straggler in each word makes all its further tosses with one random word. Any that remain go another round.
+"""
+
+from collections.abc import Sequence
+from itertools import product
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from sepset_core.arrays import Floats, Integers, Words
+from sepset_core.ising.randomness import EAGERNESS, Stream, close_lanes, draw, flip_chance, opened_lanes
+from sepset_core.ising.samplers.tiling import PLACES, SOURCES, Geometry
+from sepset_core.kernels.simd import (
+    LANES,
+    WORDS,
+    Lanes,
+    any_set,
+    atomic_add,
+    atomic_claim,
+    atomic_read,
+    count_ones,
+    inner,
+    load,
+    load_from_bit,
+    outer,
+    pointer,
+    scratch,
+    spread,
+    store,
+    sum_words,
+    where_set,
+    yield_processor,
+)
+
+UP, STAGGERED_UP, BROKEN = 0, 1, 2
+COUNTS = BROKEN + 3
+"""Counted after each sweep: spins that are up, spins that agree with the checkerboard, and broken bonds by axis."""
+
+_TOSSES = 9
+_ROUNDS = 6
+_DIGITS = 62
+_TRAITS = 13
+_PATIENCE = 50_000
+"""Looks at the counters before a thread yields: on a busy machine, that costs it far longer than a slab takes."""
+
+
+class Rule(NamedTuple):
+    """The cases whose chance is not `EAGERNESS`. Each trait and toss's digit is a word of all zeros or all ones.
+
+    A spin's traits are the three bits of its number of broken bonds; whether it is up, if there is a field; and for
+    each axis, the two bits of that axis's number if `by_axis`, and whether a bond is missing if the cell is on its rim.
+    """
+
+    starts: Integers  # [rim]: its first case
+    traits: Integers  # [case, trait]
+    digits: Integers  # [case, round, toss]: where the chance differs from `EAGERNESS`; then the rest, lowest bit first
+    by_axis: bool
+    pull: float  # 2h/T
+
+
+def make_rule(couplings: Sequence[float], field: float, periodic: bool, heat_bath: bool) -> Rule:
+    """`couplings`, one for each axis, and `field` are in units of the temperature."""
+    by_axis = len(set(couplings)) > 1
+    scale = 2**_DIGITS
+    starts, traits, differences = [0], [], []
+    for rim in range(1 if periodic else 2 ** len(couplings)):
+        on_rim = [rim >> axis & 1 for axis in range(len(couplings))]
+        options = [[(lost, broken) for lost in range(1 + edge) for broken in range(3 - lost)] for edge in on_rim]
+        costs = {}
+        for up, axes in product((0, 1) if field else (0,), product(*options)):
+            total = sum(broken for _, broken in axes)
+            case, cost = [total & 1, total >> 1 & 1, total >> 2, up], field * (2 * up - 1)
+            for (lost, broken), edge, coupling in zip(axes, on_rim, couplings, strict=True):
+                case += [broken & 1, broken >> 1] * by_axis + [lost] * edge
+                cost += coupling * (2 - lost - 2 * broken)
+            costs[tuple(case)] = 2 * cost
+        for key, cost in costs.items():
+            if difference := min(int(flip_chance(cost, heat_bath) * scale), scale - 1) ^ int(EAGERNESS * scale):
+                traits.append(key + (0,) * (_TRAITS - len(key)))
+                differences.append(difference)
+        starts.append(len(traits))
+    digits = np.array(differences, np.int64)[:, None] >> np.arange(_DIGITS)[::-1] & 1
+    rests = (digits << np.arange(_DIGITS)).sum(axis=1)[:, None] >> _TOSSES * np.arange(1, _ROUNDS + 1)
+    rounds = np.dstack([-digits[:, : _ROUNDS * _TOSSES].reshape(-1, _ROUNDS, _TOSSES), rests])
+    return Rule(np.array(starts), -np.array(traits, np.int64).reshape(-1, _TRAITS), rounds, by_axis, 2.0 * field)
+
+
+@outer
+def sweep_together(
+    spins: Words,
+    signs: Words,
+    streams: Words,
+    geometry: Geometry,
+    rule: Rule,
+    turning_points: Floats,
+    counts: Integers,
+    tasks: Integers,
+    home: int,
+) -> None:
+    """Fill each row of `counts` but the first by one sweep. Any number of threads may make this call at once.
+
+    A sweep updates the even slabs and then the odd ones, each from its own stream, so it does not matter which thread
+    does what. Each starts at its `home` pair of slabs, which stay in its cache, and goes on to any that are unclaimed,
+    so one that has no processor delays nobody. `tasks` counts slabs done, and then each pair's claims, a row apiece.
+    The spins stand for their opposites during sweep k if `pull` × (those up) < `turning_points[k]`.
+    """
+    slabs = geometry.slabs
+    pairs, scanned, waits = len(slabs) // 2, -1, 0
+    while True:
+        phase = atomic_read(tasks, 0) // pairs
+        if phase == 2 * (len(counts) - 1):
+            break
+        if phase == scanned:
+            waits += 1
+            if waits > _PATIENCE:
+                yield_processor()
+            continue
+        sweep, scanned, waits = phase >> 1, phase, 0
+        turned = rule.pull * counts[sweep, UP] < turning_points[sweep]
+        for turn in range(pairs):
+            pair = (home + turn) % pairs
+            slab, claims = 2 * pair + (phase & 1), (1 + pair) * WORDS
+            if atomic_read(tasks, claims) == phase and atomic_claim(tasks, claims, phase):
+                _update(spins, signs, streams, geometry, rule, slab, turned)
+                if phase & 1:
+                    _count(spins, signs, geometry, slabs[slab - 1], slabs[slab + 1], counts, (sweep + 1) * COUNTS)
+                atomic_add(tasks, 0, 1)
+
+
+@inner
+def _update(
+    spins: Words, signs: Words, streams: Words, geometry: Geometry, rule: Rule, slab: int, turned: bool
+) -> None:
+    stream = opened_lanes(streams, slab)
+    details, in_field, turn = scratch(), spread(-np.int64(rule.pull != 0)), spread(-np.int64(turned))
+    for cell in range(geometry.slabs[slab], geometry.slabs[slab + 1]):
+        kind = pointer(geometry.kinds)[cell]
+        own, rim = load(spins, cell), pointer(geometry.rims)[kind]
+        ones = twos = fours = spread(0)
+        detail_count = 0
+        for axis in range(3):
+            if 2 * axis == len(geometry.steps):
+                break
+            behind = _broken(spins, signs, geometry, cell, kind, 2 * axis)
+            ahead = _broken(spins, signs, geometry, cell, kind, 2 * axis + 1)
+            single, both = behind ^ ahead, behind & ahead
+            carry = both | (ones & single)
+            ones, twos, fours = ones ^ single, twos ^ carry, fours | (twos & carry)
+            if rule.by_axis:
+                store(details, detail_count, single)
+                store(details, detail_count + 1, both)
+                detail_count += 2
+            if rim >> axis & 1:
+                store(details, detail_count, load(geometry.exposed, axis * PLACES + (kind >> 2 * axis & PLACES - 1)))
+                detail_count += 1
+        traits = ones, twos, fours, (own ^ turn) & in_field
+        flips, stream = _decide(stream, rule, rim, traits, details, detail_count, load(geometry.occupied, kind))
+        store(spins, cell, own ^ flips)
+    close_lanes(streams, slab, stream)
+
+
+@inner
+def _broken(spins: Words, signs: Words, geometry: Geometry, cell: int, kind: int, direction: int) -> Lanes:
+    """The spins that differ from their neighbour; in a glass, those that do not if the bond's sign is set."""
+    expected = load(spins, cell)
+    if len(signs):
+        expected ^= load(signs, cell * len(geometry.steps) + direction)
+    if not pointer(geometry.crossings)[kind] >> direction & 1:
+        return expected ^ load(spins, cell + pointer(geometry.steps)[direction])
+    broken = spread(0)
+    first = (direction * PLACES + (kind >> (direction & 6) & PLACES - 1)) * SOURCES
+    for source in range(SOURCES):
+        neighbours = load_from_bit(spins, cell * LANES + pointer(geometry.shifts)[first + source])
+        broken |= (expected ^ neighbours) & load(geometry.masks, first + source)
+    return broken
+
+
+@inner
+def _decide(
+    stream: Stream, rule: Rule, rim: int, traits: Any, details: Any, detail_count: int, tossing: Lanes
+) -> tuple[Lanes, Stream]:
+    """Return which of the spins in `tossing` flip."""
+    first_heads, flips = scratch(), spread(0)
+    wanted, digits = pointer(rule.traits), pointer(rule.digits)
+    for done in range(_ROUNDS):
+        for toss in range(_TOSSES):
+            coins, stream = draw(stream)
+            store(first_heads, toss, tossing & coins)
+            tossing &= ~coins
+        coins, stream = draw(stream)
+        straggler, its_heads = _lowest_bit(tossing), _lowest_bit(coins)
+        tossing ^= straggler
+        if not done:  # `EAGERNESS` is 0.1111 in binary.
+            flips = load(first_heads, 0) | load(first_heads, 1) | load(first_heads, 2) | load(first_heads, 3)
+        for case in range(pointer(rule.starts)[rim], pointer(rule.starts)[rim + 1]):
+            at = (case * _ROUNDS + done) * (_TOSSES + 1)
+            others, changes = spread(0), where_set(its_heads & digits[at + _TOSSES], straggler)
+            for trait in range(4):
+                others |= traits[trait] ^ wanted[case * _TRAITS + trait]
+            for detail in range(detail_count):
+                others |= load(details, detail) ^ wanted[case * _TRAITS + 4 + detail]
+            for toss in range(_TOSSES):
+                changes |= load(first_heads, toss) & digits[at + toss]
+            flips ^= changes & ~others
+        if not any_set(tossing):
+            break
+    return flips, stream
+
+
+@inner
+def _lowest_bit(words: Lanes) -> Lanes:
+    return words & (~words + 1)
+
+
+@inner
+def _count(spins: Words, signs: Words, geometry: Geometry, start: int, stop: int, counts: Integers, row: int) -> None:
+    totals = scratch()
+    for index in range(COUNTS):
+        store(totals, index, spread(0))
+    for cell in range(start, stop):
+        kind = pointer(geometry.kinds)[cell]
+        own, occupied = load(spins, cell), load(geometry.occupied, kind)
+        store(totals, UP, load(totals, UP) + count_ones(own))
+        store(totals, STAGGERED_UP, load(totals, STAGGERED_UP) + count_ones(own ^ load(geometry.odd, kind)))
+        for axis in range(3):
+            if 2 * axis < len(geometry.steps):
+                broken = _broken(spins, signs, geometry, cell, kind, 2 * axis + 1) & occupied
+                store(totals, BROKEN + axis, load(totals, BROKEN + axis) + count_ones(broken))
+    for index in range(COUNTS):
+        atomic_add(counts, row + index, sum_words(load(totals, index)))

@@ -1,0 +1,1 @@
+"""Planning and running Markov chains, and the estimates that follow from them."""

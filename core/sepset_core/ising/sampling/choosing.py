@@ -1,0 +1,130 @@
+"""Which algorithm suits a system at a temperature, and what its sweeps cost. No clock is read."""
+
+import math
+from collections.abc import Sequence
+
+from sepset_core.ising.system import SpinSystem
+from sepset_core.kernels.simd import LANES
+from sepset_core.limits import MAX_LATTICE_SITES, MAX_VARIABLES
+
+SINGLE_FLIPS = ("metropolis", "heat-bath")
+CLUSTERS = ("wolff", "swendsen-wang")
+MOST_EXTRA_RUNGS = 100
+_MOST_CLUSTERED_SITES = 2**30
+_LEAST_PACKED_SIZE = 40
+_GLASSY = 0.75
+"""Of the melting temperature: below it, tempering repays its extra replicas."""
+_CHEAP_SECONDS = 20
+_CUBIC_CRITICAL = 4.5115
+
+
+def is_packed(system: SpinSystem, algorithm: str) -> bool:
+    return algorithm in SINGLE_FLIPS and system.size >= _LEAST_PACKED_SIZE and bool(system.packed_couplings)
+
+
+def most_spins(system: SpinSystem, algorithm: str) -> int:
+    if is_packed(system, algorithm):
+        return MAX_LATTICE_SITES
+    return _MOST_CLUSTERED_SITES if system.is_uniform and algorithm in CLUSTERS else MAX_VARIABLES
+
+
+def sweep_seconds(system: SpinSystem, algorithm: str) -> float:
+    """For one replica on one thread."""
+    if is_packed(system, algorithm):
+        axes, by_axis = len(system.sides), len(set(system.packed_couplings)) > 1
+        cases = (3**axes if by_axis else 2 * axes + 1) * (2 - system.is_symmetric) / (1 + (algorithm == "metropolis"))
+        if not system.periodic:
+            cases *= math.prod(1 + min(0.7, 1.4 * LANES ** (1 / axes) / side) for side in system.sides)
+        return 2e-7 + 1e-9 * (18 + 2.5 * cases * (1 + axes * by_axis)) * max(system.size / LANES, 2**axes)
+    per_spin = 2 + 0.25 * system.degree
+    if algorithm in CLUSTERS:
+        per_spin = (2 if system.is_uniform else 8) + 1.7 * system.degree
+    return 2e-7 + 1e-9 * per_spin * system.free_count
+
+
+def setup_cost(system: SpinSystem, algorithm: str, replicas: int) -> tuple[float, float]:
+    """Return the seconds to prepare the chains, and the bytes that they hold."""
+    size = system.size
+    if is_packed(system, algorithm):
+        signs = 0 if system.axis_couplings else size
+        return 1e-3 + 4e-10 * size * replicas + 8e-8 * signs, 0.14 * size * replicas + 30 * signs
+    seconds, memory = 1e-3 + 1e-8 * size * replicas, size * (3 + (6 if algorithm in CLUSTERS else 10) * replicas)
+    if system.is_uniform and algorithm in CLUSTERS:
+        rows = size / system.sides[-1]
+        return seconds, memory + 48 * rows
+    bonds = size * (1 + system.degree / 2)
+    return seconds + 4e-7 * bonds, memory + 100 * bonds
+
+
+def preferred(system: SpinSystem, temperature: float, ordered: bool, sweeps: int | None) -> str:
+    """Return the algorithm that is expected to reach the smallest error in a given time."""
+    if system.is_frustrated:
+        return "tempering" if temperature < _GLASSY * system.melting_temperature else "metropolis"
+    if not system.axis_couplings:
+        return "swendsen-wang" if temperature < system.melting_temperature else "metropolis"
+    cluster = "wolff" if system.is_symmetric and ordered and len(system.sides) > 1 else "swendsen-wang"
+    slow, fast = (autocorrelation_time(system, temperature, name, ordered) for name in ("metropolis", cluster))
+    faster = fast * sweep_seconds(system, cluster) < slow * sweep_seconds(system, "metropolis")
+    # Cheap sweeps are no use to someone who asked for too few of them to converge.
+    needed = sweeps and 200 * slow > sweeps > 200 * fast and sweeps * sweep_seconds(system, cluster) < _CHEAP_SECONDS
+    return cluster if faster or needed else "metropolis"
+
+
+def autocorrelation_time(system: SpinSystem, temperature: float, algorithm: str, ordered: bool) -> float:
+    """Guess it, in sweeps, from the length over which spins move together."""
+    if not system.axis_couplings or system.is_frustrated:
+        return 1 + min(system.melting_temperature / temperature, 3) ** 6
+    length = _coherence_length(system, temperature, ordered)
+    if algorithm in CLUSTERS:
+        return 1 + 0.3 * math.log(length)
+    return 1 + (0.09 if len(system.sides) == 3 else 0.03) * math.pow(length, 2.1)
+
+
+def critical_temperature(couplings: Sequence[float]) -> float:
+    """Of a lattice with these couplings along its axes: exact for up to two, and for three that are alike."""
+    sizes = sorted(abs(coupling) for coupling in couplings if coupling)
+    if len(sizes) < 2:
+        return 0
+    if len(sizes) == 3:
+        planar = critical_temperature([sizes[2], (sizes[0] + sizes[1]) / 2])
+        return planar * math.pow(_CUBIC_CRITICAL / critical_temperature([1, 1]), (sizes[0] / sizes[2]) ** 0.1)
+    low, high = sizes[1] / 100, 3 * sizes[1]
+    for _ in range(40):
+        middle = (low + high) / 2
+        is_ordered = math.sinh(2 * sizes[0] / middle) * math.sinh(2 * sizes[1] / middle) > 1
+        low, high = (middle, high) if is_ordered else (low, middle)
+    return low
+
+
+def ladder(system: SpinSystem, temperatures: Sequence[float]) -> list[float] | None:
+    """Return the temperatures in order, with rungs added between them and up to melting; None if too many are needed.
+
+    Rungs are about one standard deviation of the energy apart, which is guessed from a specific heat of ½ a spin.
+    """
+    wanted = sorted({*temperatures, max(*temperatures, system.melting_temperature)})
+    relative_step = 1.2 / math.sqrt(0.5 * max(system.free_count, 8))
+    rungs = wanted[:1]
+    for target in wanted[1:]:
+        while True:
+            beta = 1 / rungs[-1]
+            beta -= max(relative_step * beta, 1.2 / (system.coupling_norm or 1e-300))
+            if beta <= 1 / target:
+                break
+            rungs.append(1 / beta)
+            if len(rungs) > len(wanted) + MOST_EXTRA_RUNGS:
+                return None
+        rungs.append(target)
+    return rungs
+
+
+def _coherence_length(system: SpinSystem, temperature: float, ordered: bool) -> float:
+    critical, longest = critical_temperature(system.axis_couplings), max(system.sides)
+    if temperature < critical and not ordered:
+        return longest
+    if not critical:
+        return min(longest, math.exp(min(2 * max(map(abs, system.axis_couplings)) / temperature, 50)))
+    amplitude, thermal, magnetic = (2, 1, 8 / 15) if len(system.sides) == 2 else (1.3, 0.63, 0.4)
+    distance = abs(temperature / critical - 1) * (2 if temperature < critical else 1)
+    field = abs(system.distribution.uniform_field or 0) / temperature
+    inverse = max(distance**thermal / amplitude, field**magnetic / 1.3, 1 / longest)
+    return max(1.0, float(1 / inverse))

@@ -1,0 +1,45 @@
+"""The observables, per spin, as functions of the means of a few moments."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from sepset_core.arrays import Floats
+from sepset_core.ising.sampling.tally import Tally
+
+Observable = Callable[[Any], Any]
+"""Takes the means of some quantities. It must take complex ones too, which is how its gradient is found."""
+
+MOMENTS = 7
+_E, _E2, _M, _ABS_M, _M2, _M4, _ABS_STAGGERED = range(MOMENTS)
+
+
+def add_moments(tally: Tally, energy: Floats, magnetization: Floats, staggered: Floats) -> None:
+    """Energies are squared about the chain's first, so that a large mean cannot swallow their variance."""
+    shifted, squares = energy - (first_energy(tally) if tally.count else energy[0]), magnetization**2
+    tally.add(np.array([energy, shifted**2, magnetization, abs(magnetization), squares, squares**2, abs(staggered)]))
+
+
+def first_energy(tally: Tally) -> float:
+    return float(tally.origin[_E])
+
+
+def squared_about(tally: Tally, centre: float) -> Tally:
+    """Return a chain's moments with the energies squared about `centre`, so that chains can be pooled."""
+    shift, origin, shear = first_energy(tally) - centre, tally.origin.copy(), np.eye(MOMENTS)
+    origin[_E2], shear[_E2, _E] = shift**2, 2 * shift
+    return replace(tally, origin=origin, sums=shear @ tally.sums, products=shear @ tally.products @ shear.T)
+
+
+def observables(size: int, temperature: float, staggered: bool, centre: float) -> Mapping[str, Observable]:
+    common: dict[str, Observable] = {
+        "energy": lambda mean: mean[_E],
+        "magnetization": lambda mean: mean[_M],
+        "abs_magnetization": lambda mean: mean[_ABS_M],
+        "specific_heat": lambda mean: size * (mean[_E2] - (mean[_E] - centre) ** 2) / temperature**2,
+        "susceptibility": lambda mean: size * (mean[_M2] - mean[_ABS_M] * mean[_ABS_M]) / temperature,
+        "binder": lambda mean: 1 - mean[_M4] / (3 * mean[_M2] * mean[_M2]),
+    }
+    return common | ({"staggered_magnetization": lambda mean: mean[_ABS_STAGGERED]} if staggered else {})

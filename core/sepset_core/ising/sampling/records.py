@@ -1,0 +1,84 @@
+"""What one chain gathers for one temperature, and the estimates that follow from several such records."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from sepset_core.arrays import Floats
+from sepset_core.ising.sampling.estimates import Measured, measure
+from sepset_core.ising.sampling.observables import MOMENTS, add_moments, first_energy, observables, squared_about
+from sepset_core.ising.sampling.probes import ARRAY_BATCHES, Probe
+from sepset_core.ising.sampling.tally import Tally
+from sepset_core.ising.system import SpinSystem
+
+_EVERY_SWEEP = "moments"
+_ROWS_AT_ONCE = 4096
+
+
+@dataclass
+class Record:
+    """`series` holds the readings of every `stride`-th sweep, and is thinned by half whenever it fills."""
+
+    tallies: dict[str, Tally]
+    series: Floats
+    stride: int = 1
+
+    @classmethod
+    def empty(cls, probes: Mapping[str, Probe], series_rows: int) -> "Record":
+        tallies = {
+            name: Tally.empty(probe.width) if probe.observables else Tally.empty(probe.width, ARRAY_BATCHES, False)
+            for name, probe in probes.items()
+        }
+        return cls(tallies | {_EVERY_SWEEP: Tally.empty(MOMENTS)}, np.zeros((series_rows, 3)))
+
+    @classmethod
+    def restored(cls, saved: Mapping[str, Any]) -> "Record":
+        return cls({name: Tally(**tally) for name, tally in saved["tallies"].items()}, saved["series"], saved["stride"])
+
+    def saved(self) -> dict[str, Any]:
+        return vars(self) | {"tallies": {name: vars(tally) for name, tally in self.tallies.items()}}
+
+    @property
+    def sweeps(self) -> int:
+        return self.tallies[_EVERY_SWEEP].count
+
+    def add(self, readings: Floats) -> None:
+        """Take the energy, magnetisation and staggered magnetisation per spin after some more sweeps."""
+        if len(self.series):
+            while self.sweeps + readings.shape[1] > self.stride * len(self.series):
+                self.series[: (len(self.series) + 1) // 2], self.stride = self.series[::2], 2 * self.stride
+            rows, first = readings.T[-self.sweeps % self.stride :: self.stride], self._rows
+            self.series[first : first + len(rows)] = rows
+        add_moments(self.tallies[_EVERY_SWEEP], *readings)
+
+    def take_series(self) -> dict[str, Any]:
+        """Return the series, which the record then no longer holds."""
+        taken, self.series = {"rows": self.series[: self._rows], "stride": self.stride}, self.series[:0]
+        return taken
+
+    def take_array(self, name: str) -> Floats:
+        """Return the means of a probe without observables and their variances, in place of its bulky batches."""
+        tally = self.tallies.pop(name)
+        batches = np.array_split(tally.batch_means, math.ceil(len(tally.sums) / _ROWS_AT_ONCE))
+        return np.array([tally.mean, np.concatenate([tally.variance_of_mean(rows) for rows in batches])])
+
+    @property
+    def _rows(self) -> int:
+        return -(-self.sweeps // self.stride)
+
+
+def estimates(
+    system: SpinSystem, temperature: float, records: Sequence[Record], probes: Mapping[str, Probe], probe_every: int
+) -> dict[str, Measured]:
+    """Return every observable that is one number, from the records of all the chains."""
+    centre = first_energy(records[0].tallies[_EVERY_SWEEP])
+    moments = [squared_about(record.tallies[_EVERY_SWEEP], centre) for record in records]
+    common = observables(system.size, temperature, bool(system.distribution.lattice), centre)
+    measured = {name: measure(observable, moments) for name, observable in common.items()}
+    for source, probe in probes.items():
+        for name, observable in (probe.observables or {}).items():
+            measured[name] = measure(observable, [record.tallies[source] for record in records], probe_every)
+    return measured

@@ -1,0 +1,73 @@
+"""Reading the variables that a document declares."""
+
+from typing import Any
+
+import numpy as np
+
+from sepset_core.arrays import Ragged, pair_keys, pairs_of
+from sepset_core.errors import InvalidModel, shown
+from sepset_core.limits import MAX_VARIABLES, check_size
+from sepset_core.models.checks import a_flag, a_list, a_name, a_number, about, all_names, an_object
+from sepset_core.variables import Notes, States, Variables, distinct
+
+
+def read_variables(entries: Any) -> Variables:
+    entries = a_list(entries, "'variables'")
+    if not entries:
+        raise InvalidModel("'variables' is empty; a model needs at least one variable.")
+    check_size(len(entries), MAX_VARIABLES, "variables")
+    names: list[Any] = [entry.get("name") if isinstance(entry, dict) else entry for entry in entries]
+    all_names(names, lambda number: f"The name of variable {number + 1}")
+    states: list[States] = [()] * len(entries)
+    notes: dict[int, Notes] = {}
+    checked: dict[States, States] = {}
+    for number, entry in enumerate(entries):
+        if not isinstance(entry, dict):
+            continue
+        if "states" in entry:
+            states[number] = _read_states(entry["states"], entry["name"], checked)
+        if len(entry) > 1 + ("states" in entry):
+            with about(variable=entry["name"]):
+                if read := _read_notes(entry, f"Variable {shown(entry['name'])}"):
+                    notes[number] = read
+    return Variables(names, states, notes)
+
+
+def first_repeat(scopes: Ragged[np.int32]) -> int | None:
+    """Return the first scope that has a variable twice."""
+    keys = np.sort(pair_keys(scopes.owners, scopes.items))
+    repeats = pairs_of(keys[1:][keys[1:] == keys[:-1]])
+    return int(repeats[0, 0]) if repeats.size else None
+
+
+def _read_states(value: Any, name: str, checked: dict[States, States]) -> States:
+    """Most variables share their states with others, so each distinct list is checked and kept once."""
+    try:
+        if isinstance(value, (list, tuple)):
+            return checked[tuple(value)]
+    except (KeyError, TypeError):
+        pass
+    with about(variable=name):
+        states = tuple(a_list(value, f"The states of {shown(name)}"))
+        if not states:
+            raise InvalidModel(f"The list of states of {shown(name)} is empty; give at least one, or leave it out.")
+        all_names(states, lambda _: f"A state of {shown(name)}")
+        distinct(states, f"the states of {shown(name)}")
+    return checked.setdefault(states, states)
+
+
+def _read_notes(entry: dict[str, Any], where: str) -> Notes:
+    an_object(entry, where, ["name"], ["states", "latent", "selected", "label", "position", "marks"])
+    notes: dict[str, Any] = {
+        flag: True for flag in ("latent", "selected") if a_flag(entry.get(flag, False), f"{where}: {flag!r}")
+    }
+    if len(notes) == 2:
+        raise InvalidModel(f"{where} is both latent and selected, but a selected variable is always given.")
+    if entry.get("label", "") != "":
+        notes["label"] = a_name(entry["label"], f"{where}: 'label'")
+    if "position" in entry:
+        place = f"{where}: 'position'"
+        notes["position"] = [a_number(coordinate, place) for coordinate in a_list(entry["position"], place, 2)]
+    if marks := a_list(entry.get("marks", []), f"{where}: 'marks'"):
+        notes["marks"] = sorted({a_name(mark, f"{where}: a mark") for mark in marks})
+    return notes

@@ -1,0 +1,85 @@
+"""The numbers that make a graph a distribution."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from functools import cached_property
+from typing import ClassVar
+
+import numpy as np
+
+from sepset_core.arrays import Floats, Integers, Ragged, starts_of
+from sepset_core.models.plates import Plates
+from sepset_core.variables import Variables
+
+
+@dataclass(frozen=True, eq=False)
+class Factors:
+    """A distribution as a product of tables, each flat with the last variable of its scope varying fastest.
+
+    With `in_logs` the values are the logarithms of the weights, which themselves could overflow.
+    """
+
+    scopes: Ragged[np.int32]
+    values: Ragged[np.float64]
+    in_logs: bool = False
+
+
+class Distribution(ABC):  # noqa: B024
+    """A model's numbers, of whatever form."""
+
+    conditional: ClassVar[bool] = False
+    """Whether it has a factor for each variable, in their order, which is that variable's distribution given its
+    parents. The product then needs no normalising, and variables below a question drop out of it."""
+
+
+class Tables(Distribution):
+    """A distribution over discrete variables, which can be written as a product of tables."""
+
+    @property
+    @abstractmethod
+    def factors(self) -> Factors: ...
+
+    @property
+    def given_factors(self) -> Factors:
+        """The factors with the numbers that the document gave."""
+        return self.factors
+
+
+class Potentials(Tables):
+    """Tables of free weights. `declared` has those of the document, which plates may repeat."""
+
+    def __init__(self, declared: Factors, plates: Plates) -> None:
+        self.declared, self._plates = declared, plates
+        self.entries = plates.count_entries(declared.scopes, declared.values)
+
+    @property
+    def given_factors(self) -> Factors:
+        scopes, origins = self._plates.scopes(self.declared.scopes)
+        return Factors(scopes, self._plates.tables(self.declared.values, origins))
+
+    @cached_property
+    def factors(self) -> Factors:
+        return self.given_factors
+
+
+class ConditionalTables(Potentials):
+    """Factor `i` is the table of variable `i`. Its scope is the parents and then the variable, and rows sum to 1."""
+
+    conditional = True
+
+    def __init__(self, declared: Factors, plates: Plates, variables: Variables) -> None:
+        super().__init__(declared, plates)
+        self._variables = variables
+
+    @cached_property
+    def factors(self) -> Factors:
+        given = self.given_factors
+        lengths, sums = row_sums(given, self._variables)
+        return Factors(given.scopes, Ragged(given.values.starts, given.values.items / np.repeat(sums, lengths)))
+
+
+def row_sums(tables: Factors, variables: Variables) -> tuple[Integers, Floats]:
+    """Return the length and the sum of every row of every conditional table."""
+    lengths = np.repeat(variables.sizes, tables.values.lengths // variables.sizes)
+    with np.errstate(over="ignore", invalid="ignore"):
+        return lengths, np.add.reduceat(tables.values.items, starts_of(lengths)[:-1])

@@ -1,0 +1,133 @@
+"""A model's variables: names, states and marks, held by column so that a million stay cheap."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import chain, pairwise
+from typing import Any
+
+import numpy as np
+
+from sepset_core.arrays import Flags, Indices, Integers, Pairs, Ragged, starts_of
+from sepset_core.errors import InvalidModel, UnknownState, UnknownVariable, listed, shown, suggestion
+
+States = tuple[str, ...]
+Notes = Mapping[str, Any]
+
+
+class Variables:
+    """Variables are numbered in declared order, and everything else in the core refers to them by that number.
+
+    `states[i]` is empty where none were declared. `notes` has an entry for each variable that is `latent` or
+    `selected`, or has a `label`, `position` or `marks`.
+    """
+
+    def __init__(self, names: Sequence[str], states: Sequence[States], notes: Mapping[int, Notes]) -> None:
+        self.names, self.states, self.notes = names, states, notes
+        self._numbers = dict(zip(names, range(len(names)), strict=True))
+        if len(self._numbers) < len(names):
+            distinct(names, "the model's variables")
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def find(self, name: str) -> int | None:
+        return self._numbers.get(name)
+
+    def index(self, name: str) -> int:
+        """Return the number of a variable that a question names, or raise `UnknownVariable`."""
+        number = self.find(name)
+        if number is None:
+            raise UnknownVariable(f"The model has no variable {shown(name)}.{self._hint(name)}", variable=name[:200])
+        return number
+
+    def indices(self, names: Iterable[str]) -> Indices:
+        return np.fromiter(map(self.index, names), np.int32)
+
+    def declared(self, name: Any, where: str) -> int:
+        """Return the number of a variable that the document itself names, or raise `InvalidModel`."""
+        number = self.find(name) if isinstance(name, str) else None
+        if number is None:
+            raise InvalidModel(f"{where} names {shown(name)}, which is not among the variables.{self._hint(str(name))}")
+        return number
+
+    def scopes(self, rows: Sequence[Sequence[Any]], where: Callable[[int], str]) -> Ragged[np.int32]:
+        """Return the numbers of the variables in each of many lists of the document, as `declared` would."""
+        starts = starts_of(np.fromiter(map(len, rows), np.int64, len(rows)))
+        try:
+            items = np.fromiter(map(self._numbers.__getitem__, chain.from_iterable(rows)), np.int32, starts[-1])
+        except (KeyError, TypeError):
+            items = np.array([self.declared(name, where(at)) for at, row in enumerate(rows) for name in row], np.int32)
+        return Ragged(starts, items)
+
+    def shapes(self, scopes: Ragged[np.int32]) -> Iterator[list[int]]:
+        return _rows(self.sizes[scopes.items].tolist(), scopes)
+
+    def named_scopes(self, scopes: Ragged[np.int32]) -> Iterator[list[str]]:
+        return _rows(self.named(scopes.items), scopes)
+
+    def named(self, numbers: Indices | Integers) -> list[str]:
+        return list(map(self.names.__getitem__, numbers.tolist()))
+
+    def named_pairs(self, pairs: Pairs) -> list[list[str]]:
+        names = self.names
+        return [[names[first], names[second]] for first, second in zip(*pairs.T.tolist(), strict=True)]
+
+    def state_index(self, variable: int, state: str) -> int:
+        states = self.states[variable]
+        if state not in states:
+            name = self.names[variable]
+            raise UnknownState(
+                f"{shown(name)} has no state {shown(state)}; its states are {listed(states) or 'not declared'}.",
+                variable=name,
+            )
+        return states.index(state)
+
+    @cached_property
+    def sizes(self) -> Integers:
+        """The number of states of each variable; 0 where none were declared."""
+        return np.fromiter(map(len, self.states), np.int64, len(self))
+
+    @cached_property
+    def latent(self) -> Flags:
+        return self._marked("latent")
+
+    @cached_property
+    def selected(self) -> Flags:
+        """The variables on which the data were selected, which are always among the given."""
+        return self._marked("selected")
+
+    @cached_property
+    def observed(self) -> Flags:
+        """The variables that data can show to vary: neither latent nor selected."""
+        return ~(self.latent | self.selected)
+
+    def entries(self) -> list[Any]:
+        """Return the `variables` of a document in normal form."""
+        entries: list[Any] = [
+            {"name": name, "states": list(states)} if states else name
+            for name, states in zip(self.names, self.states, strict=True)
+        ]
+        for number, notes in self.notes.items():
+            entries[number] = (entries[number] if self.states[number] else {"name": entries[number]}) | dict(notes)
+        return entries
+
+    def _marked(self, mark: str) -> Flags:
+        flags = np.zeros(len(self), np.bool_)
+        flags[[number for number, notes in self.notes.items() if mark in notes]] = True
+        return flags
+
+    def _hint(self, name: str) -> str:
+        return suggestion(name, self.names) or f" Its variables are {listed(self.names, 5)}."
+
+
+def _rows(items: list[Any], scopes: Ragged[np.int32]) -> Iterator[list[Any]]:
+    return (items[start:stop] for start, stop in pairwise(scopes.starts.tolist()))
+
+
+def distinct(names: Sequence[str], where: str) -> None:
+    if len(set(names)) < len(names):
+        seen = set()
+        for name in names:
+            if name in seen:
+                raise InvalidModel(f"{shown(name)} occurs twice in {where}.")
+            seen.add(name)

@@ -1,0 +1,1 @@
+"""What a team relies on in a model, and checking it."""

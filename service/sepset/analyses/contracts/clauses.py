@@ -1,0 +1,157 @@
+"""The things that a contract can rely on, and how each is held against a model."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from sepset.analyses import catalog
+from sepset.analyses.definition import Estimate, Json, Limits, Run
+from sepset.analyses.running import Prepared, prepare
+from sepset.analyses.structure.shared import graph_cost
+from sepset_core.errors import SepsetError, TooLarge, listed, shown
+from sepset_core.independence.explanations import in_words
+from sepset_core.models import Model
+from sepset_core.statement import Statement, written_name
+
+_SECONDS_PER_CLAUSE = 5e-5
+_SECONDS_PER_STEP = 5e-9
+_SECONDS_TO_PLAN = 1e-3
+# A probability that is exactly on its bound must not fail by the last digit of a sum.
+_ROUNDING = 1e-12
+
+
+class Clause(ABC):
+    """`str` gives the clause in words."""
+
+    def estimate(self, model: Model, limits: Limits) -> Estimate:
+        """A clause about structure makes at most one pass over the graph."""
+        graph = graph_cost(model)
+        if graph.needs_job:
+            return graph
+        steps = len(model.variables) + len(model.graph.edges)
+        return Estimate(_SECONDS_PER_CLAUSE + _SECONDS_PER_STEP * steps, graph.memory_bytes)
+
+    def violation(self, model: Model, limits: Limits, run: Run) -> Json | None:
+        """Say how the model breaks the clause, if it does. One that cannot be evaluated is broken."""
+        try:
+            fault = self._fault(model, limits, run)
+        except TooLarge:
+            raise
+        except SepsetError as error:
+            return self.unanswerable(error)
+        return {"clause": str(self)} | fault if fault else None
+
+    def unanswerable(self, error: SepsetError) -> Json:
+        return {"clause": str(self), "detail": f"It cannot be evaluated. {error.detail}", "error": error.code}
+
+    @abstractmethod
+    def _fault(self, model: Model, limits: Limits, run: Run) -> Json | None: ...
+
+
+@dataclass(frozen=True)
+class Separation(Clause):
+    statement: Statement
+    independent: bool
+
+    def __str__(self) -> str:
+        return f"{'independent' if self.independent else 'dependent'}: {self.statement}"
+
+    def _fault(self, model: Model, limits: Limits, run: Run) -> Json | None:
+        from sepset_core.independence.proofs import prove
+        from sepset_core.independence.separation import are_independent
+
+        if are_independent(model, [self.statement])[0] == self.independent:
+            return None
+        proof = prove(model, self.statement)
+        return {"detail": proof["explanation"]} | ({"path": proof["path"]} if self.independent else {})
+
+
+@dataclass(frozen=True)
+class Edge(Clause):
+    ends: Sequence[str]
+    required: bool
+
+    def __str__(self) -> str:
+        return f"{'required' if self.required else 'forbidden'} edge: {' → '.join(map(written_name, self.ends))}"
+
+    def _fault(self, model: Model, limits: Limits, run: Run) -> Json | None:
+        graph, (tail, head) = model.graph, map(model.variables.index, self.ends)
+        sources = graph.adjacency.up
+        if (tail in sources[head]) == self.required:
+            return None
+        if not self.required:
+            return {"detail": "The model has this edge."}
+        return {"detail": "The edge points the other way." if head in sources[tail] else "The model has no such edge."}
+
+
+@dataclass(frozen=True)
+class States(Clause):
+    variable: str
+    states: Sequence[str]
+
+    def __str__(self) -> str:
+        return f"states of {written_name(self.variable)}: {in_words(self.states)}"
+
+    def _fault(self, model: Model, limits: Limits, run: Run) -> Json | None:
+        actual, wanted = set(model.variables.states[model.variables.index(self.variable)]), set(self.states)
+        changes = {"lacks": wanted - actual, "also has": actual - wanted}
+        told = [f"{verb} {listed(sorted(states))}" for verb, states in changes.items() if states]
+        return {"detail": f"{shown(self.variable)} {', and '.join(told)}."} if told else None
+
+
+@dataclass(frozen=True)
+class BlanketBound(Clause):
+    variable: str
+    within: Sequence[str] | None = None
+    max_size: int | None = None
+
+    def __str__(self) -> str:
+        bounds = [] if self.max_size is None else [f"at most {self.max_size}"]
+        bounds += [] if self.within is None else [f"within {in_words(self.within) or 'nothing'}"]
+        return f"blanket of {written_name(self.variable)}: {', '.join(bounds)}"
+
+    def _fault(self, model: Model, limits: Limits, run: Run) -> Json | None:
+        from sepset_core.independence.blankets import markov_blanket
+
+        blanket = markov_blanket(model, [self.variable])
+        if self.within is not None:
+            allowed = set(map(model.variables.index, self.within))
+            if outside := [name for name in blanket if model.variables.index(name) not in allowed]:
+                return {"detail": f"The blanket also holds {listed(outside)}."}
+        if self.max_size is not None and len(blanket) > self.max_size:
+            return {"detail": f"The size of the blanket is {len(blanket):,}: {listed(blanket)}."}
+        return None
+
+
+@dataclass(frozen=True)
+class PosteriorRange(Clause):
+    variable: str
+    state: str
+    evidence: Mapping[str, str]
+    min: float
+    max: float
+
+    def __str__(self) -> str:
+        given = ", ".join(f"{written_name(name)}={state}" for name, state in self.evidence.items())
+        event = f"{written_name(self.variable)}={self.state}{' | ' * bool(given)}{given}"
+        return f"posterior: {self.min:g} ≤ P({event}) ≤ {self.max:g}"
+
+    def estimate(self, model: Model, limits: Limits) -> Estimate:
+        try:
+            estimate = self._question(model, limits).analysis.estimate()
+        except TooLarge:
+            raise
+        except SepsetError:
+            estimate = Estimate(0)  # evaluating it meets the same error, and reports it
+        return replace(estimate, seconds=estimate.seconds + _SECONDS_TO_PLAN)
+
+    def _fault(self, model: Model, limits: Limits, run: Run) -> Json | None:
+        model.variables.state_index(model.variables.index(self.variable), self.state)
+        probability = float(self._question(model, limits).run(run)["marginals"][self.variable][self.state])
+        if self.min - _ROUNDING <= probability <= self.max + _ROUNDING:
+            return None
+        return {"detail": f"The probability is {probability:.9g}."}
+
+    def _question(self, model: Model, limits: Limits) -> Prepared:
+        body = {"model": "model", "variables": [self.variable], "evidence": dict(self.evidence)}
+        return prepare(catalog()["marginals"], body, limits, lambda *_: (model, {"name": "model", "version": 1}))

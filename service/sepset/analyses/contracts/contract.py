@@ -1,0 +1,105 @@
+"""A contract as it is written: in the `check` analysis, in a file, and when it is registered."""
+
+from typing import Any
+
+from marshmallow import Schema, ValidationError, fields, validate, validates_schema
+
+from sepset.analyses.contracts.clauses import BlanketBound, Clause, Edge, PosteriorRange, Separation, States
+from sepset.analyses.definition import Json
+from sepset.analyses.fields import Evidence, Names, Statements
+from sepset.analyses.structure.independence import StepSchema
+
+MAX_CLAUSES_OF_A_KIND = 10_000
+_KINDS = ("independent", "dependent", "required_edges", "forbidden_edges", "states", "blankets", "posteriors")
+
+
+def _clauses(item: fields.Field[Any], description: str) -> fields.List[Any]:
+    bound = validate.Length(max=MAX_CLAUSES_OF_A_KIND)
+    return fields.List(item, load_default=list, validate=bound, metadata={"description": description})
+
+
+def _edge() -> Names:
+    return Names("From the first to the second; either way in an undirected model.", validate=validate.Length(equal=2))
+
+
+def _probability(description: str, default: float) -> fields.Float:
+    return fields.Float(load_default=default, validate=validate.Range(0, 1), metadata={"description": description})
+
+
+class BlanketBoundSchema(Schema):
+    """A bound on a variable's Markov blanket."""
+
+    variable = fields.String(required=True, metadata={"description": "Whose blanket it is."})
+    within = Names("The blanket holds no variable but these.")
+    max_size = fields.Integer(validate=validate.Range(0), metadata={"description": "The most variables in it."})
+
+    @validates_schema
+    def _is_bounded(self, bound: Json, **_: Any) -> None:
+        if bound.keys() == {"variable"}:
+            raise ValidationError("Give 'within', 'max_size' or both.")
+
+
+class PosteriorRangeSchema(Schema):
+    """A range, ends included, for the probability of a state."""
+
+    variable = fields.String(required=True, metadata={"description": "The variable."})
+    state = fields.String(required=True, metadata={"description": "Its state."})
+    evidence = Evidence()
+    min = _probability("The least that the probability may be.", 0.0)
+    max = _probability("The most that the probability may be.", 1.0)
+
+    @validates_schema
+    def _is_a_range(self, bound: Json, **_: Any) -> None:
+        if bound["min"] > bound["max"]:
+            raise ValidationError(f"'min' is {bound['min']:g}, which is above 'max', {bound['max']:g}.")
+        if bound["variable"] in bound["evidence"]:
+            raise ValidationError("The variable is in its own 'evidence'; take it out.")
+
+
+class ContractSchema(Schema):
+    """What a consumer relies on. It needs at least one clause."""
+
+    guards = fields.String(
+        load_default="latest", metadata={"description": "`latest`, or an alias. Counts only once it is registered."}
+    )
+    description = fields.String(validate=validate.Length(max=2000), metadata={"description": "Why it matters."})
+    independent = Statements("Statements that the graph must imply.", load_default=list)
+    dependent = Statements("Statements that the graph must not imply.", load_default=list)
+    required_edges = _clauses(_edge(), "Edges that the model must have.")
+    forbidden_edges = _clauses(_edge(), "Edges that the model must not have.")
+    states = fields.Dict(
+        fields.String(),
+        Names("All the variable's states, in any order."),
+        load_default=dict,
+        metadata={"description": "For each of some variables, exactly the states that it must have."},
+    )
+    blankets = _clauses(fields.Nested(BlanketBoundSchema), "Bounds on Markov blankets.")
+    posteriors = _clauses(fields.Nested(PosteriorRangeSchema), "Ranges for probabilities.")
+
+    @validates_schema
+    def _says_something(self, contract: Json, **_: Any) -> None:
+        if not any(contract[kind] for kind in _KINDS):
+            raise ValidationError(f"The contract has no clause; give at least one of {', '.join(_KINDS)}.")
+
+
+class ViolationSchema(Schema):
+    """A clause that does not hold."""
+
+    owner = fields.String(metadata={"description": "Whose contract it is in, if that is registered."})
+    clause = fields.String(required=True, metadata={"description": "The clause, in words."})
+    detail = fields.String(required=True, metadata={"description": "How the model breaks it."})
+    path = fields.List(fields.Nested(StepSchema), metadata={"description": "The path that breaks an independence."})
+    error = fields.String(metadata={"description": "If it cannot be evaluated, the code of the error that says why."})
+
+
+def clauses_of(contract: Json) -> list[Clause]:
+    """Return the clauses of what `ContractSchema` loaded."""
+    return [
+        *(Separation(statement, independent=True) for statement in contract["independent"]),
+        *(Separation(statement, independent=False) for statement in contract["dependent"]),
+        *(Edge(ends, required=True) for ends in contract["required_edges"]),
+        *(Edge(ends, required=False) for ends in contract["forbidden_edges"]),
+        *(States(variable, states) for variable, states in contract["states"].items()),
+        *(BlanketBound(**bound) for bound in contract["blankets"]),
+        *(PosteriorRange(**bound) for bound in contract["posteriors"]),
+    ]

@@ -1,0 +1,146 @@
+"""The `sample` analysis."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
+import orjson
+from marshmallow import fields
+
+from sepset.analyses.definition import Estimate, Finished, Json, Output, Run, Stored
+from sepset.analyses.fields import Choice, Evidence, ModelRequest, ModelResult, Names, Seed, Whole
+from sepset.analyses.inference.shared import (
+    FULL_SEARCH,
+    SPRINKLER,
+    ExactAnalysis,
+    Report,
+    read_states,
+    unheard,
+)
+from sepset.encoding import csv_lines, to_json
+from sepset_core.arrays import Indices, starts_of
+from sepset_core.errors import InvalidRequest
+
+if TYPE_CHECKING:
+    from sepset_core.inference.junction_tree.network import Query
+
+MAX_SAMPLES = 1_000_000_000
+_ALGORITHM = "junction-tree/pcg64"
+_BLOCK_CELLS = 1 << 20
+_SECONDS_PER_WRITTEN_CELL = 25e-9
+
+
+class SampleRequest(ModelRequest):
+    count = Whole("How many samples to draw.", least=1, most=MAX_SAMPLES, required=True)
+    evidence = Evidence()
+    variables = Names("The columns. By default every variable, the observed ones included.")
+    format = Choice(
+        "`json` puts the samples in the result. `csv` makes a job, whose result links to the file.",
+        ("json", "csv"),
+        load_default="json",
+    )
+    seed = Seed()
+
+
+class SampleResult(ModelResult):
+    variables = Names("The columns.", required=True)
+    count = fields.Integer(required=True, metadata={"description": "The number of samples."})
+    samples = fields.List(
+        Names("One sample's states."), metadata={"description": "The samples, if `format` is `json`."}
+    )
+    csv = fields.String(metadata={"description": "The path of the file, if `format` is `csv`."})
+    seed = fields.Integer(required=True, metadata={"description": "Gives these samples again, with the same request."})
+    algorithm = fields.String(required=True, metadata={"description": "The method and its random number generator."})
+
+
+def _csv(analysis: "Sample", job: Finished, _: Json) -> Iterator[bytes]:
+    blocks = job.kept("blocks")
+
+    def lines() -> Iterator[bytes]:
+        yield csv_lines([analysis.model.variables.named(analysis.columns)])
+        for block in range(blocks):
+            yield analysis.written(job.kept(f"block-{block}"), _csv_cell, b"\r\n")
+
+    return lines()
+
+
+def _csv_cell(state: str) -> bytes:
+    return csv_lines([[state]]).removesuffix(b"\r\n")
+
+
+class Sample(ExactAnalysis):
+    """Independent samples from the model's exact distribution, given the evidence.
+
+    There is no chain, no burn-in and no rejection, however unlikely the evidence is.
+    """
+
+    name = "sample"
+    request_schema, result_schema = SampleRequest, SampleResult
+    outputs: ClassVar = {"csv": Output("The samples, with a row of names above them", "text/csv", _csv)}
+    examples = ({"model": SPRINKLER, "count": 5, "evidence": {"wet": "yes"}, "seed": 1},)
+
+    def cost(self, budget: float, report: Report = unheard) -> Estimate:
+        from sepset_core.inference.sampling import sampling_seconds
+
+        plan, count, as_json = self.plan(self._query, budget, report), self.request["count"], self._as_json
+        states = self.model.variables.states
+        cells, answer_bytes = count * len(self.columns), count * (4 * len(self.columns) + 24)
+        if as_json:
+            longest = sum(max(map(len, states[column]), default=0) for column in self.columns.tolist())
+            answer_bytes += 3 * (count * longest + 3 * cells)
+        seconds = sampling_seconds(self.model, plan, count)
+        estimate = self.priced(plan, seconds, _SECONDS_PER_WRITTEN_CELL * cells * as_json, answer_bytes)
+        way_out = "Ask for fewer samples or variables, or for the format 'csv'; or observe more variables."
+        return replace(estimate, needs_job=estimate.needs_job or not as_json, way_out=way_out)
+
+    def compute(self, part: Stored, run: Run) -> Stored:
+        from sepset_core.inference.sampling import sample
+
+        self.admit_final_plan(run.report)
+        plan, count, seed = self.plan(self._query, FULL_SEARCH, run.report), self.request["count"], self.request["seed"]
+        samples = sample(self.model, plan, self.columns, count, seed, self.resources(run))
+        length = max(1, _BLOCK_CELLS // len(self.columns))
+        blocks = [samples[first : first + length] for first in range(0, count, length)]
+        rows = []
+        for number, block in enumerate(blocks):
+            run.report(1.0)
+            run.keep(f"block-{number}", block)
+            if self._as_json:
+                rows.append(orjson.Fragment(b"[" + self.written(block, to_json, b"],[")[:-2]))
+        run.keep("blocks", len(blocks))
+        names = self.model.variables.named(self.columns)
+        result = {"variables": names, "count": count, "seed": seed, "algorithm": _ALGORITHM}
+        return result | ({"samples": rows} if self._as_json else {"csv": run.link("csv")})
+
+    def written(self, block: Any, cell: Callable[[str], bytes], row_end: bytes) -> bytes:
+        """Write rows of state numbers as text. Each state's text is made once."""
+        states, sizes = self.model.variables.states, self.model.variables.sizes[self.columns]
+        ends = [b","] * (len(sizes) - 1) + [row_end]
+        write = cache(cell)
+        texts = [
+            write(state) + end
+            for column, end in zip(self.columns.tolist(), ends, strict=True)
+            for state in states[column]
+        ]
+        return b"".join(np.array(texts, object)[block + starts_of(sizes)[:-1]].ravel().tolist())
+
+    @cached_property
+    def columns(self) -> Indices:
+        variables = self.model.variables
+        if "variables" not in self.request:
+            return np.arange(len(variables.states), dtype=np.int32)
+        if not self.request["variables"]:
+            raise InvalidRequest("'variables' is empty; name at least one, or leave it out for all of them.")
+        return variables.indices(dict.fromkeys(self.request["variables"]))
+
+    @property
+    def _as_json(self) -> bool:
+        return bool(self.request["format"] == "json")
+
+    @cached_property
+    def _query(self) -> "Query":
+        from sepset_core.inference.evidence import query_for_states
+
+        return query_for_states(read_states(self.model, self.request["evidence"]))

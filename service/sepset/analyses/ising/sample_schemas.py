@@ -1,0 +1,135 @@
+"""The request and the result of `ising-sample`."""
+
+from typing import Any
+
+from marshmallow import Schema, ValidationError, fields, validate
+
+from sepset.analyses.fields import Choice, ModelResult, Seed, Whole
+from sepset.analyses.ising.shared import OBSERVABLES, IsingRequest, Temperatures, described, positive
+from sepset_core.errors import listed, shown
+
+MAX_CHAINS = 1_000
+MAX_SWEEPS = 10**12
+ALGORITHMS = ("metropolis", "heat-bath", "wolff", "swendsen-wang", "tempering")
+_TARGETS = (*OBSERVABLES, "staggered_magnetization")
+
+
+class TargetError(fields.Field[dict[str, float]]):
+    def __init__(self) -> None:
+        description = (
+            "Run until the standard errors are this small. A number is for `energy` and `abs_magnetization`; an object "
+            "gives one for each observable that it names. `sweeps` is then the most, by default about an hour's worth."
+        )
+        number = {"type": "number", "exclusiveMinimum": 0}
+        named = {"type": "object", "properties": dict.fromkeys(_TARGETS, number), "additionalProperties": False}
+        super().__init__(metadata={"description": description, "oneOf": [number, named]})
+
+    def _deserialize(self, value: Any, *_: Any, **__: Any) -> dict[str, float]:
+        targets = value if isinstance(value, dict) else {"energy": value, "abs_magnetization": value}
+        for name in targets:
+            if name not in _TARGETS:
+                raise ValidationError(f"{shown(name)} is not one of {listed(_TARGETS)}.")
+        return {name: positive(error) for name, error in targets.items()}
+
+
+def _some_of(description: str, *choices: str) -> fields.List[str]:
+    choice = fields.String(validate=validate.OneOf(choices))
+    return fields.List(choice, load_default=list, metadata={"description": description})
+
+
+class IsingSampleRequest(IsingRequest):
+    temperatures = Temperatures()
+    sweeps = Whole("Measured sweeps of about N updates, for each chain. Default: 10,000.", 1, MAX_SWEEPS)
+    burn_in = Whole("Sweeps before those. Default: until the chain stops drifting, up to `sweeps`.", 0, MAX_SWEEPS)
+    target_error = TargetError()
+    algorithm = Choice("`auto` picks one for each temperature.", ("auto", *ALGORITHMS), load_default="auto")
+    start = Choice("`ordered` satisfies every bond, and is the default, where that can be done.", ("ordered", "random"))
+    chains = Whole(
+        "Independent chains at each temperature, which are pooled and compared.", 1, MAX_CHAINS, load_default=1
+    )
+    seed = Seed()
+    measure = _some_of("Further observables, taken every few sweeps.", "correlation", "overlap", "spin_means")
+    downloads = _some_of("Files that the job keeps, for each chain.", "series", "configurations", "image")
+    snapshots = Whole(
+        "How many evenly spaced configurations to keep; the last is the final one.", 1, 10**6, load_default=1
+    )
+
+
+def _number(description: str) -> fields.Float:
+    return fields.Float(allow_none=True, **described(description))
+
+
+class IsingEstimateSchema(Schema):
+    """An observable's estimate, from all the chains. What cannot be estimated is null."""
+
+    mean = _number("The estimate.")
+    error = _number("One standard error, which allows for autocorrelation.")
+    autocorrelation_time = _number("Integrated, in sweeps; ½ if they are independent.")
+    effective_samples = _number("How many independent measurements would give the same error.")
+
+
+class IsingSpinMeanSchema(Schema):
+    """The mean of one spin."""
+
+    mean = _number("The estimate.")
+    error = _number("One standard error.")
+
+
+class IsingCorrelationSchema(Schema):
+    """⟨sᵢsⱼ⟩ along one axis, averaged over the lattice, at distances 0, 1, 2, …"""
+
+    axis = fields.Integer(**described("The axis, from 0."))
+    mean = fields.List(fields.Float(), **described("The estimates."))
+    error = fields.List(fields.Float(allow_none=True), **described("One standard error of each."))
+
+
+class IsingTemperingSchema(Schema):
+    """How well the replicas mixed."""
+
+    ladder = fields.List(fields.Float(), **described("The temperatures: those asked for, and those added."))
+    swap_rates = fields.List(fields.Float(), **described("The share of swaps accepted between each and the next."))
+    round_trips = fields.Integer(**described("From the coldest to the hottest and back, in the chain with fewest."))
+
+
+def _estimate(description: str, required: bool = False) -> fields.Nested:
+    return fields.Nested(IsingEstimateSchema, required=required, metadata={"description": description})
+
+
+class IsingSamplePointSchema(Schema):
+    """The estimates at one temperature, per spin."""
+
+    class Meta:
+        include = {name: _estimate(meaning, required=True) for name, meaning in OBSERVABLES.items()}  # noqa: RUF012
+
+    temperature = fields.Float(**described("T."))
+    algorithm = Choice("The one that ran.", ALGORITHMS, required=True)
+    sweeps = fields.Integer(**described("Measured sweeps, in the longest chain."))
+    burn_in = fields.Integer(**described("Sweeps before those, in the chain with most."))
+    converged = fields.Boolean(**described("False if there is a reason to distrust the errors."))
+    reason = fields.String(allow_none=True, **described("That reason, and what to do about it."))
+    staggered_magnetization = _estimate("On a lattice: ⟨|m|⟩ with every other site's sign reversed.")
+    correlation_length = _estimate("With `correlation`: the second-moment length, in lattice spacings.")
+    overlap = _estimate("With `overlap`: ⟨|q|⟩, where q is the mean product of the spins of two replicas.")
+    overlap_susceptibility = _estimate("With `overlap`: N⟨q²⟩.")
+    overlap_binder = _estimate("With `overlap`: 1 − ⟨q⁴⟩/3⟨q²⟩².")
+    correlation = fields.List(fields.Nested(IsingCorrelationSchema), metadata={"description": "With `correlation`."})
+    spin_means = fields.Dict(
+        fields.String(), fields.Nested(IsingSpinMeanSchema), metadata={"description": "With `spin_means`: by name."}
+    )
+    clusters_per_sweep = fields.Float(metadata={"description": "If Wolff's algorithm ran: the mean over the chains."})
+    tempering = fields.Nested(IsingTemperingSchema, metadata={"description": "If tempering ran."})
+    downloads = fields.Dict(
+        fields.String(), fields.String(), metadata={"description": "The path of each file of the first chain."}
+    )
+
+
+class IsingSampleResult(ModelResult):
+    seed = fields.Integer(**described("Gives the same numbers again."))
+    algorithm = fields.String(**described("The algorithms that ran, separated by commas."))
+    spins = fields.Integer(**described("N."))
+    points = fields.List(fields.Nested(IsingSamplePointSchema), **described("One for each temperature, in order."))
+
+
+class IsingDownloadQuery(Schema):
+    point = fields.Integer(load_default=0, metadata={"description": "The temperature's place in the request, from 0."})
+    chain = fields.Integer(load_default=0, metadata={"description": "The chain, from 0."})

@@ -1,0 +1,83 @@
+"""What the Ising analyses share."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from marshmallow import ValidationError, fields
+
+from sepset.analyses.definition import Analysis, Json
+from sepset.analyses.fields import Evidence, ModelRequest
+from sepset_core.errors import InvalidRequest, shown
+from sepset_core.models import require_couplings
+
+if TYPE_CHECKING:
+    from sepset_core.ising.system import SpinSystem
+
+MAX_TEMPERATURES = 1_000
+_LOWEST, _HIGHEST = 1e-30, 1e30
+
+THREE_SPINS: Json = {"kind": "ising", "variables": ["a", "b", "c"], "couplings": [["a", "b", 1], ["b", "c", 1]]}
+
+OBSERVABLES = {
+    "energy": "⟨e⟩, with e = E/N.",
+    "magnetization": "⟨m⟩, with m the mean spin.",
+    "abs_magnetization": "⟨|m|⟩.",
+    "specific_heat": "N(⟨e²⟩ − ⟨e⟩²)/T².",
+    "susceptibility": "N(⟨m²⟩ − ⟨|m|⟩²)/T.",
+    "binder": "1 − ⟨m⁴⟩/3⟨m²⟩²; null if m is always zero.",
+}
+
+
+def described(description: str) -> dict[str, Any]:
+    """Return the options of a field that every result has."""
+    return {"required": True, "metadata": {"description": description}}
+
+
+def positive(value: Any) -> float:
+    if type(value) not in (int, float) or not _LOWEST <= value <= _HIGHEST:
+        raise ValidationError(f"Must be a number from {_LOWEST:g} to {_HIGHEST:g}, not {shown(value)}.")
+    return float(value)
+
+
+class Temperatures(fields.Field[list[float]]):
+    def __init__(self) -> None:
+        description = "One point of the result for each, in this order. Default: the model's `temperature`."
+        items = {"type": "number", "minimum": _LOWEST, "maximum": _HIGHEST}
+        shape = {"type": "array", "items": items, "minItems": 1, "maxItems": MAX_TEMPERATURES}
+        super().__init__(metadata={"description": description, **shape})
+
+    def _deserialize(self, value: Any, *_: Any, **__: Any) -> list[float]:
+        if not isinstance(value, list) or not 1 <= len(value) <= MAX_TEMPERATURES:
+            raise ValidationError(f"Must be a list of 1 to {MAX_TEMPERATURES:,} temperatures, not {shown(value)}.")
+        return list(map(positive, value))
+
+
+class SpinValues(fields.Dict):
+    def __init__(self, description: str = "The spin, −1 or 1, of each variable.") -> None:
+        super().__init__(
+            required=True, metadata={"description": description, "additionalProperties": {"enum": [-1, 1]}}
+        )
+
+
+class IsingRequest(ModelRequest):
+    evidence = Evidence("Spins that are clamped, each to `-1` or `+1`. They still count among the N spins.")
+
+
+class IsingAnalysis(Analysis):
+    needs = (require_couplings,)
+
+    @cached_property
+    def system(self) -> "SpinSystem":
+        from sepset_core.ising.system import SpinSystem
+
+        return SpinSystem(self.request["model"], self.request["evidence"])
+
+    @cached_property
+    def temperatures(self) -> Sequence[float]:
+        own = self.system.distribution.temperature
+        if "temperatures" not in self.request and not _LOWEST <= own <= _HIGHEST:
+            raise InvalidRequest(f"The model's T is {own:g}; give `temperatures` from {_LOWEST} to {_HIGHEST}.")
+        temperatures: Sequence[float] = self.request.get("temperatures", [own])
+        self.system.check_resolved(min(temperatures))
+        return temperatures

@@ -1,0 +1,110 @@
+"""The `factorization` analysis."""
+
+import math
+from collections.abc import Sequence
+from typing import ClassVar
+
+import orjson
+from marshmallow import Schema, fields
+
+from sepset.analyses.definition import Analysis, Estimate, Json, Run, Stored
+from sepset.analyses.fields import ModelRequest, ModelResult, Names
+from sepset.analyses.structure.shared import SPRINKLER, graph_cost, kept_small
+from sepset_core.models import BayesianNetwork, IsingModel
+
+SECONDS_PER_FAMILY_MEMBER = 6e-7
+SECONDS_PER_CLIQUE_MEMBER = 4e-6
+SECONDS_PER_TERM = 3e-6
+# Beyond this, a number is infinite to most readers of JSON.
+MAX_PARAMETERS = 10**308
+
+
+class FactorizationRequest(ModelRequest):
+    """A model to write out."""
+
+
+class ListedFactorSchema(Schema):
+    """One factor of the product."""
+
+    variables = Names("Its variables. In a Bayesian network, the parents and then the child.", required=True)
+    name = fields.String(metadata={"description": "Its name in a factor graph."})
+
+
+class FactorizationResult(ModelResult):
+    """The product, and the numbers that it takes."""
+
+    formula = fields.String(required=True, metadata={"description": "The product as text, cut at 200 factors."})
+    latex = fields.String(required=True, metadata={"description": "The same in LaTeX."})
+    factors = fields.List(
+        fields.Nested(ListedFactorSchema),
+        required=True,
+        metadata={"description": "The conditionals, the maximal cliques, the factors, or the bonds and fields."},
+    )
+    factor_count = fields.Integer(required=True, metadata={"description": "How many factors there are in all."})
+    truncated = fields.Boolean(metadata={"description": "`factors` was cut, at 10,000 or at 200,000 names."})
+    parameters = fields.Integer(
+        required=True,
+        allow_none=True,
+        metadata={"description": "The free parameters. Null if a variable has no states, or past 10^308."},
+    )
+    joint_parameters = fields.String(
+        required=True,
+        allow_none=True,
+        metadata={
+            "description": "Those of the full table, which is its size less one, as decimal text. Null if a variable "
+            "has no states, or past two million digits."
+        },
+    )
+    explanation = fields.String(required=True, metadata={"description": "The comparison in words."})
+
+
+class Factorization(Analysis):
+    """Write a model as a product, in text and LaTeX, and count its free parameters against those of the full table."""
+
+    name = "factorization"
+    request_schema = FactorizationRequest
+    result_schema = FactorizationResult
+    examples: ClassVar[Sequence[Json]] = [{"model": SPRINKLER}]
+
+    def estimate(self) -> Estimate:
+        model = self.request["model"]
+        listing = 2e-4 + SECONDS_PER_TERM * min(2 * len(model.variables), 10_000)
+        if model.graph.grid and model.distribution.uniform_field is not None:
+            return Estimate(listing)
+        if (graph := graph_cost(model)).needs_job:
+            return Estimate(5 * graph.seconds, 2 * graph.memory_bytes, needs_job=True)
+        members = len(model.variables) + len(model.graph.edges)
+        each = (
+            SECONDS_PER_FAMILY_MEMBER if isinstance(model, (BayesianNetwork, IsingModel)) else SECONDS_PER_CLIQUE_MEMBER
+        )
+        return Estimate(listing + each * members, 400 * members)
+
+    def compute(self, part: Stored, run: Run) -> Json:
+        from sepset_core.factorization.factors import factorization_of, joint_parameters
+        from sepset_core.factorization.formulas import formula_of
+
+        model = self.request["model"]
+        terms, count, parameters = factorization_of(model, lambda: run.report(0))
+        (formula, latex), (joint, digits) = formula_of(model, terms, count), joint_parameters(model)
+        result: Json = {
+            "formula": formula,
+            "latex": latex,
+            "factors": [{"variables": term.variables} | ({"name": term.name} if term.name else {}) for term in terms],
+            "factor_count": count,
+            "parameters": None
+            if parameters is None or parameters > MAX_PARAMETERS
+            else orjson.Fragment(str(parameters)),
+            "joint_parameters": joint,
+            "explanation": _in_words(parameters, joint, digits),
+        }
+        return kept_small(result | ({"truncated": True} if len(terms) < count else {}), "Use shorter names.")
+
+
+def _in_words(parameters: int | None, joint: str | None, digits: float | None) -> str:
+    if digits is None:
+        return "Parameters are counted only when every variable has 'states'."
+    full = f"{int(joint):,}" if joint and digits < 15 else f"about 10^{digits:,.0f}"
+    if parameters is None:
+        return f"The factors overlap in too many ways to count their parameters; the full table has {full}."
+    own = f"{parameters:,}" if parameters < 10**15 else f"about 10^{math.log10(parameters):,.0f}"
+    return f"Free parameters: {own} in this factorization, against {full} in the full table."

@@ -1,0 +1,121 @@
+import itertools
+
+import networkx as nx
+import numpy as np
+import pytest
+from pytest import approx
+
+from sepset.analyses.data.data_check import DataCheck
+from sepset_core.errors import InvalidRequest, TooLarge, UnknownVariable
+from sepset_core.models import build_model
+from tests.asking import Asked
+from tests.core.statistics.samples import dataset, drawn_from
+from tests.oracles.graphs import Case, document, subsets
+
+
+def check(model, data, **request):
+    return Asked("data-check", {"model": model, "dataset": "d", "seed": 0} | request, stored={"d": data}).result
+
+
+def skewed_network(seed, size=12):
+    """Nearly deterministic tables, as in diagnostic networks, leave most cells of the tests' tables thin."""
+    random = np.random.default_rng(seed)
+    variables = [{"name": f"v{number}", "states": list("abcd"[: random.integers(2, 5)])} for number in range(size)]
+    tables = []
+    for number, variable in enumerate(variables):
+        parents = [variables[parent] for parent in random.choice(number, min(number, 2), replace=False)]
+        rows = random.dirichlet([0.3] * len(variable["states"]), [len(parent["states"]) for parent in parents])
+        tables.append(
+            {"variable": variable["name"], "parents": [each["name"] for each in parents], "probabilities": rows}
+        )
+    return build_model({"kind": "bayesian_network", "variables": variables, "tables": tables})
+
+
+def chain(rows=500, shortcut=0.0):
+    a, b, c, d = np.random.default_rng(0).normal(size=(4, rows))
+    b += a
+    c += b
+    d += c + shortcut * b
+    return dataset(a=a, b=b, c=c, d=d)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_each_separable_pair_is_tested_once_given_a_minimal_set_of_observed_variables(seed):
+    case = Case(seed, size=6)
+    data = dataset(**dict(zip(case.observed, np.random.default_rng(seed).normal(size=(6, 30)), strict=False)))
+    results = check(case.document, data)["results"]
+    separable = [
+        sorted(pair)
+        for pair in itertools.combinations(case.observed, 2)
+        if any(case.separated(pair[:1], pair[1:], given) for given in subsets(set(case.observed) - set(pair)))
+    ]
+    assert sorted(sorted(each["x"] + each["y"]) for each in results) == sorted(separable)
+    for each in results:
+        x, y, given = each["x"], each["y"], set(each["given"])
+        assert case.separated(x, y, given)
+        assert not any(case.separated(x, y, given - {name}) for name in given)
+        assert not case.directed or not nx.has_path(case.graph, *y, *x)
+
+
+@pytest.mark.parametrize("rows", [100, 2000])
+def test_data_from_the_model_is_rejected_no_more_often_than_alpha(rows):
+    network, random = skewed_network(0), np.random.default_rng(rows)
+    verdicts = [
+        check(network.document(), drawn_from(network, rows, random), alpha=0.1)["consistent"] for _ in range(100)
+    ]
+    assert None not in verdicts
+    assert verdicts.count(False) <= 10 + 2 * 3  # Two standard errors.
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_dropped_edge_is_the_first_one_suggested(seed):
+    network = skewed_network(seed)
+    *kept, dropped = network.document()["edges"]
+    result = check(
+        document(kept, isolated=network.variables.names), drawn_from(network, 5000, np.random.default_rng(0))
+    )
+    assert (result["consistent"], DataCheck.gate(result)) == (False, False)
+    assert result["results"][0]["missing_edge"] == dropped
+
+
+@pytest.mark.parametrize("kind", ["bayesian_network", "markov_network"])
+def test_violations_come_by_effect_with_holms_correction(kind):
+    model = document("a>b b>c c>d", kind)
+    assert check(model, chain())["consistent"] is True
+    result = check(model, chain(shortcut=1))
+    first, second, third = result["results"]
+    assert (sorted(first["missing_edge"]), first["effect"]) == (["b", "d"], approx(first["correlation"]))
+    assert first["effect"] > second["effect"]
+    assert [each["adjusted_p_value"] / each["p_value"] for each in (first, second, third)] == approx([3, 2, 1])
+    assert check(model, chain(shortcut=1), min_effect=0.9)["consistent"] is True
+
+
+def test_permutations_reach_the_corrected_level():
+    result = check(document("a>b c>d"), chain(100), test="nearest-neighbors", alpha=0.003)
+    assert result["consistent"] is False
+    assert result["results"][0]["p_value"] < 0.003 / 4 < 1 / 1000
+
+
+def test_no_evidence_is_no_verdict():
+    complete = check(document("a>b b>c a>c"), chain())
+    assert (complete["consistent"], complete["implied"]) == (None, 0)
+    tiny = check(document("a>b", isolated=["c"]), dataset(a=[0, 0, 1, 1], b=[0] * 4, c=[0, 1, 0, 1]))
+    assert (tiny["consistent"], tiny["tested"], tiny["untestable"]) == (None, 0, 2)
+    assert "no outcome could have reached" in tiny["results"][0]["reason"]
+
+
+def test_every_observed_variable_needs_a_column():
+    model = document("a>b b>third third>d")
+    with pytest.raises(UnknownVariable, match="no column 'third'"):
+        check(model, chain())
+    assert check(model, chain(), columns={"third": "c"})["tested"] == 3
+    assert check(document("a>b b>third third>d", latent=["third"]), chain())["tested"] == 1
+    with pytest.raises(UnknownVariable, match="no variable 'thrid'"):
+        check(model, chain(), columns={"thrid": "c"})
+
+
+def test_a_level_that_cannot_be_reached_is_refused():
+    with pytest.raises(InvalidRequest, match="alpha"):
+        check(document("a>b c>d"), chain(), alpha=1e-320)
+    with pytest.raises(TooLarge, match="larger 'alpha'"):
+        check(document("a>b c>d"), chain(5000), alpha=1e-9, test="nearest-neighbors")

@@ -1,0 +1,64 @@
+import math
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from sepset.analyses.inference import shared as inference
+from sepset_core.errors import ImpossibleEvidence, TooLarge
+from tests.asking import Asked, ask
+from tests.oracles.inference import bayesian, entropy, log_joint, random_case, random_model
+
+EXCLUSIVE_OR = bayesian([2, 2, 2], [([], [0.5, 0.5]), ([], [0.5, 0.5]), ([0, 1], [1, 0, 0, 1, 0, 1, 1, 0])])
+
+
+def measured(model, statements, **request):
+    results = ask("information", model=model, statements=statements, **request)["results"]
+    return [result["mutual_information"] for result in results]
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_information_is_a_sum_of_entropies(seed):
+    model, random = random_model(seed), np.random.default_rng(seed)
+    evidence, count = random_case(model, random, 2)["evidence"], len(model["variables"])
+    logs = log_joint(model, evidence)
+    order = random.permutation(count).tolist()
+    triples = [(order[:1], [other], order[1 : 1 + seed % 2]) for other in order[2:]]
+    triples += [(order[:2], order[2:3], order[3:5]), (order[2:3], order[:1], [])]
+    statements = [
+        {key: list(map(str, each)) for key, each in zip(("x", "y", "given"), triple, strict=True)} for triple in triples
+    ]
+    if logs.max() == -math.inf:
+        with pytest.raises(ImpossibleEvidence):
+            measured(model, statements, evidence=evidence)
+        return
+    expected = [
+        entropy(logs, x + z) + entropy(logs, y + z) - entropy(logs, x + y + z) - entropy(logs, z) for x, y, z in triples
+    ]
+    assert measured(model, statements, evidence=evidence) == approx(expected, abs=1e-10)
+
+
+def test_a_common_effect_makes_its_causes_informative():
+    statements = ["0 _||_ 1", "0 _||_ 1 | 2", "0 _||_ 2", "0, 1 _||_ 2"]
+    assert measured(EXCLUSIVE_OR, statements) == approx([0, math.log(2), 0, math.log(2)])
+    assert measured(EXCLUSIVE_OR, statements, evidence={"2": "1"}) == approx([math.log(2), math.log(2), 0, 0])
+    assert measured(EXCLUSIVE_OR, []) == []
+
+
+def test_impossible_evidence_is_an_error_even_if_nothing_is_left_to_measure():
+    with pytest.raises(ImpossibleEvidence):
+        measured(EXCLUSIVE_OR, ["0 _||_ 1"], evidence={"0": "0", "1": "0", "2": "1"})
+
+
+def test_statements_are_shared_between_parts(monkeypatch):
+    request = {"model": EXCLUSIVE_OR, "statements": ["0 _||_ 1", "0 _||_ 1 | 2", "1 _||_ 0", "0, 1 _||_ 2"]}
+    whole = ask("information", **request)
+    monkeypatch.setattr(inference, "PART_SECONDS", 1e-9)
+    asked = Asked("information", request)
+    assert len(asked.parts) == 3 and asked.result == whole
+
+
+def test_a_statement_with_too_many_states_is_refused():
+    statement = {"x": ["s_0"], "y": ["s_1"], "given": [f"s_{site}" for site in range(2, 100)]}
+    with pytest.raises(TooLarge, match="too many states"):
+        measured({"kind": "ising", "lattice": {"shape": [100]}}, [statement])

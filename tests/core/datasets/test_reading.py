@@ -1,0 +1,254 @@
+import gzip
+import io
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from sepset_core.datasets.reading import ReadOptions, delimited, read_dataset, table
+from sepset_core.errors import InvalidRequest, SepsetError, TooLarge
+
+HEADER = ["Größe", "smoker", "visits"]
+ROWS = [["1.75", "yes", "0"], ["-1234.5", "no", "1"], ["0.5", "no", ""], ["", "yes", "1"], ["2", "no", "0"]]
+
+
+def text(rows=(HEADER, *ROWS), separator=",", cell=str, end="\n"):
+    return "".join(separator.join(map(cell, row)) + end for row in rows)
+
+
+def read(content, **options):
+    return read_dataset(io.BytesIO(content.encode() if isinstance(content, str) else content), ReadOptions(**options))
+
+
+def cells(content, **options):
+    """Return each column as its texts or numbers, with None where one is missing."""
+    return {
+        column.name: [None if value != value else value for value in column.values.tolist()]
+        if column.levels is None
+        else [(*column.levels, None)[code] for code in column.values]
+        for column in read(content, **options).dataset.columns
+    }
+
+
+def parquet(**columns):
+    file = io.BytesIO()
+    pq.write_table(pa.table(columns), file, row_group_size=3)
+    return file.getvalue()
+
+
+CLEAN = text()
+CONTENT = {
+    "Größe": [1.75, -1234.5, 0.5, None, 2.0],
+    "smoker": ["yes", "no", "no", "yes", "no"],
+    "visits": ["0", "1", None, "1", "0"],
+}
+GERMAN = text(separator=";", cell=lambda cell: cell.replace(".", ","), end="\r\n")
+NUMBERED = [[str(number), *row] for number, row in enumerate(ROWS, 1)]
+SAVED = {
+    "tabs": text(separator="\t"),
+    "bars": text(separator="|"),
+    "old Mac line ends": text(end="\r"),
+    "no last line end": CLEAN.rstrip(),
+    "quotes": text(cell='"{}"'.format),
+    "spaces after separators": text(separator=", "),
+    "spaces before quotes": text(separator=", ", cell='"{}"'.format),
+    "decimal commas": GERMAN,
+    "quoted decimal commas": text(cell=lambda cell: f'"{cell.replace(".", ",")}"'),
+    "thousands": CLEAN.replace("-1234.5", '"−1,234.5"'),
+    "thousands points": GERMAN.replace("1234,5", "1.234,5"),
+    "byte-order mark": "\ufeff" + GERMAN,
+    "Windows-1252": GERMAN.encode("cp1252"),
+    "UTF-16": text(separator="\t", end="\r\n").encode("utf-16"),
+    "separate accents": CLEAN.replace("ö", "o\u0308"),
+    "gzip": gzip.compress(CLEAN.encode()),
+    "empty rows": "\n" + CLEAN.replace("0\n", "0\n\n  \n", 1) + ",,\n,,\n\n",
+    "title": "Survey,,\n,,\n" + CLEAN,
+    "title with a comma": "Survey, spring\n" + CLEAN,
+    "title as wide as the table": "Survey, spring, draft\n\n" + CLEAN,
+    "comments": "# Exported on Monday\n# by a, b, c\n" + CLEAN,
+    "header as a comment": "# " + CLEAN,
+    "group names": "Body,Habits,\n" + CLEAN,
+    "separator hint": "sep=;\n" + GERMAN,
+    "fence": f"```csv\n{CLEAN}```\n",
+    "separator ends every row": text(end=",\n"),
+    "separator ends the data rows": text([HEADER]) + text(ROWS, end=",\n"),
+    "R's write.csv": text([['""', *HEADER], *NUMBERED], cell=lambda cell: cell or "NA"),
+    "a repeating index": text([["", *HEADER], *[["0", *row] for row in ROWS]]),
+    "NUL padding": CLEAN.replace("yes", "yes\0"),
+    "R's write.table": text([HEADER, *NUMBERED], " ", lambda cell: f'"{cell}"' if cell else "NA"),
+    "whole numbers with a point": CLEAN.replace(",0\n", ",0.0\n").replace(",1\n", ",1.0\n", 1),
+    "Parquet": parquet(**CONTENT | {"visits": [0, 1, None, 1, 0]}),
+    "Parquet from pandas": parquet(
+        Größe=pa.array(CONTENT["Größe"], pa.float32()),
+        smoker=pa.DictionaryArray.from_arrays([2, 0, 0, 2, 0], ["no", "unused", "yes"]),
+        visits=[0.0, 1.0, np.nan, 1.0, 0.0],
+        __index_level_0__=[3, 5, 7, 8, 9],
+    ),
+}
+
+
+def test_a_clean_file():
+    assert cells(CLEAN) == CONTENT
+    assert read(CLEAN).warnings == []
+
+
+@pytest.mark.parametrize("way", SAVED)
+def test_another_way_of_saving_gives_the_same_dataset(way):
+    assert cells(SAVED[way]) == CONTENT
+    assert read(SAVED[way]).dataset.digest == read(CLEAN).dataset.digest
+
+
+@pytest.mark.parametrize(
+    "states",
+    [
+        ["None", "NA", "TRUE", "true"],
+        ["01", "1", "NA"],
+        ["0", "1", "None"],
+        ["1", "2", "3+"],
+        ["-1", "+1"],
+        ["null", "?"],
+    ],
+)
+def test_states_stay_as_written(states):
+    assert cells(text([["a", "b"], *[[state, "x"] for state in states * 3]]))["a"] == states * 3
+
+
+def test_what_is_read_as_missing_or_may_be_is_said():
+    content = "a,b\n1.5,x\nNA,NA\n2.5,x\n-99,X\n"
+    assert [warning.split(";")[0] for warning in read(content).warnings] == [
+        "In column 'a', 'NA' was read as missing.",
+        "Column 'b' keeps 'NA' as a level",
+        "Column 'b' keeps 'X', 'x' as different levels",
+    ]
+    assert cells(content, missing=["NA", "-99", "X"]) == {"a": [1.5, 2.5], "b": ["x", "x"]}
+
+
+def test_types_are_inferred_and_can_be_overridden():
+    content = text([["few", "many"], *[[number % 11, number] for number in range(40)]])
+    few, many = read(content).dataset.columns
+    assert (few.levels, many.levels) == (tuple(map(str, range(11))), None)
+    few, many = read(content, types={"few": "continuous", "*": "discrete"}).dataset.columns
+    assert (few.levels, many.size) == (None, 40)
+    assert list(cells(content, types={"few": "ignore"})) == ["many"]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", "no rows of data"),
+        ("a,b\n", "no rows of data"),
+        (text(ROWS), "no header"),
+        ("x,y\nx,z\nw,y\nw,z\n", "no header"),
+        ("a,,c\nx,y,z\nx,y,z\n", "no header"),
+        ("a  b  c\n1  2  3\n10 20 30\n4 5    6\n", "header"),
+        ("a\n1,5\n2,5\n3,5\n", "no name"),
+        ("a,b,a\n1,2,3\n", "named 'a'"),
+        (CLEAN + "\n1,no\n", "Row 8 has 2 cells"),
+        (CLEAN + "\n#DIV/0!,no,1\n", "Row 8 has '#DIV/0!' in column 'Größe'"),
+        (CLEAN + "inf,no,1\n", "Row 7 has 'inf'"),
+        (text([HEADER, ["m", "", "times"], *ROWS]), "Line 2.* units"),
+        ("a,b\n-,-\n" + "1,0\n0,1\n" * 3, "Line 2.* units"),
+        (",Survey\na,b\n" + "x,y\ny,x\n" * 3, "second header"),
+        (",a,b\nAnn,1,2\nBo,2,2\nTotal,3,4\n,,\n", "totals"),
+        ("a,b\n" + "x,y,z\n" * 3, "no name"),
+        ("a,b\nx,1.5\ny,2\nx,1\nTotal,4.5\n", "totals"),
+        ('a,b\nx,y\nz,y\nx,y\nx,"y\nx,y\n', "Row 5 opens a quote"),
+        ("a;b\n1.234;1\n2.500;2\n", "decimal=point"),
+        ("a\tb\n1,234\t1\n2,500\t2\n", "decimal=point"),
+        (b"PK\x03\x04 and so on", "workbook"),
+        (gzip.compress(CLEAN.encode())[:-9], "damaged"),
+        (SAVED["Parquet"][:-20], "Parquet"),
+    ],
+    ids=lambda value: "file" if isinstance(value, bytes) or "\n" in value else value,
+)
+def test_a_file_that_cannot_be_read_gets_the_cause(content, cause):
+    with pytest.raises(InvalidRequest, match=cause):
+        read(content)
+
+
+def test_options_settle_what_a_file_leaves_open():
+    assert cells("a;b\n1.234;x\n2.500;x\n7;x\n", decimal=",")["a"] == [1234, 2500, 7]
+    assert cells("a;b\n1.234;x\n2.500;x\n7;x\n", decimal=".")["a"] == [1.234, 2.5, 7]
+    assert cells("2019,2020\nx,y\n", header_line=1) == {"2019": ["x"], "2020": ["y"]}
+    assert list(cells("да,b\nx,y\n".encode("cp1251"), encoding="cp1251")) == ["да", "b"]
+    assert list(cells("0,1,2\n1,1,0\n0,1,1\n")) == ["0", "1", "2"]
+
+
+def test_a_first_decimal_mark_far_down_is_judged_like_one_at_the_top():
+    whole = "a;b\n" + "".join(f"{number};x\n" for number in range(40_000))
+    assert [cells(f"{whole}{last};x\n")["a"][-1] for last in ("1.5", "1,5", "1.234,5")] == [1.5, 1.5, 1234.5]
+    with pytest.raises(InvalidRequest, match="decimal=point"):
+        read(f"{whole}1.234;x\n")
+
+
+def test_the_blocks_in_which_a_file_is_read_make_no_difference(monkeypatch):
+    random = np.random.default_rng(0)
+    rows = [
+        [f'"é\n{number // 5}"', number, "NA" if number % 70 == 0 else random.normal(), 0 if number < 1400 else 0.5]
+        for number in range(1500)
+    ]
+    content = text([list("abcd"), *rows])
+    whole = read(content).dataset
+    monkeypatch.setattr(delimited, "SAMPLE_BYTES", 4096)
+    monkeypatch.setattr(delimited, "BLOCK_LENGTH_PER_COLUMN", 1000)
+    assert read(content).dataset.digest == read(content.encode("utf-16")).dataset.digest == whole.digest
+    assert [(column.size, column.missing) for column in whole.columns] == [(300, 0), (0, 0), (0, 22), (0, 0)]
+    with pytest.raises(InvalidRequest, match="Row 1502 has 'oops' in column 'c'"):
+        read(content + "x,1,oops,1\n")
+
+
+def test_a_column_of_identifiers_is_left_out():
+    dataset, warnings = read(text([["id", "a"], *[[f"u{number}", "x"] for number in range(66_000)]]))
+    assert [column.name for column in dataset.columns] == ["a"]
+    assert "'id' has more than 65,535 texts" in warnings[0]
+
+
+def test_parquet_columns_of_other_types():
+    content = parquet(a=[True, None, False], b=[[1], [2], []], c=pa.array([0, 1, 0], pa.date32()), d=[None] * 3)
+    days = ["1970-01-01", "1970-01-02", "1970-01-01"]
+    assert cells(content) == {"a": ["true", None, "false"], "c": days, "d": [None] * 3}
+
+
+def test_gzipped_parquet_is_unpacked_only_up_to_a_limit(monkeypatch):
+    content = parquet(a=["x", "y", "x"])
+    assert cells(gzip.compress(content)) == {"a": ["x", "y", "x"]}
+    monkeypatch.setattr("sepset_core.datasets.reading.MAX_DECOMPRESSED_BYTES", len(content) - 1)
+    assert read(content).dataset.rows == 3
+    with pytest.raises(TooLarge, match="without gzip"):
+        read(gzip.compress(content))
+
+
+@pytest.mark.parametrize("options", [{}, {"types": {"a": "discrete"}}, {"missing": ["-9"]}])
+def test_a_nan_in_parquet_is_always_missing(options):
+    column = read(parquet(a=[1.0, np.nan, 2.0, 1.0, 2.0], b=[0] * 5), **options).dataset.columns[0]
+    assert (column.levels, column.missing) == (("1", "2"), 1)
+
+
+def test_a_column_declared_discrete_keeps_its_texts_and_says_so():
+    dataset, warnings = read("a,b\n" + "1,x\n2,y\nNA,x\n" * 3, types={"a": "discrete"})
+    assert dataset.columns[0].levels == ("1", "2", "NA") and "keeps 'NA' as a level" in warnings[0]
+
+
+@pytest.mark.parametrize("separator", ["§", "\0", '"'])
+def test_a_separator_that_the_reader_cannot_take_is_refused(separator):
+    with pytest.raises(InvalidRequest, match="names the separator"):
+        read(f"sep={separator}\n" + text([["a", "b"], ["1", "2"]], separator))
+
+
+def test_a_file_that_unpacks_past_the_limit_is_refused(monkeypatch):
+    monkeypatch.setattr(table, "MAX_PACKED_BYTES", 100_000)
+    with pytest.raises(TooLarge, match="100,000 bytes"):
+        read(gzip.compress(b"a,b\n" + b"x,y\n" * 1_000_000))
+
+
+@settings(max_examples=300, deadline=None, derandomize=True)
+@given(st.lists(st.sampled_from([*'a1,,;\t\n\n\r". -#\0é', "b,c\n", "1.5", "NA", "1e999"]), max_size=30).map("".join))
+def test_any_text_is_read_or_refused(content):
+    try:
+        dataset = read(content).dataset
+    except SepsetError:
+        return
+    assert all(column.name and len(column.values) == dataset.rows for column in dataset.columns)
