@@ -9,8 +9,8 @@ from sepset_core.errors import TooLarge
 from sepset_core.graphs.graph import Dag
 from sepset_core.independence.separators import SeparatorSearch
 from sepset_core.models import Model
+from sepset_core.numbered import NumberedStatements
 from sepset_core.statistics.findings import Findings, Obstacle, Progress
-from sepset_core.statistics.questions import Questions
 
 MAX_OBSERVED = 1_400
 """Their pairs are just under a million."""
@@ -41,7 +41,7 @@ def missing_edges(model: Model) -> Pairs:
     return pairs[~np.isin(pairs @ as_number, np.concatenate([graph.edges, graph.edges[:, ::-1]]) @ as_number)]
 
 
-def implied_independences(model: Model, pairs: Pairs, report: Progress) -> Questions:
+def implied_independences(model: Model, pairs: Pairs, report: Progress) -> NumberedStatements:
     """Return, over the model's variables, each pair that observed variables can separate, given a minimal set of them.
 
     The set is the one nearest to the second of the pair: without hidden variables, some of its parents or neighbours.
@@ -54,7 +54,7 @@ def implied_independences(model: Model, pairs: Pairs, report: Progress) -> Quest
         if (separator := search.nearest(pair[1:], pair[:1], nothing)) is not None:
             separable.append(place)
             separators.append(sorted(separator.tolist()))
-    return Questions.of_pairs(pairs[separable, 0], pairs[separable, 1], index_rows(separators))
+    return NumberedStatements.of_pairs(pairs[separable, 0], pairs[separable, 1], index_rows(separators))
 
 
 def permutations_to_reach(alpha: float, tests: int) -> int:

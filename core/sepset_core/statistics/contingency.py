@@ -10,6 +10,7 @@ from sepset_core.arrays import Flags, Floats, Indices, Integers, Words
 from sepset_core.datasets.dataset import Column
 from sepset_core.kernels.compiler import kernel
 from sepset_core.kernels.simd import aligned_words
+from sepset_core.numbered import NumberedStatements
 from sepset_core.statistics import sparse_tables as sparse
 from sepset_core.statistics.counting import (
     TILE_WORDS,
@@ -19,7 +20,6 @@ from sepset_core.statistics.counting import (
     occupied_cells,
 )
 from sepset_core.statistics.findings import Findings, Method, Obstacle, blank, information_effect
-from sepset_core.statistics.questions import Questions
 
 MAX_SIDE_LEVELS = 2_000
 MAX_BITSET_CELLS = 1_500
@@ -32,13 +32,13 @@ _SUMMARY_SIZE = sparse.TALLY_SIZE + 8
 _COUNTS, _RANKS, _LEVELS, _TOTALS = range(4)
 
 
-def cell_counts(columns: Sequence[Column], questions: Questions) -> Floats:
+def cell_counts(columns: Sequence[Column], questions: NumberedStatements) -> Floats:
     """Return roughly how many cells each question's table has."""
     cells: Floats = np.exp(np.minimum(questions.total(np.log([column.size or 1 for column in columns])), 100))
     return cells
 
 
-def fits_bitsets(columns: Sequence[Column], questions: Questions) -> Flags:
+def fits_bitsets(columns: Sequence[Column], questions: NumberedStatements) -> Flags:
     """Say for which questions bitsets beat a pass over the rows."""
     has_many_levels = questions.total(np.array([column.size > MAX_BITSET_LEVELS for column in columns], np.int64)) > 0
     is_pair = questions.lengths[:, 0] * questions.lengths[:, 1] == 1
@@ -53,12 +53,12 @@ class ContingencyTests:
     at 0.0001 it rejects a quarter too often.
     """
 
-    def __init__(self, columns: Sequence[Column], questions: Questions, pearson: bool, far_tail: bool) -> None:
+    def __init__(self, columns: Sequence[Column], questions: NumberedStatements, pearson: bool, far_tail: bool) -> None:
         self._least = sparse.WELL_FILLED if far_tail else 1.0
         self._columns, self._pearson = columns, pearson
-        self._bitsets = level_bitsets(columns, questions.columns_of(fits_bitsets(columns, questions)))
+        self._bitsets = level_bitsets(columns, questions.variables_of(fits_bitsets(columns, questions)))
 
-    def __call__(self, questions: Questions) -> Findings:
+    def __call__(self, questions: NumberedStatements) -> Findings:
         summaries, is_wide = np.zeros((len(questions), _SUMMARY_SIZE)), np.zeros(len(questions), np.bool_)
         by_bits = np.flatnonzero(fits_bitsets(self._columns, questions))
         shared = aligned_words(int(questions.scopes.lengths[by_bits].max(initial=0)), TILE_WORDS)

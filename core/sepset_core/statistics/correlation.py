@@ -11,8 +11,8 @@ from scipy.special import betainc, ndtri
 from sepset_core.arrays import Floats, Indices, Integers
 from sepset_core.datasets.dataset import Column, complete_rows
 from sepset_core.kernels.compiler import kernel
+from sepset_core.numbered import NumberedStatements
 from sepset_core.statistics.findings import CORRELATION, Findings, Method, Obstacle, Progress, blank, share_of
-from sepset_core.statistics.questions import Questions
 
 BLOCK_VALUES = 1 << 18
 SHARED_COLUMNS = 2_000
@@ -69,7 +69,7 @@ def moments_of(columns: Sequence[Column], report: Progress) -> Moments:
     return Moments(rows, products * inverse * inverse[:, None], rounding)
 
 
-def _sharing_rows(columns: Sequence[Column], questions: Questions) -> list[Integers]:
+def _sharing_rows(columns: Sequence[Column], questions: NumberedStatements) -> list[Integers]:
     """Group the questions that are answered from one matrix: they leave out the same rows, and span few columns."""
     has_gaps = np.array([column.missing > 0 for column in columns])
     if has_gaps[questions.sets.items].any():
@@ -88,7 +88,9 @@ def _sharing_rows(columns: Sequence[Column], questions: Questions) -> list[Integ
     return groups
 
 
-def correlate(columns: Sequence[Column], questions: Questions, confidence: float, report: Progress) -> Findings:
+def correlate(
+    columns: Sequence[Column], questions: NumberedStatements, confidence: float, report: Progress
+) -> Findings:
     """Test each question on its own complete rows. Cubic in the size of a question, once its matrix is made."""
     outcomes, rows = np.zeros((len(questions), 4)), np.zeros(len(questions))
     groups = _sharing_rows(columns, questions)

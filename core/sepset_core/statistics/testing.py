@@ -11,6 +11,7 @@ import numpy as np
 from sepset_core.arrays import Flags, Floats, Integers
 from sepset_core.datasets.dataset import Column
 from sepset_core.errors import InvalidRequest, shown
+from sepset_core.numbered import NumberedStatements
 from sepset_core.statistics.contingency import ContingencyTests, cell_counts, fits_bitsets
 from sepset_core.statistics.correlation import SHARED_COLUMNS, correlate
 from sepset_core.statistics.counting import most_dense_cells
@@ -28,7 +29,6 @@ from sepset_core.statistics.findings import (
     share_of,
 )
 from sepset_core.statistics.neighbors import ENOUGH_EXCEEDING, NeighborSettings, neighbor_test
-from sepset_core.statistics.questions import Questions
 
 PART_SECONDS = 2.0
 MAX_PARTS = 200
@@ -37,7 +37,7 @@ INFORMATION = "mutual-information"
 """Asks for the G-test where every column is discrete, and otherwise for nearest neighbours."""
 
 
-def chosen_tests(columns: Sequence[Column], questions: Questions, wanted: str) -> Integers:
+def chosen_tests(columns: Sequence[Column], questions: NumberedStatements, wanted: str) -> Integers:
     """Return a place in TESTS for each question. `wanted` is one of them, "auto" or INFORMATION."""
     if wanted in TESTS:
         return np.full(len(questions), TESTS.index(wanted))
@@ -59,7 +59,7 @@ class Battery:
     """Questions, and for each a place in TESTS. Any range of them can be run alone, with the same findings."""
 
     columns: Sequence[Column]
-    questions: Questions
+    questions: NumberedStatements
     tests: Integers
     neighbors: NeighborSettings
     confidence: float = 0.95
@@ -83,7 +83,9 @@ class Battery:
     @property
     def memory_bytes(self) -> int:
         """What the tests need beside the dataset."""
-        matrix = min(len(self.questions.columns_of(self.tests == CORRELATION)), max(SHARED_COLUMNS, self._longest)) ** 2
+        matrix = (
+            min(len(self.questions.variables_of(self.tests == CORRELATION)), max(SHARED_COLUMNS, self._longest)) ** 2
+        )
         return (
             self._rows * (self._bitsets // 8 + (40 if self._are_sorted.any() else 12))
             + 40 * matrix
@@ -132,7 +134,7 @@ class Battery:
         """For each test, the columns that it cannot take."""
         unfit = np.zeros((len(TESTS), len(self.columns)), np.bool_)
         unfit[[G, CHI_SQUARE]] = [column.levels is None for column in self.columns]
-        for place in self.questions.columns_of(self.tests == CORRELATION):
+        for place in self.questions.variables_of(self.tests == CORRELATION):
             unfit[CORRELATION, place] = self.columns[place].level_numbers is None
         return unfit
 
@@ -174,12 +176,12 @@ class Battery:
 
     @cached_property
     def _bitsets(self) -> int:
-        return sum(self.columns[place].size for place in self.questions.columns_of(self._by_bits))
+        return sum(self.columns[place].size for place in self.questions.variables_of(self._by_bits))
 
     @cached_property
     def _shared_seconds(self) -> float:
         """The time to make the bitsets and the matrix that questions share."""
-        correlated = len(self.questions.columns_of(self.tests == CORRELATION))
+        correlated = len(self.questions.variables_of(self.tests == CORRELATION))
         return self._rows * (1e-10 * self._bitsets + correlated * (4e-9 + 2e-11 * min(correlated, SHARED_COLUMNS)))
 
     @cached_property
@@ -201,10 +203,10 @@ class Battery:
 
     def _correlation_costs(self) -> Floats:
         gaps = np.zeros(len(self.columns), np.int64)
-        for place in self.questions.columns_of(self.tests == CORRELATION):
+        for place in self.questions.variables_of(self.tests == CORRELATION):
             gaps[place] = self.columns[place].missing > 0
         has_gaps, (x, y, given) = self.questions.total(gaps) > 0, self.questions.lengths.T.astype(np.float64)
-        # Questions share a matrix if the same of their columns have gaps.
+        # NumberedStatements share a matrix if the same of their columns have gaps.
         share = min(1, 2.0 ** min(gaps.sum(), 30) / max(has_gaps.sum(), 1))
         matrix = 3e-6 + share * (2e-4 + 6e-9 * self._rows * (x + y + given))
         costs: Floats = 2e-10 * x * y * (x + y + given) ** 3 + has_gaps * matrix

@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Protocol
 
 from marshmallow import Schema
 
+from sepset_core.costs import Cost
 from sepset_core.models import Need
 from sepset_core.progress import Progress
 
@@ -39,6 +40,10 @@ class Estimate:
     needs_job: bool = False
     way_out: str = ""
     details: Mapping[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, cost: Cost, **rest: Any) -> "Estimate":
+        return cls(cost.seconds, cost.memory_bytes, **rest)
 
 
 class Run(Progress, ABC):

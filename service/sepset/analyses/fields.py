@@ -13,6 +13,11 @@ MAX_ITEMS = 1_000_000
 """The most statements or cases in one request."""
 
 
+def described(description: str, **options: Any) -> dict[str, Any]:
+    """Return the options of a field that is always present."""
+    return {"required": True, "metadata": {"description": description}, **options}
+
+
 class Reference(fields.Field[Any]):
     """Names a stored version, which is put in its place before the analysis sees the request."""
 

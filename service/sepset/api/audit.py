@@ -4,11 +4,11 @@ from typing import Any
 
 from marshmallow import Schema, fields
 
-from sepset.analyses.fields import Choice
+from sepset.analyses.fields import Choice, described
 from sepset.api.access import requires
 from sepset.api.context import database
 from sepset.api.routing import Blueprint, page
-from sepset.api.schemas import NewestFirstQuery, Text, Time, about, page_of
+from sepset.api.schemas import NewestFirstQuery, Text, Time, page_of
 from sepset.repository.audit import ACTIONS, events
 from sepset.repository.collections import COLLECTIONS
 from sepset.repository.tokens import Role
@@ -21,23 +21,23 @@ _SUBJECTS = (*COLLECTIONS, "token")
 class OverriddenClauseSchema(Schema):
     """A clause that a forced change broke."""
 
-    owner = fields.String(**about("Whose contract it is in."))
-    clause = fields.String(**about("The clause, in words."))
+    owner = fields.String(**described("Whose contract it is in."))
+    clause = fields.String(**described("The clause, in words."))
 
 
 class EventSchema(Schema):
     """One change to the repository."""
 
-    id = fields.Integer(**about("Rises in the order in which changes were committed."))
+    id = fields.Integer(**described("Rises in the order in which changes were committed."))
     time = Time("When the change was made.", required=True)
-    actor = fields.String(**about("The name that the token acts for."))
+    actor = fields.String(**described("The name that the token acts for."))
     action = Choice("What was done.", ACTIONS, required=True)
     collection = Choice("What it was done to.", _SUBJECTS, required=True)
-    name = fields.String(**about("The model, the dataset, or the token's owner."))
-    alias = fields.String(**about("The alias that was set or removed.", allow_none=True))
-    details = fields.Dict(**about("The new values, and the `message` that came with them."))
+    name = fields.String(**described("The model, the dataset, or the token's owner."))
+    alias = fields.String(**described("The alias that was set or removed.", allow_none=True))
+    details = fields.Dict(**described("The new values, and the `message` that came with them."))
     forced = fields.List(
-        fields.Nested(OverriddenClauseSchema), **about("What an admin forced the change past.", allow_none=True)
+        fields.Nested(OverriddenClauseSchema), **described("What an admin forced the change past.", allow_none=True)
     )
 
 

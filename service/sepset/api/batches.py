@@ -5,13 +5,13 @@ from typing import Any
 from flask import Response
 from marshmallow import Schema, ValidationError, fields, validate, validates_schema
 
-from sepset.analyses.fields import Choice, ProblemSchema
+from sepset.analyses.fields import Choice, ProblemSchema, described
 from sepset.analyses.running import load
 from sepset.api import polling
 from sepset.api.access import caller
 from sepset.api.context import database
 from sepset.api.jobs import JobPage
-from sepset.api.polling import STATES, DeadlineQuery, JobSchema, described, job_queue
+from sepset.api.polling import STATES, DeadlineQuery, JobSchema, job_queue
 from sepset.api.routing import Blueprint, json_body, json_response, page
 from sepset.api.schemas import PageQuery, Text
 from sepset.jobs import records

@@ -5,11 +5,12 @@ from typing import Any
 from marshmallow import Schema, fields
 
 from sepset.analyses.contracts.contract import ContractSchema, ViolationSchema
+from sepset.analyses.fields import described
 from sepset.api.access import requires
 from sepset.api.conditions import CONDITIONAL_CHANGE, ChangeQuery, conditional_on_entry, intent_of
 from sepset.api.context import database
 from sepset.api.routing import Blueprint, json_body
-from sepset.api.schemas import Time, about, page_of
+from sepset.api.schemas import Time, page_of
 from sepset.repository import contracts
 from sepset.repository.guard import Registered
 from sepset.repository.tokens import Role
@@ -22,18 +23,18 @@ blueprint = Blueprint(
 class RegisteredContractSchema(Schema):
     """A contract that guards a model."""
 
-    model = fields.String(**about("The model's name."))
-    owner = fields.String(**about("The name that may change it, besides an admin."))
-    guards = fields.String(**about("`latest`, or an alias."))
-    terms = fields.Dict(**about("The rest of the contract, as it was written."))
+    model = fields.String(**described("The model's name."))
+    owner = fields.String(**described("The name that may change it, besides an admin."))
+    guards = fields.String(**described("`latest`, or an alias."))
+    terms = fields.Dict(**described("The rest of the contract, as it was written."))
     updated = Time("When it was last registered.", required=True)
 
 
 class ContractStandingSchema(RegisteredContractSchema):
     """A contract, held against the version that it guards now."""
 
-    passed = fields.Boolean(**about("False only after a forced change."))
-    violations = fields.List(fields.Nested(ViolationSchema), **about("The first 100 clauses that do not hold."))
+    passed = fields.Boolean(**described("False only after a forced change."))
+    violations = fields.List(fields.Nested(ViolationSchema), **described("The first 100 clauses that do not hold."))
 
 
 @blueprint.put("/<name>/contracts/<owner>")

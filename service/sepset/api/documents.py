@@ -5,9 +5,9 @@ from typing import Any
 from flask import Response, request
 from marshmallow import Schema, fields
 
-from sepset.analyses.fields import Choice
+from sepset.analyses.fields import Choice, described
 from sepset.api.routing import Blueprint, json_body, json_response, uploaded_file
-from sepset.api.schemas import Text, about
+from sepset.api.schemas import Text
 from sepset_core.formats import READABLE, read_model
 from sepset_core.models import Model, build_model
 
@@ -38,7 +38,7 @@ class ReadDocumentSchema(Schema):
     """A file as a model document."""
 
     document = fields.Raw(required=True, metadata={"description": "The model, in normal form.", "allOf": [DOCUMENT]})
-    warnings = fields.List(fields.String(), **about("What was odd in the model, though not wrong."))
+    warnings = fields.List(fields.String(), **described("What was odd in the model, though not wrong."))
 
 
 def posted_model(query: dict[str, Any]) -> Model:

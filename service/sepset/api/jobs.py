@@ -9,11 +9,11 @@ from marshmallow import Schema, fields
 
 from sepset.analyses import catalog
 from sepset.analyses.definition import JSON, Output
-from sepset.analyses.fields import Choice, Whole
+from sepset.analyses.fields import Choice, Whole, described
 from sepset.api.access import caller
 from sepset.api.conditions import conditional
 from sepset.api.context import database, settings
-from sepset.api.polling import STATES, WAIT, JobSchema, awaited, described, job_response, result_response, shown_job
+from sepset.api.polling import STATES, WAIT, JobSchema, awaited, job_response, result_response, shown_job
 from sepset.api.routing import Blueprint, json_response, page
 from sepset.api.schemas import PageQuery, Text, page_of
 from sepset.jobs import ending, quotas, records, results

@@ -10,14 +10,14 @@ from urllib.parse import quote
 from flask import Response
 from marshmallow import Schema, fields
 
-from sepset.analyses.fields import Choice, Names
+from sepset.analyses.fields import Choice, Names, described
 from sepset.analyses.structure.independence import StepSchema
 from sepset.api.access import requires
 from sepset.api.conditions import CONDITIONAL_CHANGE, CONDITIONAL_READ, conditional_on_entry, tagged
 from sepset.api.context import database
 from sepset.api.documents import DOCUMENT, MODEL_BODY, FileQuery, posted_model
 from sepset.api.routing import continued, json_response
-from sepset.api.schemas import NewestFirstQuery, about, page_of
+from sepset.api.schemas import NewestFirstQuery, page_of
 from sepset.api.versioned import PushQuery, VersionSchema, current_tags, push, versioned_blueprint
 from sepset.repository import versions
 from sepset.repository.collections import MODELS
@@ -39,7 +39,7 @@ class ModelPushQuery(PushQuery, FileQuery):
 class PushedModelSchema(VersionSchema):
     """A version as just pushed."""
 
-    warnings = fields.List(fields.String(), **about("What was odd in the model, though not wrong."))
+    warnings = fields.List(fields.String(), **described("What was odd in the model, though not wrong."))
 
 
 class ModelVersionSchema(VersionSchema):
@@ -51,8 +51,10 @@ class ModelVersionSchema(VersionSchema):
 class TurningPointSchema(VersionSchema):
     """A version in which a statement's verdict is not what it was in the one before."""
 
-    holds = fields.Boolean(**about("Null where it cannot be asked, as when a variable is missing.", allow_none=True))
-    explanation = fields.String(**about("Why."))
+    holds = fields.Boolean(
+        **described("Null where it cannot be asked, as when a variable is missing.", allow_none=True)
+    )
+    explanation = fields.String(**described("Why."))
     path = fields.List(fields.Nested(StepSchema), metadata={"description": "Where it fails, the open path."})
     edge = Names("Where it held in the version before, the edge to blame.", allow_none=True)
 

@@ -8,7 +8,7 @@ from flask import Response, current_app, g, request
 from marshmallow import Schema, fields, validate
 from werkzeug.http import parse_list_header, unquote_header_value
 
-from sepset.analyses.fields import Choice, ProblemSchema, Whole
+from sepset.analyses.fields import Choice, ProblemSchema, Whole, described
 from sepset.analyses.running import output_path
 from sepset.api.access import caller
 from sepset.api.context import database, settings
@@ -37,11 +37,6 @@ WAIT = _header(
 )
 PREFER = _header("Prefer", f"`respond-async` asks for a job however cheap the work. {WAIT['description']}")
 IDEMPOTENCY_KEY = _header("Idempotency-Key", "A repeat of a request with the same key returns the same job.")
-
-
-def described(description: str, **options: Any) -> dict[str, Any]:
-    """The options of a field that is always present."""
-    return {"required": True, "metadata": {"description": description}, **options}
 
 
 class DeadlineQuery(Schema):

@@ -6,12 +6,12 @@ import orjson
 from flask import Response
 from marshmallow import Schema, ValidationError, fields, validates_schema
 
-from sepset.analyses.fields import Choice, ProblemSchema
+from sepset.analyses.fields import Choice, ProblemSchema, described
 from sepset.api.access import caller
 from sepset.api.batches import BatchSchema
 from sepset.api.conditions import conditional
 from sepset.api.context import database
-from sepset.api.polling import WAIT, JobSchema, awaited, described, job_queue, job_response
+from sepset.api.polling import WAIT, JobSchema, awaited, job_queue, job_response
 from sepset.api.routing import Blueprint, page
 from sepset.api.schemas import PageQuery, Text, Time, page_of
 from sepset.jobs import records, schedules

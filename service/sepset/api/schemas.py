@@ -6,6 +6,8 @@ from typing import Any
 
 from marshmallow import Schema, ValidationError, fields, validate
 
+from sepset.analyses.fields import described
+
 NO_NUL = validate.ContainsNoneOf("\0", error="Must not contain the character NUL.")
 
 
@@ -48,15 +50,10 @@ class NewestFirstQuery(PageQuery):
     )
 
 
-def about(description: str, **options: Any) -> dict[str, Any]:
-    """The options of a field that every answer has."""
-    return {"required": True, "metadata": {"description": description}, **options}
-
-
 @cache
 def page_of(item: type[Schema]) -> type[Schema]:
     members: dict[str, fields.Field[Any]] = {
-        "items": fields.List(fields.Nested(item), **about("The items on this page.")),
-        "next": fields.String(**about("The path of the next page.", allow_none=True)),
+        "items": fields.List(fields.Nested(item), **described("The items on this page.")),
+        "next": fields.String(**described("The path of the next page.", allow_none=True)),
     }
     return type(f"{item.__name__.removesuffix('Schema')}Page", (Schema,), {"__doc__": "A page of a list.", **members})

@@ -4,12 +4,12 @@ from typing import Any
 
 from marshmallow import Schema, fields
 
-from sepset.analyses.fields import Choice
+from sepset.analyses.fields import Choice, described
 from sepset.api.access import caller, requires
 from sepset.api.conditions import conditional
 from sepset.api.context import database
 from sepset.api.routing import Blueprint, page
-from sepset.api.schemas import PageQuery, Text, Time, about, page_of
+from sepset.api.schemas import PageQuery, Text, Time, page_of
 from sepset.repository import tokens
 from sepset.repository.tokens import Caller, Role
 
@@ -19,7 +19,7 @@ blueprint = Blueprint("tokens", __name__, url_prefix="/v1/tokens", description="
 class CallerSchema(Schema):
     """Whom a token acts for."""
 
-    name = fields.String(**about("Owns the token's jobs, contracts and schedules, which so outlive the token."))
+    name = fields.String(**described("Owns the token's jobs, contracts and schedules, which so outlive the token."))
     role = Choice("What the token may do.", tuple(role.value for role in Role), required=True)
 
 
@@ -32,17 +32,17 @@ class TokenRequestSchema(CallerSchema):
 class TokenSchema(CallerSchema):
     """A token, without its secret."""
 
-    id = fields.String(**about("Names the token for revoking it."))
+    id = fields.String(**described("Names the token for revoking it."))
     created = Time("When it was issued.", required=True)
     expires = Time("When it stops working.", required=True, allow_none=True)
     revoked = Time("When it was revoked.", required=True, allow_none=True)
-    valid = fields.Boolean(**about("Whether it works now."))
+    valid = fields.Boolean(**described("Whether it works now."))
 
 
 class IssuedTokenSchema(TokenSchema):
     """A new token."""
 
-    token = fields.String(**about("The secret. Only its hash is kept, so it is shown this once."))
+    token = fields.String(**described("The secret. Only its hash is kept, so it is shown this once."))
 
 
 class TokensQuery(PageQuery):

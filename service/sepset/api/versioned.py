@@ -6,7 +6,7 @@ from typing import Any
 from flask import Response, after_this_request, request
 from marshmallow import Schema, fields, validate
 
-from sepset.analyses.fields import Choice, Whole
+from sepset.analyses.fields import Choice, Whole, described
 from sepset.api.access import requires
 from sepset.api.audit import EventSchema
 from sepset.api.conditions import (
@@ -20,7 +20,7 @@ from sepset.api.conditions import (
 )
 from sepset.api.context import database
 from sepset.api.routing import Blueprint, json_response, page
-from sepset.api.schemas import NewestFirstQuery, PageQuery, Text, Time, about, page_of
+from sepset.api.schemas import NewestFirstQuery, PageQuery, Text, Time, page_of
 from sepset.problems import NotFound
 from sepset.repository import aliases, entries, pushes, search, versions
 from sepset.repository.changes import entity_tag, version_tag
@@ -36,21 +36,21 @@ MAX_FILTERS = 20
 class VersionSchema(Schema):
     """One immutable version."""
 
-    name = fields.String(**about("The model's or dataset's name."))
-    version = fields.Integer(**about("Counts from 1, and is never used twice for one name."))
-    digest = fields.String(**about("The SHA-256 of the content's canonical form."))
-    author = fields.String(**about("The name that the pushing token acts for."))
+    name = fields.String(**described("The model's or dataset's name."))
+    version = fields.Integer(**described("Counts from 1, and is never used twice for one name."))
+    digest = fields.String(**described("The SHA-256 of the content's canonical form."))
+    author = fields.String(**described("The name that the pushing token acts for."))
     created = Time("When the version was pushed.", required=True)
-    message = fields.String(**about("Why the version was made."))
-    summary = fields.Dict(**about("A few facts about the content."))
+    message = fields.String(**described("Why the version was made."))
+    summary = fields.Dict(**described("A few facts about the content."))
 
 
 class EntrySchema(VersionSchema):
     """A model or dataset, with its latest version."""
 
-    description = fields.String(**about("What it is for."))
-    tags = fields.List(fields.String(), **about("The tags, sorted."))
-    aliases = fields.Dict(fields.String(), fields.Integer(), **about("The version that each alias points at."))
+    description = fields.String(**described("What it is for."))
+    tags = fields.List(fields.String(), **described("The tags, sorted."))
+    aliases = fields.Dict(fields.String(), fields.Integer(), **described("The version that each alias points at."))
     archived = Time("When it was archived, if it is.", required=True, allow_none=True)
 
 

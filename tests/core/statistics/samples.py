@@ -5,7 +5,7 @@ import numpy as np
 from sepset_core.datasets.dataset import Column, Dataset, code_type
 from sepset_core.statement import parse_statement
 from sepset_core.statistics.neighbors import NeighborSettings
-from sepset_core.statistics.questions import Questions
+from sepset_core.statistics.questions import numbered_by_column
 from sepset_core.statistics.testing import Battery, chosen_tests
 
 
@@ -24,7 +24,7 @@ def dataset(**columns):
 
 
 def battery(data, statements, test="auto", seed=0, **settings):
-    questions = Questions.about(data, [parse_statement(text) for text in statements])
+    questions = numbered_by_column(data, [parse_statement(text) for text in statements])
     tests = chosen_tests(data.columns, questions, test)
     return Battery(data.columns, questions, tests, NeighborSettings(seed, **settings))
 

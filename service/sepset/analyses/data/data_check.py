@@ -24,8 +24,8 @@ from sepset.analyses.definition import Estimate, Json
 from sepset.analyses.fields import ModelRequest, ModelResult, Names, Whole
 from sepset.cache import remember
 from sepset_core.arrays import Pairs, Ragged
+from sepset_core.numbered import NumberedStatements
 from sepset_core.statistics.findings import Findings, Progress
-from sepset_core.statistics.questions import Questions
 
 if TYPE_CHECKING:
     from sepset_core.statistics.testing import Battery
@@ -143,13 +143,13 @@ class DataCheck(DataTests):
 
         return missing_edges(self.request["model"])
 
-    def _implied(self, report: Progress) -> Questions:
+    def _implied(self, report: Progress) -> NumberedStatements:
         from sepset_core.statistics.checking import implied_independences
 
         model = self.request["model"]
         return remember(("implied", model.digest), lambda: implied_independences(model, self._pairs, report))
 
-    def _battery_of(self, implied: Questions) -> "Battery":
+    def _battery_of(self, implied: NumberedStatements) -> "Battery":
         from sepset_core.statistics.checking import observed_variables, permutations_to_reach
         from sepset_core.statistics.neighbors import NeighborSettings
         from sepset_core.statistics.testing import Battery, chosen_tests, with_counted
@@ -159,7 +159,7 @@ class DataCheck(DataTests):
         places[observed] = columns_of_variables(request, observed)
         counted = observed if request["test"] in ("g", "chi-square") else observed[variables.sizes[observed] > 0]
         columns = with_counted(request["dataset"].columns, places[counted].tolist())
-        questions = Questions(Ragged(implied.sets.starts, places[implied.sets.items]))
+        questions = NumberedStatements(Ragged(implied.sets.starts, places[implied.sets.items]))
         permutations = permutations_to_reach(request["alpha"], len(self._pairs))
         neighbors = NeighborSettings(request["seed"], permutations, request.get("neighbors"), request["max_rows"])
         battery = Battery(

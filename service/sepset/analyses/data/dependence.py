@@ -23,9 +23,10 @@ from sepset.analyses.fields import Choice, Names, Statements, Whole
 from sepset_core.arrays import Indices
 from sepset_core.datasets.dataset import Column
 from sepset_core.errors import InvalidRequest, TooLarge, shown
+from sepset_core.numbered import NumberedStatements
 from sepset_core.statement import Statement
 from sepset_core.statistics.findings import REASONS, Findings, Obstacle, Progress
-from sepset_core.statistics.questions import Questions, columns_named
+from sepset_core.statistics.questions import columns_named, numbered_by_column
 
 if TYPE_CHECKING:
     from sepset_core.statistics.testing import Battery
@@ -175,10 +176,10 @@ class Dependence(DataTests):
 
         request, wanted = self.request, self.request["test"]
         if "matrix" in request:
-            columns, questions = self._matrix_columns, Questions.of_pairs(*self._pairs)
+            columns, questions = self._matrix_columns, NumberedStatements.of_pairs(*self._pairs)
             wanted = request["matrix"] if wanted == "auto" else wanted
         else:
-            columns, questions = request["dataset"].columns, Questions.about(request["dataset"], self._statements)
+            columns, questions = request["dataset"].columns, numbered_by_column(request["dataset"], self._statements)
         if wanted in ("g", "chi-square"):
             columns = with_counted(columns, questions.renumbered()[0])
         tests = chosen_tests(columns, questions, wanted)

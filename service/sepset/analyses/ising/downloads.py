@@ -32,7 +32,7 @@ def _kept(download: str, analysis: Analysis, job: Finished, query: Json) -> Stor
 
 
 def _series(analysis: Analysis, job: Finished, query: Json) -> Iterable[bytes]:
-    series, columns = _kept("series", analysis, job, query), 3 if analysis.system.distribution.lattice else 2
+    series, columns = _kept("series", analysis, job, query), 3 if analysis.request["model"].distribution.lattice else 2
 
     def lines() -> Iterator[bytes]:
         yield csv_lines([["sweep", *("energy", "magnetization", "staggered_magnetization")[:columns]]])

@@ -5,16 +5,8 @@ from collections.abc import Sequence
 from marshmallow import Schema, fields
 
 from sepset.analyses.definition import Estimate, Json, Run, Stored
-from sepset.analyses.fields import ModelResult
-from sepset.analyses.ising.shared import (
-    OBSERVABLES,
-    THREE_SPINS,
-    IsingAnalysis,
-    IsingRequest,
-    SpinValues,
-    Temperatures,
-    described,
-)
+from sepset.analyses.fields import ModelResult, described
+from sepset.analyses.ising.shared import OBSERVABLES, THREE_SPINS, IsingAnalysis, IsingRequest, SpinValues, Temperatures
 from sepset_core.errors import TooLarge
 
 MAX_SPINS = 32

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 from marshmallow import fields, validate
 
 from sepset.analyses.definition import Estimate, Run, Stored
-from sepset.analyses.fields import ModelResult, Seed
+from sepset.analyses.fields import ModelResult, Seed, described
 from sepset.analyses.inference.shared import QUICK_SEARCH, read_states
-from sepset.analyses.ising.shared import THREE_SPINS, IsingAnalysis, IsingRequest, SpinValues, described
+from sepset.analyses.ising.shared import THREE_SPINS, IsingAnalysis, IsingRequest, SpinValues
 from sepset.cache import remember
 
 if TYPE_CHECKING:

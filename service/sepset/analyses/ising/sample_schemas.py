@@ -4,8 +4,8 @@ from typing import Any
 
 from marshmallow import Schema, ValidationError, fields, validate
 
-from sepset.analyses.fields import Choice, ModelResult, Seed, Whole
-from sepset.analyses.ising.shared import OBSERVABLES, IsingRequest, Temperatures, described, positive
+from sepset.analyses.fields import Choice, ModelResult, Seed, Whole, described
+from sepset.analyses.ising.shared import OBSERVABLES, IsingRequest, Temperatures, positive
 from sepset_core.errors import listed, shown
 
 MAX_CHAINS = 1_000

@@ -29,11 +29,6 @@ OBSERVABLES = {
 }
 
 
-def described(description: str) -> dict[str, Any]:
-    """Return the options of a field that every result has."""
-    return {"required": True, "metadata": {"description": description}}
-
-
 def positive(value: Any) -> float:
     if type(value) not in (int, float) or not _LOWEST <= value <= _HIGHEST:
         raise ValidationError(f"Must be a number from {_LOWEST:g} to {_HIGHEST:g}, not {shown(value)}.")
