@@ -12,9 +12,10 @@ import numpy as np
 
 from sepset_core.arrays import Floats, Integers, Ragged, starts_of
 from sepset_core.inference.evidence import Case, observed_states, state_weights
-from sepset_core.inference.junction_tree.machine import Machine, Resources, Tick, no_tick
+from sepset_core.inference.junction_tree.machine import Machine, Resources
 from sepset_core.inference.junction_tree.planning import Contraction, Plan
 from sepset_core.models import Model
+from sepset_core.progress import UNWATCHED, Progress
 
 _BLOCK_SECONDS, _BLOCK_ENTRIES = 0.02, 1 << 20
 _SHORTEST_BLOCK_SECONDS, _LONGEST_BLOCK_SECONDS = 0.001, 0.25
@@ -103,14 +104,14 @@ class _Runner:
         side_by_side = threads * self._contraction.tree.memory_bytes <= resources.memory_bytes
         if threads == 1 or self._count < 2 * threads or not side_by_side or program.seconds > _LONGEST_BLOCK_SECONDS:
             machine = Machine(program, threads=threads)
-            yield from self._counted(self._run_block(machine, *block, self._report) for block in blocks)
+            yield from self._counted(self._run_block(machine, *block, resources.progress) for block in blocks)
             return
         local = threading.local()
 
         def run_block(block: tuple[range, range]) -> Posteriors:
             if not hasattr(local, "machine"):
                 local.machine = Machine(program)
-            return self._run_block(local.machine, *block, no_tick)
+            return self._run_block(local.machine, *block, UNWATCHED)
 
         pool = ThreadPoolExecutor(threads)
         try:
@@ -122,19 +123,18 @@ class _Runner:
     def _counted(self, results: Iterable[Posteriors]) -> Iterator[Posteriors]:
         for result in results:
             self._done += 1
-            self._report()
+            self._resources.progress.report(self._done / self._count)
             yield result
 
-    def _report(self) -> None:
-        self._resources.report(self._done / self._count)
-
-    def _run_block(self, machine: Machine, rows: range, slices: range, tick: Tick) -> Posteriors:
+    def _run_block(self, machine: Machine, rows: range, slices: range, progress: Progress) -> Posteriors:
         query, cases = self._contraction.network.query, self._cases[rows.start : rows.stop]
         fixed, weights = observed_states(query, cases), state_weights(self._model, query, cases)
         if self._contraction.tree.slices == 1:
-            runs = machine.run(fixed, weights, tick)
+            runs = machine.run(fixed, weights, progress)
             return Posteriors(runs.log_weights[:, None], runs.answers, self._trees)
-        runs = machine.run(self._contraction.fixed_states(fixed[0], slices), weights.repeat(len(slices), axis=0), tick)
+        runs = machine.run(
+            self._contraction.fixed_states(fixed[0], slices), weights.repeat(len(slices), axis=0), progress
+        )
         peak = runs.log_weights.max()
         if peak == -math.inf:
             return Posteriors(np.full((1, 1), peak), runs.answers[:1], self._trees)

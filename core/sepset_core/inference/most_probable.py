@@ -3,7 +3,6 @@
 import math
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -11,12 +10,10 @@ import numpy as np
 from sepset_core.arrays import Indices
 from sepset_core.inference.evidence import query_for_states
 from sepset_core.inference.junction_tree.machine import Machine, Resources
-from sepset_core.inference.junction_tree.network import no_variables
-from sepset_core.inference.junction_tree.planning import Plan, make_plan
-from sepset_core.inference.junction_tree.search import Effort
+from sepset_core.inference.junction_tree.network import Query, no_variables
+from sepset_core.inference.junction_tree.planning import Plan
 from sepset_core.inference.junction_tree.steps import MAXIMA
 from sepset_core.inference.junction_tree.traceback import trace
-from sepset_core.models import Model
 
 
 class Best(NamedTuple):
@@ -26,8 +23,9 @@ class Best(NamedTuple):
     states: Indices
 
 
-def plan_most_probable(model: Model, evidence: Mapping[int, int], effort: Effort) -> Plan:
-    return make_plan(model, replace(query_for_states(evidence), maximize=True), effort)
+def most_probable_query(evidence: Mapping[int, int]) -> Query:
+    """Return what to ask a `Planner` for, to get the plan that `most_probable` runs."""
+    return replace(query_for_states(evidence), maximize=True)
 
 
 def most_probable(plan: Plan, resources: Resources, share: tuple[int, int] = (0, 1)) -> Best:
@@ -37,7 +35,8 @@ def most_probable(plan: Plan, resources: Resources, share: tuple[int, int] = (0,
     best = Best(-math.inf, no_variables())
     for done in range(len(slices)):
         fixed = contraction.fixed_states(plan.query.settled, slices[done : done + 1])
-        runs = machine.run(fixed, np.empty((1, 0)), partial(resources.report, done / len(slices)))
+        resources.progress.report(done / len(slices))
+        runs = machine.run(fixed, np.empty((1, 0)), resources.progress)
         if runs.log_weights[0] > best.log_weight:
             best = Best(float(runs.log_weights[0]), trace(machine, np.zeros((len(machine.states), 1)))[:, 0])
     return best

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -47,7 +46,7 @@ def sample(
                 _draw_the_rest(model.graph.order, drawn, variables.sizes, *tables, uniforms, states)
             samples[chosen] = states[columns].T
             done += len(chosen)
-            resources.report(0.5 + 0.5 * done / count)
+            resources.progress.report(0.5 + 0.5 * done / count)
     return samples
 
 
@@ -72,9 +71,10 @@ def _rows_by_slice(
     """Give each sample a slice by its weight, then yield each slice's samples while the machine holds its tables."""
     slices = contraction.tree.slices
 
-    def run(number: int, progress: float) -> float:
+    def run(number: int, done: float) -> float:
+        resources.progress.report(done)
         fixed = contraction.fixed_states(contraction.network.query.settled, range(number, number + 1))
-        return float(machine.run(fixed, np.empty((1, 0)), partial(resources.report, progress)).log_weights[0])
+        return float(machine.run(fixed, np.empty((1, 0)), resources.progress).log_weights[0])
 
     log_weights = np.array([run(number, number / slices) for number in range(slices)])
     if log_weights.max() == -math.inf:

@@ -1,7 +1,7 @@
 """A buffer in which a program runs, and the threads that share its long steps."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from itertools import pairwise
@@ -13,31 +13,21 @@ from sepset_core.arrays import Floats, Indices
 from sepset_core.inference.junction_tree.interpreter import OUT_OF_RANGE, SCALE, interpret
 from sepset_core.inference.junction_tree.program import CONTRACT, DISTRIBUTE, Program
 from sepset_core.inference.junction_tree.steps import LOGS, WEIGHTS
-
-Tick = Callable[[], None]
-"""Called several times a second while work goes on. It may raise to stop the work."""
+from sepset_core.progress import UNWATCHED, Progress
 
 _STAGE_SECONDS = 0.05
 
 
-def no_tick() -> None:
-    pass
-
-
-def _unheard(_: float) -> None:
-    pass
-
-
 class Resources(NamedTuple):
-    """What running a plan may use. `report` hears how much is done, from 0 to 1, and may raise to stop the work."""
+    """What running a plan may use. The number of `threads` changes no digit of an answer."""
 
     memory_bytes: int
     threads: int = 1
-    report: Callable[[float], None] = _unheard
+    progress: Progress = UNWATCHED
 
     def within(self, before: float, share: float) -> "Resources":
         """Return the resources for a piece of work that is `share` of the whole, after `before` of it."""
-        return Resources(self.memory_bytes, self.threads, lambda done: self.report(before + share * done))
+        return Resources(self.memory_bytes, self.threads, self.progress.within(before, share))
 
 
 class Runs(NamedTuple):
@@ -63,29 +53,29 @@ class Machine:
         self._scales, self._strides = np.empty(len(program.entries), SCALE), np.empty_like(program.sizes)
         self.loaded_mode: int | None = None
 
-    def run(self, fixed: Indices, weights: Floats, tick: Tick = no_tick) -> Runs:
+    def run(self, fixed: Indices, weights: Floats, progress: Progress = UNWATCHED) -> Runs:
         """Run once for each row. An impossible row has the log weight -inf, and answers that are all zero."""
         count = len(fixed)
         runs = Runs(fixed, weights, np.zeros(count), np.zeros((count, self.program.answer_length)))
-        self._run(runs, self.mode, tick)
+        self._run(runs, self.mode, progress)
         for row in (runs.log_weights == OUT_OF_RANGE).nonzero()[0].tolist():
             runs.log_weights[row] = 0
-            self._run(runs.row(row), LOGS, tick)
+            self._run(runs.row(row), LOGS, progress)
         return runs
 
-    def _run(self, runs: Runs, mode: int, tick: Tick) -> None:
+    def _run(self, runs: Runs, mode: int, progress: Progress) -> None:
         begin = self.program.restart if mode == self.loaded_mode else 0
         self.loaded_mode = mode
         if self.program.seconds < (_STAGE_SECONDS / 25 if self._threads > 1 or mode == LOGS else _STAGE_SECONDS):
             self._interpret(runs, mode, begin, len(self.program.instructions))
-            tick()
+            progress.tick()
             return
         with ThreadPoolExecutor(max(1, self._threads - 1)) as pool:
             for row in map(runs.row, range(len(runs.fixed))):
-                self._run_in_stages(row, mode, begin, pool, tick)
+                self._run_in_stages(row, mode, begin, pool, progress)
                 begin = self.program.restart
 
-    def _run_in_stages(self, row: Runs, mode: int, begin: int, pool: ThreadPoolExecutor, tick: Tick) -> None:
+    def _run_in_stages(self, row: Runs, mode: int, begin: int, pool: ThreadPoolExecutor, progress: Progress) -> None:
         def take(pieces: Iterable[int]) -> None:
             for piece in pieces:
                 self._interpret(row, mode, piece, piece + 1)
@@ -99,7 +89,7 @@ class Machine:
                     helper.result()
             else:
                 self._interpret(row, mode, max(first, begin), end)
-            tick()
+            progress.tick()
             if not math.isfinite(row.log_weights[0]):
                 return
 

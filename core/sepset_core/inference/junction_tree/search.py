@@ -10,10 +10,10 @@ from itertools import count
 import numpy as np
 
 from sepset_core.arrays import Floats
-from sepset_core.inference.junction_tree.machine import Tick, no_tick
 from sepset_core.inference.junction_tree.network import Network
 from sepset_core.inference.junction_tree.ordering import MAX_CLIQUE_BITS, Order, greedy_order
 from sepset_core.inference.junction_tree.tree import Draft, Tree
+from sepset_core.progress import UNWATCHED, Progress
 
 SECONDS_PER_FRESH_BYTE = 0.4e-9
 """What the operating system takes to hand over a buffer, once for all the runs in it."""
@@ -44,13 +44,13 @@ class Effort:
     seconds: float
     budget: float
     repeats: int = 1
-    tick: Tick = no_tick
+    progress: Progress = UNWATCHED
     spent: float = 0.0
     cut_short: bool = False
 
     def spend(self, seconds: float) -> None:
         self.spent += _PER_CALL + seconds
-        self.tick()
+        self.progress.tick()
 
     def affords(self, seconds: float) -> bool:
         self.cut_short |= self.spent + seconds > self.budget

@@ -98,7 +98,7 @@ class Information(DividedAnalysis):
         found: list[tuple[int, float]] = []
         for done, study in enumerate(studies):
             own = resources.within(done / len(studies), 1 / len(studies))
-            plan, cases, estimate = self._planned(study, FULL_SEARCH, own.report)
+            plan, cases, estimate = self._planned(study, FULL_SEARCH, own.progress.report)
             admit(estimate, self.limits)
             found += zip(study.places, informations(self.model, study, plan, cases, own), strict=True)
         return found

@@ -157,7 +157,7 @@ class Marginals(DividedAnalysis):
         cases, results = self._valid[task[0] : task[1]], []
         for done, case in enumerate(cases):
             own = resources.within(done / len(cases), 1 / len(cases))
-            plan = self.plan(self._own_query(case), FULL_SEARCH, own.report)
+            plan = self.plan(self._own_query(case), FULL_SEARCH, own.progress.report)
             admit(self.priced(plan, plan.seconds_for(1), 0, 0), self.limits)
             results.append(posteriors(self.model, plan, [case], own))
         log_weights = np.vstack([result.log_weights[:, :1] for result in results])

@@ -122,7 +122,7 @@ class ExactAnalysis(Analysis):
     def resources(self, run: Run) -> "Resources":
         from sepset_core.inference.junction_tree.machine import Resources
 
-        return Resources(self._table_bytes, run.threads, run.report)
+        return Resources(self._table_bytes, run.threads, run)
 
     @cached_property
     def _quick_cost(self) -> Estimate:
@@ -134,7 +134,12 @@ class ExactAnalysis(Analysis):
 
         # Rounding lets requests with about as many cases share a plan.
         repeats = 4 ** int(math.log2(cases) / 2)
-        effort = Effort(self._table_bytes, self.limits.seconds, budget, repeats, partial(report, 0.0))
+        effort = Effort(
+            self._table_bytes,
+            self.limits.seconds,
+            budget,
+            repeats,
+        )
         key = ("plan", self.model.digest, query.key, self.limits, budget, repeats)
         return remember(key, partial(make_plan, self.model, query, effort))
 

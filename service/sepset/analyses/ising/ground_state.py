@@ -8,9 +8,11 @@ from marshmallow import fields, validate
 
 from sepset.analyses.definition import Estimate, Run, Stored
 from sepset.analyses.fields import ModelResult, Seed, described
-from sepset.analyses.inference.shared import QUICK_SEARCH, read_states
+from sepset.analyses.inference.shared import read_states
 from sepset.analyses.ising.shared import THREE_SPINS, IsingAnalysis, IsingRequest, SpinValues
 from sepset.cache import remember
+from sepset_core.inference.planner import QUICK_SEARCH, Planner
+from sepset_core.progress import UNWATCHED, Progress
 
 if TYPE_CHECKING:
     from sepset_core.inference.junction_tree.planning import Plan
@@ -95,33 +97,32 @@ class IsingGroundState(IsingAnalysis):
 
         started, seconds, system = time.monotonic(), self.request["seconds"], self.system
 
-        def report_in_time(progress: float) -> None:
-            run.report(progress)
-            if time.monotonic() - started > max(_SHARE_BEFORE_GIVING_UP * seconds, 1):
-                raise _OutOfTime
+        class InTime(Progress):
+            def report(self, done: float | None, state: object = None) -> None:
+                run.report(done)
+                if time.monotonic() - started > max(_SHARE_BEFORE_GIVING_UP * seconds, 1):
+                    raise _OutOfTime
 
         if system.terms.satisfying is not None:
             return "unfrustrated", system.terms.satisfying
         longer = min(_SHARE_FOR_PLANNING * seconds, _MOST_PLANNING_SECONDS)
         if plan := self._plan(QUICK_SEARCH) or (longer > QUICK_SEARCH and self._plan(longer, run)):
             with contextlib.suppress(_OutOfTime):
-                best = most_probable(plan, Resources(self._table_bytes, run.threads, report_in_time))
+                best = most_probable(plan, Resources(self._table_bytes, run.threads, InTime()))
                 return "elimination", as_spins(best.states[system.free] == 1)
         left = max(seconds - (time.monotonic() - started), seconds / 10)
         return "annealing", Search(system.terms, left, self.request["seed"], run.report, run.checkpoint()).run()
 
-    def _plan(self, budget: float, run: Run | None = None) -> "Plan | None":
+    def _plan(self, budget: float, progress: Progress = UNWATCHED) -> "Plan | None":
         """Return a plan for exact elimination, if one is found that fits the time and the memory."""
-        from sepset_core.inference.junction_tree.search import Effort
-        from sepset_core.inference.most_probable import plan_most_probable
+        from sepset_core.inference.most_probable import most_probable_query
 
         model, seconds = self.request["model"], _SHARE_FOR_PROOF * self.request["seconds"]
         if _PROVING_SECONDS_PER_TERM * self._terms > seconds:
             return None
         evidence = {0: 1} if self.system.is_symmetric else read_states(model, self.request["evidence"])
-        effort = Effort(self._table_bytes, seconds, budget, tick=lambda: run.report(0) if run else None)
-        key = ("ground", model.digest, frozenset(evidence.items()), self._table_bytes, seconds, budget)
-        plan = remember(key, lambda: plan_most_probable(model.at_unit_temperature(), evidence, effort))
+        planner = Planner(model.at_unit_temperature(), self._table_bytes, seconds, remember, ("energies", model.digest))
+        plan = planner.search(most_probable_query(evidence), budget, progress)
         return plan if plan.fits(self._table_bytes, seconds) else None
 
     @property
