@@ -6,15 +6,14 @@ import pkgutil
 from flask import Flask
 
 import sepset.api
-from sepset.api.access import guard
-from sepset.api.conditions import evaluate_preconditions
-from sepset.api.errors import answer_errors_as_problems
-from sepset.api.exchange import observe_requests
-from sepset.api.prefix import serve_under_prefix
+from sepset.api.framework.routing import MAX_UPLOAD_BYTES, OrjsonProvider
+from sepset.api.middleware.access import guard
+from sepset.api.middleware.concurrency import share_threads
+from sepset.api.middleware.conditions import evaluate_preconditions
+from sepset.api.middleware.errors import answer_errors_as_problems
+from sepset.api.middleware.prefix import serve_under_prefix
+from sepset.api.middleware.request_log import observe_requests
 from sepset.api.reference import Api
-from sepset.api.routing import MAX_UPLOAD_BYTES, OrjsonProvider
-from sepset.api.shortcut import take_shortcuts
-from sepset.api.turns import share_threads
 from sepset.jobs.queue import JobQueue
 from sepset.repository.tokens import admin_token
 from sepset.settings import Settings
@@ -32,7 +31,6 @@ def create_app(settings: Settings) -> Flask:
     guard(app, admin_token(settings))
     install_pages(app)
     share_threads(app, settings.max_inline_requests)
-    take_shortcuts(app)
     observe_requests(app)
     evaluate_preconditions(app)
     answer_errors_as_problems(app)

@@ -10,7 +10,7 @@ from granian.constants import HTTPModes, Interfaces
 from granian.net import SocketHolder  # type: ignore[attr-defined]
 from granian.server.mp import MPServer
 
-from sepset.api.turns import SERVER_THREADS
+from sepset.api.middleware.concurrency import SERVER_THREADS
 from sepset.logs import configure_logging
 from sepset.settings import BadSetting
 

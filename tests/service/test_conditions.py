@@ -5,8 +5,8 @@ from urllib.parse import unquote
 import pytest
 from flask import Flask
 
+from sepset.api.framework.polling import preferences
 from sepset.api.models import MAX_WARNING_HEADER, warnings_header
-from sepset.api.polling import preferences
 from tests.serving import fresh_name
 
 CHAIN = {"kind": "markov_network", "variables": ["a", "b", "c"], "edges": [["a", "b"], ["b", "c"]]}

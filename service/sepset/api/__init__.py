@@ -1,1 +1,1 @@
-"""The HTTP API: thin views. Each module that has a `blueprint` adds its routes."""
+"""The HTTP API: a module of thin views for each resource. Each module that has a `blueprint` adds its routes."""

@@ -11,9 +11,9 @@ from sepset.analyses import catalog
 from sepset.analyses.definition import Analysis, Json
 from sepset.analyses.fields import Choice, ProblemSchema, described
 from sepset.analyses.running import admit, load, prepare
-from sepset.api import polling
-from sepset.api.polling import DeadlineQuery, JobSchema, job_queue
-from sepset.api.routing import Blueprint, json_body, json_response
+from sepset.api.framework import polling
+from sepset.api.framework.polling import DeadlineQuery, JobSchema, job_queue
+from sepset.api.framework.routing import Blueprint, json_body, json_response
 from sepset.jobs.records import Job
 from sepset.jobs.submission import ask, is_cheap
 from sepset.problems import problem_of

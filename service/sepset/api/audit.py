@@ -5,10 +5,10 @@ from typing import Any
 from marshmallow import Schema, fields
 
 from sepset.analyses.fields import Choice, described
-from sepset.api.access import requires
-from sepset.api.context import database
-from sepset.api.routing import Blueprint, page
-from sepset.api.schemas import NewestFirstQuery, Text, Time, page_of
+from sepset.api.framework.context import database
+from sepset.api.framework.routing import Blueprint, page
+from sepset.api.framework.schemas import NewestFirstQuery, Text, Time, page_of
+from sepset.api.middleware.access import requires
 from sepset.repository.audit import ACTIONS, events
 from sepset.repository.collections import COLLECTIONS
 from sepset.repository.tokens import Role

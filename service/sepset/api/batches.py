@@ -7,13 +7,13 @@ from marshmallow import Schema, ValidationError, fields, validate, validates_sch
 
 from sepset.analyses.fields import Choice, ProblemSchema, described
 from sepset.analyses.running import load
-from sepset.api import polling
-from sepset.api.access import caller
-from sepset.api.context import database
+from sepset.api.framework import polling
+from sepset.api.framework.context import database
+from sepset.api.framework.polling import STATES, DeadlineQuery, JobSchema, job_queue
+from sepset.api.framework.routing import Blueprint, json_body, json_response, page
+from sepset.api.framework.schemas import PageQuery, Text
 from sepset.api.jobs import JobPage
-from sepset.api.polling import STATES, DeadlineQuery, JobSchema, job_queue
-from sepset.api.routing import Blueprint, json_body, json_response, page
-from sepset.api.schemas import PageQuery, Text
+from sepset.api.middleware.access import caller
 from sepset.jobs import records
 from sepset.jobs.batches import MAX_ITEMS, Drafter
 from sepset.jobs.records import BATCH, Job

@@ -6,11 +6,11 @@ from marshmallow import Schema, fields
 
 from sepset.analyses.contracts.contract import ContractSchema, ViolationSchema
 from sepset.analyses.fields import described
-from sepset.api.access import requires
-from sepset.api.conditions import CONDITIONAL_CHANGE, ChangeQuery, conditional_on_entry, intent_of
-from sepset.api.context import database
-from sepset.api.routing import Blueprint, json_body
-from sepset.api.schemas import Time, page_of
+from sepset.api.framework.context import database
+from sepset.api.framework.routing import Blueprint, json_body
+from sepset.api.framework.schemas import Time, page_of
+from sepset.api.middleware.access import requires
+from sepset.api.middleware.conditions import CONDITIONAL_CHANGE, ChangeQuery, conditional_on_entry, intent_of
 from sepset.repository import contracts
 from sepset.repository.guard import Registered
 from sepset.repository.tokens import Role

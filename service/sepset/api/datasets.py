@@ -7,12 +7,12 @@ from flask import Response, request
 from marshmallow import Schema, ValidationError, fields, validate
 
 from sepset.analyses.fields import Choice, Names, Whole
-from sepset.api.access import requires
-from sepset.api.conditions import CONDITIONAL_CHANGE, CONDITIONAL_READ, conditional_on_entry, tagged
-from sepset.api.context import database
 from sepset.api.documents import FILE_BODY
-from sepset.api.routing import json_response, uploaded_file
-from sepset.api.schemas import Text
+from sepset.api.framework.context import database
+from sepset.api.framework.routing import json_response, uploaded_file
+from sepset.api.framework.schemas import Text
+from sepset.api.middleware.access import requires
+from sepset.api.middleware.conditions import CONDITIONAL_CHANGE, CONDITIONAL_READ, conditional_on_entry, tagged
 from sepset.api.versioned import PushQuery, VersionSchema, current_tags, push, versioned_blueprint
 from sepset.repository import versions
 from sepset.repository.collections import DATASETS

@@ -6,8 +6,8 @@ from flask import Response, request
 from marshmallow import Schema, fields
 
 from sepset.analyses.fields import Choice, described
-from sepset.api.routing import Blueprint, json_body, json_response, uploaded_file
-from sepset.api.schemas import Text
+from sepset.api.framework.routing import Blueprint, json_body, json_response, uploaded_file
+from sepset.api.framework.schemas import Text
 from sepset_core.formats import READABLE, read_model
 from sepset_core.models import Model, build_model
 

@@ -4,8 +4,8 @@ from marshmallow import Schema, fields
 from sqlalchemy import select
 
 from sepset import __version__
-from sepset.api.context import database
-from sepset.api.routing import Blueprint
+from sepset.api.framework.context import database
+from sepset.api.framework.routing import Blueprint
 from sepset.store.tables.repository import entries
 
 blueprint = Blueprint("health", __name__, description="Probes, which need no token.")

@@ -10,12 +10,12 @@ from marshmallow import Schema, fields
 from sepset.analyses import catalog
 from sepset.analyses.definition import JSON, Output
 from sepset.analyses.fields import Choice, Whole, described
-from sepset.api.access import caller
-from sepset.api.conditions import conditional
-from sepset.api.context import database, settings
-from sepset.api.polling import STATES, WAIT, JobSchema, awaited, job_response, result_response, shown_job
-from sepset.api.routing import Blueprint, json_response, page
-from sepset.api.schemas import PageQuery, Text, page_of
+from sepset.api.framework.context import database, settings
+from sepset.api.framework.polling import STATES, WAIT, JobSchema, awaited, job_response, result_response, shown_job
+from sepset.api.framework.routing import Blueprint, json_response, page
+from sepset.api.framework.schemas import PageQuery, Text, page_of
+from sepset.api.middleware.access import caller
+from sepset.api.middleware.conditions import conditional
 from sepset.jobs import ending, quotas, records, results
 
 blueprint = Blueprint("jobs", __name__, url_prefix="/v1/jobs", description="Work that is too heavy to answer at once.")

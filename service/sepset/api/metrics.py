@@ -11,9 +11,9 @@ from prometheus_client.core import GaugeMetricFamily, HistogramMetricFamily, Met
 from prometheus_client.registry import Collector
 from sqlalchemy import Connection, func, select
 
-from sepset.api.context import database
-from sepset.api.exchange import LATENCY
-from sepset.api.routing import Blueprint
+from sepset.api.framework.context import database
+from sepset.api.framework.routing import Blueprint
+from sepset.api.middleware.request_log import LATENCY
 from sepset.jobs.ending import BUCKET_SECONDS
 from sepset.jobs.fairness import LANE_NAMES
 from sepset.store.database import Now

@@ -12,12 +12,12 @@ from marshmallow import Schema, fields
 
 from sepset.analyses.fields import Choice, Names, described
 from sepset.analyses.structure.independence import StepSchema
-from sepset.api.access import requires
-from sepset.api.conditions import CONDITIONAL_CHANGE, CONDITIONAL_READ, conditional_on_entry, tagged
-from sepset.api.context import database
 from sepset.api.documents import DOCUMENT, MODEL_BODY, FileQuery, posted_model
-from sepset.api.routing import continued, json_response
-from sepset.api.schemas import NewestFirstQuery, page_of
+from sepset.api.framework.context import database
+from sepset.api.framework.routing import continued, json_response
+from sepset.api.framework.schemas import NewestFirstQuery, page_of
+from sepset.api.middleware.access import requires
+from sepset.api.middleware.conditions import CONDITIONAL_CHANGE, CONDITIONAL_READ, conditional_on_entry, tagged
 from sepset.api.versioned import PushQuery, VersionSchema, current_tags, push, versioned_blueprint
 from sepset.repository import versions
 from sepset.repository.collections import MODELS

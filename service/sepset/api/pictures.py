@@ -10,10 +10,10 @@ from marshmallow import Schema, ValidationError, fields, validate, validates_sch
 from sepset.analyses.fields import Choice
 from sepset.analyses.running import admit
 from sepset.analyses.structure.shared import graph_cost
-from sepset.api.access import caller
-from sepset.api.context import database
-from sepset.api.polling import job_queue
-from sepset.api.routing import Blueprint
+from sepset.api.framework.context import database
+from sepset.api.framework.polling import job_queue
+from sepset.api.framework.routing import Blueprint
+from sepset.api.middleware.access import caller
 from sepset.jobs import records
 from sepset.jobs.results import result_of
 from sepset.pictures.curves import TITLES, USUAL, plot_curves

@@ -14,8 +14,8 @@ from marshmallow import Schema
 
 from sepset import __version__
 from sepset.analyses.fields import ProblemSchema, StatementSchema
-from sepset.api.conditions import static_file
-from sepset.api.routing import json_response
+from sepset.api.framework.routing import json_response
+from sepset.api.middleware.conditions import static_file
 
 INTRODUCTION = """Versioned graphical models, and the questions to ask of them.
 

@@ -7,13 +7,13 @@ from flask import Response
 from marshmallow import Schema, ValidationError, fields, validates_schema
 
 from sepset.analyses.fields import Choice, ProblemSchema, described
-from sepset.api.access import caller
 from sepset.api.batches import BatchSchema
-from sepset.api.conditions import conditional
-from sepset.api.context import database
-from sepset.api.polling import WAIT, JobSchema, awaited, job_queue, job_response
-from sepset.api.routing import Blueprint, page
-from sepset.api.schemas import PageQuery, Text, Time, page_of
+from sepset.api.framework.context import database
+from sepset.api.framework.polling import WAIT, JobSchema, awaited, job_queue, job_response
+from sepset.api.framework.routing import Blueprint, page
+from sepset.api.framework.schemas import PageQuery, Text, Time, page_of
+from sepset.api.middleware.access import caller
+from sepset.api.middleware.conditions import conditional
 from sepset.jobs import records, schedules
 from sepset.jobs.schedules import RUN_STATES, Schedule
 

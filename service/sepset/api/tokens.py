@@ -5,11 +5,11 @@ from typing import Any
 from marshmallow import Schema, fields
 
 from sepset.analyses.fields import Choice, described
-from sepset.api.access import caller, requires
-from sepset.api.conditions import conditional
-from sepset.api.context import database
-from sepset.api.routing import Blueprint, page
-from sepset.api.schemas import PageQuery, Text, Time, page_of
+from sepset.api.framework.context import database
+from sepset.api.framework.routing import Blueprint, page
+from sepset.api.framework.schemas import PageQuery, Text, Time, page_of
+from sepset.api.middleware.access import caller, requires
+from sepset.api.middleware.conditions import conditional
 from sepset.repository import tokens
 from sepset.repository.tokens import Caller, Role
 

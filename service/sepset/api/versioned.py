@@ -7,9 +7,12 @@ from flask import Response, after_this_request, request
 from marshmallow import Schema, fields, validate
 
 from sepset.analyses.fields import Choice, Whole, described
-from sepset.api.access import requires
 from sepset.api.audit import EventSchema
-from sepset.api.conditions import (
+from sepset.api.framework.context import database
+from sepset.api.framework.routing import Blueprint, json_response, page
+from sepset.api.framework.schemas import NewestFirstQuery, PageQuery, Text, Time, page_of
+from sepset.api.middleware.access import requires
+from sepset.api.middleware.conditions import (
     CONDITIONAL_CHANGE,
     CONDITIONAL_READ,
     ChangeQuery,
@@ -18,9 +21,6 @@ from sepset.api.conditions import (
     intent_of,
     tagged,
 )
-from sepset.api.context import database
-from sepset.api.routing import Blueprint, json_response, page
-from sepset.api.schemas import NewestFirstQuery, PageQuery, Text, Time, page_of
 from sepset.problems import NotFound
 from sepset.repository import aliases, entries, pushes, search, versions
 from sepset.repository.changes import entity_tag, version_tag

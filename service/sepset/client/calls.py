@@ -15,6 +15,7 @@ from sepset.client.connection import Connection, Json, body_of
 from sepset.client.graphs import document_from_graph
 from sepset.client.jobs import Job
 from sepset.client.questions import Questions
+from sepset.references import parse_reference
 
 Collection = Literal["models", "datasets"]
 
@@ -180,5 +181,5 @@ def path_of(*segments: str) -> str:
 
 
 def _version_path(reference: str) -> str:
-    name, at, ref = reference.partition("@")
-    return path_of("models", name, "versions", ref if at else "latest")
+    name, ref = parse_reference(reference)
+    return path_of("models", name, "versions", ref)

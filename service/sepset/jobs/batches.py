@@ -11,6 +11,7 @@ from sepset.jobs.queue import JobQueue
 from sepset.jobs.records import BATCH
 from sepset.jobs.submission import Draft, draft_of, model_named_in
 from sepset.problems import problem_of
+from sepset.references import parse_reference
 from sepset.repository import search, versions
 from sepset.repository.collections import COLLECTIONS, MODELS
 from sepset_core.errors import InvalidRequest, SepsetError, TooLarge, in_bytes
@@ -76,7 +77,6 @@ class Drafter:
 
     def _pin(self, collection: str, reference: str) -> str:
         if (collection, reference) not in self._pinned:
-            name, at, ref = reference.partition("@")
-            found = versions.find(self.queue.database, COLLECTIONS[collection], name, ref if at else "latest")
+            found = versions.find(self.queue.database, COLLECTIONS[collection], *parse_reference(reference))
             self._pinned[collection, reference] = f"{found.name}@{found.version}"
         return self._pinned[collection, reference]

@@ -14,6 +14,7 @@ from sepset.encoding import to_json
 from sepset.jobs import quotas
 from sepset.jobs.records import BATCH, COLUMNS, ROW_BYTES, SCRATCH, UPDATE_JOB, Answer, Job, State, find, lock
 from sepset.problems import Conflict, ServiceError
+from sepset.references import parse_reference
 from sepset.repository.tokens import Caller
 from sepset.store.database import Database, Now, after_commit
 from sepset.store.tables.blobs import blobs
@@ -146,7 +147,9 @@ def _add_to_totals(dialect: str) -> Any:
 def _batch_answer(connection: Connection, batch: Job) -> Answer:
     query = select(*jobs.c["model", "digest", "passed", "error"]).where(jobs.c.batch_id == batch.id)
     items = connection.execute(query.order_by(jobs.c.position)).all()
-    answers = [((item.model or "").partition("@")[0], item.digest, item.error and item.error["code"]) for item in items]
+    answers = [
+        (parse_reference(item.model or "").name, item.digest, item.error and item.error["code"]) for item in items
+    ]
     verdicts = [item.passed for item in items if item.passed is not None]
     # An item that failed may hide a bad verdict, so the others cannot pass the batch.
     passed = False if not all(verdicts) else True if verdicts and not batch.parts_failed else None

@@ -20,6 +20,7 @@ from sepset.jobs.ending import close_if_complete
 from sepset.jobs.fairness import lane_for
 from sepset.jobs.queue import JobQueue
 from sepset.jobs.records import COLUMNS, JOBS, REQUEST, ROW_BYTES, SPLIT, Job, State, new_id
+from sepset.references import parse_reference
 from sepset.repository.names import is_name
 from sepset.repository.versions import resolve
 from sepset.store import blobs
@@ -113,7 +114,7 @@ def draft_of(analysis: str, body: Json, estimate: float | None = None) -> Draft:
 
 def model_named_in(body: Json) -> str | None:
     model = body.get("model")
-    return model if isinstance(model, str) and all(map(is_name, model.split("@", 1))) else None
+    return model if isinstance(model, str) and all(map(is_name, parse_reference(model))) else None
 
 
 def repeated(queue: JobQueue, terms: Terms) -> Job | None:

@@ -8,6 +8,7 @@ from sqlalchemy import Connection, bindparam, select
 
 from sepset.cache import remember
 from sepset.problems import NotFound
+from sepset.references import parse_reference
 from sepset.repository import audit
 from sepset.repository.changes import NAMED, missing, version_tag
 from sepset.repository.collections import COLLECTIONS, Collection, Content
@@ -88,9 +89,9 @@ def resolve(
     The answer is remembered until the repository next changes. A request passes its caller's `as_of`, which saves
     asking whether it has. A job that was accepted earlier passes `archived`, and so still loads its version.
     """
-    name, at, ref = reference.partition("@")
+    name, ref = parse_reference(reference)
     as_of = audit.last_change(database) if as_of is None else as_of
-    version = _found(database, collection, name, ref if at else "latest", archived, as_of)
+    version = _found(database, collection, name, ref, archived, as_of)
     source = {"name": version.name, "version": version.version, "digest": version.digest}
     return content_of(database, COLLECTIONS[collection], version), source
 

@@ -4,7 +4,7 @@ from importlib.resources import files
 
 from flask import Blueprint, Flask, Response
 
-from sepset.api.conditions import static_file
+from sepset.api.middleware.conditions import static_file
 from sepset.repository import sessions
 from sepset.repository.tokens import hash_of
 from sepset.store.database import Database

@@ -4,10 +4,10 @@ from flask import Blueprint, Response, request
 from marshmallow import Schema, ValidationError, fields, validates_schema
 
 from sepset.analyses.running import load
-from sepset.api.access import caller, cookie_name, csrf_token, holder_of, refuse_other_sites, session_secret
-from sepset.api.conditions import conditional
-from sepset.api.context import database
-from sepset.api.routing import json_response
+from sepset.api.framework.context import database
+from sepset.api.framework.routing import json_response
+from sepset.api.middleware.access import caller, cookie_name, csrf_token, holder_of, refuse_other_sites, session_secret
+from sepset.api.middleware.conditions import conditional
 from sepset.repository import sessions
 from sepset.repository.tokens import Caller, hash_of
 

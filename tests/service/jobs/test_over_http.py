@@ -10,7 +10,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from sqlalchemy import update
 
 from sepset.api.batches import BatchResultSchema
-from sepset.api.polling import JobSchema
+from sepset.api.framework.polling import JobSchema
 from sepset.settings import Settings
 from sepset.store.database import Database
 from sepset.store.tables.jobs import schedules
@@ -45,37 +45,20 @@ def test_the_estimate_decides_between_an_answer_a_job_and_a_refusal(user):
 
 
 @pytest.mark.parametrize(
-    "body",
+    ("body", "status"),
     [
-        '{"seed": 1, "estimate": 0}',
-        '\ufeff{"seed": 1, "estimate": 0}',
-        '{"estimate": 0, "trouble": "refuse"}',
-        '{"estimate": 0, "trouble": "raise"}',
-        '{"estimate": 1e9}',
-        '{"model": "absent"}',
-        "{",
-        "[]",
+        ('{"seed": 1, "estimate": 0}', 200),
+        ('\ufeff{"seed": 1, "estimate": 0}', 200),
+        ('{"seed": 1}', 202),
+        ('{"estimate": 1e9}', 422),
+        ('{"model": "absent"}', 404),
+        ("{", 422),
+        ("[]", 422),
     ],
 )
-def test_the_shortcut_answers_as_the_view_does(user, body):
-    short, long = (user.http.post(DRILL + query, content=body) for query in ("", "?queue=true"))
-    assert (short.status_code, short.content, sorted(short.headers)) == (
-        long.status_code,
-        long.content,
-        sorted(long.headers),
-    )
+def test_a_body_is_read_as_json_with_no_stated_type(user, body, status):
+    assert user.http.post(DRILL, content=body).status_code == status
     assert user.http.post(DRILL, content=body, headers={"Authorization": "Bearer wrong"}).status_code == 401
-
-
-def test_the_shortcut_makes_a_job_as_the_view_does(user):
-    short, long = (user.http.post(DRILL + query, json={"seed": 1}) for query in ("", "?queue=true"))
-    assert (short.status_code, list(short.json()), sorted(short.headers)) == (
-        202,
-        list(long.json()),
-        sorted(long.headers),
-    )
-    assert user.result(short.headers["Location"])["sums"] == sums(1)
-    assert len(user.get("/v1/jobs")["items"]) == 2
 
 
 @pytest.mark.parametrize(("trouble", "status"), [("refuse", 422), ("raise", 500)])

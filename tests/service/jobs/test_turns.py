@@ -2,8 +2,8 @@ import contextlib
 
 import pytest
 
-from sepset.api import turns
-from sepset.api.turns import Turn, Turns
+from sepset.api.middleware import concurrency as turns
+from sepset.api.middleware.concurrency import Turn, Turns
 from sepset.problems import RateLimited
 
 

@@ -10,7 +10,7 @@ from queue import Empty, SimpleQueue
 
 from flask import Flask, g, request
 
-from sepset.api.exchange import exchange
+from sepset.api.middleware.request_log import exchange
 from sepset.problems import RateLimited
 
 SERVER_THREADS = 256

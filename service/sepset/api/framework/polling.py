@@ -10,11 +10,11 @@ from werkzeug.http import parse_list_header, unquote_header_value
 
 from sepset.analyses.fields import Choice, ProblemSchema, Whole, described
 from sepset.analyses.running import output_path
-from sepset.api.access import caller
-from sepset.api.context import database, settings
-from sepset.api.exchange import exchange
-from sepset.api.routing import json_response
-from sepset.api.schemas import Time
+from sepset.api.framework.context import database, settings
+from sepset.api.framework.routing import json_response
+from sepset.api.framework.schemas import Time
+from sepset.api.middleware.access import caller
+from sepset.api.middleware.request_log import exchange
 from sepset.jobs import records
 from sepset.jobs.queue import JobQueue
 from sepset.jobs.records import Job, State

@@ -12,9 +12,9 @@ from flask import Flask, Response, request, send_from_directory
 from marshmallow import Schema, fields
 from werkzeug.datastructures import ETags
 
-from sepset.api.access import View, caller
-from sepset.api.errors import problem_response
-from sepset.api.schemas import Text
+from sepset.api.framework.schemas import Text
+from sepset.api.middleware.access import View, caller
+from sepset.api.middleware.errors import problem_response
 from sepset.problems import Stale
 from sepset.repository.changes import Intent
 

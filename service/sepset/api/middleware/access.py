@@ -8,7 +8,7 @@ from typing import Any
 
 from flask import Flask, current_app, g, request
 
-from sepset.api.context import database
+from sepset.api.framework.context import database
 from sepset.problems import Forbidden, Unauthorized
 from sepset.repository import sessions
 from sepset.repository.tokens import Caller, Role, authenticate, hash_of

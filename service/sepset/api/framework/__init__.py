@@ -1,0 +1,1 @@
+"""What the resources are built with: the blueprint, shared schemas, and the way to the application's state."""
