@@ -41,6 +41,16 @@ def kernel(function: Callable[..., Any] | None = None, /, **options: Any) -> Any
     return kind(function, _OPTIONS | options)
 
 
+nonallocating = kernel(_nrt=False)
+"""For a kernel that allocates nothing. It keeps no reference counts, which are atomic operations in inner loops."""
+
+subroutine = kernel(_nrt=False, no_cpython_wrapper=True)
+"""For a kernel that allocates nothing, and that only other kernels call."""
+
+inlined = kernel(_nrt=False, no_cpython_wrapper=True, forceinline=True)
+"""For a subroutine that must become part of its caller, so that its vectors stay in registers."""
+
+
 class _Kernel(CPUDispatcher):  # type: ignore[misc]
     def __init__(self, function: Callable[..., Any], options: dict[str, Any]) -> None:
         super().__init__(function, targetoptions=options)

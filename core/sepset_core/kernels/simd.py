@@ -1,11 +1,12 @@
-"""What bit-parallel kernels need and numba lacks: 512-bit values, bare pointers and atomic counters.
+"""SIMD vectors for kernels, which numba lacks: one type of 512 bits, and one of 32 doubles.
 
-LLVM lowers `<8 x i64>` to whatever the processor has, so the same numbers come out with or without AVX-512.
+LLVM lowers them to whatever the processor has. Products and sums are never fused or reordered, so the same numbers come
+out with or without AVX-512.
 """
 
 import math
 import operator
-from collections.abc import Callable
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -15,23 +16,57 @@ from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 from sepset_core.arrays import Words
-from sepset_core.kernels.compiler import kernel
+from sepset_core.kernels.intrinsics import INT32, INT64, call, intrinsic, lowering
 
 WORDS = 8
 LANES = 64 * WORDS
+"""The one-bit lanes in a vector of bits."""
+WIDTH = 32
+"""The lanes in a vector of doubles."""
 
-Lanes = Any
+Bits = Any
 """512 bits in a kernel. `& | ^ ~` act on all of them, and `+ << >>` on each of the eight words."""
 
-# These kernels allocate nothing, so they need no reference counts, which would be atomic operations in inner loops.
-outer = kernel(_nrt=False)
-inner = kernel(_nrt=False, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)
+_BITS_IR, _DOUBLES_IR = ir.VectorType(INT64, WORDS), ir.VectorType(ir.DoubleType(), WIDTH)
 
-_WORD = ir.IntType(64)
-_VECTOR = ir.VectorType(_WORD, WORDS)
-_LanesType = type("LanesType", (types.Type,), {"__module__": __name__, "__qualname__": "_LanesType"})
-_lanes = _LanesType("Lanes")
-register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
+
+class _BitsType(types.Type):  # type: ignore[misc]
+    pass
+
+
+class _DoublesType(types.Type):  # type: ignore[misc]
+    pass
+
+
+_BITS, _DOUBLES = _BitsType("Bits"), _DoublesType("Doubles")
+register_model(_BitsType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _BITS_IR))
+register_model(_DoublesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _DOUBLES_IR))
+
+
+def _indices(numbers: Sequence[int]) -> Any:
+    return ir.VectorType(INT32, len(numbers))(list(numbers))
+
+
+def _broadcast(builder: Any, value: Any, count: int) -> Any:
+    empty = ir.VectorType(value.type, count)(None)
+    return builder.shuffle_vector(builder.insert_element(empty, value, INT32(0)), empty, _indices([0] * count))
+
+
+def _address(builder: Any, items: Any, at: Any, vector_type: Any) -> Any:
+    return builder.bitcast(builder.gep(items, [at]), vector_type.as_pointer())
+
+
+def _load(builder: Any, items: Any, at: Any, vector_type: Any) -> Any:
+    return builder.load(_address(builder, items, at, vector_type), align=8, typ=vector_type)
+
+
+@intrinsic(lambda value: _DOUBLES if value == types.float64 else _BITS)
+def broadcast(builder: Any, value: Any) -> Any:
+    """A double in every lane of a vector of doubles, or an integer in every word of a vector of bits."""
+    return _broadcast(builder, value, WORDS if value.type == INT64 else WIDTH)
+
+
+# Vectors of bits
 
 
 def aligned_words(*shape: int) -> Words:
@@ -40,60 +75,13 @@ def aligned_words(*shape: int) -> Words:
     return spare[-spare.ctypes.data // 8 % WORDS :][: math.prod(shape)].reshape(shape)
 
 
-def _instruction(result: Any) -> Callable[[Callable[..., Any]], Any]:
-    """Make a function that emits LLVM callable in kernels. Arrays reach it as pointers, and integers as 64 bits."""
-
-    def declare(emit: Callable[..., Any]) -> Any:
-        @type_callable(emit)  # type: ignore[untyped-decorator]
-        def _(_: Any) -> Any:
-            return lambda first=None, second=None, third=None: result(first) if result is _pointer_to else result
-
-        lower_builtin(emit, types.VarArg(types.Any))(_lowering(emit))
-        return emit
-
-    return declare
-
-
-def _lowering(emit: Callable[..., Any]) -> Callable[..., Any]:
-    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        def plain(kind: Any, value: Any) -> Any:
-            if isinstance(kind, types.Array):
-                return context.make_array(kind)(context, builder, value).data
-            return context.cast(builder, value, kind, types.int64) if isinstance(kind, types.Integer) else value
-
-        made = emit(builder, *map(plain, signature.args, values))
-        return context.get_dummy_value() if made is None else made
-
-    return lower
-
-
-def _pointer_to(array: Any) -> Any:
-    return types.CPointer(array.dtype)
-
-
-def _call(builder: Any, name: str, result: Any, *values: Any) -> Any:
-    kind = ir.FunctionType(result, [value.type for value in values])
-    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values)
-
-
-def _spread(builder: Any, word: Any) -> Any:
-    if word.type == _VECTOR:
-        return word
-    first = builder.insert_element(_VECTOR(None), word, ir.IntType(32)(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), WORDS)(None))
-
-
-def _at_word(builder: Any, words: Any, word: Any) -> Any:
-    return builder.bitcast(builder.gep(words, [word]), _VECTOR.as_pointer())
-
-
-def _define_operator(operations: tuple[Any, ...], name: str) -> None:
+def _define_operator(operations: tuple[Any, ...], instruction: str) -> None:
     def emit(builder: Any, left: Any, right: Any) -> Any:
-        return getattr(builder, name)(left, _spread(builder, right))
+        return getattr(builder, instruction)(left, _broadcast(builder, right, WORDS) if right.type == INT64 else right)
 
     for operation in operations:
-        type_callable(operation)(lambda _: lambda left, right: _lanes if left == _lanes else None)
-        lower_builtin(operation, _LanesType, types.Any)(_lowering(emit))
+        type_callable(operation)(lambda _: lambda left, right: _BITS if left == _BITS else None)
+        lower_builtin(operation, _BitsType, types.Any)(lowering(emit))
 
 
 _define_operator((operator.and_, operator.iand), "and_")
@@ -102,102 +90,109 @@ _define_operator((operator.xor, operator.ixor), "xor")
 _define_operator((operator.add, operator.iadd), "add")
 _define_operator((operator.lshift,), "shl")
 _define_operator((operator.rshift,), "lshr")
-type_callable(operator.invert)(lambda _: lambda value: _lanes if value == _lanes else None)
-lower_builtin(operator.invert, _LanesType)(_lowering(lambda builder, value: builder.xor(value, _VECTOR([-1] * WORDS))))
+type_callable(operator.invert)(lambda _: lambda value: _BITS if value == _BITS else None)
+lower_builtin(operator.invert, _BitsType)(lowering(lambda builder, value: builder.xor(value, _BITS_IR([-1] * WORDS))))
 
 
-@_instruction(_pointer_to)
-def pointer(builder: Any, array: Any) -> Any:
-    """The array as flat memory, whose indexing does not test for negative numbers."""
-    return array
-
-
-@_instruction(types.CPointer(types.uint64))
+@intrinsic(types.CPointer(types.uint64))
 def scratch(builder: Any) -> Any:
-    """Room for 16 `Lanes`, which stay in registers if every index is a constant."""
-    return builder.bitcast(cgutils.alloca_once(builder, ir.ArrayType(_VECTOR, 16)), _WORD.as_pointer())
+    """Room for 16 `Bits`, which stay in registers if every index is a constant."""
+    return builder.bitcast(cgutils.alloca_once(builder, ir.ArrayType(_BITS_IR, 16)), INT64.as_pointer())
 
 
-@_instruction(_lanes)
-def spread(builder: Any, word: Any) -> Any:
-    return _spread(builder, word)
-
-
-@_instruction(_lanes)
+@intrinsic(_BITS)
 def load(builder: Any, words: Any, index: Any) -> Any:
-    return builder.load(_at_word(builder, words, builder.mul(index, _WORD(WORDS))), align=8)
+    """Read the vector at `index`, which counts vectors and not words."""
+    return _load(builder, words, builder.mul(index, INT64(WORDS)), _BITS_IR)
 
 
-@_instruction(types.none)
+@intrinsic(types.none)
 def store(builder: Any, words: Any, index: Any, value: Any) -> None:
-    builder.store(value, _at_word(builder, words, builder.mul(index, _WORD(WORDS))), align=8)
+    builder.store(value, _address(builder, words, builder.mul(index, INT64(WORDS)), _BITS_IR), align=8)
 
 
-@_instruction(types.none)
-def prefetch(builder: Any, array: Any, index: Any) -> None:
-    """Start to read an item that will soon be wanted. An index out of bounds does no harm."""
-    item, flag = builder.bitcast(builder.gep(array, [index]), cgutils.voidptr_t), ir.IntType(32)
-    _call(builder, "llvm.prefetch.p0", ir.VoidType(), item, flag(0), flag(3), flag(1))
-
-
-@_instruction(_lanes)
+@intrinsic(_BITS)
 def load_from_bit(builder: Any, words: Any, bit: Any) -> Any:
     """The 512 bits that start at any bit. Reads nine words."""
-    word = builder.ashr(bit, _WORD(6))
-    low, high = (builder.load(_at_word(builder, words, at), align=8) for at in (word, builder.add(word, _WORD(1))))
-    return _call(builder, "llvm.fshr.v8i64", _VECTOR, high, low, _spread(builder, bit))
+    word = builder.ashr(bit, INT64(6))
+    low, high = (_load(builder, words, at, _BITS_IR) for at in (word, builder.add(word, INT64(1))))
+    return call(builder, "llvm.fshr.v8i64", _BITS_IR, high, low, _broadcast(builder, bit, WORDS))
 
 
-@_instruction(_lanes)
+@intrinsic(_BITS)
 def count_ones(builder: Any, value: Any) -> Any:
     """The number of set bits in each word."""
-    return _call(builder, "llvm.ctpop.v8i64", _VECTOR, value)
+    return call(builder, "llvm.ctpop.v8i64", _BITS_IR, value)
 
 
-@_instruction(_lanes)
+@intrinsic(_BITS)
 def where_set(builder: Any, test: Any, value: Any) -> Any:
     """The words of `value` whose word in `test` is not zero."""
-    return builder.select(builder.icmp_unsigned("!=", test, _VECTOR(None)), value, _VECTOR(None))
+    return builder.select(builder.icmp_unsigned("!=", test, _BITS_IR(None)), value, _BITS_IR(None))
 
 
-@_instruction(types.int64)
+@intrinsic(types.int64)
 def sum_words(builder: Any, value: Any) -> Any:
-    return _call(builder, "llvm.vector.reduce.add.v8i64", _WORD, value)
+    return call(builder, "llvm.vector.reduce.add.v8i64", INT64, value)
 
 
-@_instruction(types.boolean)
+@intrinsic(types.boolean)
 def any_set(builder: Any, value: Any) -> Any:
-    nonzero = builder.bitcast(builder.icmp_unsigned("!=", value, _VECTOR(None)), ir.IntType(WORDS))
+    nonzero = builder.bitcast(builder.icmp_unsigned("!=", value, _BITS_IR(None)), ir.IntType(WORDS))
     return builder.icmp_unsigned("!=", nonzero, ir.IntType(WORDS)(0))
 
 
-@_instruction(types.int64)
-def choose(builder: Any, condition: Any, chosen: Any, otherwise: Any) -> Any:
-    """One of two integers, without a branch: for conditions that are as good as coin tosses."""
-    selected = builder.select(condition, chosen, otherwise)
-    selected.set_metadata("unpredictable", builder.module.add_metadata([]))
-    return selected
+# Vectors of doubles
 
 
-@_instruction(types.int64)
-def atomic_read(builder: Any, counters: Any, index: Any) -> Any:
-    return builder.load_atomic(builder.gep(counters, [index]), "acquire", 8)
+def _first_lanes(builder: Any, count: Any) -> Any:
+    return builder.icmp_signed("<", _indices(range(WIDTH)), _broadcast(builder, builder.trunc(count, INT32), WIDTH))
 
 
-@_instruction(types.none)
-def atomic_add(builder: Any, counters: Any, index: Any, amount: Any) -> None:
-    builder.atomic_rmw("add", builder.gep(counters, [index]), amount, "acq_rel")
+@intrinsic(_DOUBLES)
+def load_doubles(builder: Any, numbers: Any, at: Any) -> Any:
+    """Read a whole vector from `numbers[at]` on, so the buffer must go on for `WIDTH` entries past any table."""
+    return _load(builder, numbers, at, _DOUBLES_IR)
 
 
-@_instruction(types.boolean)
-def atomic_claim(builder: Any, counters: Any, index: Any, expected: Any) -> Any:
-    """Add one to a counter if it still holds `expected`, and say whether it did."""
-    following = builder.add(expected, _WORD(1))
-    return builder.extract_value(
-        builder.cmpxchg(builder.gep(counters, [index]), expected, following, "acq_rel", "acquire"), 1
-    )
+@intrinsic(types.none)
+def store_doubles(builder: Any, numbers: Any, at: Any, count: Any, vector: Any) -> None:
+    """Write the first `count` lanes."""
+    address, mask = _address(builder, numbers, at, _DOUBLES_IR), _first_lanes(builder, count)
+    call(builder, f"llvm.masked.store.v{WIDTH}f64.p0", ir.VoidType(), vector, address, INT32(8), mask)
 
 
-@_instruction(types.none)
-def yield_processor(builder: Any) -> None:
-    _call(builder, "sched_yield", ir.IntType(32))
+@intrinsic(_DOUBLES)
+def leading(builder: Any, vector: Any, count: Any) -> Any:
+    """Keep the first `count` lanes, and make the rest zero."""
+    return builder.select(_first_lanes(builder, count), vector, _DOUBLES_IR(None))
+
+
+@intrinsic(_DOUBLES)
+def unless_zero(builder: Any, vector: Any, guard: Any) -> Any:
+    """Make the lanes zero in which `guard` is."""
+    return builder.select(builder.fcmp_ordered("!=", guard, _DOUBLES_IR(None)), vector, _DOUBLES_IR(None))
+
+
+@intrinsic(_DOUBLES)
+def plus(builder: Any, first: Any, second: Any) -> Any:
+    return builder.fadd(first, second)
+
+
+@intrinsic(_DOUBLES)
+def times(builder: Any, first: Any, second: Any) -> Any:
+    return builder.fmul(first, second)
+
+
+@intrinsic(_DOUBLES)
+def larger(builder: Any, first: Any, second: Any) -> Any:
+    return builder.select(builder.fcmp_ordered(">", first, second), first, second)
+
+
+@intrinsic(types.float64)
+def total(builder: Any, vector: Any) -> Any:
+    """The sum of the lanes, taken by halves."""
+    while (count := vector.type.count) > 1:
+        halves = (range(count // 2), range(count // 2, count))
+        vector = builder.fadd(*(builder.shuffle_vector(vector, vector, _indices(half)) for half in halves))
+    return builder.extract_element(vector, INT32(0))

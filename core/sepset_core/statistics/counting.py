@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from sepset_core.arrays import Flags, Indices, Integers, Words, starts_of
 from sepset_core.datasets.dataset import Column, complete_rows
 from sepset_core.kernels.compiler import kernel
-from sepset_core.kernels.simd import LANES, WORDS, aligned_words, count_ones, load, spread, store, sum_words
+from sepset_core.kernels.simd import LANES, WORDS, aligned_words, broadcast, count_ones, load, store, sum_words
 
 MAX_DENSE_CELLS = 1 << 22
 SCAN_ROWS = 1 << 16
@@ -128,7 +128,7 @@ def count_by_bits(bitsets: Bitsets, scope: Indices, table: Integers, shared: Wor
                 depth -= 1
                 continue
             own, both = bits[firsts[column] + level][start:], shared[depth]
-            above, ones = shared[depth - 1] if depth else own, spread(0)
+            above, ones = shared[depth - 1] if depth else own, broadcast(0)
             for vector in range(vectors):
                 common = load(above, vector) & load(own, vector)
                 store(both, vector, common)
@@ -144,7 +144,7 @@ def count_by_bits(bitsets: Bitsets, scope: Indices, table: Integers, shared: Wor
             for state in range(width):
                 count = rows
                 if rows and (has_gaps[y] or state < width - 1):
-                    other, ones = bits[firsts[y] + state][start:], spread(0)
+                    other, ones = bits[firsts[y] + state][start:], broadcast(0)
                     for vector in range(vectors):
                         ones += count_ones(load(both, vector) & load(other, vector))
                     count = sum_words(ones)

@@ -3,10 +3,11 @@ import pytest
 from pytest import approx
 from scipy.signal import lfilter
 
-from sepset_core.ising.randomness import fill_allowances, new_streams
+from sepset_core.ising.samplers.acceptance import fill_allowances
 from sepset_core.ising.sampling.estimates import measure
 from sepset_core.ising.sampling.records import Record
 from sepset_core.ising.sampling.tally import Tally
+from sepset_core.kernels.streams import random_words
 
 
 def tally_of(series, pieces=1):
@@ -53,7 +54,7 @@ def test_a_long_series_is_thinned_evenly():
 @pytest.mark.parametrize("heat_bath", [False, True])
 def test_allowances_invert_the_chance_of_a_flip(heat_bath):
     pool, allowances = np.empty(80_000, np.uint64), np.empty(80_000)
-    fill_allowances(new_streams(np.random.default_rng(0), 4, 8), pool, allowances, heat_bath)
+    fill_allowances(random_words(np.random.default_rng(0), 4, 8), pool, allowances, heat_bath)
     chances = ((pool >> 12) + 0.5) / 2**52
     exact = np.log((1 - chances) / chances) if heat_bath else np.log(15 / 16 / chances)
     np.testing.assert_allclose(allowances, np.where(heat_bath | (exact > 0), exact, -np.inf), rtol=1e-14, atol=1e-15)

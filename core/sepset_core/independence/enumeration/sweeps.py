@@ -8,19 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sepset_core.arrays import Indices, Integers, Words
-from sepset_core.kernels.simd import (
-    LANES,
-    any_set,
-    count_ones,
-    inner,
-    load,
-    outer,
-    pointer,
-    scratch,
-    spread,
-    store,
-    sum_words,
-)
+from sepset_core.kernels.compiler import inlined, nonallocating
+from sepset_core.kernels.pointers import pointer
+from sepset_core.kernels.simd import LANES, any_set, broadcast, count_ones, load, scratch, store, sum_words
 
 VECTORS = 4
 SETS_PER_BLOCK = VECTORS * LANES
@@ -57,7 +47,7 @@ class Block(NamedTuple):
     separated: Words
 
 
-@outer
+@nonallocating
 def scan(graph: Swept, block: Block, chosen: Integers, sets: int, variants: int, first: int, counts: Integers) -> None:
     """Count the statements of `sets` sets from `chosen` on, for each x from `first` on, and move `chosen` past them.
 
@@ -80,7 +70,7 @@ def scan(graph: Swept, block: Block, chosen: Integers, sets: int, variants: int,
             counts[x - first] += found
 
 
-@inner
+@inlined
 def _lay_out(block: Block, chosen: Integers, places: int, sets: int, variants: int) -> None:
     """Write the next sets in lexicographic order: first where each row changes, and then the running XOR of that."""
     members, size, stride = pointer(block.members), len(chosen), block.members[0].size
@@ -118,17 +108,17 @@ def _lay_out(block: Block, chosen: Integers, places: int, sets: int, variants: i
         block.in_use[word] = ~np.uint64(0) >> np.uint64(64 - used) if used else np.uint64(0)
 
 
-@inner
+@inlined
 def _gather(sent: Any, starts: Any, senders: Any, variable: int, into: Any) -> None:
     for vector in range(VECTORS):
-        store(into, vector, spread(0))
+        store(into, vector, broadcast(0))
     for at in range(starts[variable], starts[variable + 1]):
         row = VECTORS * senders[at]
         for vector in range(VECTORS):
             store(into, vector, load(into, vector) | load(sent, row + vector))
 
 
-@inner
+@inlined
 def _roll(graph: Swept, block: Block, members: Words, source: int) -> None:
     """Leave in `falling` where each variable is connected to `source` and is not given."""
     rising, falling, rows, given = pointer(block.rising), pointer(block.falling), pointer(block.rows), pointer(members)
@@ -136,15 +126,15 @@ def _roll(graph: Swept, block: Block, members: Words, source: int) -> None:
     below_starts, below = pointer(graph.below_starts), pointer(graph.below)
     count, arrived = len(block.rows), scratch()
     # A falling ball rises again from a given variable, or in an undirected graph from any other.
-    flip = spread(0 if graph.directed else -1)
+    flip = broadcast(0 if graph.directed else -1)
     for at in range(VECTORS * count):
-        store(rising, at, spread(0))
-        store(falling, at, spread(0))
+        store(rising, at, broadcast(0))
+        store(falling, at, broadcast(0))
     for vector in range(VECTORS):
-        store(rising, VECTORS * source + vector, spread(-1))
+        store(rising, VECTORS * source + vector, broadcast(-1))
     top = source if graph.directed else count - 1
     while True:
-        news = spread(0)
+        news = broadcast(0)
         for variable in range(top, -1, -1):
             _gather(rising, below_starts, below, variable, arrived)
             here, row = VECTORS * variable, VECTORS * rows[variable]
@@ -165,11 +155,11 @@ def _roll(graph: Swept, block: Block, members: Words, source: int) -> None:
                 store(rising, here + vector, rises | (ball & (known ^ flip)))
 
 
-@inner
+@inlined
 def _collect(graph: Swept, block: Block, x: int, variant: int) -> int:
     """Note and count the statements about each later y; for a variant, keep only those that it breaks."""
     falling, separated, given = pointer(block.falling), pointer(block.separated), pointer(block.members)
-    in_use, pool, total = pointer(block.in_use), pointer(graph.pool), spread(0)
+    in_use, pool, total = pointer(block.in_use), pointer(graph.pool), broadcast(0)
     for y in range(x + 1, len(graph.pool)):
         for vector in range(VECTORS):
             connected = load(falling, VECTORS * pool[y] + vector)

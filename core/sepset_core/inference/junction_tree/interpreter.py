@@ -15,9 +15,9 @@ from sepset_core.arrays import Floats, Indices, Integers
 from sepset_core.inference.junction_tree.network import ONES
 from sepset_core.inference.junction_tree.program import COLLECT, CONTRACT, DISTRIBUTE, FIT, LOAD, Program, piece_room
 from sepset_core.inference.junction_tree.steps import LOGS, MAXIMA, WEIGHTS, collect, contract, distribute
-from sepset_core.kernels.compiler import kernel
-from sepset_core.kernels.simd import pointer
-from sepset_core.kernels.vectors import WIDTH, Pointer, as_int, subroutine
+from sepset_core.kernels.compiler import kernel, subroutine
+from sepset_core.kernels.pointers import Pointer, as_int, pointer
+from sepset_core.kernels.simd import WIDTH
 
 OUT_OF_RANGE = math.inf
 """The log weight of a run that must be repeated with `LOGS`."""

@@ -18,8 +18,9 @@ import numpy as np
 from sepset_core.arrays import Floats, Indices, Integers
 from sepset_core.inference.junction_tree.network import ONES, Network
 from sepset_core.inference.junction_tree.tree import Tree, step_seconds
-from sepset_core.kernels.compiler import kernel
-from sepset_core.kernels.vectors import WIDTH, as_int, subroutine
+from sepset_core.kernels.compiler import kernel, subroutine
+from sepset_core.kernels.pointers import as_int
+from sepset_core.kernels.simd import WIDTH
 
 LOAD, FIT, CONTRACT, FINISH, DISTRIBUTE, COLLECT = range(6)
 

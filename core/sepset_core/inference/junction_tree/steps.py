@@ -8,17 +8,16 @@ is divided, and a zero entry needs no derivative and is skipped.
 import math
 from typing import Any
 
-from sepset_core.kernels.vectors import (
+from sepset_core.kernels.compiler import subroutine
+from sepset_core.kernels.pointers import Pointer, as_int
+from sepset_core.kernels.simd import (
     WIDTH,
-    Pointer,
-    as_int,
+    broadcast,
     larger,
     leading,
-    load,
+    load_doubles,
     plus,
-    repeat,
-    store,
-    subroutine,
+    store_doubles,
     times,
     total,
     unless_zero,
@@ -72,23 +71,23 @@ def contract(step: Any, offsets: Pointer, numbers: Pointer, spare: int, piece: i
             contiguous = offsets[places + count - 1] - offsets[places] == count - 1
             for column in range(spread):
                 one, other = first + lane, second + column * depth + lane * paired
-                vector = repeat(-math.inf if mode == MAXIMA else 0.0)
+                vector = broadcast(-math.inf if mode == MAXIMA else 0.0)
                 if mode == MAXIMA:
                     for term in range(summed):
                         at = other + term * spread * depth
-                        addend = load(numbers, at) if paired else repeat(numbers[at])
-                        vector = larger(vector, plus(load(numbers, one + term * lanes), addend))
+                        addend = load_doubles(numbers, at) if paired else broadcast(numbers[at])
+                        vector = larger(vector, plus(load_doubles(numbers, one + term * lanes), addend))
                 elif paired:
                     for term in range(summed):
-                        factor = load(numbers, other + term * spread * depth)
-                        vector = plus(vector, times(load(numbers, one + term * lanes), factor))
+                        factor = load_doubles(numbers, other + term * spread * depth)
+                        vector = plus(vector, times(load_doubles(numbers, one + term * lanes), factor))
                 else:
                     for term in range(summed):
                         value = numbers[other + term * spread]
                         if value != 0:
-                            vector = plus(vector, times(load(numbers, one + term * lanes), repeat(value)))
+                            vector = plus(vector, times(load_doubles(numbers, one + term * lanes), broadcast(value)))
                 row = result + offsets[spread_at + column]
-                store(numbers, row + offsets[places] if contiguous else spare, count, vector)
+                store_doubles(numbers, row + offsets[places] if contiguous else spare, count, vector)
                 for at in range(0 if contiguous else count):
                     numbers[row + offsets[places + at]] = numbers[spare + at]
 
@@ -155,26 +154,28 @@ def distribute(step: Any, offsets: Pointer, numbers: Pointer, spare: int, piece:
             for column in range(spread):
                 row, rows = result + offsets[spread_at + column], spare + column * WIDTH
                 if contiguous:
-                    store(numbers, rows, WIDTH, load(numbers, row + offsets[places]))
+                    store_doubles(numbers, rows, WIDTH, load_doubles(numbers, row + offsets[places]))
                 for at in range(0 if contiguous else count):
                     numbers[rows + at] = numbers[row + offsets[places + at]]
             for term in range(summed):
                 one, other = first + term * lanes + lane, term * spread * depth + lane * paired
-                entries, vector = load(numbers, one), repeat(0.0)
+                entries, vector = load_doubles(numbers, one), broadcast(0.0)
                 if paired:
                     for column in range(spread):
-                        at, above = other + column * depth, load(numbers, spare + column * WIDTH)
-                        vector = plus(vector, times(load(numbers, second + at), above))
-                        store(numbers, share + at, count, plus(load(numbers, share + at), times(entries, above)))
+                        at, above = other + column * depth, load_doubles(numbers, spare + column * WIDTH)
+                        vector = plus(vector, times(load_doubles(numbers, second + at), above))
+                        store_doubles(
+                            numbers, share + at, count, plus(load_doubles(numbers, share + at), times(entries, above))
+                        )
                 else:
                     for column in range(spread):
                         value = numbers[second + other + column]
                         if value != 0:
-                            above = load(numbers, spare + column * WIDTH)
-                            vector = plus(vector, times(repeat(value), above))
+                            above = load_doubles(numbers, spare + column * WIDTH)
+                            vector = plus(vector, times(broadcast(value), above))
                             numbers[share + other + column] += total(leading(times(entries, above), count))
                 if first_wanted:
-                    store(numbers, one, count, unless_zero(times(vector, repeat(scale)), entries))
+                    store_doubles(numbers, one, count, unless_zero(times(vector, broadcast(scale)), entries))
 
 
 @subroutine

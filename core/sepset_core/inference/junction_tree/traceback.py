@@ -9,7 +9,7 @@ from sepset_core.inference.junction_tree.machine import Machine
 from sepset_core.inference.junction_tree.program import Program
 from sepset_core.inference.junction_tree.steps import MAXIMA, WEIGHTS
 from sepset_core.kernels.compiler import kernel
-from sepset_core.kernels.vectors import as_int
+from sepset_core.kernels.pointers import as_int
 
 
 def trace(machine: Machine, uniforms: Floats) -> Indices:

@@ -14,7 +14,7 @@ from sepset_core.arrays import Floats, Indices, Integers, Ragged
 from sepset_core.inference.junction_tree.network import Network, no_variables
 from sepset_core.inference.junction_tree.ordering import Order
 from sepset_core.kernels.compiler import kernel
-from sepset_core.kernels.vectors import WIDTH
+from sepset_core.kernels.simd import WIDTH
 
 # The price of a step, up and down the tree, in seconds on a current desktop processor.
 _PER_STEP = 60e-9

@@ -16,7 +16,8 @@ from sepset_core.arrays import Floats, Integers
 from sepset_core.errors import InvalidRequest
 from sepset_core.ising.network import Spins, as_spins
 from sepset_core.ising.system import Terms
-from sepset_core.kernels.simd import outer, pointer
+from sepset_core.kernels.compiler import nonallocating
+from sepset_core.kernels.pointers import pointer
 
 LISTED_GROUND_STATES = 100
 _BLOCK_SPINS = 11
@@ -138,7 +139,7 @@ def _stand_ins(moments: Floats, ground: Integers, tolerance: float) -> tuple[Flo
     return np.append(0.0, heights), np.vstack([ground, weights.reshape(-1, len(ground))])
 
 
-@outer
+@nonallocating
 def _fill(block: _Block, number: int) -> int:
     """Work out the energies in a block, and return how many of its outer spins are up."""
     energies, inner, ups = block.energies, round(math.log2(len(block.energies))), 0
@@ -160,7 +161,7 @@ def _fill(block: _Block, number: int) -> int:
     return ups
 
 
-@outer
+@nonallocating
 def _lowest(block: _Block, first: int, last: int) -> Any:
     lowest = math.inf
     for number in range(first, last):
@@ -171,7 +172,7 @@ def _lowest(block: _Block, first: int, last: int) -> Any:
     return lowest
 
 
-@outer
+@nonallocating
 def _count(
     block: _Block,
     first: int,

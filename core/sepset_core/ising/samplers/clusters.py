@@ -12,9 +12,12 @@ from numpy.typing import NDArray
 
 from sepset_core.arrays import Floats, Indices, Integers, Words
 from sepset_core.ising.network import LONGEST_RUN, Network, Spins
-from sepset_core.ising.randomness import flip_chance, new_streams, refill
+from sepset_core.ising.samplers.acceptance import flip_chance
 from sepset_core.ising.samplers.chain import Chain
-from sepset_core.kernels.simd import WORDS, choose, inner, outer, pointer
+from sepset_core.kernels.compiler import inlined, nonallocating
+from sepset_core.kernels.pointers import choose, pointer
+from sepset_core.kernels.simd import WORDS
+from sepset_core.kernels.streams import random_words, refill
 
 _MEMORY_OF_SIZES = 0.9
 _FACES = 2**32
@@ -39,7 +42,7 @@ class Forest(NamedTuple):
 
 class _ClusterChain(Chain):
     def start(self, ordered: bool, random: np.random.Generator) -> None:
-        self.state = {"spins": self._starting_spins(ordered, random), "streams": new_streams(random, 4, WORDS)}
+        self.state = {"spins": self._starting_spins(ordered, random), "streams": random_words(random, 4, WORDS)}
 
     def spins(self, rung: int) -> Spins:
         return self.system.with_clamped(self.state["spins"])
@@ -113,12 +116,12 @@ class WolffChain(_ClusterChain):
         return self._run(_wolff, sweeps, self._bond_grips, beta, clusters, self.state["recent"], self._sites, held)
 
 
-@inner
+@inlined
 def _kind(network: Network, site: int) -> Any:
     return np.int64(pointer(network.kinds)[site]) if len(network.kinds) else site
 
 
-@outer
+@nonallocating
 def _read(network: Network, checkerboard: Spins, spins: Spins, readings: Floats, sweep: int) -> None:
     energy, magnetization, staggered = 0.0, 0, 0
     for run in range(len(network.runs) - 1):
@@ -133,7 +136,7 @@ def _read(network: Network, checkerboard: Spins, spins: Spins, readings: Floats,
     readings[0, sweep], readings[1, sweep], readings[2, sweep] = energy, magnetization, staggered
 
 
-@inner
+@inlined
 def _energy_of_run(network: Network, spins: Spins, start: int, stop: int) -> Any:
     spin_at, kind, total = pointer(spins), _kind(network, start), 0
     for site in range(start, stop):
@@ -147,7 +150,7 @@ def _energy_of_run(network: Network, spins: Spins, start: int, stop: int) -> Any
     return energy
 
 
-@inner
+@inlined
 def _reserve(dice: Dice, used: int, count: int) -> int:
     """Return where the next `count` unused throws start."""
     if used + count <= len(dice.throws):
@@ -156,7 +159,7 @@ def _reserve(dice: Dice, used: int, count: int) -> int:
     return 0
 
 
-@inner
+@inlined
 def _root(parents: Any, node: int) -> Any:
     above = parents[parents[parents[node]]]
     while parents[above] != above:
@@ -165,14 +168,14 @@ def _root(parents: Any, node: int) -> Any:
     return above
 
 
-@inner
+@inlined
 def _unite(parents: Any, first: int, second: int) -> None:
     one, other = _root(parents, first), _root(parents, second)
     lower = min(one, other)
     parents[parents[first]], parents[parents[second]], parents[max(one, other)] = lower, lower, lower
 
 
-@inner
+@inlined
 def _join_run(network: Network, spins: Spins, dice: Dice, forest: Forest, used: int, start: int, stop: int) -> int:
     """Try the bonds from a run of sites to earlier ones, and return how many throws are used after that."""
     spin_at, throws, parents, joined = (
@@ -206,7 +209,7 @@ def _join_run(network: Network, spins: Spins, dice: Dice, forest: Forest, used: 
     return used
 
 
-@outer
+@nonallocating
 def _swendsen_wang(
     network: Network, checkerboard: Spins, spins: Spins, dice: Dice, readings: Floats, forest: Forest
 ) -> None:
@@ -234,7 +237,7 @@ def _swendsen_wang(
         _read(network, checkerboard, spins, readings, sweep)
 
 
-@outer
+@nonallocating
 def _wolff(
     network: Network,
     checkerboard: Spins,

@@ -9,11 +9,11 @@ import numpy as np
 
 from sepset_core.arrays import Flags, Floats, Integers, Words
 from sepset_core.ising.network import Spins, as_spins
-from sepset_core.ising.randomness import fill_logistic, new_streams
 from sepset_core.ising.samplers.chain import Chain
 from sepset_core.ising.samplers.packed_update import BROKEN, COUNTS, STAGGERED_UP, UP, Rule, make_rule, sweep_together
 from sepset_core.ising.samplers.tiling import Tiling
 from sepset_core.kernels.simd import WORDS, aligned_words
+from sepset_core.kernels.streams import fill_logistic, random_words
 
 _CELLS_AT_ONCE = 1 << 14
 _LEAST_CELLS_FOR_THREADS = 1 << 16
@@ -30,12 +30,12 @@ class PackedChain(Chain):
         for first in range(0, self._tiling.cells, _CELLS_AT_ONCE):
             odd = odd_cells[first : first + _CELLS_AT_ONCE]
             run = slice(first + 1, first + 1 + len(odd))
-            bits = np.array([~odd_corners, odd_corners])[odd] if ordered else new_streams(random, len(odd), WORDS)
+            bits = np.array([~odd_corners, odd_corners])[odd] if ordered else random_words(random, len(odd), WORDS)
             cells[run] = bits & geometry.occupied[geometry.kinds[run]]
         self.state = {
             "cells": cells,
-            "streams": new_streams(random, len(geometry.slabs) - 1, 4, WORDS),
-            "turning_stream": new_streams(random, 4),
+            "streams": random_words(random, len(geometry.slabs) - 1, 4, WORDS),
+            "turning_stream": random_words(random, 4),
             "turned": self._rule.pull < 0,
         }
 

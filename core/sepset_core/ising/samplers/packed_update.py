@@ -13,29 +13,26 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sepset_core.arrays import Floats, Integers, Words
-from sepset_core.ising.randomness import EAGERNESS, Stream, close_lanes, draw, flip_chance, opened_lanes
+from sepset_core.ising.samplers.acceptance import EAGERNESS, flip_chance
 from sepset_core.ising.samplers.tiling import PLACES, SOURCES, Geometry
+from sepset_core.kernels.atomics import atomic_add, atomic_claim, atomic_read, yield_processor
+from sepset_core.kernels.compiler import inlined, nonallocating
+from sepset_core.kernels.pointers import pointer
 from sepset_core.kernels.simd import (
     LANES,
     WORDS,
-    Lanes,
+    Bits,
     any_set,
-    atomic_add,
-    atomic_claim,
-    atomic_read,
+    broadcast,
     count_ones,
-    inner,
     load,
     load_from_bit,
-    outer,
-    pointer,
     scratch,
-    spread,
     store,
     sum_words,
     where_set,
-    yield_processor,
 )
+from sepset_core.kernels.streams import Stream, draw, load_vector_stream, store_vector_stream
 
 UP, STAGGERED_UP, BROKEN = 0, 1, 2
 COUNTS = BROKEN + 3
@@ -90,7 +87,7 @@ def make_rule(couplings: Sequence[float], field: float, periodic: bool, heat_bat
     return Rule(np.array(starts), -np.array(traits, np.int64).reshape(-1, _TRAITS), rounds, by_axis, 2.0 * field)
 
 
-@outer
+@nonallocating
 def sweep_together(
     spins: Words,
     signs: Words,
@@ -132,16 +129,16 @@ def sweep_together(
                 atomic_add(tasks, 0, 1)
 
 
-@inner
+@inlined
 def _update(
     spins: Words, signs: Words, streams: Words, geometry: Geometry, rule: Rule, slab: int, turned: bool
 ) -> None:
-    stream = opened_lanes(streams, slab)
-    details, in_field, turn = scratch(), spread(-np.int64(rule.pull != 0)), spread(-np.int64(turned))
+    stream = load_vector_stream(streams, slab)
+    details, in_field, turn = scratch(), broadcast(-np.int64(rule.pull != 0)), broadcast(-np.int64(turned))
     for cell in range(geometry.slabs[slab], geometry.slabs[slab + 1]):
         kind = pointer(geometry.kinds)[cell]
         own, rim = load(spins, cell), pointer(geometry.rims)[kind]
-        ones = twos = fours = spread(0)
+        ones = twos = fours = broadcast(0)
         detail_count = 0
         for axis in range(3):
             if 2 * axis == len(geometry.steps):
@@ -161,18 +158,18 @@ def _update(
         traits = ones, twos, fours, (own ^ turn) & in_field
         flips, stream = _decide(stream, rule, rim, traits, details, detail_count, load(geometry.occupied, kind))
         store(spins, cell, own ^ flips)
-    close_lanes(streams, slab, stream)
+    store_vector_stream(streams, slab, stream)
 
 
-@inner
-def _broken(spins: Words, signs: Words, geometry: Geometry, cell: int, kind: int, direction: int) -> Lanes:
+@inlined
+def _broken(spins: Words, signs: Words, geometry: Geometry, cell: int, kind: int, direction: int) -> Bits:
     """The spins that differ from their neighbour; in a glass, those that do not if the bond's sign is set."""
     expected = load(spins, cell)
     if len(signs):
         expected ^= load(signs, cell * len(geometry.steps) + direction)
     if not pointer(geometry.crossings)[kind] >> direction & 1:
         return expected ^ load(spins, cell + pointer(geometry.steps)[direction])
-    broken = spread(0)
+    broken = broadcast(0)
     first = (direction * PLACES + (kind >> (direction & 6) & PLACES - 1)) * SOURCES
     for source in range(SOURCES):
         neighbours = load_from_bit(spins, cell * LANES + pointer(geometry.shifts)[first + source])
@@ -180,12 +177,12 @@ def _broken(spins: Words, signs: Words, geometry: Geometry, cell: int, kind: int
     return broken
 
 
-@inner
+@inlined
 def _decide(
-    stream: Stream, rule: Rule, rim: int, traits: Any, details: Any, detail_count: int, tossing: Lanes
-) -> tuple[Lanes, Stream]:
+    stream: Stream, rule: Rule, rim: int, traits: Any, details: Any, detail_count: int, tossing: Bits
+) -> tuple[Bits, Stream]:
     """Return which of the spins in `tossing` flip."""
-    first_heads, flips = scratch(), spread(0)
+    first_heads, flips = scratch(), broadcast(0)
     wanted, digits = pointer(rule.traits), pointer(rule.digits)
     for done in range(_ROUNDS):
         for toss in range(_TOSSES):
@@ -199,7 +196,7 @@ def _decide(
             flips = load(first_heads, 0) | load(first_heads, 1) | load(first_heads, 2) | load(first_heads, 3)
         for case in range(pointer(rule.starts)[rim], pointer(rule.starts)[rim + 1]):
             at = (case * _ROUNDS + done) * (_TOSSES + 1)
-            others, changes = spread(0), where_set(its_heads & digits[at + _TOSSES], straggler)
+            others, changes = broadcast(0), where_set(its_heads & digits[at + _TOSSES], straggler)
             for trait in range(4):
                 others |= traits[trait] ^ wanted[case * _TRAITS + trait]
             for detail in range(detail_count):
@@ -212,16 +209,16 @@ def _decide(
     return flips, stream
 
 
-@inner
-def _lowest_bit(words: Lanes) -> Lanes:
+@inlined
+def _lowest_bit(words: Bits) -> Bits:
     return words & (~words + 1)
 
 
-@inner
+@inlined
 def _count(spins: Words, signs: Words, geometry: Geometry, start: int, stop: int, counts: Integers, row: int) -> None:
     totals = scratch()
     for index in range(COUNTS):
-        store(totals, index, spread(0))
+        store(totals, index, broadcast(0))
     for cell in range(start, stop):
         kind = pointer(geometry.kinds)[cell]
         own, occupied = load(spins, cell), load(geometry.occupied, kind)

@@ -12,10 +12,13 @@ import numpy as np
 
 from sepset_core.arrays import Floats, Indices, Integers, Words, starts_of
 from sepset_core.ising.network import Network, Spins, graph_network
-from sepset_core.ising.randomness import close, draw, fill_allowances, logistic, new_streams, opened, uniform
+from sepset_core.ising.samplers.acceptance import fill_allowances
 from sepset_core.ising.samplers.chain import Chain
 from sepset_core.ising.system import Terms
-from sepset_core.kernels.simd import WORDS, inner, outer, pointer, prefetch
+from sepset_core.kernels.compiler import inlined, nonallocating
+from sepset_core.kernels.pointers import pointer, prefetch
+from sepset_core.kernels.simd import WORDS
+from sepset_core.kernels.streams import draw, load_stream, logistic, random_words, store_stream, uniform
 
 _BONDS, _FIELDS, _MAGNETIZATION, _STAGGERED, _SIGN, _HEADING = range(6)
 """A replica's totals: Σ J sᵢsⱼ, Σ h sᵢ, Σ sᵢ and the staggered sum of its stored spins; the sign that they stand
@@ -58,7 +61,7 @@ def layered(terms: Terms, checkerboard: Spins) -> Layers:
 
 def anneal(layers: Layers, spins: Spins, betas: Floats, random: np.random.Generator) -> Spins:
     """Return each row of `spins` after one Metropolis sweep at each inverse temperature."""
-    rows, room = spins.take(layers.order, axis=1), _room(layers, new_streams(random, 4, WORDS))
+    rows, room = spins.take(layers.order, axis=1), _room(layers, random_words(random, 4, WORDS))
     _anneal(layers, room, rows, np.empty(len(layers.order)), np.empty(_HEADING + 1), betas, False)
     return _in_old_order(layers, rows)
 
@@ -78,9 +81,9 @@ class SingleFlipChain(Chain):
             "totals": totals,
             "holders": np.arange(rungs),
             "swaps": np.zeros(rungs, np.int64),
-            "stream": new_streams(random, 4),
+            "stream": random_words(random, 4),
             "sweeps": 0,
-            "streams": new_streams(random, 4, WORDS),
+            "streams": random_words(random, 4, WORDS),
         }
 
     def advance(self, sweeps: int) -> Floats:
@@ -126,7 +129,7 @@ def _in_old_order(layers: Layers, spins: Spins) -> Spins:
     return restored
 
 
-@outer
+@nonallocating
 def _colour(network: Network, colours: Integers, barred_for: Integers) -> None:
     """Give each spin the lowest colour that no earlier neighbour has."""
     for site in range(len(colours)):
@@ -137,7 +140,7 @@ def _colour(network: Network, colours: Integers, barred_for: Integers) -> None:
             colours[site] += 1
 
 
-@outer
+@nonallocating
 def _take_stock(layers: Layers, spins: Spins, pulls: Floats, totals: Floats) -> None:
     for total in range(len(totals)):
         totals[total] = total == _SIGN
@@ -152,7 +155,7 @@ def _take_stock(layers: Layers, spins: Spins, pulls: Floats, totals: Floats) -> 
         totals[_STAGGERED] += spins[site] * layers.checkerboard[site]
 
 
-@outer
+@nonallocating
 def _sweep(
     layers: Layers, room: _Room, spins: Spins, pulls: Floats, totals: Floats, beta: float, heat_bath: bool
 ) -> None:
@@ -184,12 +187,12 @@ def _sweep(
     totals[_STAGGERED] += 2 * staggered
 
 
-@inner
+@inlined
 def _energy(totals: Floats) -> Any:
     return -totals[_BONDS] - totals[_SIGN] * totals[_FIELDS]
 
 
-@outer
+@nonallocating
 def _temper(
     layers: Layers,
     room: _Room,
@@ -205,7 +208,7 @@ def _temper(
     sweeps_before: int,
 ) -> None:
     """`swaps` counts those above each rung, and then round trips. Even and odd rungs offer them in turn."""
-    stream = opened(words)
+    stream = load_stream(words)
     for sweep in range(readings.shape[2]):
         for rung in range(len(betas)):
             replica = holders[rung]
@@ -228,10 +231,10 @@ def _temper(
             readings[rung, 0, sweep] = _energy(own)
             readings[rung, 1, sweep] = own[_SIGN] * own[_MAGNETIZATION]
             readings[rung, 2, sweep] = own[_SIGN] * own[_STAGGERED]
-    close(words, stream)
+    store_stream(words, stream)
 
 
-@outer
+@nonallocating
 def _anneal(
     layers: Layers, room: _Room, spins: Spins, pulls: Floats, totals: Floats, betas: Floats, heat_bath: bool
 ) -> None:
