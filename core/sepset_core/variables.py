@@ -1,4 +1,4 @@
-"""A model's variables: names, states and marks, held by column so that a million stay cheap."""
+"""A model's variables: names, states and notes, held by column so that a million stay cheap."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
@@ -31,6 +31,7 @@ class Variables:
         return len(self.names)
 
     def find(self, name: str) -> int | None:
+        """Return the number of a variable, or None if there is none of this name."""
         return self._numbers.get(name)
 
     def index(self, name: str) -> int:
@@ -60,6 +61,7 @@ class Variables:
         return Ragged(starts, items)
 
     def shapes(self, scopes: Ragged[np.int32]) -> Iterator[list[int]]:
+        """Yield the shape of a table over each scope."""
         return _rows(self.sizes[scopes.items].tolist(), scopes)
 
     def named_scopes(self, scopes: Ragged[np.int32]) -> Iterator[list[str]]:
@@ -73,6 +75,7 @@ class Variables:
         return [[names[first], names[second]] for first, second in zip(*pairs.T.tolist(), strict=True)]
 
     def state_index(self, variable: int, state: str) -> int:
+        """Return the number of a state that a question names, or raise `UnknownState`."""
         states = self.states[variable]
         if state not in states:
             name = self.names[variable]
@@ -89,12 +92,12 @@ class Variables:
 
     @cached_property
     def latent(self) -> Flags:
-        return self._marked("latent")
+        return self._flagged("latent")
 
     @cached_property
     def selected(self) -> Flags:
         """The variables on which the data were selected, which are always among the given."""
-        return self._marked("selected")
+        return self._flagged("selected")
 
     @cached_property
     def observed(self) -> Flags:
@@ -111,9 +114,9 @@ class Variables:
             entries[number] = (entries[number] if self.states[number] else {"name": entries[number]}) | dict(notes)
         return entries
 
-    def _marked(self, mark: str) -> Flags:
+    def _flagged(self, note: str) -> Flags:
         flags = np.zeros(len(self), np.bool_)
-        flags[[number for number, notes in self.notes.items() if mark in notes]] = True
+        flags[[number for number, notes in self.notes.items() if note in notes]] = True
         return flags
 
     def _hint(self, name: str) -> str:
@@ -125,6 +128,7 @@ def _rows(items: list[Any], scopes: Ragged[np.int32]) -> Iterator[list[Any]]:
 
 
 def distinct(names: Sequence[str], where: str) -> None:
+    """Raise `InvalidModel` at the first name that occurs twice."""
     if len(set(names)) < len(names):
         seen = set()
         for name in names:

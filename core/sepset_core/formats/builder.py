@@ -127,7 +127,9 @@ class Builder:
                     raise malformed(self._lines[member], f"{shown(member)} has no states; list them")
                 size *= len(states)
                 check_size(total + size, MAX_TABLE_ENTRIES, "table entries")
-            total, implied = total + size, implied + size * (not table.written_out)
+            total += size
+            if not table.written_out:
+                implied += size
             check_size(implied, MAX_IMPLIED_ENTRIES, "table entries that its file implies but does not write out")
             measured.append((table, family, size // len(family[-1])))
         for table, family, height in measured:

@@ -9,7 +9,7 @@ from sepset_core.formats.builder import BIDIRECTED, DIRECTED, UNDIRECTED, Builde
 from sepset_core.formats.exporting import Written, coordinates, on_one_line, refuse_names
 from sepset_core.formats.scanner import Scanner, malformed, unsupported, without_comments
 from sepset_core.formats.statements import Settings, StatementReader, flags_of, identifier_of, statements_of
-from sepset_core.models import BayesianNetwork, Model
+from sepset_core.models import Model
 from sepset_core.variables import Notes
 
 _HEADER = re.compile(r'(?:strict\s+)?(dag|digraph|graph|pdag|mag|pag)\b(?=\s*+(?:[\w.]++|"[^"]*+")?\s*+\{)', re.I)
@@ -80,7 +80,7 @@ def _read_lists(text: str, builder: Builder) -> None:
 def write(model: Model) -> Written:
     refuse_names(model.variables.names, "^(graph|node)$", "dagitty", "it is a keyword")
     statements, warnings = statements_of(model, "dagitty", _settings, "{} <-> {}")
-    return f"{'dag' if isinstance(model, BayesianNetwork) else 'graph'} {{\n{statements}}}\n", warnings
+    return f"{'dag' if model.graph.directed else 'graph'} {{\n{statements}}}\n", warnings
 
 
 def _settings(notes: Notes) -> list[str]:

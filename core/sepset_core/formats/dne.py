@@ -49,7 +49,8 @@ def read(text: str) -> Model:
         else:
             states += _add_node(builder, name, line, attributes)
             check_size(states, MAX_STATES, "states")
-            findings += [name] * ("evidence" in attributes or "likelihood" in attributes)
+            if "evidence" in attributes or "likelihood" in attributes:
+                findings.append(name)
     if notes:
         builder.warnings.append(f"Constants and notes are no variables, and are left out: {listed(notes)}.")
     if findings:
@@ -65,7 +66,8 @@ def _read_nodes(scanner: Scanner) -> list[tuple[str, int, Attributes]]:
             read_attribute(scanner, {})
             continue
         name, attributes = scanner.name(), Attributes()
-        for inherited in scanner.family()[0] if scanner.sees("(") else ():
+        bases = scanner.family()[0] if scanner.sees("(") else []
+        for inherited in bases:
             if inherited not in classes:
                 raise malformed(line, f"{shown(name)} inherits from {shown(inherited)}, which is not defined")
             attributes |= classes[inherited]
@@ -108,8 +110,10 @@ def _states(attributes: Attributes, levels: Sequence[str], continuous: bool) -> 
         return states
     if (titles := attributes.get("statetitles", _ABSENT).names()) and all(titles):
         return titles
+    if levels and continuous:
+        return [low if low == high else f"{low} to {high}" for low, high in pairwise(levels)]
     if levels:
-        return [low if low == high else f"{low} to {high}" for low, high in pairwise(levels)] if continuous else levels
+        return levels
     count = attributes.get("numstates", _ABSENT).text
     return [sys.intern(f"#{state}") for state in range(int(count))] if re.fullmatch("[0-9]{1,4}", count) else []
 

@@ -7,7 +7,7 @@ from sepset_core.formats.builder import BIDIRECTED, DIRECTED, UNDIRECTED
 from sepset_core.formats.exporting import Written, coordinates, on_one_line
 from sepset_core.formats.scanner import C_COMMENTS, STRING, quoted, unsupported, without_comments
 from sepset_core.formats.statements import Settings, StatementReader, flags_of, statements_of
-from sepset_core.models import BayesianNetwork, Model
+from sepset_core.models import Model
 from sepset_core.variables import Notes
 
 _NOT_COMMENTS = rf"{STRING}|=[ \t]*+<(?>[^<>]++|<[^<>]*+>)*+>?"
@@ -59,11 +59,13 @@ def read(text: str) -> Model:
 
 def write(model: Model) -> Written:
     statements, warnings = statements_of(model, "dot", _settings, "{} -> {} [dir=both,style=dashed]")
-    return f"{'digraph' if isinstance(model, BayesianNetwork) else 'graph'} {{\n{statements}}}\n", warnings
+    return f"{'digraph' if model.graph.directed else 'graph'} {{\n{statements}}}\n", warnings
 
 
 def _settings(notes: Notes) -> list[str]:
-    settings = [f"{flag}=true" for flag in flags_of(notes)] + ["style=dashed"] * ("latent" in notes)
+    settings = [f"{flag}=true" for flag in flags_of(notes)]
+    if "latent" in notes:
+        settings.append("style=dashed")
     if "label" in notes:
         settings.append("label=" + quoted(on_one_line(notes["label"])))
     if "position" in notes:

@@ -71,8 +71,13 @@ def _read_probability(scanner: Scanner, builder: Builder, line: int) -> None:
     variables, parents = scanner.family()
     if len(variables) > 1:
         raise malformed(line, f"a table is for one variable, not for {listed(variables)}")
-    table, rows = builder.table(variables[0], parents, line), Rows(by_index=True)
-    for line in () if scanner.sees(";") else scanner.block("{", "}"):
+    table = builder.table(variables[0], parents, line)
+    table.give_rows(Rows(by_index=True) if scanner.sees(";") else _read_rows(scanner, table.variable))
+
+
+def _read_rows(scanner: Scanner, variable: str) -> Rows:
+    rows = Rows(by_index=True)
+    for line in scanner.block("{", "}"):
         if row := scanner.match(_ROW):
             rows.add((row[1] or "").replace(",", " ").split(), row[2], line)
         elif rows.default is None and scanner.keyword("default"):
@@ -80,15 +85,17 @@ def _read_probability(scanner: Scanner, builder: Builder, line: int) -> None:
             rows.default = numbers_in(scanner.require(_NUMBERS, "numbers that end in ';'")[1], line)
         elif scanner.keyword("function", "type"):
             scanner.match(_IS)
-            problem = f"{shown(table.variable)} has a distribution of the kind {shown(scanner.name())}"
+            problem = f"{shown(variable)} has a distribution of the kind {shown(scanner.name())}"
             raise unsupported(line, f"{problem}; save it as a full table, or as XDSL")
         else:
             raise scanner.expected("a row that ends in ';'")
-    table.give_rows(rows)
+    return rows
 
 
 def _skip_block(scanner: Scanner) -> None:
-    for _ in scanner.block("{", "}") if scanner.sees("{") else ():
+    if not scanner.sees("{"):
+        return
+    for _ in scanner.block("{", "}"):
         if not (scanner.require(_VALUE, "a value")[0] or scanner.take(";") or scanner.sees("{")):
             scanner.string()
         _skip_block(scanner)

@@ -9,7 +9,7 @@ import orjson
 
 from sepset_core.arrays import Floats
 from sepset_core.errors import InvalidRequest, listed, shown
-from sepset_core.models import BayesianNetwork, Model, require_tables
+from sepset_core.models import Model, require_tables
 from sepset_core.variables import Notes, States
 
 Written = tuple[str, list[str]]
@@ -37,7 +37,7 @@ class Node:
 
 def nodes_of(model: Model, format: str) -> list[Node]:
     """Return the variables with their tables as they were given, or refuse a model that has none."""
-    if not isinstance(model, BayesianNetwork):
+    if not model.graph.directed:
         raise InvalidRequest(
             f"The format {format!r} holds Bayesian networks only, and this model's kind is {model.kind!r}; "
             "export it as 'json', 'uai' or 'dot'."
@@ -71,7 +71,7 @@ def losses(model: Model, format: str, kept: Collection[str] = ()) -> list[str]:
     for note, what in _NOTES.items():
         if note not in kept and (bearers := [number for number, notes in variables.notes.items() if note in notes]):
             warnings.append(f"The format {format!r} cannot keep {what}: {listed(variables.names[n] for n in bearers)}.")
-    if (plates := getattr(model, "plates", None)) and plates.entries:
+    if model.plates and model.plates.entries:
         warnings.append(f"The format {format!r} has no plates, so they are unrolled.")
     return warnings
 
@@ -84,8 +84,12 @@ def rounding(nodes: Sequence[Node], grid: float) -> list[str]:
 
 def properties(notes: Notes, spelled: Callable[[str], str]) -> list[str]:
     """Return the free-text properties in which BIF and XMLBIF keep a position and a label."""
-    texts = [f"label = {spelled(on_one_line(notes['label']))}"] if "label" in notes else []
-    return texts + ([f"position = ({coordinates(notes['position'], ', ')})"] if "position" in notes else [])
+    texts = []
+    if "label" in notes:
+        texts.append(f"label = {spelled(on_one_line(notes['label']))}")
+    if "position" in notes:
+        texts.append(f"position = ({coordinates(notes['position'], ', ')})")
+    return texts
 
 
 def coordinates(position: Sequence[float], separator: str) -> str:
@@ -98,7 +102,7 @@ def on_one_line(label: str) -> str:
 
 def refuse_names(names: Iterable[str], unfit: str, format: str, rule: str) -> None:
     """Raise if `unfit`, a pattern, is found in any of `names`."""
-    for name in filter(re.compile(unfit).search, names):
+    if name := next(filter(re.compile(unfit).search, names), None):
         raise InvalidRequest(
             f"The format {format!r} cannot hold the name {shown(name)}, since {rule}; rename it, or export as 'json'."
         )

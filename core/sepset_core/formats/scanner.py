@@ -47,7 +47,8 @@ def numbers_in(text: str, line: int) -> Numbers:
     try:
         if not _only_numerals(text):
             raise ValueError
-        for piece in _PIECE.findall(text) if len(text) > _PIECE_LENGTH else (text,):
+        pieces = _PIECE.findall(text) if len(text) > _PIECE_LENGTH else [text]
+        for piece in pieces:
             numbers.fromlist(_as_json(piece.strip().replace(" ", ",")) or list(map(float, piece.split())))
     except ValueError:
         words = re.finditer(r"\S+", text, re.ASCII)

@@ -12,7 +12,7 @@ from sepset_core.formats.builder import Builder
 from sepset_core.formats.exporting import CONTROLS, Written, losses, refuse_names
 from sepset_core.formats.scanner import Scanner, malformed
 from sepset_core.limits import MAX_NAME_LENGTH, check_size
-from sepset_core.models import BayesianNetwork, Model
+from sepset_core.models import Model
 from sepset_core.variables import Notes
 
 Settings = dict[str, str]
@@ -78,8 +78,9 @@ class StatementReader(ABC):
                 operators.append(operator[0])
                 groups.append(self._group(defaults, line))
             settings = self._settings()
-            for name in () if operators or not settings else groups[0]:
-                self._describe(name, settings)
+            if settings and not operators:
+                for name in groups[0]:
+                    self._describe(name, settings)
             for operator_text, (tails, heads) in zip(operators, pairwise(groups), strict=True):
                 if len(tails) > 1 and len(heads) > 1:
                     self._grouped_edges += len(tails) * len(heads)
@@ -148,7 +149,9 @@ class StatementReader(ABC):
             elif key == "observed":
                 entry["latent"] = not holds
             elif flag in MARKS:
-                entry["marks"] = [mark for mark in entry.get("marks", []) if mark != flag] + [flag] * holds
+                entry["marks"] = [mark for mark in entry.get("marks", []) if mark != flag]
+                if holds:
+                    entry["marks"].append(flag)
             elif flag:
                 entry[flag] = holds
 
@@ -158,7 +161,8 @@ class StatementReader(ABC):
         while depth:
             if not (found := self.scanner.match(_ANGLES)):
                 raise malformed(line, "'<' is never closed with '>'")
-            words += found[1].split() if depth == 1 else []
+            if depth == 1:
+                words += found[1].split()
             depth += 1 if found[2] == "<" else -1
         return html.unescape(" ".join(words))
 
@@ -173,13 +177,12 @@ def identifier_of(name: str) -> str:
 
 def statements_of(model: Model, format: str, settings_of: Callable[[Notes], list[str]], bidirected: str) -> Written:
     """Write a model's graph. `bidirected` is the dialect's template for such an edge."""
-    variables, edges, pairs = model.variables, model.graph.edges, []
-    names = variables.names
-    if isinstance(model, BayesianNetwork):
-        names = names[: len(names) - len(model.graph.bidirected)]
-        edges, pairs = edges[edges[:, 0] < len(names)], variables.named_pairs(model.graph.bidirected)
+    graph, variables = model.graph, model.variables
+    # The hidden causes of bidirected edges come last, and are written as those edges.
+    names = variables.names[: len(graph) - len(graph.bidirected)]
+    edges, pairs = graph.edges[graph.edges[:, 0] < len(names)], variables.named_pairs(graph.bidirected)
     refuse_names(names, rf'[{CONTROLS}]|\\("|$)', format, "of its control character or its backslash")
-    operator = "->" if isinstance(model, BayesianNetwork) else "--"
+    operator = "->" if graph.directed else "--"
     spelled = list(map(identifier_of, names))
     lines = []
     for number, name in enumerate(spelled):
@@ -188,7 +191,7 @@ def statements_of(model: Model, format: str, settings_of: Callable[[Notes], list
     lines += [f"  {spelled[tail]} {operator} {spelled[head]}\n" for tail, head in edges.tolist()]
     lines += [f"  {bidirected.format(*map(identifier_of, pair))}\n" for pair in pairs]
     warnings = losses(model, format, kept=["latent", "selected", "label", "position", "marks"])
-    if any(variables.states) or model.kind == "factor_graph":
+    if any(variables.states) or model.explicit_scopes is not None:
         warnings.append(f"The format {format!r} keeps the graph alone, without states, numbers or factors.")
     if own := [names[number] for number, notes in variables.notes.items() if set(notes.get("marks", ())) - set(MARKS)]:
         warnings.append(f"The format {format!r} keeps only the marks {listed(MARKS)}, not the others of {listed(own)}.")

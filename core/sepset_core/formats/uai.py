@@ -1,7 +1,7 @@
 """The format of the UAI inference competitions. In a table, the last variable of the scope varies fastest."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -15,7 +15,7 @@ from sepset_core.formats.counted import Counted
 from sepset_core.formats.exporting import Written, losses, require_numbers
 from sepset_core.formats.scanner import REST, Scanner
 from sepset_core.limits import MAX_EDGES, MAX_STATES, MAX_TABLE_ENTRIES, MAX_VARIABLES, check_size
-from sepset_core.models import BayesianNetwork, Document, Model, require_tables
+from sepset_core.models import Document, Model, require_tables
 
 MAX_STATES_OF_ONE = 100_000
 _PYAGRUM_COMMENT = re.compile(r"\d   # \S|# nbr Nodes")
@@ -53,9 +53,13 @@ def read(text: str) -> Model:
 
 
 def _read_scopes(numbers: Counted, count: int, directed: bool) -> list[list[int]]:
+    if directed:  # Each variable has one table, and is in its scope.
+        tables, shortest = numbers.whole("the number of tables", count, count), 1
+    else:
+        tables, shortest = numbers.whole("the number of tables", 0, MAX_EDGES), 0
     scopes = []
-    for _ in range(numbers.whole("the number of tables", *((count, count) if directed else (0, MAX_EDGES)))):
-        length = numbers.whole("the size of a scope", int(directed), count)
+    for _ in range(tables):
+        length = numbers.whole("the size of a scope", shortest, count)
         scopes.append([numbers.whole("a variable of a scope", 0, count - 1) for _ in range(length)])
     return scopes
 
@@ -91,7 +95,6 @@ def _document(sizes: list[int], scopes: list[list[int]], tables: list[Floats], d
 
 def write(model: Model) -> Written:
     require_numbers(model, "uai")
-    directed = isinstance(model, BayesianNetwork)
     factors = require_tables(model).given_factors
     variables, weights = model.variables, factors.values.items
     if factors.in_logs:
@@ -101,16 +104,19 @@ def write(model: Model) -> Written:
                 "raise its 'temperature', or export it as 'json'."
             )
         weights = np.exp(weights)
-    lines = ["BAYES" if directed else "MARKOV", str(len(variables)), " ".join(map(str, variables.sizes.tolist()))]
+    heading = "BAYES" if model.graph.directed else "MARKOV"
+    lines = [heading, str(len(variables)), " ".join(map(str, variables.sizes.tolist()))]
     lines += [str(len(factors.scopes)), *_counted(factors.scopes, "{} {}")]
     lines += _counted(Ragged(factors.values.starts, weights), "\n{}\n{}")
     warnings = losses(model, "uai")
-    named = any(getattr(model, "factor_names", ()))
-    if named or any(
-        list(names) != list(map(str, range(len(names)))) for names in (variables.names, *set(variables.states))
-    ):
+    if any(model.factor_names) or not all(map(_are_numerals, (variables.names, *set(variables.states)))):
         warnings.insert(0, "The format 'uai' has no names: variables and states are renamed 0, 1, … in declared order.")
     return "\n".join([*lines, ""]), warnings
+
+
+def _are_numerals(names: Sequence[str]) -> bool:
+    """Whether the names are 0, 1, … already, as reading the file would make them."""
+    return list(names) == list(map(str, range(len(names))))
 
 
 def _counted(rows: Ragged[Any], template: str) -> Iterator[str]:

@@ -12,7 +12,7 @@ from sepset_core.formats.exporting import Renamer, Written, losses, nodes_of, on
 from sepset_core.formats.markup import Element, parsed
 from sepset_core.formats.scanner import malformed, unsupported, unsupported_node
 from sepset_core.formats.tables import Family, Rule, Table
-from sepset_core.models import BayesianNetwork, Model
+from sepset_core.models import Model, require_dag
 from sepset_core.models.bayesian import ROW_TOLERANCE
 
 _STYLE = '<interior color="e5f6f7" /><outline color="000080" /><font color="000000" name="Arial" size="8" />'
@@ -96,13 +96,12 @@ def _earlier_of(first: Floats, second: Floats) -> Floats:
 
 def write(model: Model) -> Written:
     nodes = nodes_of(model, "xdsl")
-    assert isinstance(model, BayesianNetwork)
     renamer = Renamer(r"\W", r"[\d_]")
     identifiers = renamer.fitted([node.name for node in nodes])
     labels, displaced = titles(nodes, identifiers)
     definitions, drawings, columns = [], [], math.isqrt(len(nodes))
     # GeNIe wants parents before their children, and a box for every node.
-    for place, number in enumerate(model.graph.order.tolist()):
+    for place, number in enumerate(require_dag(model).order.tolist()):
         node, identifier = nodes[number], identifiers[number]
         definitions.append(f'    <cpt id="{identifier}">')
         definitions += [f'      <state id="{state}" />' for state in renamer.fitted(node.states, node.name)]

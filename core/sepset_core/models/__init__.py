@@ -1,4 +1,8 @@
-"""Immutable models of the four kinds, each checked once, when it is built from its document."""
+"""Immutable models of the four kinds, each checked once, when it is built from its document.
+
+A model is a `graph` and, unless it is a bare one, a `distribution`. Code that serves several kinds asks those two, and
+not the model's class; `require_dag`, `require_tables` and `require_couplings` refuse a model that lacks what it needs.
+"""
 
 from typing import Any
 
@@ -33,7 +37,12 @@ KINDS: dict[str, type[Model]] = {kind.kind: kind for kind in (BayesianNetwork, M
 
 
 def build_model(document: Any) -> Model:
-    """Check a document, as parsed from JSON, and return its model. Arrays of numbers may be numpy's."""
+    """Check a document, as parsed from JSON, and return its model. Arrays of numbers may be numpy's.
+
+    >>> model = build_model({"kind": "bayesian_network", "variables": ["rain", "wet"], "edges": [["rain", "wet"]]})
+    >>> model.graph.directed, model.has_numbers
+    (True, False)
+    """
     if not isinstance(document, dict):
         raise InvalidModel(f"A model document is an object, not {shown(document)}.")
     kind = document.get("kind")

@@ -73,6 +73,7 @@ class BayesianNetwork(Model):
         return document
 
     def _take_edges_from(self, tables: Factors, stated: bool) -> None:
+        """Join each variable to the parents that its table names. Edges that the document `stated` must agree."""
         pairs = np.stack([tables.scopes.items, tables.scopes.owners], axis=1)
         implied = unique_pairs(pairs[pairs[:, 0] != pairs[:, 1]])
         if stated:
@@ -95,6 +96,7 @@ class BayesianNetwork(Model):
 
 
 def _read_tables(tables: Sequence[Any], variables: Variables) -> Factors:
+    """Return one table for each variable, in the variables' order, with its parents first in its scope."""
     all_objects(tables, lambda place: f"Table {place + 1}", ["variable", "probabilities"], ["parents"])
     owners = variables.scopes([[table["variable"] for table in tables]], lambda _: "A table").items
     counts = np.bincount(owners, minlength=len(variables))
@@ -125,6 +127,7 @@ def _check_rows(tables: Factors, variables: Variables) -> tuple[str, ...]:
     first_rows = starts_of(tables.values.lengths // variables.sizes)
 
     def described(row: int) -> tuple[str, dict[str, Any]]:
+        """Return the subject of a sentence about a row, and the figures that place it."""
         variable = int(np.searchsorted(first_rows, row, side="right")) - 1
         figures: dict[str, Any] = {"table": variables.names[variable], "row": row - int(first_rows[variable])}
         rest, given = figures["row"], []

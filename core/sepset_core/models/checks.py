@@ -54,7 +54,8 @@ def all_objects(values: Sequence[Any], where: Where, required: Collection[str], 
 
 def a_list(value: Any, where: str, length: int | None = None) -> Sequence[Any]:
     if not isinstance(value, (list, tuple)) or length not in (None, len(value)):
-        raise InvalidModel(f"{where} must be a list{f' of {length}' if length else ''}, not {shown(value)}.")
+        expected = f"a list of {length}" if length else "a list"
+        raise InvalidModel(f"{where} must be {expected}, not {shown(value)}.")
     return value
 
 

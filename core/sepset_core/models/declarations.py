@@ -12,6 +12,7 @@ from sepset_core.variables import Notes, States, Variables, distinct
 
 
 def read_variables(entries: Any) -> Variables:
+    """Read a document's `variables`, each a name or an object with a name, states and notes."""
     entries = a_list(entries, "'variables'")
     if not entries:
         raise InvalidModel("'variables' is empty; a model needs at least one variable.")
@@ -26,7 +27,8 @@ def read_variables(entries: Any) -> Variables:
             continue
         if "states" in entry:
             states[number] = _read_states(entry["states"], entry["name"], checked)
-        if len(entry) > 1 + ("states" in entry):
+        fields_read = 2 if "states" in entry else 1
+        if len(entry) > fields_read:
             with about(variable=entry["name"]):
                 if read := _read_notes(entry, f"Variable {shown(entry['name'])}"):
                     notes[number] = read
@@ -57,6 +59,7 @@ def _read_states(value: Any, name: str, checked: dict[States, States]) -> States
 
 
 def _read_notes(entry: dict[str, Any], where: str) -> Notes:
+    """Return all but a variable's name and states, leaving out whatever has its default."""
     an_object(entry, where, ["name"], ["states", "latent", "selected", "label", "position", "marks"])
     notes: dict[str, Any] = {
         flag: True for flag in ("latent", "selected") if a_flag(entry.get(flag, False), f"{where}: {flag!r}")

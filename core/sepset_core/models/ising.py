@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from sepset_core.arrays import Ragged
 from sepset_core.errors import InvalidModel, listed, shown
 from sepset_core.graphs.graph import UndirectedGraph
 from sepset_core.graphs.lattice import SPIN_STATES, Lattice, LatticeGraph
@@ -55,6 +56,10 @@ class IsingModel(Model):
         model.distribution.temperature = 1.0
         vars(model.distribution).pop("factors", None)
         return model
+
+    @property
+    def explicit_scopes(self) -> Ragged[np.int32]:
+        return self.factors.scopes
 
     @property
     def nbytes(self) -> int:

@@ -2,10 +2,13 @@
 
 import hashlib
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import Any, ClassVar
 
+import numpy as np
 import ormsgpack
 
+from sepset_core.arrays import Ragged
 from sepset_core.collector import collector_paused
 from sepset_core.graphs.graph import Graph
 from sepset_core.models.distributions import Distribution, Factors
@@ -28,7 +31,10 @@ class Model(ABC):
     distribution: Distribution | None = None
     declared: Variables | None = None
     plates: Plates | None = None
+    factor_names: Sequence[str | None] = ()
+    """The name, if it has one, of each of the document's `factors`."""
     how_to_add_numbers: ClassVar[str] = ""
+    """Ends the refusal of a bare graph."""
     warnings: tuple[str, ...] = ()
     _digest = ""
 
@@ -49,6 +55,18 @@ class Model(ABC):
         return require_tables(self).factors
 
     @property
+    def explicit_scopes(self) -> Ragged[np.int32] | None:
+        """The variables of each factor, for a kind that can show a finer factorization than its graph does.
+
+        None where the graph says it all: the factors are then its families, or its maximal cliques.
+        """
+        return None
+
+    def factor_name(self, factor: int) -> str | None:
+        """Return the name, if it has one, of the factor at this place in `explicit_scopes`."""
+        return None
+
+    @property
     @abstractmethod
     def nbytes(self) -> int:
         """Roughly the memory that the model holds once its graph and factors are in use."""
@@ -66,10 +84,12 @@ class Model(ABC):
 
     @property
     def digest(self) -> str:
+        """The SHA-256 of the canonical form, which equal models share however their documents were written."""
         if not self._digest:
             self.canonical()
         return self._digest
 
 
 def footprint(variables: int, edges: int, entries: int) -> int:
+    """Return roughly the bytes that a model with so many variables, edges and table entries holds."""
     return 2_000 + 250 * variables + 32 * edges + 16 * entries

@@ -45,18 +45,23 @@ class Plates:
         return sorted({plate for variable in variables for plate in self._around.get(variable, ())})
 
     def variables(self) -> Variables:
+        """Return the copies of each declared variable in turn."""
         declared = self._declared
         if not self._around:
             return declared
         names = []
         for variable, name in enumerate(declared.names):
             ranges = [map(str, range(1, size + 1)) for size in self._sizes(self.around([variable]))]
-            names += [f"{name}[{','.join(copy)}]" for copy in product(*ranges)] if ranges else [name]
+            if ranges:
+                names += [f"{name}[{','.join(copy)}]" for copy in product(*ranges)]
+            else:
+                names.append(name)
         origins = np.repeat(np.arange(len(declared)), np.diff(self._first_copy)).tolist()
         notes = {copy: declared.notes[origin] for copy, origin in enumerate(origins) if origin in declared.notes}
         return Variables(names, [declared.states[origin] for origin in origins], notes)
 
     def pairs(self, pairs: Pairs) -> Pairs:
+        """Return the copies of each edge in turn."""
         if not self._around:
             return pairs
         scopes, _ = self.scopes(Ragged(np.arange(0, pairs.size + 1, 2), pairs.ravel()))
@@ -76,6 +81,7 @@ class Plates:
         return Ragged(starts_of(np.repeat(scopes.lengths, copies)), items), np.repeat(origins, copies)
 
     def tables(self, values: Ragged[np.float64], origins: Indices) -> Ragged[np.float64]:
+        """Return the table of each copy of a scope, from the `origins` that `scopes` gave."""
         return values.take(origins) if self._around else values
 
     def count_entries(self, scopes: Ragged[np.int32], values: Ragged[np.float64]) -> int:
@@ -93,6 +99,7 @@ class Plates:
         return math.prod(self._sizes(self.around(variables)))
 
     def _unrolled(self, scope: Sequence[int]) -> Indices:
+        """Return a row of variables for each copy of `scope`, with the last plate varying fastest."""
         plates, remaining = self.around(scope), np.arange(self._copies(scope))
         position = {}
         for plate in reversed(plates):

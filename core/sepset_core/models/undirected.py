@@ -97,12 +97,20 @@ class FactorGraph(FactorModel):
             raise InvalidModel("A factor graph is given by its 'factors'; for bare edges, use a markov_network.")
         super().__init__(document)
 
+    @property
+    def explicit_scopes(self) -> Ragged[np.int32]:
+        return self.scopes
+
+    def factor_name(self, factor: int) -> str | None:
+        return self.factor_names[int(self.scope_origins[factor])]
+
 
 def _numbered(place: int) -> str:
     return f"Factor {place + 1}"
 
 
 def _read_scopes(factors: Sequence[Any], variables: Variables) -> tuple[list[str | None], Ragged[np.int32]]:
+    """Return the name and the variables of each factor."""
     all_objects(factors, _numbered, ["variables"], ["name", "values"])
     all_names([factor.get("name", "unnamed") for factor in factors], lambda place: f"{_numbered(place)}: 'name'")
     names = [factor.get("name") for factor in factors]
@@ -117,6 +125,8 @@ def _read_scopes(factors: Sequence[Any], variables: Variables) -> tuple[list[str
 
 
 def _read_values(factors: Any, scopes: Ragged[np.int32], variables: Variables) -> Ragged[np.float64] | None:
+    """Return the flat table of each factor, or None for a bare graph."""
+
     def described(number: int) -> str:
         return f"Factor {shown(factors[number].get('name', number + 1))} on {listed(factors[number]['variables'])}"
 

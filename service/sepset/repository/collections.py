@@ -9,8 +9,7 @@ import ormsgpack
 from sepset.store.blobs import Pieces
 from sepset_core.collector import collector_paused
 from sepset_core.datasets.dataset import Dataset
-from sepset_core.models import BayesianNetwork, IsingModel, Model, build_model
-from sepset_core.models.undirected import FactorModel
+from sepset_core.models import Model, build_model
 
 
 class Versioned(Protocol):
@@ -45,10 +44,7 @@ def _decode_model(chunks: Iterable[bytes], _: int) -> Model:
 
 def _declared_names(model: Model) -> Iterable[str]:
     """Plates stay rolled up, and a lattice declares no name, so a short document never makes a long list."""
-    if isinstance(model, IsingModel):
-        return () if model.distribution.lattice else model.variables.names
-    assert isinstance(model, BayesianNetwork | FactorModel)
-    return model.declared.names
+    return model.declared.names if model.declared else ()
 
 
 MODELS: Collection[Model] = Collection(
