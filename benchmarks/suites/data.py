@@ -21,9 +21,8 @@ from sepset.analyses.running import LocalRun, prepare
 from sepset_core.collector import collector_paused
 from sepset_core.datasets.reading import ReadOptions, read_dataset
 from sepset_core.statement import Statement
-from sepset_core.statistics.neighbors import NeighborSettings
-from sepset_core.statistics.questions import numbered_by_column
-from sepset_core.statistics.testing import Battery, chosen_tests
+from sepset_core.statistics import Settings
+from sepset_core.statistics.measures import StatementTests
 from tests.asking import LIMITS
 from tests.core.statistics.samples import dataset, drawn_from, finding
 
@@ -106,9 +105,7 @@ def partial_correlations():
     numbered = [(NAMES.index(x), NAMES.index(y), list(map(NAMES.index, given))) for (x,), (y,), given in statements]
 
     def ours():
-        questions = numbered_by_column(data, statements)
-        battery = Battery(data.columns, questions, chosen_tests(data.columns, questions, "auto"), NeighborSettings(0))
-        return battery.run(0, TESTS, lambda _: None)["p_value"]
+        return StatementTests(data, statements, "auto", Settings()).plan.run((0, TESTS))["p_value"]
 
     def theirs():
         return list(itertools.starmap(CIT(frame.to_numpy(), "fisherz"), numbered))

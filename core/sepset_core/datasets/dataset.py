@@ -74,7 +74,9 @@ class Column:
 
     def counted(self) -> "Column":
         """Return a continuous column as a discrete one if it repeats a few values, and any other as it is."""
-        return (self._as_discrete if self.levels is None else None) or self
+        if self.levels is not None:
+            return self
+        return self._as_discrete or self
 
     @cached_property
     def _as_discrete(self) -> "Column | None":

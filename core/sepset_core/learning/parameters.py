@@ -8,14 +8,21 @@ from functools import cached_property
 import numpy as np
 
 from sepset_core.arrays import Floats, Integers, index_rows
+from sepset_core.costs import Cost
 from sepset_core.datasets.dataset import Column, folded, written_number
 from sepset_core.errors import InvalidRequest, UnknownState, UnsupportedModel, listed, shown
 from sepset_core.limits import MAX_TABLE_ENTRIES, check_size
-from sepset_core.models import BayesianNetwork, Document, Model
+from sepset_core.models import Document, Model
 from sepset_core.models.checks import a_name
-from sepset_core.statistics.counting import table_of
-from sepset_core.statistics.findings import Progress
-from sepset_core.variables import States
+from sepset_core.models.plates import Plates
+from sepset_core.progress import UNWATCHED, Progress
+from sepset_core.statistics.counting import BYTES_PER_ROW_SCANNED, SECONDS_PER_VALUE_TALLIED, table_of
+from sepset_core.statistics.plans import SECONDS_TO_START
+from sepset_core.variables import States, Variables
+
+SECONDS_PER_TABLE = 1e-4
+SECONDS_PER_VALUE_RECODED = 2e-9
+SECONDS_PER_ENTRY, BYTES_PER_ENTRY = 8e-8, 60
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,31 +52,36 @@ class FittedTable:
         return dict(reversed(found))
 
 
-def network_to_fit(model: Model) -> BayesianNetwork:
-    if not isinstance(model, BayesianNetwork):
+def require_countable(model: Model) -> tuple[Variables, Plates]:
+    """Return a Bayesian network's declared variables and plates, or refuse a model whose tables cannot be counted."""
+    if not model.graph.directed or model.declared is None or model.plates is None:
         raise UnsupportedModel(f"Only a bayesian_network can be fitted; convert this {model.kind} model first.")
     if (latent := np.flatnonzero(model.variables.latent)).size:
         raise UnsupportedModel(
             f"The tables of the hidden {listed(model.variables.named(latent))} cannot be counted from data; "
             "fit a model in which every variable is observed."
         )
-    return model
+    return model.declared, model.plates
 
 
 class Fitting:
-    """`columns` has one for each variable of the unrolled network. The copies on a plate share their table."""
+    """Estimates a network's tables by counting. The copies on a plate share their table.
 
-    def __init__(self, network: BayesianNetwork, columns: Sequence[Column]) -> None:
+    `columns` has one for each variable of the unrolled network.
+    """
+
+    def __init__(self, network: Model, columns: Sequence[Column]) -> None:
+        declared, plates = require_countable(network)
         self._network, self._columns = network, [_discrete(column) for column in columns]
-        declared = network.declared
-        self._document = network.document()
+        self._declared, self._document = declared, network.document()
         parents: list[list[int]] = [[] for _ in range(len(declared))]
         for table in self._document.get("tables", ()):
             parents[declared.index(table["variable"])] = declared.indices(table["parents"]).tolist()
-        for parent, child in () if network.has_numbers else self._document["edges"]:
-            parents[declared.index(child)].append(declared.index(parent))
+        if network.distribution is None:
+            for parent, child in self._document["edges"]:
+                parents[declared.index(child)].append(declared.index(parent))
         self._families = index_rows([[*own, child] for child, own in enumerate(parents)])
-        self._scopes, self._origins = network.plates.scopes(self._families)
+        self._scopes, self._origins = plates.scopes(self._families)
         if len(self._scopes) > len(network.variables):
             raise UnsupportedModel("A variable has a parent on a plate that it is not on itself; unroll that plate.")
         check_size(self.entries, MAX_TABLE_ENTRIES, "table entries")
@@ -80,11 +92,13 @@ class Fitting:
         seen: list[dict[str, None]] = [{} for _ in range(len(self._families))]
         for origin, column in zip(self._origins.tolist(), self._columns, strict=True):
             seen[origin] |= dict.fromkeys(column.levels or ())
-        declared = self._network.declared
+        declared = self._declared
         for name, states, levels in zip(declared.names, declared.states, seen, strict=True):
-            if not states and not levels:
+            if states:
+                continue
+            if not levels:
                 raise InvalidRequest(f"The column of {shown(name)} is empty; list the variable's states in the model.")
-            for level in () if states else levels:
+            for level in levels:
                 a_name(level, f"A state of {shown(name)}")
         return [states or tuple(levels) for states, levels in zip(declared.states, seen, strict=True)]
 
@@ -93,12 +107,17 @@ class Fitting:
         return sum(math.prod(len(self.states[member]) for member in family.tolist()) for family in self._families)
 
     @property
-    def members(self) -> int:
-        """How many passes over a column the counting takes."""
-        return len(self._scopes.items)
+    def cost(self) -> Cost:
+        variables, rows = len(self._columns), len(self._columns[0].values)
+        per_row = SECONDS_PER_VALUE_RECODED * variables + SECONDS_PER_VALUE_TALLIED * len(self._scopes.items)
+        return Cost(
+            SECONDS_TO_START + SECONDS_PER_TABLE * variables + rows * per_row + SECONDS_PER_ENTRY * self.entries,
+            rows * (variables + BYTES_PER_ROW_SCANNED) + BYTES_PER_ENTRY * self.entries,
+        )
 
-    def tables(self, report: Progress) -> Iterator[FittedTable]:
-        names, origins = self._network.declared.names, self._origins.tolist()
+    def tables(self, progress: Progress = UNWATCHED) -> Iterator[FittedTable]:
+        """Count each declared variable's family, over the rows in which it is complete."""
+        names, origins = self._declared.names, self._origins.tolist()
         columns = [
             _in_states(column, self.states[origin], name)
             for name, column, origin in zip(self._network.variables.names, self._columns, origins, strict=True)
@@ -108,12 +127,13 @@ class Fitting:
             family = self._families[variable].tolist()
             counts = np.zeros(math.prod(len(self.states[member]) for member in family), np.int64)
             for _ in range(count):
-                report(variable / len(names))
+                progress.report(variable / len(names))
                 counts += table_of([columns[member] for member in next(copies).tolist()])
             parents = {names[parent]: self.states[parent] for parent in family[:-1]}
             yield FittedTable(names[variable], parents, counts.reshape(-1, len(self.states[variable])))
 
     def document(self, tables: Sequence[FittedTable], prior: float) -> Document:
+        """Return the network's document with these tables, and with the states that they are over."""
         variables = [
             (entry if isinstance(entry, dict) else {"name": entry}) | {"states": states}
             for entry, states in zip(self._document["variables"], self.states, strict=True)
@@ -142,10 +162,10 @@ def _in_states(column: Column, states: States, variable: str) -> Column:
     places = {state: place for place, state in enumerate(states)}
     alike: dict[str, list[int]] = {}
     for state, place in places.items():
-        alike.setdefault(_gist(state), []).append(place)
+        alike.setdefault(_plain_spelling(state), []).append(place)
     codes = []
     for level in column.levels or ():
-        matches = [places[level]] if level in places else alike.get(_gist(level), [])
+        matches = [places[level]] if level in places else alike.get(_plain_spelling(level), [])
         if len(matches) != 1:
             raise UnknownState(
                 f"The column {shown(column.name)} holds {shown(level)}, but the states of {shown(variable)} are "
@@ -156,7 +176,7 @@ def _in_states(column: Column, states: States, variable: str) -> Column:
     return Column(column.name, np.array([*codes, len(states)], np.min_scalar_type(len(states)))[column.values], states)
 
 
-def _gist(text: str) -> str:
+def _plain_spelling(text: str) -> str:
     """Drop letter case, the apostrophe that guards a spreadsheet's cell, and the way a number is written."""
     try:
         return written_number(float(text))

@@ -1,98 +1,175 @@
 """The independences that a model implies, and the verdict of data on them."""
 
-from dataclasses import dataclass
+import operator
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sepset_core.arrays import Flags, Floats, Indices, Integers, Pairs, index_rows
+from sepset_core.arrays import Flags, Floats, Indices, Pairs, Ragged, index_rows, pair_keys
+from sepset_core.costs import Cost
+from sepset_core.datasets.dataset import Column
 from sepset_core.errors import TooLarge
-from sepset_core.graphs.graph import Dag
+from sepset_core.graphs import Graph
 from sepset_core.independence.separators import SeparatorSearch
-from sepset_core.models import Model
 from sepset_core.numbered import NumberedStatements
-from sepset_core.statistics.findings import Findings, Obstacle, Progress
+from sepset_core.progress import UNWATCHED, Progress
+from sepset_core.statistics.choice import choose_tests, needs_levels
+from sepset_core.statistics.columns import with_levels
+from sepset_core.statistics.findings import Findings, Reason, listing_cost
+from sepset_core.statistics.independence_test import Settings
+from sepset_core.statistics.plans import PlannedTests
 
 MAX_OBSERVED = 1_400
 """Their pairs are just under a million."""
+SAMPLED_SEARCH_STEPS = 3_000_000
+"""An estimate looks for the separators of only as many pairs as take about this many steps."""
+SECONDS_PER_SEARCH_STEP = 3e-9
+
+Cache = Callable[[Callable[[], NumberedStatements]], NumberedStatements]
+"""Returns a graph's implied independences if it has kept them, and otherwise calls its argument for them."""
 
 
-def observed_variables(model: Model) -> Indices:
+def observed_variables(graph: Graph) -> Indices:
     """Return the variables that need a column. The data are already given the selected ones."""
-    observed = np.flatnonzero(~model.variables.latent & ~model.variables.selected).astype(np.int32)
+    observed = np.flatnonzero(graph.variables.observed).astype(np.int32)
     if len(observed) > MAX_OBSERVED:
         raise TooLarge(
             f"The model has {len(observed):,} observed variables, and a check tests every pair; the limit is "
-            f"{MAX_OBSERVED:,}. Test chosen statements with the analysis 'dependence'.",
+            f"{MAX_OBSERVED:,}.",
             limit=MAX_OBSERVED,
         )
     return observed
 
 
-def missing_edges(model: Model) -> Pairs:
+def missing_edges(graph: Graph) -> Pairs:
     """Return the pairs of observed variables that no edge joins. As a directed edge, none would close a cycle.
 
     In an undirected graph the one with fewer neighbours comes second.
     """
-    graph, observed = model.graph, observed_variables(model)
-    rank = np.argsort(graph.order) if isinstance(graph, Dag) else -graph.adjacency.up.lengths
+    observed = observed_variables(graph)
+    rank = graph.adjacency.rank if graph.directed else -graph.adjacency.up.lengths
     ordered = observed[np.argsort(rank[observed], kind="stable")]
     pairs = ordered[np.stack(np.triu_indices(len(ordered), 1), axis=1)]
-    as_number = np.array([len(graph), 1])
-    return pairs[~np.isin(pairs @ as_number, np.concatenate([graph.edges, graph.edges[:, ::-1]]) @ as_number)]
+    joined = np.concatenate([graph.edges, graph.edges[:, ::-1]])
+    return pairs[~np.isin(pair_keys(*pairs.T), pair_keys(*joined.T))]
 
 
-def implied_independences(model: Model, pairs: Pairs, report: Progress) -> NumberedStatements:
-    """Return, over the model's variables, each pair that observed variables can separate, given a minimal set of them.
+def implied_independences(graph: Graph, pairs: Pairs, progress: Progress = UNWATCHED) -> NumberedStatements:
+    """Return, over the graph's variables, each pair that observed variables can separate, given a minimal set of them.
 
     The set is the one nearest to the second of the pair: without hidden variables, some of its parents or neighbours.
     """
-    search, nothing = SeparatorSearch(model.graph.adjacency, ~model.variables.latent), np.empty(0, np.int32)
+    search, nothing = SeparatorSearch(graph.adjacency, ~graph.variables.latent), np.empty(0, np.int32)
     separable, separators = [], []
     for place, pair in enumerate(pairs):
         if not place % 100:
-            report(place / len(pairs))
+            progress.report(place / len(pairs))
         if (separator := search.nearest(pair[1:], pair[:1], nothing)) is not None:
             separable.append(place)
             separators.append(sorted(separator.tolist()))
     return NumberedStatements.of_pairs(pairs[separable, 0], pairs[separable, 1], index_rows(separators))
 
 
-def permutations_to_reach(alpha: float, tests: int) -> int:
-    """Return enough permutations that the corrected level is reached even if one of them beats the data."""
-    return max(int(2 * tests / alpha), 199)
+def holm_adjusted(p_values: Floats) -> Floats:
+    """Correct p-values for their number by Holm's (1979) method, which holds however the tests depend on each other.
+
+    NaN stands for no test, and does not count.
+
+    >>> holm_adjusted(np.array([0.04, np.nan, 0.01])).tolist()
+    [0.04, nan, 0.02]
+    """
+    ascending = np.argsort(p_values, kind="stable")[: np.count_nonzero(~np.isnan(p_values))]
+    scaled = p_values[ascending] * np.arange(len(ascending), 0, -1)
+    adjusted = np.full(len(p_values), np.nan)
+    adjusted[ascending] = np.minimum(np.maximum.accumulate(scaled), 1)
+    return adjusted
 
 
 @dataclass(frozen=True, eq=False)
 class Verdict:
-    """`order` has the violations first, by effect; then the other tests, by p-value; then what was not tested."""
+    """The violations come first, by effect; then the other tests, by p-value; then what was not tested.
 
+    `statements` are over the graph's variables.
+    """
+
+    statements: NumberedStatements
     findings: Findings
     adjusted_p: Floats
     violated: Flags
-    order: Integers
 
     @property
     def tested(self) -> int:
-        return int(np.count_nonzero(self.findings["obstacle"] == Obstacle.NONE))
+        return int(np.count_nonzero(self.findings["reason"] == Reason.NONE))
 
     @property
     def consistent(self) -> bool | None:
+        """Whether no statement is violated; None if none could be tested."""
         return not self.violated.any() if self.tested else None
 
 
-def judge(findings: Findings, alpha: float, min_effect: float) -> Verdict:
-    """Correct for the number of tests by Holm's (1979) method, which holds however the tests depend on each other.
+class ModelCheck:
+    """Tests one implied independence for each pair that a graph can separate, at the family-wise level `alpha`.
 
-    A test that could not have rejected is no evidence, and does not count.
+    `places` has the column of each of the graph's `observed_variables`, and `test` is as for `choose_tests`.
     """
-    findings = findings.copy()
-    testable = findings["obstacle"] == Obstacle.NONE
-    powerless = testable & (findings["least_p"] * np.count_nonzero(testable) > alpha)
-    findings["obstacle"][powerless], findings["p_value"][powerless] = Obstacle.NO_POWER, np.nan
-    p = findings["p_value"]
-    ascending = np.argsort(p, kind="stable")[: np.count_nonzero(testable & ~powerless)]
-    adjusted = np.full(len(p), np.nan)
-    adjusted[ascending] = np.minimum(np.maximum.accumulate(p[ascending] * np.arange(len(ascending), 0, -1)), 1)
-    violated = (adjusted <= alpha) & (findings["effect"] >= min_effect)
-    order = np.lexsort((np.where(violated, -findings["effect"], p), ~violated))
-    return Verdict(findings, adjusted, violated, order)
+
+    def __init__(
+        self,
+        graph: Graph,
+        columns: Sequence[Column],
+        places: Sequence[int],
+        *,
+        test: str,
+        alpha: float,
+        settings: Settings,
+        cache: Cache = operator.call,
+    ) -> None:
+        self._graph, self._test, self._alpha, self._cache = graph, test, alpha, cache
+        self._pairs, observed = missing_edges(graph), observed_variables(graph)
+        self._places = np.zeros(len(graph), np.int32)
+        self._places[observed] = places
+        discrete = observed if needs_levels(test) else observed[graph.variables.sizes[observed] > 0]
+        self._columns = with_levels(columns, self._places[discrete].tolist())
+        # Enough that the corrected level is reached even if one shuffle beats the data.
+        permutations = max(int(2 * len(self._pairs) / alpha), 199)
+        self._settings = replace(settings, permutations=permutations, far_tail=True)
+
+    def estimate(self) -> tuple[Cost, int]:
+        """Return the cost and the number of tests. For a large graph both are scaled up from a sample of its pairs."""
+        graph, pairs = self._graph, self._pairs
+        steps = 2_000 + len(graph) + 2 * len(graph.edges)
+        affordable = max(SAMPLED_SEARCH_STEPS // steps, 3)
+        if affordable < len(pairs):
+            sample = pairs[np.linspace(0, len(pairs) - 1, affordable).astype(np.int64)]
+            plan, scale = self._plan_of(implied_independences(graph, sample)), len(pairs) / affordable
+        else:
+            plan, scale = self.plan(), 1
+        tests = scale * len(plan.statements)
+        listing = listing_cost(tests)
+        searching = Cost(SECONDS_PER_SEARCH_STEP * steps * len(pairs))
+        judging = Cost(listing.seconds)
+        return searching + plan.cost(scale) + judging + listing, round(tests)
+
+    def plan(self, progress: Progress = UNWATCHED) -> PlannedTests:
+        return self._plan_of(self._implied(progress))
+
+    def judge(self, findings: Findings, min_effect: float, progress: Progress = UNWATCHED) -> Verdict:
+        """Turn the plan's findings into a verdict. A test that could not have rejected counts as not made."""
+        findings = findings.copy()
+        testable = findings["reason"] == Reason.NONE
+        powerless = testable & (findings["least_p"] * np.count_nonzero(testable) > self._alpha)
+        findings["reason"][powerless], findings["p_value"][powerless] = Reason.NO_POWER, np.nan
+        findings["effect"][powerless | ~testable] = np.nan
+        adjusted = holm_adjusted(findings["p_value"])
+        violated = (adjusted <= self._alpha) & (findings["effect"] >= min_effect)
+        order = np.lexsort((np.where(violated, -findings["effect"], findings["p_value"]), ~violated))
+        return Verdict(self._implied(progress).take(order), findings[order], adjusted[order], violated[order])
+
+    def _implied(self, progress: Progress) -> NumberedStatements:
+        return self._cache(lambda: implied_independences(self._graph, self._pairs, progress))
+
+    def _plan_of(self, implied: NumberedStatements) -> PlannedTests:
+        statements = NumberedStatements(Ragged(implied.sets.starts, self._places[implied.sets.items]))
+        tests = choose_tests(self._columns, statements, self._test)
+        return PlannedTests(self._columns, statements, tests, self._settings, required=len(statements))

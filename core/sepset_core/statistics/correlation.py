@@ -3,22 +3,92 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from scipy.special import betainc, ndtri
 
 from sepset_core.arrays import Floats, Indices, Integers
+from sepset_core.costs import Cost
 from sepset_core.datasets.dataset import Column, complete_rows
 from sepset_core.kernels.compiler import kernel
 from sepset_core.numbered import NumberedStatements
-from sepset_core.statistics.findings import CORRELATION, Findings, Method, Obstacle, Progress, blank, share_of
+from sepset_core.progress import Progress
+from sepset_core.statistics.findings import Findings, Method, Reason, blank_findings
+from sepset_core.statistics.independence_test import IndependenceTest
 
 BLOCK_VALUES = 1 << 18
 SHARED_COLUMNS = 2_000
-"""The most columns in one matrix that many questions share."""
+"""The most columns in one matrix that many statements share."""
 COLLINEAR = 1e-12
 """A column with less than this share of its variance left is a combination of the others."""
+
+SECONDS_PER_VALUE_CENTERED = 4e-9
+SECONDS_PER_PRODUCT_SUMMED = 2e-11
+SECONDS_PER_FACTORING_STEP = 2e-10
+SECONDS_PER_STATEMENT_GROUPED = 3e-6
+SECONDS_PER_GROUP, SECONDS_PER_VALUE_IN_GROUP = 2e-4, 6e-9
+SECONDS_PER_PAIR_GIVEN_REST, BYTES_PER_PAIR_GIVEN_REST = 3e-7, 300
+BYTES_PER_MATRIX_ENTRY = 40
+
+
+class CorrelationTest(IndependenceTest):
+    """The t-test of a partial correlation, and between sets of columns Rao's F for Wilks's lambda.
+
+    Statements that leave out the same rows share one matrix of correlations. Each then takes a Cholesky factor of its
+    own columns, which is cubic in their number.
+    """
+
+    name = "correlation"
+    measure = "correlation"
+
+    @staticmethod
+    def refuses(column: Column) -> Reason:
+        return Reason.NOT_NUMBERS if column.level_numbers is None else Reason.NONE
+
+    @classmethod
+    def suits(cls, column: Column) -> bool:
+        return column.levels is None
+
+    @cached_property
+    def shared_cost(self) -> Cost:
+        count, longest = len(self._used), int(self.statements.scopes.lengths.max())
+        entries = min(count, max(SHARED_COLUMNS, longest)) ** 2
+        return Cost(_moments_seconds(self.rows, count), BYTES_PER_MATRIX_ENTRY * entries)
+
+    @cached_property
+    def seconds(self) -> Floats:
+        gaps = np.zeros(len(self.columns), np.int64)
+        gaps[self._used] = [self.columns[place].missing > 0 for place in self._used]
+        has_gaps, (x, y, given) = self.statements.total(gaps) > 0, self.statements.lengths.T.astype(np.float64)
+        # Statements share a matrix if the same of their columns have gaps.
+        share = min(1, 2.0 ** min(gaps.sum(), 30) / max(has_gaps.sum(), 1))
+        matrix = SECONDS_PER_GROUP + SECONDS_PER_VALUE_IN_GROUP * self.rows * (x + y + given)
+        grouping = np.where(has_gaps, SECONDS_PER_STATEMENT_GROUPED + share * matrix, 0)
+        seconds: Floats = SECONDS_PER_FACTORING_STEP * x * y * (x + y + given) ** 3 + grouping
+        return seconds
+
+    def run(self, progress: Progress, threads: int) -> Findings:
+        statements = self.statements
+        outcomes, rows = np.zeros((len(statements), 4)), np.zeros(len(statements))
+        groups = _sharing_rows(self.columns, statements)
+        for done, group in enumerate(groups):
+            own = statements if len(group) == len(statements) else statements.take(group)
+            used, items = own.renumbered()
+            step = progress.within(done / len(groups), 1 / len(groups))
+            moments = moments_of([self.columns[place] for place in used], step)
+            found, work = np.zeros((len(group), 4)), np.empty((int(own.scopes.lengths.max()),) * 2)
+            _partial_correlations(moments.correlations, moments.rounding, own.sets.starts, items, work, found)
+            found[:, 3] = np.array(used)[found[:, 3].astype(np.int64)]
+            outcomes[group], rows[group] = found, moments.rows
+        correlation, log_lambda, reason, at_fault = outcomes.T
+        findings = _findings(correlation, log_lambda, rows, statements.lengths, self.settings.confidence)
+        return _marked_untestable(findings, reason, at_fault)
+
+    @cached_property
+    def _used(self) -> list[int]:
+        return self.statements.renumbered()[0]
 
 
 @dataclass(frozen=True)
@@ -33,7 +103,7 @@ class Moments:
     rounding: Floats
 
 
-def moments_of(columns: Sequence[Column], report: Progress) -> Moments:
+def moments_of(columns: Sequence[Column], progress: Progress) -> Moments:
     """Correlate columns over their complete rows. They are scaled and centred first, so offsets cost no digits."""
     complete = complete_rows(columns)
     rows = len(columns[0].values) if complete is None else int(np.count_nonzero(complete))
@@ -42,9 +112,10 @@ def moments_of(columns: Sequence[Column], report: Progress) -> Moments:
     def blocks() -> Iterator[Floats]:
         for start in range(0, len(columns[0].values), step):
             chosen: Any = slice(start, start + step)
-            chosen = chosen if complete is None else start + np.flatnonzero(complete[chosen])
+            if complete is not None:
+                chosen = start + np.flatnonzero(complete[chosen])
             yield np.stack([column.numbers(chosen) for column in columns])
-            report(start / len(columns[0].values))
+            progress.report(start / len(columns[0].values))
 
     scales = np.array([math.ldexp(1, -max(math.frexp(column.magnitude)[1], -1000)) for column in columns])[:, None]
     products, means, seen = np.zeros((len(columns), len(columns))), np.zeros(len(columns)), 0
@@ -54,7 +125,8 @@ def moments_of(columns: Sequence[Column], report: Progress) -> Moments:
             continue
         block *= scales
         # Subtracting a value that occurs is exact near a large offset, and leaves a constant column all zero.
-        origin = block[:, :1].copy() if origin is None else origin
+        if origin is None:
+            origin = block[:, :1].copy()
         block -= origin
         own_means = block.mean(axis=1)
         block -= own_means[:, None]
@@ -69,71 +141,64 @@ def moments_of(columns: Sequence[Column], report: Progress) -> Moments:
     return Moments(rows, products * inverse * inverse[:, None], rounding)
 
 
-def _sharing_rows(columns: Sequence[Column], questions: NumberedStatements) -> list[Integers]:
-    """Group the questions that are answered from one matrix: they leave out the same rows, and span few columns."""
+def _moments_seconds(rows: int, columns: int) -> float:
+    return rows * columns * (SECONDS_PER_VALUE_CENTERED + SECONDS_PER_PRODUCT_SUMMED * min(columns, SHARED_COLUMNS))
+
+
+def _sharing_rows(columns: Sequence[Column], statements: NumberedStatements) -> list[Integers]:
+    """Group the statements that are answered from one matrix: they leave out the same rows, and span few columns."""
     has_gaps = np.array([column.missing > 0 for column in columns])
-    if has_gaps[questions.sets.items].any():
+    if has_gaps[statements.sets.items].any():
         by_gaps: dict[frozenset[int], list[int]] = {}
-        for question, scope in enumerate(questions.scopes):
-            by_gaps.setdefault(frozenset(scope[has_gaps[scope]].tolist()), []).append(question)
+        for statement, scope in enumerate(statements.scopes):
+            by_gaps.setdefault(frozenset(scope[has_gaps[scope]].tolist()), []).append(statement)
         waiting = [np.array(group) for group in by_gaps.values()]
     else:
-        waiting = [np.arange(len(questions))]
+        waiting = [np.arange(len(statements))]
     groups = []
     for group in waiting:
-        if len(group) > 1 and len(columns) > SHARED_COLUMNS < len(questions.take(group).renumbered()[0]):
+        may_be_wide = len(group) > 1 and len(columns) > SHARED_COLUMNS
+        if may_be_wide and len(statements.take(group).renumbered()[0]) > SHARED_COLUMNS:
             waiting.extend(np.array_split(group, 2))
         else:
             groups.append(group)
     return groups
 
 
-def correlate(
-    columns: Sequence[Column], questions: NumberedStatements, confidence: float, report: Progress
-) -> Findings:
-    """Test each question on its own complete rows. Cubic in the size of a question, once its matrix is made."""
-    outcomes, rows = np.zeros((len(questions), 4)), np.zeros(len(questions))
-    groups = _sharing_rows(columns, questions)
-    for done, group in enumerate(groups):
-        own = questions if len(group) == len(questions) else questions.take(group)
-        used, items = own.renumbered()
-        moments = moments_of([columns[place] for place in used], share_of(report, done, 1, len(groups)))
-        found, work = np.zeros((len(group), 4)), np.empty((int(own.scopes.lengths.max()),) * 2)
-        _partial_correlations(moments.correlations, moments.rounding, own.sets.starts, items, work, found)
-        found[:, 3] = np.array(used)[found[:, 3].astype(np.int64)]
-        outcomes[group], rows[group] = found, moments.rows
-    correlation, log_lambda, obstacle, culprit = outcomes.T
-    return _obstructed(_judged(correlation, log_lambda, rows, questions.lengths, confidence), obstacle, culprit)
+def given_rest_cost(rows: int, columns: int) -> Cost:
+    """Return the cost of `correlate_given_rest` for every pair of so many columns."""
+    inverting = columns**2 * (SECONDS_PER_PAIR_GIVEN_REST + SECONDS_PER_FACTORING_STEP * columns)
+    return Cost(_moments_seconds(rows, columns) + inverting, BYTES_PER_PAIR_GIVEN_REST * columns**2)
 
 
 def correlate_given_rest(
-    columns: Sequence[Column], x: Indices, y: Indices, confidence: float, report: Progress
+    columns: Sequence[Column], x: Indices, y: Indices, confidence: float, progress: Progress
 ) -> Findings:
     """Test each pair given all the other columns, from one inverse of their matrix."""
-    moments, count = moments_of(columns, report), len(columns)
+    moments, count = moments_of(columns, progress), len(columns)
     factor = np.empty((count, count))
-    obstacle, culprit = _factor(moments.correlations, moments.rounding, np.arange(count, dtype=np.int32), count, factor)
+    reason, at_fault = _factor(moments.correlations, moments.rounding, np.arange(count, dtype=np.int32), count, factor)
     correlation = np.full(len(x), np.nan)
-    if not obstacle and moments.rows > count:
+    if not reason and moments.rows > count:
         precision = np.linalg.inv(moments.correlations)
         correlation = np.clip(-precision[x, y] / np.sqrt(precision[x, x] * precision[y, y]), -1, 1)
     with np.errstate(divide="ignore"):
         log_lambda = np.log1p(-(correlation**2))
     rows, lengths = np.full(len(x), float(moments.rows)), np.tile([1, 1, count - 2], (len(x), 1))
-    return _obstructed(_judged(correlation, log_lambda, rows, lengths, confidence), obstacle, culprit)
+    return _marked_untestable(_findings(correlation, log_lambda, rows, lengths, confidence), reason, at_fault)
 
 
-def _obstructed(findings: Findings, obstacle: Any, culprit: Any) -> Findings:
-    findings["obstacle"] = np.where(findings["obstacle"], findings["obstacle"], obstacle)
-    findings["culprit"] = culprit
+def _marked_untestable(findings: Findings, reason: Any, at_fault: Any) -> Findings:
+    findings["reason"] = np.where(findings["reason"], findings["reason"], reason)
+    findings["column"] = at_fault
     for name in ("measure", "statistic", "low", "high"):
-        findings[name][findings["obstacle"] > 0] = np.nan
+        findings[name][findings["reason"] > 0] = np.nan
     return findings
 
 
-def _judged(correlation: Floats, log_lambda: Floats, rows: Floats, lengths: Integers, confidence: float) -> Findings:
+def _findings(correlation: Floats, log_lambda: Floats, rows: Floats, lengths: Integers, confidence: float) -> Findings:
     """Apply Rao's F to Wilks's lambda. Between single columns, lambda is 1 − r² and F is the square of t."""
-    findings = blank(len(rows))
+    findings = blank_findings(len(rows))
     p, q, given = lengths.T.astype(np.float64)
     is_pair = p * q == 1
     with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
@@ -146,8 +211,8 @@ def _judged(correlation: Floats, log_lambda: Floats, rows: Floats, lengths: Inte
         reach = np.where(is_pair & (df > 1), ndtri((1 + confidence) / 2) / np.sqrt(df - 1), np.nan)
         findings["low"], findings["high"] = (np.tanh(np.arctanh(correlation) + sign * reach) for sign in (-1, 1))
     findings["rows"], findings["df"], findings["effect"] = rows, np.maximum(df, 0), abs(findings["measure"])
-    findings["test"], findings["method"] = CORRELATION, np.where(is_pair, Method.T, Method.F)
-    findings["obstacle"] = np.where(rows <= given + p + q, Obstacle.FEW_ROWS, Obstacle.NONE)
+    findings["method"] = np.where(is_pair, Method.T, Method.F)
+    findings["reason"] = np.where(rows <= given + p + q, Reason.FEW_ROWS, Reason.NONE)
     return findings
 
 
@@ -155,13 +220,13 @@ def _judged(correlation: Floats, log_lambda: Floats, rows: Floats, lengths: Inte
 def _partial_correlations(
     correlations: Floats, rounding: Floats, starts: Integers, items: Indices, work: Floats, outcomes: Floats
 ) -> None:
-    """Write each question's correlation, log of Wilks's lambda, obstacle and culprit.
+    """Write each statement's correlation, log of Wilks's lambda, `Reason` and the column at fault.
 
     Lambda is the product of 1 − r² over the pairs from x and y, each given also the earlier members of both.
     """
     order = np.empty(len(work), np.int32)
-    for question in range(len(outcomes)):
-        x, y, given, end = starts[3 * question : 3 * question + 4]
+    for statement in range(len(outcomes)):
+        x, y, given, end = starts[3 * statement : 3 * statement + 4]
         for last_x in range(x, y):
             for last_y in range(y, given):
                 count = 0
@@ -169,32 +234,32 @@ def _partial_correlations(
                     for item in range(first, stop):
                         order[count] = items[item]
                         count += 1
-                obstacle, culprit = _factor(correlations, rounding, order, count, work)
+                reason, at_fault = _factor(correlations, rounding, order, count, work)
                 shared, own = work[count - 1, count - 2], work[count - 1, count - 1]
                 left = shared**2 + own**2
-                if obstacle == Obstacle.COLLINEAR and culprit == items[last_y] and left > work[0, count - 1]:
+                if reason == Reason.COLLINEAR and at_fault == items[last_y] and left > work[0, count - 1]:
                     # The given leave something of y, and x explains all of it: a perfect correlation.
-                    obstacle = 0
-                if obstacle:
-                    if not outcomes[question, 2]:
-                        outcomes[question, 2], outcomes[question, 3] = obstacle, culprit
+                    reason = 0
+                if reason:
+                    if not outcomes[statement, 2]:
+                        outcomes[statement, 2], outcomes[statement, 3] = reason, at_fault
                     continue
-                outcomes[question, 0] = shared / math.sqrt(left)
+                outcomes[statement, 0] = shared / math.sqrt(left)
                 explained = shared**2 / left
-                outcomes[question, 1] += math.log1p(-explained) if explained < 0.5 else math.log(own**2 / left)
+                outcomes[statement, 1] += math.log1p(-explained) if explained < 0.5 else math.log(own**2 / left)
 
 
 @kernel
 def _factor(correlations: Floats, rounding: Floats, order: Indices, count: int, factor: Floats) -> tuple[int, int]:
     """Write the Cholesky factor for the first `count` of `order`, or stop at the first column that adds nothing.
 
-    Returns the obstacle and that column. Above the diagonal, row 0 holds the variance that counts as none.
+    Returns the `Reason` and that column. Above the diagonal, row 0 holds the variance that counts as none.
     """
     tolerance = COLLINEAR
     for i in range(count):
         column, row = order[i], factor[i]
         if not correlations[column, column]:
-            return Obstacle.CONSTANT.value, column
+            return Reason.CONSTANT.value, column
         tolerance += rounding[column]
         factor[0, i] = tolerance
         for j in range(i + 1):
@@ -207,5 +272,5 @@ def _factor(correlations: Floats, rounding: Floats, order: Indices, count: int, 
                 row[j] = math.sqrt(rest)
             else:
                 row[j] = 0.0
-                return Obstacle.COLLINEAR.value, column
+                return Reason.COLLINEAR.value, column
     return 0, 0

@@ -1,21 +1,28 @@
 """What tests of independence find, as one record of numbers for each."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from enum import IntEnum
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from sepset_core.costs import Cost
+from sepset_core.datasets.dataset import Column
+from sepset_core.errors import shown
+
 Findings = NDArray[Any]
-Progress = Callable[[float], None]
+"""An array of `RECORD`. Every field is a double, so the array can be stored as plain numbers."""
+
+SECONDS_PER_LISTED_FINDING = 2.5e-6
+BYTES_PER_LISTED_FINDING = 1_500
 
 RECORD = np.dtype(
     [
-        ("test", np.float64),  # A place in TESTS.
+        ("test", np.float64),  # A place in `choice.TESTS`.
         ("method", np.float64),  # A Method.
-        ("obstacle", np.float64),  # An Obstacle. Unless it is NONE, there is no p-value.
-        ("culprit", np.float64),  # The column that is the obstacle, where one is.
+        ("reason", np.float64),  # Why there is no p-value: a Reason.
+        ("column", np.float64),  # The column at fault, if the reason names one.
         ("rows", np.float64),
         ("statistic", np.float64),
         ("df", np.float64),
@@ -29,10 +36,6 @@ RECORD = np.dtype(
 )
 
 
-TESTS = ("g", "chi-square", "correlation", "nearest-neighbors")
-G, CHI_SQUARE, CORRELATION, NEAREST_NEIGHBORS = range(4)
-
-
 class Method(IntEnum):
     """How a p-value was found."""
 
@@ -43,7 +46,9 @@ class Method(IntEnum):
     PERMUTATION = 4
 
 
-class Obstacle(IntEnum):
+class Reason(IntEnum):
+    """Why a statement could not be tested."""
+
     NONE = 0
     FEW_ROWS = 1
     CONSTANT = 2
@@ -55,21 +60,31 @@ class Obstacle(IntEnum):
     NO_POWER = 8
 
 
-REASONS = {
-    Obstacle.FEW_ROWS: "Only {rows:,} rows have a value in all of these columns, which is too few.",
-    Obstacle.CONSTANT: "{column} is constant in the {rows:,} rows used.",
-    Obstacle.COLLINEAR: "{column} is collinear with the other columns, so nothing of it is left to test.",
-    Obstacle.NO_FREEDOM: "In no stratum of the given do both sides vary, so there is no degree of freedom.",
-    Obstacle.MANY_LEVELS: "One side has too many levels for a contingency table.",
-    Obstacle.NOT_NUMBERS: "{column} has more than two levels that are not numbers, so it has no correlation.",
-    Obstacle.NOT_DISCRETE: "{column} is continuous, so it has no contingency table.",
-    Obstacle.NO_POWER: "With the {rows:,} rows used, no outcome could have reached the corrected level.",
+_EXPLANATIONS = {
+    Reason.FEW_ROWS: "Only {rows:,} rows have a value in all of these columns, which is too few.",
+    Reason.CONSTANT: "{column} is constant in the {rows:,} rows used.",
+    Reason.COLLINEAR: "{column} is collinear with the other columns, so nothing of it is left to test.",
+    Reason.NO_FREEDOM: "In no stratum of the given do both sides vary, so there is no degree of freedom.",
+    Reason.MANY_LEVELS: "One side has too many levels for a contingency table.",
+    Reason.NOT_NUMBERS: "{column} has more than two levels that are not numbers, so it has no correlation.",
+    Reason.NOT_DISCRETE: "{column} is continuous, so it has no contingency table.",
+    Reason.NO_POWER: "With the {rows:,} rows used, no outcome could have reached the corrected level.",
 }
 
 
-def blank(count: int) -> Findings:
+def explained(finding: Any, columns: Sequence[Column]) -> str:
+    """Say in a sentence why a finding has no p-value."""
+    return explanation(finding["reason"], columns[int(finding["column"])], int(finding["rows"]))
+
+
+def explanation(reason: Reason, column: Column, rows: int = 0) -> str:
+    return _EXPLANATIONS[reason].format(column=shown(column.name), rows=rows)
+
+
+def blank_findings(count: int) -> Findings:
+    """Return findings for a test to fill in: testable, and with NaN for every figure."""
     findings = np.full(count * RECORD.itemsize // 8, np.nan).view(RECORD)
-    for name in ("method", "obstacle", "culprit", "least_p"):
+    for name in ("method", "reason", "column", "least_p"):
         findings[name] = 0
     return findings
 
@@ -79,6 +94,6 @@ def information_effect(information: Any) -> Any:
     return np.sqrt(-np.expm1(-2 * np.maximum(information, 0)))
 
 
-def share_of(report: Progress, before: float, size: float, whole: float) -> Progress:
-    """Return what reports the progress of one step of this size, as progress of the whole."""
-    return lambda done: report((before + done * size) / whole)
+def listing_cost(findings: float) -> Cost:
+    """Return the cost of writing findings out one by one, with their variables' names."""
+    return Cost(SECONDS_PER_LISTED_FINDING * findings, int(BYTES_PER_LISTED_FINDING * findings))

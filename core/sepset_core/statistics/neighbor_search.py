@@ -17,7 +17,7 @@ Points = NDArray[np.float32]
 
 APART = 65_536
 """Further than any two ranks, so that rows with different levels are never neighbours."""
-LANES = 64
+WINDOW_STEP = 64
 """Windows are whole multiples of this, which leaves the compiled loops no slow remainder."""
 
 
@@ -48,9 +48,9 @@ class NeighborSearch:
 
 
 def _padded(points: Points) -> Points:
-    """Add rows that are far from all others, up to a multiple of LANES."""
+    """Add rows that are far from all others, up to a multiple of WINDOW_STEP."""
     rows = points.shape[-1]
-    padded = np.full((*points.shape[:-1], rows + -rows % LANES), 1e30, np.float32)
+    padded = np.full((*points.shape[:-1], rows + -rows % WINDOW_STEP), 1e30, np.float32)
     padded[..., :rows] = points
     return padded
 
@@ -84,7 +84,7 @@ def _add_information(
     rows, keys, radius = len(digammas), fixed[0], neighbors
     in_z, in_yz, in_x = distances[0], distances[1], distances[2]
     for center in range(rows):
-        start = stop = center - center % LANES
+        start = stop = center - center % WINDOW_STEP
         reach = -1
         for shuffle in range(len(sums)):
             wanted = radius
@@ -92,9 +92,9 @@ def _add_information(
                 if wanted > reach:
                     reach = min(wanted + wanted // 4 + 1, rows)
                     while start and keys[center] - keys[start - 1] <= reach:
-                        start -= LANES
+                        start -= WINDOW_STEP
                     while stop < rows and keys[stop] - keys[center] <= reach:
-                        stop += LANES
+                        stop += WINDOW_STEP
                     _measure(in_z, fixed, given_count, center, start, stop)
                     _measure(in_yz, fixed, len(fixed), center, start, stop)
                 first, last = (start, stop) if given_count else (0, len(keys))

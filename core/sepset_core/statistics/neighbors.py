@@ -4,8 +4,8 @@ As in Runge (2018), x is shuffled only among rows that are near in the given, wh
 """
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import chain, combinations_with_replacement, islice
 
 import numpy as np
@@ -13,7 +13,9 @@ from scipy.special import ndtri
 
 from sepset_core.arrays import Floats, Integers
 from sepset_core.datasets.dataset import Column, complete_rows
-from sepset_core.statistics.findings import Findings, Method, Obstacle, Progress, blank, information_effect
+from sepset_core.progress import Progress
+from sepset_core.statistics.findings import Findings, Method, Reason, blank_findings, information_effect
+from sepset_core.statistics.independence_test import IndependenceTest
 from sepset_core.statistics.neighbor_search import APART, NeighborSearch, Points
 
 MIN_ROWS = 20
@@ -24,67 +26,95 @@ ENOUGH_EXCEEDING = 20
 ROWS_PER_TERM = 10
 MAX_TERMS = 100
 
-
-@dataclass(frozen=True)
-class NeighborSettings:
-    """A larger dataset is sampled down to `max_rows`, which is below `APART`."""
-
-    seed: int
-    permutations: int = 999
-    neighbors: int | None = None
-    max_rows: int = 5_000
+SECONDS_PER_SEARCH_PREPARED = 5e-3
+SECONDS_PER_ROW_SEARCHED, SECONDS_PER_DISTANCE = 2e-7, 1.5e-10
 
 
-def neighbor_test(
-    columns: Sequence[Column],
-    question: tuple[list[int], list[int], list[int]],
-    settings: NeighborSettings,
-    report: Progress,
-    threads: int = 1,
-) -> Findings:
-    """Test one question. A shuffle costs about rows^1.7, and few are needed unless the columns are dependent."""
-    findings, random = blank(1), np.random.default_rng(settings.seed)
-    scope = [place for part in question for place in part]
-    complete = complete_rows(columns[place] for place in scope)
-    count = len(columns[0].values) if complete is None else int(np.count_nonzero(complete))
-    rows = np.sort(random.choice(count, min(count, settings.max_rows), replace=False))
-    rows = rows if complete is None else np.flatnonzero(complete)[rows]
-    findings["rows"], findings["method"] = len(rows), Method.PERMUTATION
-    if len(rows) < MIN_ROWS:
-        findings["obstacle"] = Obstacle.FEW_ROWS
-        return findings
-    # Continuous values are the ones to shuffle, since what the given explain of them can be taken out first.
-    x, y = sorted(question[:2], key=lambda side: (any(columns[place].levels for place in side), sorted(side)))
-    neighbors = min(settings.neighbors or max(round(math.sqrt(len(rows)) / 2), 3), len(rows) - 1)
-    given = _Given([columns[place] for place in sorted(question[2])], rows, neighbors)
-    coordinates = []
-    for place in (*x, *y):
-        coordinates.append(given.coordinate(columns[place], rows))
-        if not given.leaves_variation(coordinates[-1]):
-            is_constant = not np.ptp(columns[place].values[rows])
-            findings["obstacle"], findings["culprit"] = Obstacle.CONSTANT if is_constant else Obstacle.COLLINEAR, place
+class NearestNeighborsTest(IndependenceTest):
+    """A shuffle costs about rows^1.7, and few are needed unless the columns are dependent."""
+
+    name = "nearest-neighbors"
+    measure = "mutual-information"
+
+    @cached_property
+    def seconds(self) -> Floats:
+        rows, most = min(self.rows, self.settings.max_rows), self.settings.permutations
+        # Between the shuffles that independent columns need, and all of them.
+        shuffles = 10 + max(np.sqrt(most * min(most, 5.0 * ENOUGH_EXCEEDING)), most / 4)
+        given = np.minimum(self.statements.lengths[:, 2], 6)
+        per_row = SECONDS_PER_ROW_SEARCHED + SECONDS_PER_DISTANCE * rows * (1 + given / 2)
+        seconds: Floats = SECONDS_PER_SEARCH_PREPARED + shuffles * rows * per_row
+        return seconds
+
+    def run(self, progress: Progress, threads: int) -> Findings:
+        count = len(self.statements)
+        return np.concatenate(
+            [self._run_one(place, progress.within(place / count, 1 / count), threads) for place in range(count)]
+        )
+
+    def _run_one(self, statement: int, progress: Progress, threads: int) -> Findings:
+        columns, settings, sets = self.columns, self.settings, self.statements[statement]
+        findings, random = blank_findings(1), np.random.default_rng(settings.seed)
+        rows = _sampled_rows([columns[place] for place in chain(*sets)], settings.max_rows, random)
+        findings["rows"], findings["method"] = len(rows), Method.PERMUTATION
+        if len(rows) < MIN_ROWS:
+            findings["reason"] = Reason.FEW_ROWS
             return findings
-    search = NeighborSearch(np.array(coordinates[: len(x)]), np.array(coordinates[len(x) :]), given.points, neighbors)
-    observed, blocks = search.observed(), _blocks(given.points)
+        # Continuous values are the ones to shuffle, since what the given explain of them can be taken out first.
+        x, y = sorted(sets[:2], key=lambda side: (any(columns[place].levels for place in side), sorted(side)))
+        neighbors = min(settings.neighbors or max(round(math.sqrt(len(rows)) / 2), 3), len(rows) - 1)
+        given = _Given([columns[place] for place in sorted(sets[2])], rows, neighbors)
+        points = []
+        for place in (*x, *y):
+            points.append(given.coordinate(columns[place], rows))
+            if not given.leaves_variation(points[-1]):
+                is_constant = not np.ptp(columns[place].values[rows])
+                findings["reason"], findings["column"] = Reason.CONSTANT if is_constant else Reason.COLLINEAR, place
+                return findings
+        search = NeighborSearch(np.array(points[: len(x)]), np.array(points[len(x) :]), given.points, neighbors)
+        observed = search.observed()
+        batches = _local_permutations(given.points, settings.permutations, random, progress)
+        estimates = chain.from_iterable(search.shuffled(batch, threads).tolist() for batch in batches)
+        findings["p_value"], shuffled = _sequential_p(observed, estimates)
+        findings["least_p"] = 1 / (settings.permutations + 1)
+        findings["statistic"], findings["measure"] = observed, max(observed, 0)
+        findings["effect"] = information_effect(observed - np.mean(shuffled))
+        if np.ptp([observed, *shuffled]) < 1e-12 and len(shuffled) >= ENOUGH_EXCEEDING:
+            findings["reason"] = Reason.NO_FREEDOM
+        return findings
+
+
+def _sampled_rows(columns: Sequence[Column], most: int, random: np.random.Generator) -> Integers:
+    """Draw at most so many of the complete rows, in their order."""
+    complete = complete_rows(columns)
+    count = len(columns[0].values) if complete is None else int(np.count_nonzero(complete))
+    rows = np.sort(random.choice(count, min(count, most), replace=False))
+    return rows if complete is None else np.flatnonzero(complete)[rows]
+
+
+def _local_permutations(
+    given: Points, count: int, random: np.random.Generator, progress: Progress
+) -> Iterator[Integers]:
+    """Yield batches of permutations that move each row only within its block."""
+    blocks = _blocks(given)
     by_block = np.argsort(blocks, kind="stable")
-    shuffled: list[float] = []
-    exceeding = 0
-    while len(shuffled) < settings.permutations and exceeding < ENOUGH_EXCEEDING:
-        shuffles = np.empty((min(BATCH, settings.permutations - len(shuffled)), len(rows)), np.int64)
+    for done in range(0, count, BATCH):
+        progress.report(done / count)
+        shuffles = np.empty((min(BATCH, count - done), len(blocks)), np.int64)
         shuffles[:, by_block] = np.argsort(blocks + random.random(shuffles.shape))
-        for information in search.shuffled(shuffles, threads).tolist():
-            if exceeding < ENOUGH_EXCEEDING:
-                shuffled.append(information)
-                exceeding += information >= observed - 1e-12
-        report(len(shuffled) / settings.permutations)
-    stopped = exceeding == ENOUGH_EXCEEDING
-    findings["p_value"] = exceeding / len(shuffled) if stopped else (exceeding + 1) / (len(shuffled) + 1)
-    findings["least_p"] = 1 / (settings.permutations + 1)
-    findings["statistic"], findings["measure"] = observed, max(observed, 0)
-    findings["effect"] = information_effect(observed - np.mean(shuffled))
-    if np.ptp([observed, *shuffled]) < 1e-12 and len(shuffled) >= ENOUGH_EXCEEDING:
-        findings["obstacle"] = Obstacle.NO_FREEDOM
-    return findings
+        yield shuffles
+
+
+def _sequential_p(observed: float, estimates: Iterable[float]) -> tuple[float, list[float]]:
+    """Return the p-value of a permutation test that stops early, and the estimates from shuffles that it used."""
+    used, exceeding = [], 0
+    for estimate in estimates:
+        used.append(estimate)
+        if estimate >= observed - 1e-12:
+            exceeding += 1
+        if exceeding == ENOUGH_EXCEEDING:
+            return exceeding / len(used), used
+    return (exceeding + 1) / (len(used) + 1), used
 
 
 class _Given:
@@ -157,10 +187,13 @@ def _ranks(values: Floats) -> Points:
 def _blocks(given: Points) -> Integers:
     """Number small groups of rows that are near in the given, by halving along the widest coordinate."""
     blocks, waiting = np.zeros(given.shape[1], np.int64), [np.arange(given.shape[1])]
-    for number, rows in enumerate(waiting if len(given) else ()):
+    if not len(given):
+        return blocks
+    for number, rows in enumerate(waiting):
         points = given[:, rows]
         spreads = np.ptp(points, axis=1)
-        if spreads.max() <= (APART - 1 if len(rows) <= BLOCK_ROWS else 0):
+        is_one_stratum = spreads.max() <= APART - 1
+        if not spreads.any() or (is_one_stratum and len(rows) <= BLOCK_ROWS):
             blocks[rows] = number
             continue
         widest = points[spreads.argmax()]

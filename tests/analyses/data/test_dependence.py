@@ -5,9 +5,10 @@ import pytest
 from pytest import approx
 
 from sepset.analyses.running import LocalRun
+from sepset_core import costs
 from sepset_core.datasets.dataset import Column, Dataset
 from sepset_core.errors import InvalidRequest, UnknownVariable
-from sepset_core.statistics import testing
+from sepset_core.statistics import contingency
 from tests.asking import Asked
 from tests.core.statistics.samples import dataset
 
@@ -90,9 +91,9 @@ def test_a_matrix_takes_the_columns_that_it_can_and_explains_its_gaps(measure):
 def test_parts_batches_and_threads_change_nothing(monkeypatch):
     statements = ["x _||_ z", "sign _||_ color", "x _||_ color", "color _||_ sign", "z _||_ square | x"] * 2
     whole = asked(statements=statements)
-    monkeypatch.setattr(testing, "BATCH_SECONDS", 1e-9)
+    monkeypatch.setattr(contingency, "BATCH_SECONDS", 1e-9)
     assert asked(LocalRun(threads=2), statements=statements).result == whole.result
-    monkeypatch.setattr(testing, "PART_SECONDS", 1e-9)
+    monkeypatch.setattr(costs, "PART_SECONDS", 1e-9)
     cut = asked(statements=statements)
     assert len(cut.parts) > len(whole.parts)
     assert cut.result == whole.result

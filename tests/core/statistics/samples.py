@@ -4,9 +4,8 @@ import numpy as np
 
 from sepset_core.datasets.dataset import Column, Dataset, code_type
 from sepset_core.statement import parse_statement
-from sepset_core.statistics.neighbors import NeighborSettings
-from sepset_core.statistics.questions import numbered_by_column
-from sepset_core.statistics.testing import Battery, chosen_tests
+from sepset_core.statistics import independence_tests
+from sepset_core.statistics.independence_test import Settings
 
 
 def column(name, values):
@@ -23,14 +22,8 @@ def dataset(**columns):
     return Dataset([column(name, values) for name, values in columns.items()])
 
 
-def battery(data, statements, test="auto", seed=0, **settings):
-    questions = numbered_by_column(data, [parse_statement(text) for text in statements])
-    tests = chosen_tests(data.columns, questions, test)
-    return Battery(data.columns, questions, tests, NeighborSettings(seed, **settings))
-
-
 def findings(data, statements, test="auto", threads=1, **settings):
-    return battery(data, statements, test, **settings).run(0, len(statements), lambda _: None, threads)
+    return independence_tests(data, list(map(parse_statement, statements)), test, Settings(**settings), threads=threads)
 
 
 def finding(data, statement, test="auto", **settings):

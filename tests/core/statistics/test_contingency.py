@@ -1,34 +1,14 @@
 import itertools
 import math
-from collections import Counter, defaultdict
 
 import numpy as np
 import pytest
 from pytest import approx
 from scipy import stats
 
-from sepset_core.statement import parse_statement
-from sepset_core.statistics.findings import Method, Obstacle
+from sepset_core.statistics.findings import Method, Reason
 from tests.core.statistics.samples import dataset, finding, findings
-
-
-def by_definition(columns, statement):
-    """Return the rows used, G, X² and the degrees of freedom."""
-    strata = defaultdict(Counter)
-    for row in zip(*columns.values(), strict=True):
-        named = dict(zip(columns, row, strict=True))
-        x, y, given = (tuple(named[name] for name in part) for part in parse_statement(statement))
-        if -1 not in x + y + given:
-            strata[given][x, y] += 1
-    g = pearson = df = 0
-    for cells in strata.values():
-        xs, ys = (Counter(cell[side] for cell in cells.elements()) for side in (0, 1))
-        df += (len(xs) - 1) * (len(ys) - 1)
-        for x, y in itertools.product(xs, ys):
-            count, expected = cells[x, y], xs[x] * ys[y] / cells.total()
-            g += 2 * count * math.log(count / expected) if count else 0
-            pearson += (count - expected) ** 2 / expected
-    return sum(cells.total() for cells in strata.values()), g, pearson, df
+from tests.oracles.statistics import table_statistics
 
 
 def of_tables(tables):
@@ -47,7 +27,7 @@ def test_statistics_are_those_of_the_definition(seed):
     by_g, by_pearson = (findings(dataset(**columns), statements, test) for test in ("g", "chi-square"))
     for statement, g, pearson in zip(statements, by_g, by_pearson, strict=True):
         found = g["rows"], g["statistic"], pearson["statistic"], g["df"]
-        assert found == approx(by_definition(columns, statement), rel=1e-10, abs=1e-9)
+        assert found == approx(table_statistics(columns, statement), rel=1e-10, abs=1e-9)
         assert np.isnan(g["p_value"]) == (g["df"] == 0)
 
 
@@ -116,5 +96,5 @@ def test_strong_dependence_in_a_sparse_table_is_still_found():
 def test_what_cannot_be_tested():
     data = dataset(a=[0, 1, -1, -1], b=[-1, -1, 0, 1], copy=[0, 1, -1, -1], other=[0, 1, 0, 1], none=[-1] * 4)
     found = findings(data, ["a _||_ b", "a _||_ none", "a _||_ other | copy"])
-    assert found["obstacle"].tolist() == [Obstacle.FEW_ROWS, Obstacle.FEW_ROWS, Obstacle.NO_FREEDOM]
-    assert finding(dataset(a=range(3000), b=range(3000)), "a _||_ b")["obstacle"] == Obstacle.MANY_LEVELS
+    assert found["reason"].tolist() == [Reason.FEW_ROWS, Reason.FEW_ROWS, Reason.NO_FREEDOM]
+    assert finding(dataset(a=range(3000), b=range(3000)), "a _||_ b")["reason"] == Reason.MANY_LEVELS

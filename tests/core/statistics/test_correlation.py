@@ -4,18 +4,14 @@ from pytest import approx
 from scipy import stats
 
 from sepset_core.statistics import correlation
-from sepset_core.statistics.findings import Obstacle
+from sepset_core.statistics.findings import Reason
 from tests.core.statistics.samples import dataset, finding, findings
+from tests.oracles.statistics import residuals
 
 
 def correlated(seed, rows=60):
     random = np.random.default_rng(seed)
     return dict(zip("abcde", (np.eye(5) + random.normal(size=(5, 5)) / 3) @ random.normal(size=(5, rows)), strict=True))
-
-
-def residuals(values, *given):
-    basis = np.column_stack([np.ones(len(values)), *given])
-    return values - basis @ np.linalg.lstsq(basis, values)[0]
 
 
 def test_pearsons_correlation_is_scipys():
@@ -61,26 +57,26 @@ def test_offsets_and_scales_lose_no_precision(scale, shift):
 
 @pytest.mark.parametrize("shift", [0, 1e8, 1e12])
 @pytest.mark.parametrize(
-    ("statement", "obstacle", "culprit"),
+    ("statement", "reason", "at_fault"),
     [
-        ("flat _||_ a", Obstacle.CONSTANT, "flat"),
-        ("a _||_ b | flat", Obstacle.CONSTANT, "flat"),
-        ("sum _||_ c | a, b", Obstacle.COLLINEAR, "sum"),
-        ("c _||_ sum | a, b", Obstacle.COLLINEAR, "sum"),
-        ("c _||_ d | a, b, sum", Obstacle.COLLINEAR, "sum"),
+        ("flat _||_ a", Reason.CONSTANT, "flat"),
+        ("a _||_ b | flat", Reason.CONSTANT, "flat"),
+        ("sum _||_ c | a, b", Reason.COLLINEAR, "sum"),
+        ("c _||_ sum | a, b", Reason.COLLINEAR, "sum"),
+        ("c _||_ d | a, b, sum", Reason.COLLINEAR, "sum"),
     ],
 )
-def test_constant_and_collinear_columns_are_named(statement, obstacle, culprit, shift):
+def test_constant_and_collinear_columns_are_named(statement, reason, at_fault, shift):
     columns = correlated(3)
     columns |= {"flat": np.full(60, 0.1), "sum": columns["a"] + 30 * columns["b"]}
     data = dataset(**{name: values + shift for name, values in columns.items()})
     found = finding(data, statement)
-    assert (found["obstacle"], found["culprit"]) == (obstacle, data.index(culprit))
+    assert (found["reason"], found["column"]) == (reason, data.index(at_fault))
     assert np.isnan(found["p_value"])
 
 
 def test_a_perfect_correlation_is_testable_and_too_few_rows_are_not():
     data = dataset(a=[1.0, 2, 4], b=[-2.0, -4, -8], c=[0.0, 5, 1])
     perfect, cramped = findings(data, ["a _||_ b", "a _||_ c | b"])
-    assert (perfect["measure"], perfect["p_value"], perfect["obstacle"]) == (-1, 0, Obstacle.NONE)
-    assert cramped["obstacle"] == Obstacle.FEW_ROWS
+    assert (perfect["measure"], perfect["p_value"], perfect["reason"]) == (-1, 0, Reason.NONE)
+    assert cramped["reason"] == Reason.FEW_ROWS

@@ -3,24 +3,11 @@ import math
 import numpy as np
 import pytest
 from pytest import approx
-from scipy.special import digamma
 
-from sepset_core.statistics.findings import Obstacle
+from sepset_core.statistics.findings import Reason
 from sepset_core.statistics.neighbor_search import APART, NeighborSearch
 from tests.core.statistics.samples import dataset, finding, findings
-
-
-def by_brute_force(x, y, given, neighbors):
-    rows, total = x.shape[1], 0
-    for center in range(rows):
-        in_x, in_y, in_z = (
-            np.delete(abs(points - points[:, [center]]).max(axis=0, initial=0), center) for points in (x, y, given)
-        )
-        joint = np.maximum.reduce([in_x, in_y, in_z])
-        radius = min(math.ceil(np.sort(joint)[neighbors - 1]), rows)
-        counts = [(each <= radius).sum() for each in (joint, np.maximum(in_x, in_z), np.maximum(in_y, in_z), in_z)]
-        total += digamma(counts) @ [1, -1, -1, 1] if counts[0] else 0
-    return total / rows
+from tests.oracles.statistics import neighbor_information
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -32,7 +19,7 @@ def test_the_search_agrees_with_brute_force(seed):
     points = np.array([kinds[random.integers(3)][place] for place in range(5)], np.float32)
     x, y, given = points[: 1 + seed % 2], points[2:3], points[3 : 3 + seed % 3]
     shuffles = np.array([random.permutation(rows) for _ in range(3)])
-    expected = [by_brute_force(x[:, shuffle], y, given, 4) for shuffle in shuffles]
+    expected = [neighbor_information(x[:, shuffle], y, given, 4) for shuffle in shuffles]
     assert NeighborSearch(x, y, given, 4).shuffled(shuffles, 1 + seed % 2) == approx(expected)
 
 
@@ -81,5 +68,5 @@ def test_what_cannot_be_tested():
     x, y = np.random.default_rng(0).normal(size=(2, 100))
     data = dataset(x=x, y=y, flat=0 * x, twice=2 * x, rare=np.where(x > 2, x, np.nan), name=range(100))
     statements = ["x _||_ flat", "twice _||_ y | x", "x _||_ rare", "x _||_ name"]
-    expected = [Obstacle.CONSTANT, Obstacle.COLLINEAR, Obstacle.FEW_ROWS, Obstacle.NO_FREEDOM]
-    assert findings(data, statements, "nearest-neighbors")["obstacle"].tolist() == expected
+    expected = [Reason.CONSTANT, Reason.COLLINEAR, Reason.FEW_ROWS, Reason.NO_FREEDOM]
+    assert findings(data, statements, "nearest-neighbors")["reason"].tolist() == expected

@@ -95,7 +95,10 @@ def _separator(lines: list[str]) -> str:
     def agreement(separator: str) -> float:
         widths = Counter(len(row.cells) for row in _rows(lines, separator, 0, 0))
         width, count = max(widths.items(), key=lambda item: item[::-1], default=(1, 0))
-        return (count + widths[width - 1] / 2 * (width > 2)) / widths.total() if width > 1 else 0
+        if width <= 1:
+            return 0
+        one_short = widths[width - 1] if width > 2 else 0
+        return (count + one_short / 2) / widths.total()
 
     best = max(SEPARATORS, key=agreement)
     words = {len(line.split()) for line in lines[:MAX_TITLE_ROWS] if line.strip()}

@@ -11,6 +11,7 @@ from sepset_core.errors import InvalidRequest, listed, shown, suggestion
 from sepset_core.limits import MAX_NAME_LENGTH
 
 MAX_WARNINGS = 50
+_NO_DATA = "The file has no rows of data, or no column that can be a variable."
 
 
 class Reading(NamedTuple):
@@ -43,18 +44,21 @@ class TableBuilder:
         check_size(sum(builder.nbytes for builder in self.builders.values()), MAX_PACKED_BYTES, "bytes when packed")
 
     def finish(self, warnings: Sequence[str]) -> Reading:
+        if not self._rows:
+            raise InvalidRequest(_NO_DATA)
         columns, warnings, packed = [], list(warnings), 0
-        for place, builder in self.builders.items() if self._rows else ():
+        for place, builder in self.builders.items():
             column = builder.finish()
             packed += builder.nbytes
             check_size(packed, MAX_PACKED_BYTES, "bytes when packed")
             if builder.name:
-                columns += [column] if column else []
+                if column:
+                    columns.append(column)
                 warnings += builder.warnings
             elif not column or column.missing < self._rows:
                 raise InvalidRequest(f"Column {place + 1} has values but no name; name it in the header, or remove it.")
         if all(column.missing == self._rows for column in columns):
-            raise InvalidRequest("The file has no rows of data, or no column that can be a variable.")
+            raise InvalidRequest(_NO_DATA)
         _drop_empty_rows(columns)
         if len(warnings) > MAX_WARNINGS:
             warnings[MAX_WARNINGS:] = [f"There are {len(warnings) - MAX_WARNINGS:,} more warnings."]
@@ -78,5 +82,7 @@ def _drop_empty_rows(columns: list[Column]) -> None:
     filled = ~columns[0].absent()
     for column in columns[1:]:
         filled |= ~column.absent()
-    for place, column in enumerate(columns) if not filled.all() else ():
+    if filled.all():
+        return
+    for place, column in enumerate(columns):
         columns[place] = Column(column.name, column.values[filled], column.levels)

@@ -1,37 +1,27 @@
 """Whether a dataset agrees with the independences that a model implies."""
 
-from functools import cached_property
-from typing import TYPE_CHECKING
+from functools import cached_property, partial
 
-import numpy as np
 from marshmallow import fields, validate
 
 from sepset.analyses.data.example_data import EXAMPLE_MODEL
-from sepset.analyses.data.shared import (
-    RESULT_BYTES,
-    RESULT_SECONDS,
-    ColumnNames,
+from sepset.analyses.data.fields import ColumnNames, columns_of_variables, fraction, number, suggesting
+from sepset.analyses.data.tests_of_independence import (
     DataTests,
     DataTestsRequest,
     DataTestsResult,
     FindingSchema,
-    columns_of_variables,
-    described,
-    fraction,
-    number,
+    listed_findings,
 )
 from sepset.analyses.definition import Estimate, Json
 from sepset.analyses.fields import ModelRequest, ModelResult, Names, Whole
 from sepset.cache import remember
-from sepset_core.arrays import Pairs, Ragged
-from sepset_core.numbered import NumberedStatements
-from sepset_core.statistics.findings import Findings, Progress
-
-if TYPE_CHECKING:
-    from sepset_core.statistics.testing import Battery
-
-SEARCH_STEPS = 3_000_000
-"""An estimate looks for the separators of only as many pairs as take about this many steps."""
+from sepset_core.costs import Cost
+from sepset_core.errors import TooLarge
+from sepset_core.progress import Progress
+from sepset_core.statistics.checking import ModelCheck, observed_variables
+from sepset_core.statistics.findings import Findings
+from sepset_core.statistics.plans import Plan
 
 
 class DataCheckRequest(DataTestsRequest, ModelRequest):
@@ -92,38 +82,21 @@ class DataCheck(DataTests):
         return consistent
 
     def estimate(self) -> Estimate:
-        from sepset_core.statistics.checking import implied_independences
-
-        model, pairs = self.request["model"], self._pairs
-        steps = 2_000 + len(model.graph) + 2 * len(model.graph.edges)
-        if (affordable := max(SEARCH_STEPS // steps, 3)) < len(pairs):
-            sample = pairs[np.linspace(0, len(pairs) - 1, affordable).astype(np.int64)]
-            battery, scale = (
-                self._battery_of(implied_independences(model, sample, lambda _: None)),
-                len(pairs) / affordable,
-            )
-        else:
-            battery, scale = self.battery(lambda _: None), 1
-        results = scale * len(battery.questions)
-        return Estimate(
-            1e-3 + len(pairs) * steps * 3e-9 + battery.seconds(scale) + 2 * RESULT_SECONDS * results,
-            self.request["dataset"].nbytes + battery.memory_bytes + int(RESULT_BYTES * results),
+        cost, tests = self._check.estimate()
+        return Estimate.of(
+            cost + Cost(memory_bytes=self.request["dataset"].nbytes),
             way_out="Check a smaller model, or use a larger 'alpha', a smaller 'max_rows' or another 'test'.",
-            details={"tests": round(results)},
+            details={"tests": tests},
         )
 
-    def battery(self, report: Progress) -> "Battery":
-        return self._battery_of(self._implied(report))
+    def plan(self, progress: Progress) -> Plan:
+        return self._check.plan(progress)
 
-    def answer(self, findings: Findings, report: Progress) -> Json:
-        from sepset_core.statistics.checking import judge
-
-        verdict = judge(findings, self.request["alpha"], self.request["min_effect"])
-        order, names = verdict.order, self.request["model"].variables.names
-        findings = verdict.findings[order]
-        results = described(findings, self._implied(report).take(order).named(names), self.request["dataset"].columns)
-        effects = np.where(findings["obstacle"], np.nan, findings["effect"])
-        judged = verdict.adjusted_p[order].tolist(), effects.tolist(), verdict.violated[order].tolist()
+    def answer(self, findings: Findings, progress: Progress) -> Json:
+        verdict = self._check.judge(findings, self.request["min_effect"], progress)
+        statements = verdict.statements.named(self.request["model"].variables.names)
+        results = listed_findings(verdict.findings, statements, self.request["dataset"].columns)
+        judged = verdict.adjusted_p.tolist(), verdict.findings["effect"].tolist(), verdict.violated.tolist()
         for result, adjusted, effect, violated in zip(results, *judged, strict=True):
             result["adjusted_p_value"], result["effect"], result["violated"] = adjusted, effect, violated
             if violated:
@@ -138,32 +111,16 @@ class DataCheck(DataTests):
         }
 
     @cached_property
-    def _pairs(self) -> Pairs:
-        from sepset_core.statistics.checking import missing_edges
-
-        return missing_edges(self.request["model"])
-
-    def _implied(self, report: Progress) -> NumberedStatements:
-        from sepset_core.statistics.checking import implied_independences
-
-        model = self.request["model"]
-        return remember(("implied", model.digest), lambda: implied_independences(model, self._pairs, report))
-
-    def _battery_of(self, implied: NumberedStatements) -> "Battery":
-        from sepset_core.statistics.checking import observed_variables, permutations_to_reach
-        from sepset_core.statistics.neighbors import NeighborSettings
-        from sepset_core.statistics.testing import Battery, chosen_tests, with_counted
-
-        request, variables = self.request, self.request["model"].variables
-        observed, places = observed_variables(request["model"]), np.zeros(len(variables), np.int32)
-        places[observed] = columns_of_variables(request, observed)
-        counted = observed if request["test"] in ("g", "chi-square") else observed[variables.sizes[observed] > 0]
-        columns = with_counted(request["dataset"].columns, places[counted].tolist())
-        questions = NumberedStatements(Ragged(implied.sets.starts, places[implied.sets.items]))
-        permutations = permutations_to_reach(request["alpha"], len(self._pairs))
-        neighbors = NeighborSettings(request["seed"], permutations, request.get("neighbors"), request["max_rows"])
-        battery = Battery(
-            columns, questions, chosen_tests(columns, questions, request["test"]), neighbors, far_tail=True
+    def _check(self) -> ModelCheck:
+        request, model = self.request, self.request["model"]
+        with suggesting(TooLarge, "Test chosen statements with the analysis 'dependence'."):
+            observed = observed_variables(model.graph)
+        return ModelCheck(
+            model.graph,
+            request["dataset"].columns,
+            columns_of_variables(request, observed),
+            test=request["test"],
+            alpha=request["alpha"],
+            settings=self.settings,
+            cache=partial(remember, ("implied", model.digest)),
         )
-        battery.refuse_misfits(len(questions))
-        return battery

@@ -1,10 +1,10 @@
 """The dataset that the analyses' examples call "example"."""
 
 from functools import cache
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from sepset_core.datasets.dataset import Dataset
+import numpy as np
+
+from sepset_core.datasets import Column, Dataset
 
 EXAMPLE_MODEL = {
     "kind": "bayesian_network",
@@ -14,12 +14,8 @@ EXAMPLE_MODEL = {
 
 
 @cache
-def example_dataset() -> "Dataset":
+def example_dataset() -> Dataset:
     """Return 60 days of weather: the chain of `EXAMPLE_MODEL`, and three measurements."""
-    import numpy as np
-
-    from sepset_core.datasets.dataset import Column, Dataset
-
     random = np.random.default_rng(0)
     chain = np.logical_xor.accumulate(random.random((3, 60)) < [[0.5], [0.2], [0.1]]).astype(np.uint8)
     measured = np.cumsum(random.normal(size=(3, 60)), axis=0)

@@ -1,18 +1,16 @@
 """A Bayesian network's tables, estimated from a dataset."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 from marshmallow import Schema, fields, validate
 
 from sepset.analyses.data.example_data import EXAMPLE_MODEL
-from sepset.analyses.data.shared import ColumnNames, columns_of_variables, number
+from sepset.analyses.data.fields import ColumnNames, columns_of_variables, number
 from sepset.analyses.definition import Analysis, Estimate, Run, Stored
 from sepset.analyses.fields import DatasetReference, Evidence, ModelRequest, ModelResult, SourceSchema, Whole
-
-if TYPE_CHECKING:
-    from sepset_core.learning.parameters import Fitting
+from sepset_core.costs import Cost
+from sepset_core.learning.parameters import Fitting, require_countable
 
 MAX_LISTED_ROWS = 100
 
@@ -61,25 +59,20 @@ class Fit(Analysis):
     """
 
     name = "fit"
+    needs = (require_countable,)
     request_schema = FitRequest
     result_schema = FitResult
     examples = ({"model": EXAMPLE_MODEL, "dataset": "example", "prior": 1},)
 
     def estimate(self) -> Estimate:
-        fitting, dataset = self._fitting, self.request["dataset"]
-        variables = len(self.request["model"].variables)
-        return Estimate(
-            1e-3
-            + 1e-4 * variables
-            + dataset.rows * (2e-9 * variables + 1e-10 * fitting.members)
-            + 8e-8 * fitting.entries,
-            dataset.nbytes + dataset.rows * (variables + 12) + 60 * fitting.entries,
+        return Estimate.of(
+            self._fitting.cost + Cost(memory_bytes=self.request["dataset"].nbytes),
             way_out="Give the variables fewer parents or fewer states.",
-            details={"entries": fitting.entries},
+            details={"entries": self._fitting.entries},
         )
 
     def compute(self, part: Stored, run: Run) -> Stored:
-        tables = list(self._fitting.tables(run.report))
+        tables = list(self._fitting.tables(run))
         summaries = []
         for table in tables:
             empty = table.empty_rows()
@@ -94,9 +87,7 @@ class Fit(Analysis):
         return {"document": self._fitting.document(tables, self.request["prior"]), "tables": summaries}
 
     @cached_property
-    def _fitting(self) -> "Fitting":
-        from sepset_core.learning.parameters import Fitting, network_to_fit
-
-        network = network_to_fit(self.request["model"])
+    def _fitting(self) -> Fitting:
+        network = self.request["model"]
         places = columns_of_variables(self.request, np.arange(len(network.variables), dtype=np.int32))
         return Fitting(network, [self.request["dataset"].columns[place] for place in places])

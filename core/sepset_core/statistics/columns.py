@@ -1,17 +1,19 @@
-"""Statements about the columns of a dataset."""
+"""Find the columns of a dataset that statements speak of."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from sepset_core.arrays import Indices
-from sepset_core.datasets.dataset import Dataset
+from sepset_core.datasets.dataset import Column, Dataset
 from sepset_core.errors import InvalidRequest, shown
 from sepset_core.numbered import NumberedStatements
 from sepset_core.statement import Statement
 
 
 def numbered_by_column(dataset: Dataset, statements: Sequence[Statement]) -> NumberedStatements:
+    """Return the statements with each name replaced by the place of its column."""
+
     def number(names: list[str]) -> Indices:
         places = columns_named(dataset, {name: name for name in dict.fromkeys(names)})
         return np.fromiter(map(places.__getitem__, names), np.int32, len(names))
@@ -30,3 +32,11 @@ def columns_named(dataset: Dataset, names: dict[str, str]) -> dict[str, int]:
                 f"{shown(dataset.columns[place].name)}; use one name for each column."
             )
     return places
+
+
+def with_levels(columns: Sequence[Column], places: Sequence[int]) -> list[Column]:
+    """Return the columns, with those at `places` made discrete if they repeat a few numbers."""
+    changed = list(columns)
+    for place in places:
+        changed[place] = columns[place].counted()
+    return changed

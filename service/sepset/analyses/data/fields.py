@@ -1,0 +1,50 @@
+"""The fields that the analyses of datasets share, and the columns that a request gives its model's variables."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from marshmallow import ValidationError, fields, validate
+
+from sepset.analyses.definition import Json
+from sepset_core.arrays import Indices
+from sepset_core.errors import TooLarge, UnknownVariable
+from sepset_core.statistics.columns import columns_named
+
+
+def number(description: str, **options: Any) -> fields.Float:
+    return fields.Float(metadata={"description": description}, **options)
+
+
+def fraction(description: str, default: float) -> fields.Float:
+    return number(description, load_default=default, validate=validate.Range(1e-9, 1, max_inclusive=False))
+
+
+class ColumnNames(fields.Field[dict[str, str]]):
+    def __init__(self) -> None:
+        description = "The column of each variable whose column has another name."
+        shape = {"type": "object", "additionalProperties": {"type": "string"}}
+        super().__init__(load_default=dict, metadata={"description": description, **shape})
+
+    def _deserialize(self, value: Any, *_: Any, **__: Any) -> dict[str, str]:
+        if not isinstance(value, dict) or not set(map(type, value.values())) <= {str}:
+            raise ValidationError("Must be an object from variables to the names of columns.")
+        return value
+
+
+@contextmanager
+def suggesting(kind: type[TooLarge | UnknownVariable], way_out: str) -> Iterator[None]:
+    """End an error of the core with a way out in the request's terms, which the core does not know."""
+    try:
+        yield
+    except kind as error:
+        raise kind(f"{error.detail} {way_out}", **error.figures) from None
+
+
+def columns_of_variables(request: Json, variables: Indices) -> list[int]:
+    """Return the place in the request's dataset of each of these variables of its model."""
+    model, renamed = request["model"], request["columns"]
+    model.variables.indices(renamed)  # Refuses a name that is no variable.
+    names = {name: renamed.get(name, name) for name in model.variables.named(variables)}
+    with suggesting(UnknownVariable, "Every variable that is not latent needs a column; 'columns' can say which."):
+        return list(columns_named(request["dataset"], names).values())
