@@ -33,7 +33,7 @@ paths:
           $ref: '#/components/responses/Problem'
         5XX:
           $ref: '#/components/responses/Problem'
-      summary: 'Find the Markov blanket of a variable or a set: the variables that shield it from all other observed ones.'
+      summary: 'Find the Markov blanket of a variable or a set: the variables that d-separate it from all other observed ones.'
       tags:
       - analyses
       parameters:
@@ -626,7 +626,7 @@ paths:
         5XX:
           $ref: '#/components/responses/Problem'
       summary: Say which edges of a Bayesian network have a direction that its independences fix, and which could be turned.
-      description: The class is that of the graphs with the same independences among all the variables, hidden ones included.
+      description: The class is that of the graphs with the same d-separations among all the variables, hidden ones included.
       tags:
       - analyses
       parameters:
@@ -864,9 +864,10 @@ paths:
           $ref: '#/components/responses/Problem'
         5XX:
           $ref: '#/components/responses/Problem'
-      summary: Decide whether a model's graph implies statements of independence, and prove each verdict.
-      description: 'A dependent verdict comes with an open path, which allows dependence and does not prove it. An independent
-        one
+      summary: Decide by d-separation whether a model's graph implies statements of independence, and prove each verdict.
+      description: 'In an undirected model, d-separation is plain separation.
+
+        A dependent verdict comes with an open path, which allows dependence and does not prove it. An independent one
 
         comes with a certificate, and holds for every distribution that has the graph.'
       tags:
@@ -1702,7 +1703,7 @@ paths:
           $ref: '#/components/responses/Problem'
         5XX:
           $ref: '#/components/responses/Problem'
-      summary: 'Find what must be observed to make `x` independent of `y`: one minimal set, the cheapest, or all minimal sets.'
+      summary: 'Find what must be observed to d-separate `x` from `y`: one minimal set, the cheapest, or all minimal sets.'
       tags:
       - analyses
       parameters:

@@ -69,6 +69,11 @@ class NumberedStatements:
     def take(self, chosen: Integers) -> "NumberedStatements":
         return NumberedStatements(self.sets.take((3 * chosen[:, None] + np.arange(3)).ravel()))
 
+    def between(self, start: int, stop: int) -> "NumberedStatements":
+        """Return a run of the statements, which shares their memory."""
+        starts = self.sets.starts[3 * start : 3 * stop + 1]
+        return NumberedStatements(Ragged(starts - starts[0], self.sets.items[starts[0] : starts[-1]]))
+
     def variables_of(self, chosen: Flags) -> list[int]:
         """Return the variables that occur in the chosen statements."""
         used: list[int] = np.flatnonzero(np.bincount(self.sets.items[np.repeat(chosen, self.scopes.lengths)])).tolist()

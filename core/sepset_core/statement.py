@@ -26,6 +26,11 @@ class Statement(NamedTuple):
         x, y, given = (", ".join(map(written_name, names)) for names in self)
         return f"{x} _||_ {y} | {given}" if given else f"{x} _||_ {y}"
 
+    @property
+    def size(self) -> int:
+        """How many variables it names."""
+        return len(self.x) + len(self.y) + len(self.given)
+
     def checked(self) -> "Statement":
         """Return the statement, unless a side is empty or a variable occurs twice."""
         names = [*self.x, *self.y, *self.given]

@@ -74,6 +74,9 @@ class Variables:
         names = self.names
         return [[names[first], names[second]] for first, second in zip(*pairs.T.tolist(), strict=True)]
 
+    def states_of(self, variable: int) -> States:
+        return self.states[variable]
+
     def state_index(self, variable: int, state: str) -> int:
         """Return the number of a state that a question names, or raise `UnknownState`."""
         states = self.states[variable]

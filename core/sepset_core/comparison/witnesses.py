@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import islice, pairwise
-from typing import NotRequired, TypedDict
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,9 +11,8 @@ from sepset_core.arrays import Indices, Pairs
 from sepset_core.comparison.alignment import Alignment
 from sepset_core.comparison.inclusion import Inclusion
 from sepset_core.graphs.graph import Dag
-from sepset_core.independence.explanations import Step
-from sepset_core.independence.proofs import prove
-from sepset_core.independence.separation import are_independent
+from sepset_core.independence import OpenPath, are_independent, prove
+from sepset_core.models import Model
 from sepset_core.statement import Statement
 
 MAX_WITNESSES = 50
@@ -21,16 +20,12 @@ _MOST_NAMES = 500_000
 _MOST_PRUNED = 12
 
 
-class Witness(TypedDict):
+class Witness(NamedTuple):
     """`path` and `edge` are in the model where the statement fails."""
 
-    x: list[str]
-    y: list[str]
-    given: list[str]
-    path: list[Step]
+    statement: Statement
+    path: OpenPath
     edge: list[str] | None
-    explanation: str
-    truncated: NotRequired[bool]
 
 
 class Losses:
@@ -57,7 +52,7 @@ class Losses:
         for number, statement in enumerate(islice(self._statements(self._inclusion, failing), 2 * wanted)):
             progress(0.9 + 0.05 * number / wanted)
             witness = explained(self._backwards, self._pruned(statement))
-            cause, names = tuple(witness["edge"] or ()), names + len(witness["given"])
+            cause, names = tuple(witness.edge or ()), names + len(witness.statement.given)
             if cause not in found or _length(witness) < _length(found[cause]):
                 found[cause] = witness
             if len(found) == wanted or names > _MOST_NAMES:
@@ -94,7 +89,8 @@ class Losses:
         x, y, given = statement
         while 0 < len(given) <= _MOST_PRUNED:
             shorter = [Statement(x, y, [name for name in given if name != dropped]) for dropped in given]
-            telling = are_independent(self._forwards.model, shorter) & ~are_independent(self._forwards.other, shorter)
+            first, second = self._forwards.model.graph, self._forwards.other.graph
+            telling = are_independent(first, shorter) & ~are_independent(second, shorter)
             if not telling.any():
                 break
             given = shorter[int(telling.argmax())].given
@@ -103,40 +99,44 @@ class Losses:
 
 def explained(alignment: Alignment, statement: Statement) -> Witness:
     """Explain a statement that fails in `alignment.model` and holds in `alignment.other`."""
-    proof = prove(alignment.model, statement)
-    witness: Witness = {
-        "x": list(statement.x),
-        "y": list(statement.y),
-        "given": list(statement.given),
-        "path": proof["path"],
-        "edge": _blamed(alignment, proof["path"]),
-        "explanation": proof["explanation"],
-    }
-    if proof.get("truncated"):
-        witness["truncated"] = True
-    return witness
+    path = prove(alignment.model.graph, statement)
+    assert not path.independent
+    return Witness(statement, path, _blamed(alignment, path))
+
+
+def witness_between(model: Model, other: Model, statement: Statement) -> Witness:
+    """Explain one statement that fails in `model` and holds in `other`. A large lattice is not listed for this."""
+    if not model.graph.slow_to_list and not other.graph.slow_to_list:
+        return explained(Alignment(model, other), statement)
+    path = prove(model.graph, statement)
+    assert not path.independent
+    for at, ends in enumerate(pairwise(path.variables)):
+        first, second = map(other.variables.find, ends)
+        if first is None or second is None or not other.graph.adjacent(first, second):
+            return Witness(statement, path, list(ends[::-1] if path.forwards and not path.forwards[at] else ends))
+    return Witness(statement, path, None)
 
 
 def _length(witness: Witness) -> tuple[int, int]:
-    return len(witness["path"]), len(witness["given"])
+    return len(witness.path.variables), len(witness.statement.given)
 
 
-def _blamed(alignment: Alignment, path: list[Step]) -> list[str] | None:
+def _blamed(alignment: Alignment, path: OpenPath) -> list[str] | None:
     """Return an edge for lack of which the other model blocks the path; None if what is selected explains that."""
     model = alignment.model
-    route = model.variables.indices(step["variable"] for step in path)
+    route = model.variables.indices(path.variables)
     edges = np.stack([route[:-1], route[1:]], axis=1)
     along, against = alignment.shares(edges), alignment.shares(edges[:, ::-1])
     rank = model.graph.adjacency.rank[edges]
     edges = np.where(rank[:, :1] > rank[:, 1:], edges[:, ::-1], edges)
-    collides = np.array(["opened_by" in step for step in path[1:-1]], np.bool_)
+    collides = np.array([name in path.openers for name in path.variables[1:-1]], np.bool_)
     turned = np.flatnonzero(collides != (along & ~against)[:-1] & (against & ~along)[1:])
     if not (along | against).all():
         suspects = edges[~(along | against)]
     elif turned.size:
         suspects = edges[turned[0] : turned[0] + 2]
     else:
-        descents = [_descent(alignment, step["variable"], step["opened_by"]) for step in path if "opened_by" in step]
+        descents = [_descent(alignment, collider, opener) for collider, opener in path.openers.items()]
         suspects = np.concatenate([np.empty((0, 2), np.int32), *descents])
         suspects = suspects[~alignment.shares(suspects)]
     return model.variables.named(suspects[alignment.shares(suspects).argmin()]) if suspects.size else None

@@ -17,8 +17,7 @@ from sepset_core.factorization.tables import conditionals, interactions, weights
 from sepset_core.graphs.cliques import Scope, scopes_of, tuples, uncovered
 from sepset_core.graphs.graph import UndirectedGraph, clique_edges
 from sepset_core.graphs.triangulation import triangulated
-from sepset_core.independence.proofs import Proof, prove
-from sepset_core.independence.separators import minimal_separator
+from sepset_core.independence import Proof, minimal_separator, prove
 from sepset_core.models import BayesianNetwork, Document, FactorGraph, IsingModel, MarkovNetwork, Model, build_model
 from sepset_core.statement import Statement
 
@@ -73,16 +72,16 @@ def lost_independences(model: Model, target: Model, progress: Callable[[float], 
     lost: list[Proof] = []
     for first, second in dict.fromkeys(suspects):
         x, y = _named(model, [first]), _named(model, [second])
-        if (given := minimal_separator(model, x, y)) is not None:
+        if (given := minimal_separator(model.graph, x, y)) is not None:
             settled = False
             # Couplings that cancel may leave the pair apart in an Ising model.
-            if not (proof := prove(target, Statement(x, y, given)))["independent"]:
+            if not (proof := prove(target.graph, Statement(x, y, given))).independent:
                 lost.append(proof)
         if len(lost) == MAX_WITNESSES:
             break
         progress(0)
     witnesses = [] if lost or settled else Losses(Alignment(model, target)).witnesses(progress)
-    return lost + [prove(target, Statement(witness["x"], witness["y"], witness["given"])) for witness in witnesses]
+    return lost + [witness.path for witness in witnesses]
 
 
 def _suspects(model: Model, joined: Pairs, new: Pairs) -> Iterator[tuple[int, int]]:

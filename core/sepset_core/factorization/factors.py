@@ -11,7 +11,6 @@ import numpy as np
 from sepset_core.factorization.formulas import Term
 from sepset_core.graphs import Grid
 from sepset_core.graphs.cliques import Scope, free_parameters, scopes_of
-from sepset_core.independence.lattices import neighboring_sites
 from sepset_core.models import BayesianNetwork, FactorGraph, IsingModel, Model
 
 MAX_TERMS = 10_000
@@ -84,6 +83,6 @@ def _of_lattice(model: IsingModel, grid: Grid) -> tuple[list[Scope], int, int]:
     bonds = sum(sites // side * (side if grid.periodic and side > 2 else side - 1) for side in sides)
     if sites < MAX_TERMS or model.distribution.uniform_field is None:
         return _of_spins(model)
-    first, second = neighboring_sites(grid, np.arange(min(sites, MAX_TERMS)))
+    first, second = grid.neighbors(np.arange(min(sites, MAX_TERMS)))
     scopes = sorted(set(zip(first[first < second].tolist(), second[first < second].tolist(), strict=True)))
     return list(scopes), bonds + sites * bool(model.distribution.uniform_field), bonds

@@ -1,7 +1,19 @@
 """Directed and undirected graphs over named variables, and what is a matter of their edges alone."""
 
 from sepset_core.graphs.ancestry import ancestors, descendants
-from sepset_core.graphs.graph import Dag, Graph, UndirectedGraph
+from sepset_core.graphs.equivalence import equivalence_class
+from sepset_core.graphs.graph import Dag, Graph, UndirectedGraph, traversal_cost
 from sepset_core.graphs.lattice import Grid, Lattice, LatticeGraph
 
-__all__ = ["Dag", "Graph", "Grid", "Lattice", "LatticeGraph", "UndirectedGraph", "ancestors", "descendants"]
+__all__ = [
+    "Dag",
+    "Graph",
+    "Grid",
+    "Lattice",
+    "LatticeGraph",
+    "UndirectedGraph",
+    "ancestors",
+    "descendants",
+    "equivalence_class",
+    "traversal_cost",
+]

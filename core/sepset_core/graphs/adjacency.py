@@ -33,3 +33,8 @@ class Adjacency(NamedTuple):
     def steps(self) -> int:
         """The most that one traversal looks at."""
         return len(self.rank) + len(self.parents) + len(self.children)
+
+    def check_numbers(self, variables: Indices) -> None:
+        """Raise unless all are numbers of variables, since a kernel checks no bounds."""
+        if variables.size and variables.astype(np.uint64).max() >= len(self.rank):  # A negative one becomes huge.
+            raise IndexError(f"The graph's variables are numbered from 0 to {len(self.rank) - 1}.")

@@ -3,26 +3,41 @@
 import numpy as np
 
 from sepset_core.arrays import Flags, Indices, Integers, Pairs, unique_pairs
+from sepset_core.costs import Cost
 from sepset_core.graphs.adjacency import Adjacency
+from sepset_core.graphs.graph import Dag
 from sepset_core.kernels.compiler import kernel
-from sepset_core.models import BayesianNetwork
+
+_SECONDS_PER_NAMED_EDGE = 5e-7
+_BYTES_PER_NAMED_EDGE = 200
 
 
-def equivalence_class(model: BayesianNetwork) -> tuple[Pairs, Pairs]:
-    """Return the edges that point the same way in every graph with the same independences, and the others.
+def equivalence_class(dag: Dag) -> tuple[Pairs, Pairs]:
+    """Return the edges that point the same way in every graph with the same d-separations, and the others.
 
     Together they are the CPDAG. One pass, parents first (Chickering 1995, *A transformational characterization of
     equivalent Bayesian network structures*).
+
+    >>> dag = Dag.from_edges([("cloudy", "rain"), ("rain", "wet"), ("hose", "wet")])
+    >>> [dag.variables.named_pairs(edges) for edges in equivalence_class(dag)]
+    [[['rain', 'wet'], ['hose', 'wet']], [['cloudy', 'rain']]]
     """
-    adjacency = model.graph.adjacency
+    adjacency = dag.adjacency
     compelled = np.zeros(len(adjacency.parents), np.bool_)
-    _compel(adjacency, model.graph.order, np.full(len(adjacency.rank), -1, np.int64), compelled)
+    _compel(adjacency, dag.order, np.full(len(adjacency.rank), -1, np.int64), compelled)
     edges = np.stack([adjacency.parents, adjacency.up.owners], axis=1)
     return unique_pairs(edges[compelled]), unique_pairs(np.sort(edges[~compelled], axis=1))
 
 
+def equivalence_class_cost(dag: Dag) -> Cost:
+    """The cost of finding the class and of naming its edges, which is most of it."""
+    size = len(dag.edges) + len(dag) // 10
+    return Cost(1e-4 + size * _SECONDS_PER_NAMED_EDGE, size * _BYTES_PER_NAMED_EDGE)
+
+
 @kernel(_nrt=False)
 def _compel(adjacency: Adjacency, order: Indices, edge_from: Integers, compelled: Flags) -> None:
+    """Label the edges into each child from those into its `last` parent. `edge_from` finds the child's by parent."""
     for child in order:
         first, stop = adjacency.parent_starts[child], adjacency.parent_starts[child + 1]
         if first == stop:

@@ -9,15 +9,19 @@ from typing import TYPE_CHECKING, ClassVar, Self
 import numpy as np
 
 from sepset_core.arrays import Indices, Pairs, Ragged, grouped, unique_pairs
+from sepset_core.costs import Cost
 from sepset_core.errors import InvalidModel, shown
 from sepset_core.graphs.adjacency import Adjacency
 from sepset_core.limits import MAX_EDGES, check_size
 from sepset_core.variables import Variables
 
 if TYPE_CHECKING:
-    from sepset_core.graphs.lattice import Grid
+    from sepset_core.graphs.lattice import Grid, Lattice
 
 _NO_PAIRS = np.empty((0, 2), np.int32)
+_SECONDS_PER_CLEARED_VARIABLE = 2e-9
+_SECONDS_PER_TRAVERSAL_STEP = 5e-9
+_WORKING_BYTES_PER_VARIABLE = 100
 
 
 class Graph(ABC):
@@ -28,8 +32,12 @@ class Graph(ABC):
     edges: Pairs
     bidirected: Pairs = _NO_PAIRS
     """Pairs with a hidden common cause. Those causes are the last variables, in the same order."""
+    lattice: "Lattice | None" = None
+    """Where the variables lie, if they are the sites of a lattice."""
     grid: "Grid | None" = None
     """For a whole lattice, its shape, from which questions can be answered without listing its edges."""
+    slow_to_list = False
+    """Whether listing the edges is itself long work, which an estimate must not start."""
 
     @abstractmethod
     def __init__(self, variables: Variables, edges: Pairs) -> None: ...
@@ -55,8 +63,21 @@ class Graph(ABC):
     def adjacency(self) -> Adjacency: ...
 
     @property
-    def _selected(self) -> Indices:
-        return np.flatnonzero(self.variables.selected).astype(np.int32)
+    def adjacency_cost(self) -> Cost:
+        """The cost of having the `adjacency`, and working memory for a search of it."""
+        return Cost(1e-4 + _SECONDS_PER_CLEARED_VARIABLE * len(self), _WORKING_BYTES_PER_VARIABLE * len(self))
+
+    @cached_property
+    def selected(self) -> Indices:
+        """The numbers of the variables that are always given."""
+        return np.array(sorted(at for at, notes in self.variables.notes.items() if "selected" in notes), np.int32)
+
+    def has_edge(self, tail: int, head: int) -> bool:
+        """Whether an edge runs from `tail` to `head`, or joins them in an undirected graph."""
+        return tail in self.adjacency.up[head]
+
+    def adjacent(self, first: int, second: int) -> bool:
+        return self.has_edge(first, second) or self.has_edge(second, first)
 
 
 class Dag(Graph):
@@ -76,7 +97,7 @@ class Dag(Graph):
         rank = np.empty(len(self), np.int32)
         rank[self.order] = np.arange(len(self))
         up, down = self.parents, self.children
-        return Adjacency(up.starts, up.items, down.starts, down.items, rank, self._selected)
+        return Adjacency(up.starts, up.items, down.starts, down.items, rank, self.selected)
 
     def _parents_first(self) -> Indices:
         names = self.variables.names
@@ -121,7 +142,14 @@ class UndirectedGraph(Graph):
     def adjacency(self) -> Adjacency:
         up, no_children = self.neighbors, np.zeros(len(self) + 1, np.int64)
         rank = np.zeros(len(self), np.int32)
-        return Adjacency(up.starts, up.items, no_children, np.empty(0, np.int32), rank, self._selected)
+        return Adjacency(up.starts, up.items, no_children, np.empty(0, np.int32), rank, self.selected)
+
+
+def traversal_cost(graph: Graph) -> Cost:
+    """The most that one pass over the graph costs. If it is slow to list, the listing dwarfs the pass."""
+    if graph.slow_to_list:
+        return graph.adjacency_cost
+    return Cost(_SECONDS_PER_TRAVERSAL_STEP * (len(graph) + len(graph.edges)), graph.adjacency_cost.memory_bytes)
 
 
 def clique_edges(scopes: Ragged[np.int32]) -> Pairs:

@@ -1,17 +1,20 @@
-"""Markov blankets, and which variables matter to a target once some are given."""
+"""Markov blankets, and which variables matter to a target once some are given. A lattice answers from its shape."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from sepset_core.arrays import Indices, Integers
+from sepset_core.costs import Cost
 from sepset_core.errors import InvalidRequest, shown
-from sepset_core.graphs.graph import Dag
+from sepset_core.graphs import Graph
 from sepset_core.independence.bayes_ball import reached
-from sepset_core.independence.lattices import Sketch, neighboring_sites, site_numbers
-from sepset_core.independence.separation import check_unselected
-from sepset_core.models import Model
+from sepset_core.independence.lattices import CoarsenedLattice, coarsening_cost
+from sepset_core.independence.separation import VariableSet, check_unselected, numbers_of
+
+_SECONDS_PER_NAME = 1e-6
+_SECONDS_PER_FLAGGED_VARIABLE = 2e-8
 
 
 class Relevance(NamedTuple):
@@ -23,27 +26,23 @@ class Relevance(NamedTuple):
     irrelevant: Integers
 
 
-def markov_blanket(model: Model, variables: Sequence[str]) -> list[str]:
-    """Return the observed variables that are not separated from `variables` by all the other observed ones.
+def blanket_roles(graph: Graph, variables: VariableSet) -> dict[str, Integers]:
+    """Split the Markov blanket of `variables` by role, with each member under the first that fits.
 
-    With nothing hidden these are the parents, children and co-parents, or the neighbours.
+    The blanket is what Bayes ball touches when every other observed variable is given.
     """
-    return model.variables.named(np.sort(np.concatenate(list(blanket_roles(model, variables).values()))))
-
-
-def blanket_roles(model: Model, variables: Sequence[str]) -> dict[str, Integers]:
-    """Split a blanket by role, with each variable under the first that fits. A lattice builds no graph for this."""
-    if lattice := model.graph.grid:
-        sites = site_numbers(model, variables)
-        return {"neighbors": np.setdiff1d(neighboring_sites(lattice, sites)[1], sites), "through_hidden": sites[:0]}
-    adjacency, targets = model.graph.adjacency, _targets(model, variables)
-    observed = ~model.variables.latent
-    left = reached(adjacency, targets, observed) & observed
+    targets = _targets(graph, variables)
+    if graph.grid:
+        neighbors = np.setdiff1d(graph.grid.neighbors(targets)[1], targets)
+        return {"neighbors": neighbors, "through_hidden": neighbors[:0]}
+    up, down, observed = graph.adjacency.up, graph.adjacency.down, ~graph.variables.latent
+    left = reached(graph.adjacency, targets, observed) & observed
     left[targets] = False
-    near = {"neighbors": adjacency.up.take(targets).items}
-    if isinstance(model.graph, Dag):
-        children = np.unique(adjacency.down.take(targets).items)
-        near = {"parents": near["neighbors"], "children": children, "co_parents": adjacency.up.take(children).items}
+    if graph.directed:
+        children = np.unique(down.take(targets).items)
+        near = {"parents": up.take(targets).items, "children": children, "co_parents": up.take(children).items}
+    else:
+        near = {"neighbors": up.take(targets).items}
     roles = {}
     for role, members in near.items():
         roles[role] = np.unique(members[left[members]]).astype(np.int64)
@@ -51,34 +50,47 @@ def blanket_roles(model: Model, variables: Sequence[str]) -> dict[str, Integers]
     return roles | {"through_hidden": np.flatnonzero(left)}
 
 
-def relevance(model: Model, variables: Sequence[str], given: Sequence[str], most: int) -> tuple[Relevance, list[int]]:
+def blanket_of(roles: Mapping[str, Integers]) -> Integers:
+    return np.sort(np.concatenate(list(roles.values())))
+
+
+def relevance(graph: Graph, variables: VariableSet, given: VariableSet, most: int) -> tuple[Relevance, list[int]]:
     """Say which of the given `variables` depend on, and which others could still tell anything about them.
 
     The last two lists are cut at `most`, and the full lengths of all four come with them.
     """
-    if both := set(variables) & set(given):
-        raise InvalidRequest(f"{shown(min(both))} is in both 'variables' and 'given'; the two must not overlap.")
-    limits = (len(model.variables), len(model.variables), most, most)
-    if lattice := model.graph.grid:
-        targets, known = site_numbers(model, variables), site_numbers(model, given)
-        sketch = Sketch(lattice, np.concatenate([targets, known]))
-        cells = _relevance(sketch.model, sketch.cells(targets), sketch.cells(known))
-        cut = list(map(sketch.sites, cells, limits))
+    targets, known = _targets(graph, variables), numbers_of(graph, given)
+    if both := set(targets.tolist()) & set(known.tolist()):
+        name = shown(min(graph.variables.named(np.array(list(both)))))
+        raise InvalidRequest(f"{name} is both a target and given; the two sets must not overlap.")
+    limits = (len(graph), len(graph), most, most)
+    if graph.grid:
+        coarse = CoarsenedLattice(graph.grid, np.concatenate([targets, known]))
+        cells = _relevance(coarse.graph, coarse.cells(targets), coarse.cells(known))
+        cut = list(map(coarse.sites, cells, limits))
     else:
-        whole = _relevance(model, _targets(model, variables), model.variables.indices(given))
+        whole = _relevance(graph, targets, known)
         cut = [(members[:limit], len(members)) for members, limit in zip(whole, limits, strict=True)]
     return Relevance(*(members for members, _ in cut)), [count for _, count in cut]
 
 
-def _relevance(model: Model, targets: Indices, given: Indices) -> Relevance:
-    known = model.variables.selected.copy()
+def blanket_cost(graph: Graph, named: int, with_relevance: bool) -> Cost:
+    """The cost of `blanket_roles`, and perhaps of `relevance` too, for a question that names so many variables."""
+    cost = Cost(1e-4 + _SECONDS_PER_NAME * named)
+    if not graph.grid:
+        return cost + graph.adjacency_cost + Cost(_SECONDS_PER_FLAGGED_VARIABLE * len(graph))
+    return cost + coarsening_cost(graph.grid, named) if with_relevance else cost
+
+
+def _relevance(graph: Graph, targets: Indices, given: Indices) -> Relevance:
+    known = graph.variables.selected.copy()
     known[given] = True
-    touched, unknown = reached(model.graph.adjacency, targets, known), ~known & ~model.variables.latent
+    touched, unknown = reached(graph.adjacency, targets, known), ~known & ~graph.variables.latent
     unknown[targets] = False
     return Relevance(*(np.flatnonzero(kind & state) for kind in (known, unknown) for state in (touched, ~touched)))
 
 
-def _targets(model: Model, variables: Sequence[str]) -> Indices:
-    targets = model.variables.indices(variables)
-    check_unselected(model, targets)
+def _targets(graph: Graph, variables: VariableSet) -> Indices:
+    targets = numbers_of(graph, variables)
+    check_unselected(graph, targets)
     return targets

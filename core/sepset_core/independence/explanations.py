@@ -1,21 +1,11 @@
 """Proofs in words."""
 
-from collections.abc import Sequence
-from typing import NotRequired, TypedDict
+from collections.abc import Mapping, Sequence
 
 from sepset_core.statement import written_name
 
-JUNCTIONS = ("tail-to-tail", "head-to-tail", "head-to-head")
-"""By the number of arrowheads that meet at the variable."""
-
 _MOST_NAMES = 8
 _MOST_STEPS = 12
-
-
-class Step(TypedDict):
-    variable: str
-    junction: NotRequired[str]
-    opened_by: NotRequired[str]
 
 
 def in_words(names: Sequence[str], joint: str = "and") -> str:
@@ -26,27 +16,33 @@ def in_words(names: Sequence[str], joint: str = "and") -> str:
     return f"{', '.join(words[:-1])} {joint} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
-def open_in_words(path: Sequence[Step], forwards: Sequence[bool] | None, length: int | None) -> str:
-    """`forwards` says which way each edge points, if edges do. `length` is the path's before it was cut, if known."""
-    shown = path[:_MOST_STEPS]
-    names = [written_name(step["variable"]) for step in shown]
-    route = names[0]
-    for at, name in enumerate(names[1:]):
-        route += f" {'—' if forwards is None else '→' if forwards[at] else '←'} {name}"
-    if length is None or length > len(shown):
-        route += f" … ({length:,} variables)" if length else " …"
+def route_in_words(variables: Sequence[str], forwards: Sequence[bool] | None, length: int | None) -> str:
+    """Write "a → b ← c", cut short if it is long. The arguments are the fields of an `OpenPath`."""
+    route, *names = map(written_name, variables[:_MOST_STEPS])
+    for at, name in enumerate(names):
+        if forwards is None:
+            route += f" — {name}"
+        else:
+            route += f" → {name}" if forwards[at] else f" ← {name}"
+    if length is None:
+        return f"{route} …"
+    return f"{route} … ({length:,} variables)" if length > _MOST_STEPS else route
+
+
+def openness_in_words(inner: Sequence[str], junctions: Sequence[str], openers: Mapping[str, str]) -> str:
+    """Say why none of a path's `inner` variables blocks it, as far as `route_in_words` shows them."""
     reasons, passed = [], []
-    for name, step in zip(names[1 : length and length - 1], shown[1:], strict=False):
-        if "opened_by" not in step:
-            passed.append(f"{name} ({step['junction']})" if "junction" in step else name)
-        elif step["opened_by"] == step["variable"]:
+    for at, variable in enumerate(inner[: _MOST_STEPS - 1]):
+        name = written_name(variable)
+        if variable not in openers:
+            passed.append(f"{name} ({junctions[at]})" if junctions else name)
+        elif openers[variable] == variable:
             reasons.append(f"{name} (head-to-head) is given")
         else:
-            reasons.append(f"{name} (head-to-head) has the given descendant {written_name(step['opened_by'])}")
+            reasons.append(f"{name} (head-to-head) has the given descendant {written_name(openers[variable])}")
     if passed:
         reasons.append(f"{', '.join(passed)} {'are' if len(passed) > 1 else 'is'} not given")
-    why = "; ".join(reasons) or "nothing can block a single edge"
-    return f"The path {route} is open: {why}. An open path allows dependence, and does not prove it."
+    return "; ".join(reasons) or "nothing can block a single edge"
 
 
 def blocked_in_words(

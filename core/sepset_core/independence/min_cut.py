@@ -1,56 +1,76 @@
 """The cheapest separator, as a minimum cut of the moral graph of the ancestors (Acid and de Campos 1996)."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
 
 import numpy as np
 
 from sepset_core.arrays import Floats, Indices, Integers, grouped
-from sepset_core.independence.separators import CANDIDATE, OUTSIDE, REQUIRED, Question, SeparatorSearch
+from sepset_core.costs import Cost
+from sepset_core.errors import InvalidRequest
+from sepset_core.graphs import Graph
+from sepset_core.independence.separators import CANDIDATE, OUTSIDE, REQUIRED, SeparatorProblem, SeparatorSearch
 from sepset_core.kernels.compiler import kernel
+from sepset_core.progress import UNWATCHED, Progress
 
 _SOURCE, _SINK = 0, 1
+_FLOW_SECONDS_PER_EDGE = 3e-7
+_FLOW_BYTES_PER_EDGE = 200
 
 
-def cheapest_separator(question: Question, costs: Floats, tick: Callable[[], None] = lambda: None) -> list[str] | None:
-    """Return a minimal separator with the least sum of `costs`, which are finite and not negative; None if none is.
+def costs_by_number(graph: Graph, stated: Mapping[str, float]) -> Floats:
+    """Return what it costs to observe each variable: 1 unless it is stated."""
+    costs = np.ones(len(graph))
+    costs[graph.variables.indices(stated)] = list(stated.values())
+    return costs
 
-    Dinic's algorithm finds the cut. `tick` is called after each of its phases.
+
+def cheapest_cut_cost(problem: SeparatorProblem) -> Cost:
+    edges = problem.graph.adjacency.steps
+    return problem.minimal_cost() + Cost(edges * _FLOW_SECONDS_PER_EDGE, edges * _FLOW_BYTES_PER_EDGE)
+
+
+def cheapest_cut(problem: SeparatorProblem, costs: Floats, progress: Progress = UNWATCHED) -> Indices | None:
+    """Return a minimal separator with the least sum of `costs`, or None if there is no separator.
+
+    Dinic's algorithm finds the greatest flow from x to y, and the cut is where that flow leaves no room.
     """
-    if question.minimal() is None:
+    if not (np.isfinite(costs) & (costs >= 0)).all():
+        raise InvalidRequest("The cost of observing a variable must be finite, and not negative.")
+    if problem.minimal() is None:
         return None
-    roles = question.search.roles(question.x, question.y, question.required)
-    tails, heads, capacities = _network(question, roles, costs)
+    roles = problem.search.roles(problem.x, problem.y, problem.required)
+    tails, heads, capacities = _network(problem, roles, costs)
     nodes = 2 + 3 * len(roles)
-    # Adjacency 2i and 2i + 1 are each other's reverse.
+    # Arcs 2i and 2i + 1 are each other's reverse.
     leaving = grouped(np.stack([tails, heads], axis=1).ravel(), np.arange(2 * len(tails), dtype=np.int32), nodes)
     ends, room = np.stack([heads, tails], axis=1).ravel(), np.stack([capacities, np.zeros(len(tails))], axis=1).ravel()
     levels, stack, cursors = np.empty(nodes, np.int32), np.empty(nodes, np.int32), np.empty(nodes, np.int64)
     while _level(leaving.starts, leaving.items, ends, room, levels, stack):
         _saturate(leaving.starts, leaving.items, ends, room, levels, stack, cursors)
-        tick()
+        progress.tick()
     entered, left, _ = (levels[2:] >= 0).reshape(3, -1)
     # A cut may hold variables that cost nothing and are not needed.
     cut = (roles == CANDIDATE) & entered & ~left
-    found = SeparatorSearch(question.adjacency, cut).nearest(question.x, question.y, question.required)
+    found = SeparatorSearch(problem.graph.adjacency, cut).nearest(problem.x, problem.y, problem.required)
     assert found is not None
-    return question.named(found)
+    return problem.completed(found)
 
 
-def _network(question: Question, roles: Indices, costs: Floats) -> tuple[Indices, Indices, Floats]:
+def _network(problem: SeparatorProblem, roles: Indices, costs: Floats) -> tuple[Indices, Indices, Floats]:
     """Each variable is an arc of its cost from an entry to an exit. A hub joins it and its parents to each other."""
-    count, parents = len(roles), question.adjacency.up
+    count, parents = len(roles), problem.graph.adjacency.up
     entry, exit_, hub = 2, 2 + count, 2 + 2 * count
     inside = roles != OUTSIDE
     free = np.flatnonzero(inside & (roles != REQUIRED))
     members, families = parents.items[inside[parents.owners]], parents.owners[inside[parents.owners]]
-    adjacency = [(entry + free, exit_ + free), (np.full(len(question.x), _SOURCE), entry + question.x)]
-    adjacency.append((exit_ + question.y, np.full(len(question.y), _SINK)))
-    if question.adjacency.children.size:
+    arcs = [(entry + free, exit_ + free), (np.full(len(problem.x), _SOURCE), entry + problem.x)]
+    arcs.append((exit_ + problem.y, np.full(len(problem.y), _SINK)))
+    if problem.graph.directed:
         members, families = np.concatenate([members, free]), np.concatenate([families, free])
-        adjacency += [(exit_ + members, hub + families), (hub + families, entry + members)]
+        arcs += [(exit_ + members, hub + families), (hub + families, entry + members)]
     else:
-        adjacency.append((exit_ + members, entry + families))
-    tails, heads = (np.concatenate(column).astype(np.int32) for column in zip(*adjacency, strict=True))
+        arcs.append((exit_ + members, entry + families))
+    tails, heads = (np.concatenate(column).astype(np.int32) for column in zip(*arcs, strict=True))
     capacities = np.full(len(tails), np.inf)
     capacities[: len(free)] = np.where(roles[free] == CANDIDATE, costs[free], np.inf)
     return tails, heads, capacities
@@ -58,7 +78,7 @@ def _network(question: Question, roles: Indices, costs: Floats) -> tuple[Indices
 
 @kernel(_nrt=False)
 def _level(starts: Integers, leaving: Indices, ends: Indices, room: Floats, levels: Indices, queue: Indices) -> bool:
-    """Number the nodes by their distance from the source along adjacency with room, and say whether the sink is one."""
+    """Number the nodes by their distance from the source along arcs with room, and say whether the sink is one."""
     for node in range(len(levels)):
         levels[node] = -1
     levels[_SOURCE], queue[0] = 0, _SOURCE

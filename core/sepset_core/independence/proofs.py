@@ -1,14 +1,15 @@
 """Why a statement holds or fails: an open path, or a side that nothing leaves but through the given."""
 
 from collections.abc import Iterator, Sequence
-from typing import NotRequired, TypedDict
+from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
 from sepset_core.arrays import Indices, Integers
+from sepset_core.graphs import Graph, Grid
 from sepset_core.graphs.adjacency import Adjacency
-from sepset_core.graphs.graph import Dag
-from sepset_core.independence.bayes_ball import (
+from sepset_core.independence._ball import (
     APART,
     DOWN,
     EVERYWHERE,
@@ -26,65 +27,121 @@ from sepset_core.independence.bayes_ball import (
     roll,
     search,
 )
-from sepset_core.independence.explanations import JUNCTIONS, Step, blocked_in_words, open_in_words
-from sepset_core.independence.separation import numbered
+from sepset_core.independence.explanations import blocked_in_words, openness_in_words, route_in_words
+from sepset_core.independence.lattices import CoarsenedLattice
 from sepset_core.kernels.compiler import kernel
-from sepset_core.models import Model
+from sepset_core.numbered import NumberedStatements
 from sepset_core.statement import Statement
 
 MAX_PROOF_VARIABLES = 10_000
-# Up to this size the whole graph is searched, to tell the blocks that lie between the two sets from the rest.
 MAX_SURVEYED_VARIABLES = 2_000
+"""Up to this size the whole graph is searched, to tell the blocks that lie between the two sets from the rest."""
+
+JUNCTIONS = ("tail-to-tail", "head-to-tail", "head-to-head")
+"""By the number of arrowheads that meet at the variable."""
 
 
-class Proof(TypedDict):
-    """A statement with its verdict and the reason, as it is shown to users. `given` includes the selected variables."""
+@dataclass(slots=True)
+class OpenPath:
+    """The proof that a statement fails: a path from x to y that repeats no variable, and that nothing blocks.
 
-    x: Sequence[str]
-    y: Sequence[str]
-    given: Sequence[str]
-    independent: bool
-    explanation: str
-    path: NotRequired[list[Step]]
-    side: NotRequired[list[str]]
-    blockers: NotRequired[list[str]]
-    closed_colliders: NotRequired[list[str]]
-    truncated: NotRequired[bool]
+    `length` is the number of its variables before it was cut, if that is known. In a directed graph, `forwards` says
+    which way each edge points, `junctions` how they meet at each inner variable, and `openers` has for each collider
+    the given variable that opens it: itself, or a descendant.
+    """
+
+    statement: Statement
+    variables: list[str]
+    length: int | None
+    forwards: list[bool] | None
+    junctions: list[str]
+    openers: dict[str, str]
+    independent: Literal[False] = False
+
+    @property
+    def truncated(self) -> bool:
+        return self.length != len(self.variables)
+
+    @property
+    def explanation(self) -> str:
+        route = route_in_words(self.variables, self.forwards, self.length)
+        inner = self.variables[1:] if self.truncated else self.variables[1:-1]
+        why = openness_in_words(inner, self.junctions, self.openers)
+        return f"The path {route} is open: {why}. An open path allows dependence, and does not prove it."
 
 
-def prove(model: Model, statement: Statement) -> Proof:
-    """Decide a statement, and return the open path or the certificate."""
-    return next(proofs(model, [statement]))
+@dataclass(slots=True)
+class Certificate:
+    """The proof that a statement holds: a `side` that has x and not y, and that no edge leaves except to the given.
+
+    In a directed graph the edges are those of the moral graph of the statement's ancestors. Paths end at the given
+    `blockers`, and at the `closed_colliders`, of which there may be more if some are `unlisted`.
+    """
+
+    statement: Statement
+    side: list[str]
+    blockers: list[str]
+    closed_colliders: list[str]
+    unlisted: bool
+    truncated: bool
+    independent: Literal[True] = True
+
+    @property
+    def explanation(self) -> str:
+        x, y, _ = self.statement
+        return blocked_in_words(x, y, self.blockers, self.closed_colliders, self.unlisted)
 
 
-def proofs(model: Model, statements: Sequence[Statement]) -> Iterator[Proof]:
-    """Prove statements one after another, each at the cost of what it visits."""
-    rows, adjacency, named = numbered(model, statements), model.graph.adjacency, model.variables.named
-    directed, surveyed = isinstance(model.graph, Dag), len(adjacency.rank) <= MAX_SURVEYED_VARIABLES
-    ball, selected = Ball.on(adjacency), named(adjacency.selected)
-    lowest = horizon_of(adjacency, adjacency.selected, 0)
-    found, spare = np.empty((3, len(adjacency.rank)), np.int32), np.empty(5 * len(adjacency.rank), np.int32)
-    for number, (x, y, given) in enumerate(statements):
-        given = list(dict.fromkeys([*given, *selected])) if selected else given
-        independent, *sizes = _prove(adjacency, ball, rows.items, rows.starts, number, lowest, surveyed, found, spare)
-        first, second, third = (row[: min(size, MAX_PROOF_VARIABLES)] for row, size in zip(found, sizes, strict=True))
-        proof: Proof = {"x": x, "y": y, "given": given, "independent": independent, "explanation": ""}
+Proof = OpenPath | Certificate
+"""Its statement has the selected variables among the given, and its lists are cut at `MAX_PROOF_VARIABLES`."""
+
+
+def proofs_on_graph(graph: Graph, statements: Sequence[Statement], numbers: NumberedStatements) -> Iterator[Proof]:
+    """Prove statements, which come both by name and by number, by a search of the graph itself."""
+    named, selected = graph.variables.named, graph.variables.named(graph.selected)
+    unlisted = graph.directed and len(graph) > MAX_SURVEYED_VARIABLES
+    for statement, (independent, rows, longest) in zip(statements, _findings(graph, numbers), strict=True):
+        if selected:
+            statement = statement._replace(given=list(dict.fromkeys([*statement.given, *selected])))
         if independent:
-            proof["side"], proof["blockers"], proof["closed_colliders"] = named(first), named(second), named(third)
-            unlisted = directed and not surveyed
-            proof["explanation"] = blocked_in_words(x, y, proof["blockers"], proof["closed_colliders"], unlisted)
+            side, blockers, colliders = map(named, rows)
+            yield Certificate(statement, side, blockers, colliders, unlisted, longest > MAX_PROOF_VARIABLES)
+        elif graph.directed:
+            yield _directed_path(graph, statement, rows, longest)
         else:
-            names, heads = named(first), second.tolist()
-            steps: list[Step] = [{"variable": name} for name in names]
-            for at in range(1, min(len(steps), sizes[0] - 1)) if directed else ():
-                steps[at]["junction"] = JUNCTIONS[heads[at]]
-                if heads[at] == 2:
-                    steps[at]["opened_by"] = model.variables.names[third[at]]
-            forwards = (adjacency.rank[first[:-1]] < adjacency.rank[first[1:]]).tolist() if directed else None
-            proof["path"], proof["explanation"] = steps, open_in_words(steps, forwards, sizes[0])
-        if max(sizes) > MAX_PROOF_VARIABLES:
-            proof["truncated"] = True
-        yield proof
+            yield OpenPath(statement, named(rows[0]), longest, None, [], {})
+
+
+def proof_on_lattice(graph: Graph, grid: Grid, statement: Statement, numbers: NumberedStatements) -> Proof:
+    """Prove one statement on a coarsened lattice, and carry the proof back to the sites that its cells stand for."""
+    coarse, named = CoarsenedLattice(grid, numbers.sets.items), graph.variables.named
+    independent, rows, longest = next(_findings(coarse.graph, coarse.restated(numbers)))
+    was_cut = longest > MAX_PROOF_VARIABLES
+    if independent:
+        (side, size), (blockers, _) = (coarse.sites(cells, MAX_PROOF_VARIABLES) for cells in rows[:2])
+        return Certificate(statement, named(side), named(blockers), [], False, was_cut or size > MAX_PROOF_VARIABLES)
+    route, length = coarse.route(rows[0], MAX_PROOF_VARIABLES)
+    return OpenPath(statement, named(route), None if was_cut else length, None, [], {})
+
+
+def _findings(graph: Graph, statements: NumberedStatements) -> Iterator[tuple[bool, list[Indices], int]]:
+    """Yield each verdict, with the rows that `_prove` wrote and the length of the longest before they were cut."""
+    adjacency, sets, surveyed = graph.adjacency, statements.sets, len(graph) <= MAX_SURVEYED_VARIABLES
+    adjacency.check_numbers(sets.items)
+    ball, lowest = Ball.on(adjacency), horizon_of(adjacency, adjacency.selected, 0)
+    found, spare = np.empty((3, len(graph)), np.int32), np.empty(5 * len(graph), np.int32)
+    for number in range(len(statements)):
+        independent, *sizes = _prove(adjacency, ball, sets.items, sets.starts, number, lowest, surveyed, found, spare)
+        yield independent, [found[row, : min(size, MAX_PROOF_VARIABLES)] for row, size in enumerate(sizes)], max(sizes)
+
+
+def _directed_path(graph: Graph, statement: Statement, rows: list[Indices], length: int) -> OpenPath:
+    route, arrowheads, opened_by = rows
+    variables, names, rank = graph.variables.named(route), graph.variables.names, graph.adjacency.rank[route]
+    inner = arrowheads[1 : length - 1].tolist()
+    junctions = [JUNCTIONS[heads] for heads in inner]
+    openers = {variables[at]: names[opened_by[at]] for at, heads in enumerate(inner, 1) if heads == 2}
+    return OpenPath(statement, variables, length, (rank[:-1] < rank[1:]).tolist(), junctions, openers)
 
 
 @kernel(_nrt=False)

@@ -4,17 +4,19 @@ They are the minimal vertex cuts of the moral graph of the ancestors (Tian, Paz 
 family by family and never built. All are listed by Takata's (2010) branching on the cut nearest to x.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from sepset_core.arrays import Flags, Indices, Integers, Ragged, starts_of
+from sepset_core.costs import Cost
+from sepset_core.graphs import Graph
 from sepset_core.graphs.adjacency import Adjacency
-from sepset_core.independence.proofs import Proof, prove
-from sepset_core.independence.separation import numbered
+from sepset_core.independence.proofs import Proof
+from sepset_core.independence.separation import VariableSet, checked_statement, numbers_of, prove
 from sepset_core.kernels.compiler import kernel
-from sepset_core.models import Model
+from sepset_core.progress import UNWATCHED, Progress
 from sepset_core.statement import Statement
 
 # A variable's role. The search moves CANDIDATEs to the side of x (SOURCE), or holds them in the separator (KEPT).
@@ -25,6 +27,9 @@ _CLOCK, _WORK, _ANCESTORS, _TRAIL, _KEPT, _WIDTH, _FINISHED = range(7)
 _FROM_X: Any = np.True_
 _FROM_Y: Any = np.False_
 _STEPS_PER_SLICE = 1_000_000
+_PROBE_STEPS = 2_000_000
+SECONDS_PER_SEARCH_STEP = 3e-9
+_SECONDS_PER_SEPARATOR = 5e-6
 
 
 class _State(NamedTuple):
@@ -71,6 +76,10 @@ class SeparatorSearch:
         _begin(self._adjacency, self._state, self._allowed, x, y, required)
         return self._state.roles
 
+    def candidates(self, x: Indices, y: Indices, required: Indices) -> Indices:
+        """Return the allowed ancestors, among which every minimal separator lies. If any set separates, they do."""
+        return np.flatnonzero(self.roles(x, y, required) == CANDIDATE).astype(np.int32)
+
     def nearest(self, x: Indices, y: Indices, required: Indices) -> Indices | None:
         """Return the minimal separator nearest to `x`, less the required and the selected; None if there is none."""
         self.roles(x, y, required)
@@ -93,60 +102,59 @@ class SeparatorSearch:
             yield self._sizes[:count].copy(), self._found[:filled].copy()
 
 
-class Question:
-    """What must be observed, beside `required` and among `allowed`, to separate `x` from `y`. Never a latent one."""
+class SeparatorProblem:
+    """What must be observed, beside `required` and among `allowed`, to d-separate `x` from `y`. Never a latent one.
+
+    A separator is an ascending array of numbers, with the required and the selected variables among them.
+    """
 
     def __init__(
         self,
-        model: Model,
-        x: Sequence[str],
-        y: Sequence[str],
-        required: Sequence[str] = (),
-        allowed: Sequence[str] | None = None,
+        graph: Graph,
+        x: VariableSet,
+        y: VariableSet,
+        required: VariableSet = (),
+        allowed: VariableSet | None = None,
     ) -> None:
-        self.x, self.y, self.required = numbered(model, [Statement(x, y, required).checked()])
-        self.adjacency, self._model = model.graph.adjacency, model
-        usable = ~model.variables.latent
+        self.graph = graph
+        self.x, self.y, self.required = checked_statement(graph, x, y, required).sets
+        adjacency, usable = graph.adjacency, ~graph.variables.latent
         if allowed is not None:
-            usable &= np.bincount(model.variables.indices(allowed), minlength=len(usable)) > 0
-        self.search = SeparatorSearch(self.adjacency, usable)
-        self._always = np.union1d(self.required, self.adjacency.selected)
+            usable &= np.bincount(numbers_of(graph, allowed), minlength=len(usable)) > 0
+        self.search = SeparatorSearch(adjacency, usable)
+        self._always = np.union1d(self.required, graph.selected)
 
-    def named(self, separator: Indices) -> list[str]:
-        """Return a separator in full, with the required and the selected, in the model's order."""
-        return self._model.variables.named(np.sort(np.concatenate([separator, self._always])))
+    def completed(self, separator: Indices) -> Indices:
+        """Add the required and the selected variables to what a search found."""
+        return np.sort(np.concatenate([separator, self._always]))
 
-    def minimal(self) -> list[str] | None:
+    def minimal(self) -> Indices | None:
+        """Return the minimal separator nearest to `x`, or None if no set separates the two."""
         found = self.search.nearest(self.x, self.y, self.required)
-        return None if found is None else self.named(found)
+        return None if found is None else self.completed(found)
+
+    def all_minimal(self, progress: Progress = UNWATCHED) -> Iterator[Indices]:
+        """Yield each minimal separator once. There is no telling how many are left, so `progress` only ticks."""
+        for sizes, members in self.search.slices(self.x, self.y, self.required, len(self.graph)):
+            yield from map(self.completed, Ragged(starts_of(sizes), members))
+            progress.tick()
 
     def obstacle(self) -> Proof:
         """If there is no separator, prove that observing every ancestor that may be observed leaves a path open."""
-        given = np.flatnonzero(self.search.roles(self.x, self.y, self.required) == CANDIDATE).astype(np.int32)
-        named = self._model.variables.named
-        return prove(self._model, Statement(named(self.x), named(self.y), self.named(given)))
+        given = self.completed(self.search.candidates(self.x, self.y, self.required))
+        return prove(self.graph, Statement(*map(self.graph.variables.named, (self.x, self.y, given))))
 
-    def probe(self, steps: int) -> tuple[int, int]:
-        """Return how many separators about `steps` of searching find, and the steps that it took."""
+    def minimal_cost(self) -> Cost:
+        return self.graph.adjacency_cost + Cost(4 * self.graph.adjacency.steps * SECONDS_PER_SEARCH_STEP)
+
+    def all_minimal_cost(self, limit: int) -> Cost:
+        """The cost of up to `limit` separators, from a short search. One that goes on is taken to reach the limit."""
         before = self.search.work
-        sizes, _ = next(self.search.slices(self.x, self.y, self.required, len(self.adjacency.rank), steps))
-        return len(sizes), self.search.work - before
-
-    def all_minimal(self, tick: Callable[[], None] = lambda: None) -> Iterator[list[str]]:
-        """Yield each minimal separator once. `tick` is called every few milliseconds."""
-        for sizes, members in self.search.slices(self.x, self.y, self.required, len(self.adjacency.rank)):
-            yield from map(self.named, Ragged(starts_of(sizes), members))
-            tick()
-
-
-def minimal_separator(
-    model: Model, x: Sequence[str], y: Sequence[str], required: Sequence[str] = (), allowed: Sequence[str] | None = None
-) -> list[str] | None:
-    """Return observed variables that separate `x` from `y`, none of which can be dropped; None if no set does.
-
-    It holds `required` and the selected variables, and otherwise only `allowed` ones. Linear in the graph.
-    """
-    return Question(model, x, y, required, allowed).minimal()
+        sizes, _ = next(self.search.slices(self.x, self.y, self.required, len(self.graph), _PROBE_STEPS))
+        seconds = (self.search.work - before) * SECONDS_PER_SEARCH_STEP + len(sizes) * _SECONDS_PER_SEPARATOR
+        if not self.search.finished:
+            seconds *= limit / max(len(sizes), 1)
+        return self.minimal_cost() + Cost(seconds)
 
 
 @kernel(_nrt=False)

@@ -11,7 +11,7 @@ from flask import Response
 from marshmallow import Schema, fields
 
 from sepset.analyses.fields import Choice, Names, described
-from sepset.analyses.structure.independence import StepSchema
+from sepset.analyses.structure.proofs import StepSchema
 from sepset.api.documents import DOCUMENT, MODEL_BODY, FileQuery, posted_model
 from sepset.api.framework.context import database
 from sepset.api.framework.routing import continued, json_response

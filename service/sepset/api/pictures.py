@@ -7,9 +7,9 @@ import orjson
 from flask import Response
 from marshmallow import Schema, ValidationError, fields, validate, validates_schema
 
+from sepset.analyses.definition import Estimate
 from sepset.analyses.fields import Choice
 from sepset.analyses.running import admit
-from sepset.analyses.structure.shared import graph_cost
 from sepset.api.framework.context import database
 from sepset.api.framework.polling import job_queue
 from sepset.api.framework.routing import Blueprint
@@ -25,6 +25,7 @@ from sepset.pictures.svg import serialized
 from sepset.problems import NotFound
 from sepset.repository.versions import resolve
 from sepset_core.errors import listed, shown
+from sepset_core.independence.separation import statement_cost
 from sepset_core.statement import Statement, parse_statement
 
 blueprint = Blueprint("pictures", __name__, url_prefix="/v1", description="Models and results, as SVG or PNG.")
@@ -95,7 +96,7 @@ def draw_model(query: dict[str, Any], name: str, ref: str) -> Response:
     question = Statement(query["x"], query["y"], query["given"])
     question = parse_statement(query["statement"]) if "statement" in query else question
     if question.x and question.y:
-        admit(graph_cost(asked), job_queue().limits)
+        admit(Estimate.of(statement_cost(asked.graph, question)), job_queue().limits)
     marks = marks_of(asked, question, query["blanket"])
     for center in query["around"]:
         (older if older and older.variables.find(center) is not None else model).variables.index(center)

@@ -436,7 +436,7 @@ class Questions:
         variables: Iterable[str],
         given: Iterable[str] | None = ...,
     ) -> BlanketResult:
-        """Find the Markov blanket of a variable or a set: the variables that shield it from all other observed ones."""
+        """Find the Markov blanket of a variable or a set: the variables that d-separate it from all other observed ones."""
 
     def check(
         self, *, model: str | Mapping[str, Any] | Graph | PathLike[str], contract: Mapping[str, Any]
@@ -524,7 +524,7 @@ class Questions:
         statements: Iterable[str | Mapping[str, Any]],
         explain: bool | None = ...,
     ) -> IndependenceResult:
-        """Decide whether a model's graph implies statements of independence, and prove each verdict."""
+        """Decide by d-separation whether a model's graph implies statements of independence, and prove each verdict."""
 
     def information(
         self,
@@ -623,4 +623,4 @@ class Questions:
         allowed: Iterable[str] | None = ...,
         limit: int | None = ...,
     ) -> SeparatorResult:
-        """Find what must be observed to make `x` independent of `y`: one minimal set, the cheapest, or all minimal sets."""
+        """Find what must be observed to d-separate `x` from `y`: one minimal set, the cheapest, or all minimal sets."""

@@ -3,14 +3,12 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from sepset.pictures.figure import Edge, Figure, Key
+from sepset_core.independence import Proof, markov_blanket, prove
 from sepset_core.models import Model
 from sepset_core.statement import Statement, written_name
-
-if TYPE_CHECKING:
-    from sepset_core.independence.proofs import Proof
 
 PATH_ENDS = 12
 
@@ -28,14 +26,15 @@ class Marks:
         for key in keys:
             self.nodes.setdefault(key, []).append(role)
 
-    def add_proof(self, proof: "Proof") -> None:
-        steps = proof.get("path", [])
-        self.path = [step["variable"] for step in steps]
-        self.give("opener", dict.fromkeys(step["opened_by"] for step in steps if "opened_by" in step))
-        self.give("blocker", proof.get("blockers", ()))
-        self.give("collider", proof.get("closed_colliders", ()))
-        statement = typeset(proof)
-        self.caption["verdict"] = f"{'Holds' if proof['independent'] else 'Does not hold'}: {statement}"
+    def add_proof(self, proof: Proof) -> None:
+        if proof.independent:
+            self.give("blocker", proof.blockers)
+            self.give("collider", proof.closed_colliders)
+        else:
+            self.path = proof.variables
+            self.give("opener", dict.fromkeys(proof.openers.values()))
+        statement = typeset(proof.statement._asdict())
+        self.caption["verdict"] = f"{'Holds' if proof.independent else 'Does not hold'}: {statement}"
 
     def variables(self) -> list[str]:
         """Return the variables that the picture should show, the most needed first. Of a long path, its ends."""
@@ -56,18 +55,15 @@ class Marks:
 
 def marks_of(model: Model, question: Statement, targets: Sequence[str]) -> Marks:
     """Mark a statement, with its proof once both sides have a variable; and the blanket of `targets`."""
-    from sepset_core.independence.blankets import markov_blanket
-    from sepset_core.independence.proofs import prove
-
     marks = Marks()
     for role, names in zip(("x", "y", "given", "target"), (*question, targets), strict=True):
         for name in names:
             model.variables.index(name)
         marks.give(role, names)
     if question.x and question.y:
-        marks.add_proof(prove(model, question.checked()))
+        marks.add_proof(prove(model.graph, question))
     if targets:
-        marks.give("blanket", markov_blanket(model, targets))
+        marks.give("blanket", markov_blanket(model.graph, targets))
     return marks
 
 

@@ -7,7 +7,6 @@ import numpy as np
 from sepset.pictures.sites import lattice_of, window
 from sepset_core.arrays import Integers, Ragged, starts_of
 from sepset_core.graphs.graph import Dag, Graph
-from sepset_core.independence import lattices as sites
 from sepset_core.models import BayesianNetwork, Model
 
 MAX_EDGES = 1500
@@ -31,7 +30,7 @@ def neighborhood(model: Model, centers: Sequence[str], wanted: Sequence[str], li
 def inner_pairs(model: Model, chosen: Integers) -> tuple[Integers, Integers]:
     """Return the edges among the chosen variables, as places in `chosen`, and how many edges each has in all."""
     if grid := model.graph.grid:
-        neighbors = [np.unique(sites.neighboring_sites(grid, site)) for site in chosen[:, None]]
+        neighbors = [np.unique(grid.neighbors(site)) for site in chosen[:, None]]
         rows = [Ragged(starts_of([len(row) for row in neighbors]), np.concatenate([chosen[:0], *neighbors]))]
     else:
         rows = [adjacency.take(chosen) for adjacency in _adjacencies(model.graph)]  # type: ignore[misc]

@@ -8,12 +8,14 @@ from dataclasses import dataclass
 from itertools import chain, pairwise
 
 from sepset.analyses.definition import Json
+from sepset.analyses.structure.proofs import proof_json, witness_json
 from sepset.repository import versions
 from sepset.repository.collections import MODELS
 from sepset.repository.versions import Version
 from sepset.store.database import Database
-from sepset_core.comparison.alignment import Alignment
+from sepset_core.comparison.witnesses import witness_between
 from sepset_core.errors import SepsetError
+from sepset_core.independence import are_independent, prove
 from sepset_core.models import Model
 from sepset_core.statement import Statement
 
@@ -49,23 +51,18 @@ def turning_points(
 
 
 def _standings(database: Database, listed: list[Version], statement: Statement) -> Iterator[_Standing]:
-    from sepset_core.independence.separation import are_independent
-
     for version in listed:
         model = versions.content_of(database, MODELS, version)
         try:
-            standing = _Standing(version, model, bool(are_independent(model, [statement])[0]))
+            standing = _Standing(version, model, bool(are_independent(model.graph, [statement])[0]))
         except SepsetError as error:
             standing = _Standing(version, model, None, error.detail)
         yield standing
 
 
 def _reason(newer: _Standing, older: _Standing | None, statement: Statement) -> Json:
-    from sepset_core.comparison.witnesses import explained
-    from sepset_core.independence.proofs import prove
-
     if newer.holds is None:
         return {"explanation": newer.error}
     if older and older.holds:
-        return dict(explained(Alignment(newer.model, older.model), statement))
-    return dict(prove(newer.model, statement))
+        return witness_json(witness_between(newer.model, older.model, statement))
+    return proof_json(prove(newer.model.graph, statement))

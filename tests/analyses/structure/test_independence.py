@@ -2,6 +2,7 @@ import pytest
 
 from sepset.analyses.structure import independence
 from sepset.encoding import to_json
+from sepset_core import costs
 from sepset_core.errors import InvalidRequest, UnknownVariable
 from tests.asking import Asked, ask
 from tests.oracles.graphs import document
@@ -28,7 +29,7 @@ def test_the_gate_passes_only_if_every_statement_holds(count, passed):
 
 
 def test_parts_do_not_change_the_result(monkeypatch):
-    monkeypatch.setattr(independence, "SECONDS_PER_PART", 1e-5)
+    monkeypatch.setattr(costs, "PART_SECONDS", 1e-5)
     asked = Asked("independence", {"model": COLLIDER, "statements": STATEMENTS * 10, "explain": False})
     assert len(asked.parts) > 1 and verdicts(asked.result) == [True, False, True] * 10
 

@@ -63,13 +63,13 @@ def random_pair(seed):
 def lost(first, second):
     witnesses = Losses(Alignment(first.model, second.model)).witnesses(lambda _: None)
     for witness in witnesses:
-        statement = *witness["x"], *witness["y"], witness["given"]
+        statement = *witness.statement.x, *witness.statement.y, witness.statement.given
         assert first.separated(*statement) and not second.separated(*statement)
-        if witness["edge"] is None:
+        if witness.edge is None:
             assert first.selected != second.selected or first.graph.is_directed() != second.graph.is_directed()
         else:
-            assert second.graph.has_edge(*witness["edge"])
-            assert type(first.graph) is not type(second.graph) or not first.graph.has_edge(*witness["edge"])
+            assert second.graph.has_edge(*witness.edge)
+            assert type(first.graph) is not type(second.graph) or not first.graph.has_edge(*witness.edge)
     return bool(witnesses)
 
 

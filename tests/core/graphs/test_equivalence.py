@@ -19,6 +19,6 @@ def test_an_edge_is_directed_if_every_equivalent_orientation_agrees(seed):
     orientations = itertools.product(*([edge, edge[::-1]] for edge in edges))
     alike = [each for each in orientations if colliders(each) == colliders(edges)]
     fixed = set(edges).intersection(*(each for each in alike if nx.is_directed_acyclic_graph(nx.DiGraph(each))))
-    directed, undirected = (case.model.variables.named_pairs(pairs) for pairs in equivalence_class(case.model))
+    directed, undirected = (case.model.variables.named_pairs(pairs) for pairs in equivalence_class(case.model.graph))
     assert set(map(tuple, directed)) == fixed
     assert set(map(frozenset, undirected)) == set(map(frozenset, set(edges) - fixed))

@@ -2,7 +2,8 @@ import random
 
 import pytest
 
-from sepset_core.independence.blankets import markov_blanket, relevance
+from sepset_core.independence import markov_blanket
+from sepset_core.independence.blankets import relevance
 from sepset_core.models import build_model
 from tests.oracles.graphs import Case, document
 
@@ -13,14 +14,14 @@ def test_a_blanket_is_what_the_rest_cannot_separate(seed):
     targets = case.random.sample(case.observed, 1 + seed % 2)
     others = set(case.observed) - set(targets)
     expected = {name for name in others if not case.separated(targets, [name], others - {name})}
-    assert set(markov_blanket(case.model, targets)) - case.selected == expected
+    assert set(markov_blanket(case.model.graph, targets)) - case.selected == expected
 
 
 @pytest.mark.parametrize("seed", range(60))
 def test_what_matters_once_some_are_given(seed):
     case = Case(seed, size=10)
     target, *given = case.random.sample(case.observed, 4)
-    lists, _ = relevance(case.model, [target], given, 10)
+    lists, _ = relevance(case.model.graph, [target], given, 10)
     found = [set(case.model.variables.named(part)) - case.selected for part in lists]
     requisite = {name for name in given if not case.separated([target], [name], set(given) - {name})}
     others = set(case.observed) - {target, *given}
@@ -34,7 +35,7 @@ def test_what_matters_once_some_are_given(seed):
 def test_a_lattice_agrees_with_its_graph(shape, coupling, boundary):
     model = build_model({"kind": "ising", "lattice": {"shape": shape, "boundary": boundary}, "coupling": coupling})
     for name, neighbors in zip(model.variables.names, model.graph.neighbors, strict=True):
-        assert markov_blanket(model, [name]) == model.variables.named(neighbors)
+        assert markov_blanket(model.graph, [name]) == model.variables.named(neighbors)
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -47,5 +48,5 @@ def test_what_matters_on_a_lattice_agrees_with_its_graph(seed):
     edges = [model.variables.named(edge) for edge in model.graph.edges]
     listed = build_model(document(edges, "markov_network", isolated=names))
     target, *given = draw.sample(names, draw.randint(2, 14))
-    (found, counts), (expected, lengths) = (relevance(each, [target], given, 99) for each in (model, listed))
+    (found, counts), (expected, lengths) = (relevance(each.graph, [target], given, 99) for each in (model, listed))
     assert list(map(list, found)) == list(map(list, expected)) and counts == lengths

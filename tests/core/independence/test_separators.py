@@ -1,8 +1,6 @@
-import numpy as np
 import pytest
 
-from sepset_core.independence.min_cut import cheapest_separator
-from sepset_core.independence.separators import Question, minimal_separator
+from sepset_core.independence import SeparatorProblem, all_minimal_separators, cheapest_separator, minimal_separator
 from tests.oracles.graphs import Case
 
 
@@ -19,12 +17,12 @@ def test_minimal_separators_against_all_subsets(seed):
     for _ in range(4):
         asked = question_of(case)
         expected = case.minimal_separators(*asked)
-        assert sorted(Question(case.model, *asked).all_minimal()) == expected
-        assert minimal_separator(case.model, *asked) in (expected or [None])
+        assert sorted(all_minimal_separators(case.model.graph, *asked)) == expected
+        assert minimal_separator(case.model.graph, *asked) in (expected or [None])
         costs = {name: case.random.choice([0, 0.1, 0.2, 0.3, 1, 1, 7]) for name in case.names}
-        cheapest = cheapest_separator(Question(case.model, *asked), np.array(list(costs.values())))
+        cheapest = cheapest_separator(case.model.graph, *asked[:2], costs, *asked[2:])
         assert cheapest in (expected or [None])
         if expected:
             assert sum(map(costs.get, cheapest)) == pytest.approx(min(sum(map(costs.get, each)) for each in expected))
         else:
-            assert not Question(case.model, *asked).obstacle()["independent"]
+            assert not SeparatorProblem(case.model.graph, *asked).obstacle().independent

@@ -12,7 +12,7 @@ from sepset_core.graphs.graph import Dag
 from sepset_core.independence.bayes_ball import reached
 from sepset_core.independence.enumeration.listing import Cost, Listing, Scope, Tally, cells_from
 from sepset_core.independence.separation import evenly_spread
-from sepset_core.independence.separators import CANDIDATE, SeparatorSearch
+from sepset_core.independence.separators import SeparatorSearch
 from sepset_core.models import Model
 from sepset_core.statement import Statement
 
@@ -136,7 +136,7 @@ class PairwiseListing(RowListing):
         named = scope.model.variables.named
         for y in self._partners(unit)[0][skipped:, None]:
             if self._directed:
-                given = np.flatnonzero(self._search.roles(x, y, y[:0]) == CANDIDATE)
+                given = self._search.candidates(x, y, y[:0])
             else:
                 given = scope.pool[(scope.pool != x) & (scope.pool != y)]
             yield Statement(named(x), named(y), scope.given(given))

@@ -15,9 +15,8 @@ import numpy as np
 from sepset_core.arrays import Indices, Integers, Ragged, Words, grouped
 from sepset_core.errors import TooLarge
 from sepset_core.graphs import ancestors
-from sepset_core.graphs.adjacency import Adjacency
 from sepset_core.graphs.graph import Dag
-from sepset_core.independence.bayes_ball import UNLIMITED, Ball, X, place, roll
+from sepset_core.independence.bayes_ball import breadth_first
 from sepset_core.independence.enumeration.listing import Cost, Listing, Scope, Tally, cells_from
 from sepset_core.independence.enumeration.sweeps import SETS_PER_BLOCK, WORDS_PER_BLOCK, Block, Swept, scan
 from sepset_core.kernels.simd import aligned_words
@@ -154,7 +153,7 @@ class SubsetListing(Listing):
         adjacency, graph = self.scope.adjacency, self.scope.model.graph
         if isinstance(graph, Dag):
             return graph.order[ancestors(adjacency, np.concatenate([self.scope.pool, adjacency.selected]))[graph.order]]
-        return _breadth_first(adjacency, self.scope.pool)
+        return breadth_first(adjacency, self.scope.pool)
 
     @property
     def _size(self) -> int:
@@ -184,15 +183,3 @@ class SubsetListing(Listing):
 def _set_bits(rows: Words, lanes: int) -> tuple[Integers, ...]:
     """Return the lane and the row of each set bit, in the order of the lanes."""
     return np.nonzero(np.unpackbits(rows.view(np.uint8), axis=1, count=lanes, bitorder="little").T.view(np.bool_))
-
-
-def _breadth_first(adjacency: Adjacency, sources: Indices) -> Indices:
-    """Return all that is connected to `sources` in an undirected graph, each component in the order of a search."""
-    unselected = adjacency._replace(selected=sources[:0])
-    ball, order, starts = Ball.on(unselected), [sources[:0]], np.array([0, 1, 1, 1])
-    for source in sources[:, None]:
-        if not ball.marks[source[0]]:
-            place(ball, source, starts, 0)
-            roll(unselected, ball, X, 0, UNLIMITED)
-            order.append(ball.visits[X, : ball.tails[X]] >> 1)
-    return np.concatenate(order)

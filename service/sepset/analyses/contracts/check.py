@@ -12,7 +12,7 @@ from sepset.analyses.contracts.contract import ContractSchema, ViolationSchema, 
 from sepset.analyses.definition import Analysis, Estimate, Json, Run, Stored
 from sepset.analyses.fields import ModelRequest, ModelResult
 from sepset.analyses.running import LocalRun, admit
-from sepset.analyses.structure.shared import SPRINKLER
+from sepset.analyses.structure.sprinkler import SPRINKLER
 
 MAX_VIOLATIONS = 100
 _PLANNED_INLINE = 10
@@ -72,18 +72,17 @@ class Check(Analysis):
     def estimate(self) -> Estimate:
         posteriors = [clause for clause in self._clauses if isinstance(clause, PosteriorRange)]
         structural = [clause for clause in self._clauses if not isinstance(clause, PosteriorRange)]
-        seconds, memory, needs_job = 0.0, 0, False
-        # Clauses about structure all cost alike, and a few posteriors stand for the rest.
-        for clauses, sample in ((structural, structural[:1]), (posteriors, posteriors[:_PLANNED_INLINE])):
+        seconds, memory, needs_job = 0.0, 0, len(posteriors) > _PLANNED_INLINE
+        # Planning a posterior is slow, so a few stand for the rest.
+        for clauses, sample in ((structural, structural), (posteriors, posteriors[:_PLANNED_INLINE])):
             for estimate in (clause.estimate(self.request["model"], self.limits) for clause in sample):
                 seconds += estimate.seconds * len(clauses) / len(sample)
                 memory, needs_job = max(memory, estimate.memory_bytes), needs_job or estimate.needs_job
-        needs_job |= len(posteriors) > _PLANNED_INLINE
         return Estimate(seconds, memory, needs_job, way_out="Check fewer posteriors, or give them more evidence.")
 
     def compute(self, part: Stored, run: Run) -> Json:
         model, clauses = self.request["model"], self._clauses
-        done, broken, violations = run.checkpoint() or (0, 0, [])
+        done, broken, violations = run.checkpoint() or (0, 0, list[Json]())
 
         def beat() -> None:
             run.report(done / len(clauses), lambda: [done, broken, violations])
@@ -93,7 +92,8 @@ class Check(Analysis):
                 admit(clause.estimate(model, self.limits), self.limits)
             if violation := clause.violation(model, self.limits, _ClauseRun(run.threads, beat=beat)):
                 broken += 1
-                violations += [violation] * (broken <= MAX_VIOLATIONS)
+                if broken <= MAX_VIOLATIONS:
+                    violations.append(violation)
             done += 1
             beat()
         return {"passed": not broken, "clauses": len(clauses), "broken": broken, "violations": violations}

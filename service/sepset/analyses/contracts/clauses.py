@@ -7,14 +7,17 @@ from dataclasses import dataclass, replace
 from sepset.analyses import catalog
 from sepset.analyses.definition import Estimate, Json, Limits, Run
 from sepset.analyses.running import Prepared, prepare
-from sepset.analyses.structure.shared import graph_cost
+from sepset.analyses.structure.proofs import steps_json
+from sepset_core.costs import Cost
 from sepset_core.errors import SepsetError, TooLarge, listed, shown
+from sepset_core.graphs import Graph, traversal_cost
+from sepset_core.independence import are_independent, markov_blanket, prove
 from sepset_core.independence.explanations import in_words
+from sepset_core.independence.separation import statement_cost
 from sepset_core.models import Model
 from sepset_core.statement import Statement, written_name
 
-_SECONDS_PER_CLAUSE = 5e-5
-_SECONDS_PER_STEP = 5e-9
+_OVERHEAD = Cost(5e-5)
 _SECONDS_TO_PLAN = 1e-3
 # A probability that is exactly on its bound must not fail by the last digit of a sum.
 _ROUNDING = 1e-12
@@ -24,12 +27,8 @@ class Clause(ABC):
     """`str` gives the clause in words."""
 
     def estimate(self, model: Model, limits: Limits) -> Estimate:
-        """A clause about structure makes at most one pass over the graph."""
-        graph = graph_cost(model)
-        if graph.needs_job:
-            return graph
-        steps = len(model.variables) + len(model.graph.edges)
-        return Estimate(_SECONDS_PER_CLAUSE + _SECONDS_PER_STEP * steps, graph.memory_bytes)
+        graph = model.graph
+        return Estimate.of(_OVERHEAD + self._cost(graph), needs_job=graph.slow_to_list and not graph.grid)
 
     def violation(self, model: Model, limits: Limits, run: Run) -> Json | None:
         """Say how the model breaks the clause, if it does. One that cannot be evaluated is broken."""
@@ -44,6 +43,10 @@ class Clause(ABC):
     def unanswerable(self, error: SepsetError) -> Json:
         return {"clause": str(self), "detail": f"It cannot be evaluated. {error.detail}", "error": error.code}
 
+    def _cost(self, graph: Graph) -> Cost:
+        """A clause about one variable or edge makes at most one pass over the graph, and none over a grid."""
+        return Cost() if graph.grid else traversal_cost(graph)
+
     @abstractmethod
     def _fault(self, model: Model, limits: Limits, run: Run) -> Json | None: ...
 
@@ -56,14 +59,16 @@ class Separation(Clause):
     def __str__(self) -> str:
         return f"{'independent' if self.independent else 'dependent'}: {self.statement}"
 
-    def _fault(self, model: Model, limits: Limits, run: Run) -> Json | None:
-        from sepset_core.independence.proofs import prove
-        from sepset_core.independence.separation import are_independent
+    def _cost(self, graph: Graph) -> Cost:
+        return statement_cost(graph, self.statement)
 
-        if are_independent(model, [self.statement])[0] == self.independent:
+    def _fault(self, model: Model, limits: Limits, run: Run) -> Json | None:
+        if are_independent(model.graph, [self.statement])[0] == self.independent:
             return None
-        proof = prove(model, self.statement)
-        return {"detail": proof["explanation"]} | ({"path": proof["path"]} if self.independent else {})
+        proof = prove(model.graph, self.statement)
+        if proof.independent:
+            return {"detail": proof.explanation}
+        return {"detail": proof.explanation, "path": steps_json(proof)}
 
 
 @dataclass(frozen=True)
@@ -76,12 +81,13 @@ class Edge(Clause):
 
     def _fault(self, model: Model, limits: Limits, run: Run) -> Json | None:
         graph, (tail, head) = model.graph, map(model.variables.index, self.ends)
-        sources = graph.adjacency.up
-        if (tail in sources[head]) == self.required:
+        if graph.has_edge(tail, head) == self.required:
             return None
         if not self.required:
             return {"detail": "The model has this edge."}
-        return {"detail": "The edge points the other way." if head in sources[tail] else "The model has no such edge."}
+        if graph.has_edge(head, tail):
+            return {"detail": "The edge points the other way."}
+        return {"detail": "The model has no such edge."}
 
 
 @dataclass(frozen=True)
@@ -93,7 +99,7 @@ class States(Clause):
         return f"states of {written_name(self.variable)}: {in_words(self.states)}"
 
     def _fault(self, model: Model, limits: Limits, run: Run) -> Json | None:
-        actual, wanted = set(model.variables.states[model.variables.index(self.variable)]), set(self.states)
+        actual, wanted = set(model.variables.states_of(model.variables.index(self.variable))), set(self.states)
         changes = {"lacks": wanted - actual, "also has": actual - wanted}
         told = [f"{verb} {listed(sorted(states))}" for verb, states in changes.items() if states]
         return {"detail": f"{shown(self.variable)} {', and '.join(told)}."} if told else None
@@ -111,9 +117,7 @@ class BlanketBound(Clause):
         return f"blanket of {written_name(self.variable)}: {', '.join(bounds)}"
 
     def _fault(self, model: Model, limits: Limits, run: Run) -> Json | None:
-        from sepset_core.independence.blankets import markov_blanket
-
-        blanket = markov_blanket(model, [self.variable])
+        blanket = markov_blanket(model.graph, [self.variable])
         if self.within is not None:
             allowed = set(map(model.variables.index, self.within))
             if outside := [name for name in blanket if model.variables.index(name) not in allowed]:
@@ -133,7 +137,9 @@ class PosteriorRange(Clause):
 
     def __str__(self) -> str:
         given = ", ".join(f"{written_name(name)}={state}" for name, state in self.evidence.items())
-        event = f"{written_name(self.variable)}={self.state}{' | ' * bool(given)}{given}"
+        event = f"{written_name(self.variable)}={self.state}"
+        if given:
+            event += f" | {given}"
         return f"posterior: {self.min:g} ≤ P({event}) ≤ {self.max:g}"
 
     def estimate(self, model: Model, limits: Limits) -> Estimate:

@@ -7,7 +7,7 @@ from marshmallow import Schema, ValidationError, fields, validate, validates_sch
 from sepset.analyses.contracts.clauses import BlanketBound, Clause, Edge, PosteriorRange, Separation, States
 from sepset.analyses.definition import Json
 from sepset.analyses.fields import Evidence, Names, Statements
-from sepset.analyses.structure.independence import StepSchema
+from sepset.analyses.structure.proofs import StepSchema
 
 MAX_CLAUSES_OF_A_KIND = 10_000
 _KINDS = ("independent", "dependent", "required_edges", "forbidden_edges", "states", "blankets", "posteriors")

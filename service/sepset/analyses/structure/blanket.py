@@ -3,17 +3,14 @@
 from collections.abc import Sequence
 from typing import ClassVar
 
-import numpy as np
 from marshmallow import fields, validate
 
 from sepset.analyses.definition import Analysis, Estimate, Json, Run, Stored
 from sepset.analyses.fields import ModelRequest, ModelResult, Names
-from sepset.analyses.structure.shared import SECONDS_PER_SKETCHED_SITE, SPRINKLER, graph_cost, kept_small
-from sepset_core.independence.lattices import sketch_size
-from sepset_core.limits import MAX_VARIABLES
+from sepset.analyses.structure.refusals import kept_small
+from sepset.analyses.structure.sprinkler import SPRINKLER
+from sepset_core.independence.blankets import blanket_cost, blanket_of, blanket_roles, relevance
 
-SECONDS_PER_VARIABLE = 2e-8
-SECONDS_PER_NAME = 1e-6
 MAX_LISTED = 10_000
 
 
@@ -46,7 +43,7 @@ class BlanketResult(ModelResult):
 
 
 class Blanket(Analysis):
-    """Find the Markov blanket of a variable or a set: the variables that shield it from all other observed ones."""
+    """Find the Markov blanket of a variable or a set: the variables that d-separate it from all other observed ones."""
 
     name = "blanket"
     request_schema = BlanketRequest
@@ -54,30 +51,25 @@ class Blanket(Analysis):
     examples: ClassVar[Sequence[Json]] = [{"model": SPRINKLER, "variables": ["rain"], "given": ["wet"]}]
 
     def estimate(self) -> Estimate:
-        model = self.request["model"]
+        graph = self.request["model"].graph
         names = self.request["variables"] + self.request.get("given", [])
         for name in names:
-            model.variables.index(name)
-        seconds = 1e-4 + SECONDS_PER_NAME * len(names)
-        if grid := model.graph.grid:
-            sites = min(sketch_size(grid, len(names)), MAX_VARIABLES) if "given" in self.request else 0
-            return Estimate(seconds + SECONDS_PER_SKETCHED_SITE * sites, 300 * sites, way_out="Give fewer variables.")
-        graph = graph_cost(model)
-        seconds += graph.seconds + SECONDS_PER_VARIABLE * len(model.variables)
-        return Estimate(seconds, graph.memory_bytes, graph.needs_job)
+            graph.variables.index(name)
+        cost = blanket_cost(graph, len(names), with_relevance="given" in self.request)
+        if graph.grid:
+            return Estimate.of(cost, way_out="Give fewer variables.")
+        return Estimate.of(cost, needs_job=graph.slow_to_list)
 
     def compute(self, part: Stored, run: Run) -> Json:
-        from sepset_core.independence.blankets import blanket_roles, relevance
-
-        model, targets = self.request["model"], self.request["variables"]
-        roles = blanket_roles(model, targets)
-        lists = {"blanket": np.sort(np.concatenate(list(roles.values()))), **roles}
+        graph, targets = self.request["model"].graph, self.request["variables"]
+        roles = blanket_roles(graph, targets)
+        lists = {"blanket": blanket_of(roles), **roles}
         result: Json = {}
         if "given" in self.request:
-            found, counts = relevance(model, targets, self.request["given"], MAX_LISTED)
+            found, counts = relevance(graph, targets, self.request["given"], MAX_LISTED)
             lists |= found._asdict()
             result["counts"] = dict(zip(found._fields, counts, strict=True))
             if counts != list(map(len, found)):
                 result["truncated"] = True
-        result = {name: model.variables.named(members) for name, members in lists.items()} | result
+        result = {name: graph.variables.named(members) for name, members in lists.items()} | result
         return kept_small(result, "Ask about fewer variables.")

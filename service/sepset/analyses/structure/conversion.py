@@ -7,7 +7,8 @@ from marshmallow import fields
 
 from sepset.analyses.definition import Analysis, Estimate, Json, Run, Stored
 from sepset.analyses.fields import Choice, ModelRequest, ModelResult, Names, StatementSchema
-from sepset.analyses.structure.shared import MAX_RESULT_BYTES, SPRINKLER, graph_cost, kept_small, too_large_a_result
+from sepset.analyses.structure.refusals import MAX_RESULT_BYTES, graph_cost, kept_small, too_large_a_result
+from sepset.analyses.structure.sprinkler import SPRINKLER
 from sepset_core.independence.explanations import in_words
 from sepset_core.models import KINDS, BayesianNetwork, IsingModel, Model
 from sepset_core.statement import Statement
@@ -79,7 +80,7 @@ class Conversion(Analysis):
         target, cycle = converted(model, self.request["to"], lambda: run.report(0))
         result = kept_small({"document": target.document()}, WAY_OUT)
         lost = [
-            {"x": proof["x"], "y": proof["y"], "given": proof["given"], "explanation": proof["explanation"]}
+            proof.statement._asdict() | {"explanation": proof.explanation}
             for proof in lost_independences(model, target, run.report)
         ]
         merged = merged_factor(model, target, lambda: run.report(1))

@@ -12,8 +12,9 @@ from sepset.analyses.definition import Analysis, Estimate, Json, Run, Stored
 from sepset.analyses.fields import Choice, ModelReference, ModelRequest, ModelResult, Names, SourceSchema
 from sepset.analyses.running import admit
 from sepset.analyses.structure.equivalence_class import edge_list
-from sepset.analyses.structure.independence import StepSchema
-from sepset.analyses.structure.shared import SPRINKLER, graph_cost
+from sepset.analyses.structure.proofs import StepSchema, witness_json
+from sepset.analyses.structure.refusals import graph_cost
+from sepset.analyses.structure.sprinkler import SPRINKLER
 from sepset_core.comparison import differences
 from sepset_core.comparison.alignment import Alignment
 from sepset_core.models import Model
@@ -161,8 +162,8 @@ class Diff(Analysis):
 
     def compute(self, part: Stored, run: Run) -> Json:
         forwards, backwards = self._alignments
-        gained = self._losses[0].witnesses(lambda done: run.report(0.45 * done))
-        lost = self._losses[1].witnesses(lambda done: run.report(0.45 + 0.45 * done))
+        gained = list(map(witness_json, self._losses[0].witnesses(lambda done: run.report(0.45 * done))))
+        lost = list(map(witness_json, self._losses[1].witnesses(lambda done: run.report(0.45 + 0.45 * done))))
         alike = all(side.model.variables.observed.sum() == len(forwards.compared) for side in self._alignments)
         comparable = alike or len(forwards.compared) > 1
         return {

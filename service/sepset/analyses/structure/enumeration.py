@@ -13,7 +13,8 @@ from marshmallow import Schema, fields, validate
 from sepset.analyses.definition import JSON, Analysis, Estimate, Finished, Json, Output, Run, Stored
 from sepset.analyses.fields import Choice, ModelRequest, ModelResult, Names, StatementSchema, Whole
 from sepset.analyses.running import admit
-from sepset.analyses.structure.shared import SPRINKLER, check_observed, graph_cost
+from sepset.analyses.structure.refusals import check_observed, graph_cost
+from sepset.analyses.structure.sprinkler import SPRINKLER
 from sepset.encoding import csv_lines, to_json
 from sepset_core.statement import Statement, written_name
 

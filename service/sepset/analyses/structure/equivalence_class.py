@@ -8,11 +8,9 @@ from marshmallow import fields
 
 from sepset.analyses.definition import Analysis, Estimate, Json, Run, Stored
 from sepset.analyses.fields import ModelRequest, ModelResult, Names
-from sepset.analyses.structure.shared import SPRINKLER
+from sepset.analyses.structure.sprinkler import SPRINKLER
+from sepset_core.graphs.equivalence import equivalence_class, equivalence_class_cost
 from sepset_core.models import require_dag
-
-SECONDS_PER_EDGE = 5e-7
-BYTES_PER_EDGE = 200
 
 
 def edge_list(description: str) -> fields.List[list[str]]:
@@ -34,7 +32,7 @@ class EquivalenceClassResult(ModelResult):
 class EquivalenceClass(Analysis):
     """Say which edges of a Bayesian network have a direction that its independences fix, and which could be turned.
 
-    The class is that of the graphs with the same independences among all the variables, hidden ones included.
+    The class is that of the graphs with the same d-separations among all the variables, hidden ones included.
     """
 
     name = "equivalence-class"
@@ -44,14 +42,10 @@ class EquivalenceClass(Analysis):
     examples: ClassVar[Sequence[Json]] = [{"model": SPRINKLER}]
 
     def estimate(self) -> Estimate:
-        model = self.request["model"]
-        size = len(model.graph.edges) + len(model.variables) // 10
-        return Estimate(1e-4 + size * SECONDS_PER_EDGE, size * BYTES_PER_EDGE)
+        return Estimate.of(equivalence_class_cost(self.request["model"].graph))
 
     def compute(self, part: Stored, run: Run) -> Json:
-        from sepset_core.graphs.equivalence import equivalence_class
-
         model = self.request["model"]
-        directed, undirected = (model.variables.named_pairs(edges) for edges in equivalence_class(model))
+        directed, undirected = (model.variables.named_pairs(edges) for edges in equivalence_class(model.graph))
         unobserved = model.variables.named(np.flatnonzero(~model.variables.observed))
         return {"directed": directed, "undirected": undirected, "unobserved": unobserved}

@@ -9,7 +9,8 @@ from marshmallow import Schema, fields
 
 from sepset.analyses.definition import Analysis, Estimate, Json, Run, Stored
 from sepset.analyses.fields import ModelRequest, ModelResult, Names
-from sepset.analyses.structure.shared import SPRINKLER, graph_cost, kept_small
+from sepset.analyses.structure.refusals import graph_cost, kept_small
+from sepset.analyses.structure.sprinkler import SPRINKLER
 from sepset_core.models import BayesianNetwork, IsingModel
 
 SECONDS_PER_FAMILY_MEMBER = 6e-7

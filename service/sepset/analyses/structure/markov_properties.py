@@ -11,7 +11,7 @@ from marshmallow import Schema, fields, validate
 from sepset.analyses.definition import Analysis, Estimate, Json, Run, Stored
 from sepset.analyses.fields import ModelRequest, ModelResult, Names, StatementSchema
 from sepset.analyses.running import admit
-from sepset.analyses.structure.shared import graph_cost, kept_small
+from sepset.analyses.structure.refusals import graph_cost, kept_small
 from sepset_core.arrays import Floats
 from sepset_core.errors import InvalidModel, InvalidRequest, TooLarge, listed, shown
 from sepset_core.models import BayesianNetwork

@@ -3,28 +3,22 @@
 import math
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import islice
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
-import numpy as np
 from marshmallow import ValidationError, fields
 
 from sepset.analyses.definition import Analysis, Estimate, Json, Run, Stored
 from sepset.analyses.fields import Choice, ModelRequest, ModelResult, Names, Whole
-from sepset.analyses.structure.shared import MAX_RESULT_BYTES, SPRINKLER, check_observed, graph_cost
+from sepset.analyses.structure.refusals import MAX_RESULT_BYTES, check_observed, graph_cost
+from sepset.analyses.structure.sprinkler import SPRINKLER
 from sepset.encoding import to_json
-from sepset_core.arrays import Floats
 from sepset_core.errors import InvalidRequest, shown
 from sepset_core.independence.explanations import in_words
-
-if TYPE_CHECKING:
-    from sepset_core.independence.separators import Question
+from sepset_core.independence.min_cut import cheapest_cut, cheapest_cut_cost, costs_by_number
+from sepset_core.independence.separators import SeparatorProblem
 
 MAX_COST = 1e100
-SECONDS_PER_STEP = 3e-9
-SECONDS_PER_CUT_STEP = 3e-7
-SECONDS_PER_SEPARATOR = 5e-6
-PROBE_STEPS = 2_000_000
+_SEPARATORS_PER_REPORT = 100
 
 
 class Costs(fields.Field[dict[str, float]]):
@@ -72,7 +66,7 @@ class SeparatorResult(ModelResult):
 
 
 class Separator(Analysis):
-    """Find what must be observed to make `x` independent of `y`: one minimal set, the cheapest, or all minimal sets."""
+    """Find what must be observed to d-separate `x` from `y`: one minimal set, the cheapest, or all minimal sets."""
 
     name = "separator"
     request_schema = SeparatorRequest
@@ -88,28 +82,22 @@ class Separator(Analysis):
             raise InvalidRequest(f"The mode {self._mode!r} takes no 'costs'; use 'minimum', or leave them out.")
         if graph.needs_job:
             return graph
-        steps = self._question.adjacency.steps
-        seconds, memory = graph.seconds + 4 * steps * SECONDS_PER_STEP, graph.memory_bytes
-        if self._mode == "minimum":
-            seconds, memory = seconds + steps * SECONDS_PER_CUT_STEP, memory + 200 * steps
-        elif self._mode == "all-minimal":
-            count, work = self._question.probe(PROBE_STEPS)
-            # There is no telling how many more there are, so a search that goes on is taken to reach its limit.
-            scale = 1 if self._question.search.finished else self.request["limit"] / max(count, 1)
-            seconds += scale * (work * SECONDS_PER_STEP + count * SECONDS_PER_SEPARATOR)
-        return Estimate(seconds, memory, way_out="Lower 'limit', or use the mode 'minimal'.")
+        if self._mode == "all-minimal":
+            cost = self._problem.all_minimal_cost(self.request["limit"])
+        elif self._mode == "minimum":
+            cost = cheapest_cut_cost(self._problem)
+        else:
+            cost = self._problem.minimal_cost()
+        return Estimate.of(cost, way_out="Lower 'limit', or use the mode 'minimal'.")
 
     def compute(self, part: Stored, run: Run) -> Json:
-        from sepset_core.independence.min_cut import cheapest_separator
-
         if self._mode == "all-minimal":
             result = self._all_minimal(run)
         elif self._mode == "minimum":
-            found = cheapest_separator(self._question, costs := self._costs(), lambda: run.report(0))
-            cost = math.fsum(costs[self.request["model"].variables.indices(found or [])])
-            result = {"separators": []} if found is None else {"separators": [found], "cost": cost}
+            result = self._minimum(run)
         else:
-            result = {"separators": [] if (found := self._question.minimal()) is None else [found]}
+            found = self._problem.minimal()
+            result = {"separators": [] if found is None else [self.request["model"].variables.named(found)]}
         return result | {"explanation": self._in_words(result["separators"])}
 
     @property
@@ -117,36 +105,40 @@ class Separator(Analysis):
         return str(self.request.get("mode", "minimum" if "costs" in self.request else "minimal"))
 
     @cached_property
-    def _question(self) -> "Question":
-        from sepset_core.independence.separators import Question
+    def _problem(self) -> SeparatorProblem:
+        request, graph = self.request, self.request["model"].graph
+        return SeparatorProblem(graph, request["x"], request["y"], request["required"], request.get("allowed"))
 
-        request = self.request
-        return Question(request["model"], request["x"], request["y"], request["required"], request.get("allowed"))
-
-    def _costs(self) -> Floats:
-        variables, stated = self.request["model"].variables, self.request.get("costs", {})
-        costs = np.ones(len(variables))
-        costs[variables.indices(stated)] = list(stated.values())
-        return costs
+    def _minimum(self, run: Run) -> Json:
+        graph = self._problem.graph
+        costs = costs_by_number(graph, self.request.get("costs", {}))
+        if (found := cheapest_cut(self._problem, costs, run)) is None:
+            return {"separators": []}
+        return {"separators": [graph.variables.named(found)], "cost": math.fsum(costs[found])}
 
     def _all_minimal(self, run: Run) -> Json:
         found: list[list[str]] = []
         limit, room = self.request["limit"], MAX_RESULT_BYTES
-        for separator in islice(self._question.all_minimal(lambda: run.report(len(found) / limit)), limit + 1):
+        for separator in map(self.request["model"].variables.named, self._problem.all_minimal(run)):
             room -= len(to_json(separator)) + 1
             if room < 0 or len(found) == limit:
                 return {"separators": sorted(found, key=len), "truncated": True}
             found.append(separator)
+            if len(found) % _SEPARATORS_PER_REPORT == 0:
+                run.report(len(found) / limit)
         return {"separators": sorted(found, key=len)}
 
     def _in_words(self, separators: list[list[str]]) -> str:
         x, y = in_words(self.request["x"]), in_words(self.request["y"])
         if not separators:
-            proof = self._question.obstacle()
-            tried = f", not even {in_words(proof['given'])}" if proof["given"] else ""
-            return f"Nothing that may be observed separates {x} from {y}{tried}. {proof['explanation']}"
+            proof = self._problem.obstacle()
+            tried = f", not even {in_words(proof.statement.given)}" if proof.statement.given else ""
+            return f"Nothing that may be observed separates {x} from {y}{tried}. {proof.explanation}"
         if not separators[0]:
             return f"Nothing need be observed to separate {x} from {y}."
-        others = f" So does each of {len(separators) - 1:,} other sets." if len(separators) > 2 else ""
-        others = " So does one other set." if len(separators) == 2 else others
-        return f"Observing {in_words(separators[0])} separates {x} from {y}.{others}"
+        first = f"Observing {in_words(separators[0])} separates {x} from {y}."
+        if len(separators) == 1:
+            return first
+        if len(separators) == 2:
+            return f"{first} So does one other set."
+        return f"{first} So does each of {len(separators) - 1:,} other sets."

@@ -1,33 +1,17 @@
-"""What the analyses of structure share."""
+"""What the analyses of structure refuse or put off: a graph that is slow to list, a latent name, a huge result."""
 
 from sepset.analyses.definition import Estimate, Json
 from sepset.encoding import to_json
 from sepset_core.errors import InvalidRequest, TooLarge, listed
-from sepset_core.models import Document, IsingModel, Model
+from sepset_core.models import Model
 
 MAX_RESULT_BYTES = 48_000_000
 """Leaves room, under 50 MB, for what the service adds to a result."""
 
-SPRINKLER: Document = {
-    "kind": "bayesian_network",
-    "variables": ["cloudy", "rain", "sprinkler", "wet"],
-    "edges": [["cloudy", "rain"], ["cloudy", "sprinkler"], ["rain", "wet"], ["sprinkler", "wet"]],
-}
-
-SECONDS_PER_SKETCHED_SITE = 5e-7
-_SECONDS_PER_BOND = 2e-7
-_BONDS_INLINE = 600_000
-
 
 def graph_cost(model: Model) -> Estimate:
     """The cost of having a model's graph and working memory. If it `needs_job`, leave the graph to the job."""
-    count = len(model.variables)
-    if isinstance(model, IsingModel) and model.distribution.lattice:
-        model.distribution.lattice.check_listable()
-        bonds = count * len(model.distribution.lattice.shape)
-        if bonds > _BONDS_INLINE:
-            return Estimate(bonds * _SECONDS_PER_BOND, 100 * (count + bonds), needs_job=True)
-    return Estimate(1e-4 + 2e-9 * count, 100 * count)
+    return Estimate.of(model.graph.adjacency_cost, needs_job=model.graph.slow_to_list)
 
 
 def check_observed(request: Json, field: str) -> None:
