@@ -1,4 +1,4 @@
-"""Evidence, and many sets of it that share one plan."""
+"""Evidence, and many cases of it that share one plan; and the way between names and numbers."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from sepset_core.arrays import Floats, Indices, starts_of
-from sepset_core.errors import ImpossibleEvidence
+from sepset_core.errors import ImpossibleEvidence, InvalidRequest, listed, shown
 from sepset_core.inference.junction_tree.network import VARYING, Query, no_variables
 from sepset_core.models import Model
+from sepset_core.variables import Variables
 
 
 class Case(NamedTuple):
@@ -17,6 +18,36 @@ class Case(NamedTuple):
 
     states: Mapping[int, int]
     weights: Mapping[int, Sequence[float]] = {}
+
+
+def numbered_states(variables: Variables, evidence: Mapping[str, str]) -> dict[int, int]:
+    """Return observed states by number. Raises `UnknownVariable` or `UnknownState`."""
+    return {(number := variables.index(name)): variables.state_index(number, state) for name, state in evidence.items()}
+
+
+def numbered_weights(variables: Variables, likelihoods: Mapping[str, Mapping[str, float]]) -> dict[int, list[float]]:
+    """Return soft evidence by number. Raises unless it weighs exactly the states that each variable has."""
+    weights = {}
+    for name, given in likelihoods.items():
+        variable = variables.index(name)
+        states = variables.states[variable]
+        for unknown in given.keys() - states:
+            variables.state_index(variable, unknown)  # Raises, and suggests the nearest state.
+        if missing := [state for state in states if state not in given]:
+            raise InvalidRequest(f"The likelihoods of {shown(name)} lack {listed(missing)}; weigh every state.")
+        weights[variable] = [given[state] for state in states]
+    return weights
+
+
+def named_states(variables: Variables, states: Sequence[int]) -> dict[str, str]:
+    """Return an assignment of every variable by name."""
+    return {name: own[state] for name, own, state in zip(variables.names, variables.states, states, strict=True)}
+
+
+def named_marginals(variables: Variables, targets: Sequence[int], probabilities: Floats) -> dict[str, dict[str, float]]:
+    """Return marginals by name, from the probabilities of each target's states in turn."""
+    numbers, names, states = iter(probabilities.tolist()), variables.names, variables.states
+    return {names[target]: dict(zip(states[target], numbers, strict=False)) for target in targets}
 
 
 def query_for(cases: Sequence[Case], joint: Indices | None = None) -> Query:
@@ -32,6 +63,7 @@ def query_for(cases: Sequence[Case], joint: Indices | None = None) -> Query:
 
 
 def query_for_states(evidence: Mapping[int, int]) -> Query:
+    """Return a query with no targets yet, which holds for these very states."""
     cases = [Case(evidence)]
     return settled(query_for(cases), cases)
 
@@ -43,6 +75,7 @@ def settled(query: Query, cases: Sequence[Case]) -> Query:
 
 
 def observed_states(query: Query, cases: Sequence[Case]) -> Indices:
+    """Return a row for each case, with the state of each observed variable."""
     observed = query.observed.tolist()
     return np.array([[case.states[variable] for variable in observed] for case in cases], np.int32)
 
@@ -65,6 +98,7 @@ def state_weights(model: Model, query: Query, cases: Sequence[Case]) -> Floats:
 
 
 def impossible(query: Query) -> ImpossibleEvidence:
+    """Return the error for a case of `query` whose total weight is zero."""
     if len(query.observed) or len(query.weighted):
         return ImpossibleEvidence("The evidence has probability zero in this model; correct or remove part of it.")
     return ImpossibleEvidence("The model's factors give every assignment the weight zero; correct its values.")

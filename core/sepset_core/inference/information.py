@@ -2,32 +2,33 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise, product
-from typing import NamedTuple
+from itertools import chain, pairwise, product
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from sepset_core.arrays import Floats, starts_of
+from sepset_core.arrays import Floats, Integers, starts_of
+from sepset_core.costs import Cost, cut_evenly
 from sepset_core.inference.evidence import Case, impossible, query_for, settled
 from sepset_core.inference.junction_tree.machine import Resources
 from sepset_core.inference.junction_tree.network import Query
-from sepset_core.inference.junction_tree.planning import Plan
-from sepset_core.inference.marginals import posteriors
-from sepset_core.models import Model
+from sepset_core.inference.junction_tree.planning import Plan, Recipe
+from sepset_core.inference.planner import FULL_SEARCH, Forecast, Planner
+from sepset_core.inference.posteriors import posteriors
+from sepset_core.inference.question import Admit, DividedQuestion, Division, Solver, Task, task_count
+from sepset_core.numbered import NumberedStatements
+from sepset_core.progress import UNWATCHED, Progress
 
 Members = tuple[int, ...]
 
-
-class Triple(NamedTuple):
-    x: Members
-    y: Members
-    given: Members
+_SECONDS_PER_JOINT_ENTRY, _BYTES_PER_JOINT_ENTRY = 20e-9, 64
+_GROUPS_FORESEEN = 3
 
 
 @dataclass(frozen=True, eq=False)
-class Study:
+class Group:
     """Statements that one plan answers, by their `places` in the question. They share `x` and `given`.
 
     One statement takes one joint table. Several that each set one variable against `x`, as a ranking of what to observe
@@ -39,9 +40,15 @@ class Study:
     given: Members
     ys: Sequence[Members]
 
-    def cases(self, model: Model, evidence: Mapping[int, int]) -> list[Case]:
+    def cost(self, sizes: Integers) -> Cost:
+        """What the statements' joint tables take, beside the junction tree."""
+        entries = _state_count(sizes, self.given + self.x) * sum(_state_count(sizes, y) for y in self.ys)
+        entries = min(entries, 2**64)  # More would overflow a float, and fits no better.
+        return Cost(_SECONDS_PER_JOINT_ENTRY * entries, _BYTES_PER_JOINT_ENTRY * entries)
+
+    def cases(self, sizes: Integers, evidence: Mapping[int, int]) -> list[Case]:
         fixed = self.given + self.x if len(self.ys) > 1 else ()
-        states = product(*(range(model.variables.sizes[variable]) for variable in fixed))
+        states = product(*(range(sizes[variable]) for variable in fixed))
         return [Case({**evidence, **dict(zip(fixed, each, strict=True))}) for each in states]
 
     def query(self, cases: Sequence[Case]) -> Query:
@@ -50,46 +57,104 @@ class Study:
         return settled(query_for(cases, np.array(self.given + self.x + self.ys[0], np.int32)), cases)
 
 
-def studies(model: Model, triples: Sequence[Triple], evidence: Mapping[int, int]) -> tuple[list[Study], list[int]]:
-    """Return the studies that answer `triples`, and for each triple the place of the first one that is the same."""
-    firsts: dict[Triple, int] = {}
-    origins = [firsts.setdefault(_normal(triple, evidence), place) for place, triple in enumerate(triples)]
-    sides = {triple: [triple, Triple(triple.y, triple.x, triple.given)] for triple in firsts}
-    partners = Counter((x, given) for both in sides.values() for x, y, given in both if len(y) == 1)
-    groups: dict[tuple[Members, Members], list[tuple[int, Members]]] = defaultdict(list)
-    found = []
-    for triple, place in firsts.items():
-        x, y, given = max(sides[triple], key=lambda side: len(side.y) == 1 and partners[side.x, side.given])
-        if len(y) == 1 and state_count(model, given + x) <= partners[x, given]:
-            groups[x, given].append((place, y))
-        else:
-            found.append(Study([place], x, given, [y]))
-    for (x, given), members in groups.items():
-        found.append(Study([place for place, _ in members], x, given, [y for _, y in members]))
-    return found, origins
+class InformationQuestion(DividedQuestion[list[float]]):
+    """I(x; y | given) in nats for each statement. A task is a span of `groups`, each admitted on its own plan."""
+
+    def __init__(
+        self, planner: Planner, admit: Admit, statements: NumberedStatements, evidence: Mapping[int, int]
+    ) -> None:
+        super().__init__(planner, admit)
+        self._evidence, self._sizes = evidence, self.model.variables.sizes
+        places: dict[_Triple, int] = {}
+        self._first_places = [
+            places.setdefault(_normal_form(statements[place], evidence), place) for place in range(len(statements))
+        ]
+        self.groups = _grouped(places, self._sizes)
+
+    def forecast(self, budget: float, writing: Cost, progress: Progress = UNWATCHED) -> Forecast:
+        """Plan a few of the groups, and take them for all."""
+        if not self.groups:
+            return Forecast(None, writing, writing, final=True)
+        forecasts = []
+        for group in self.groups[:: math.ceil(len(self.groups) / _GROUPS_FORESEEN)]:
+            plan, _, forecast = self._planned(group, budget, progress)
+            if plan.too_wide:
+                return forecast
+            forecasts.append(forecast)
+        mean_seconds = sum(each.cost.seconds for each in forecasts) / len(forecasts)
+        largest = max(forecasts, key=lambda each: each.cost.memory_bytes)
+        cost = Cost(len(self.groups) * (mean_seconds + self.planner.small_plan_seconds), largest.cost.memory_bytes)
+        return Forecast(largest.plan, cost + writing, writing, all(each.final for each in forecasts))
+
+    def _divide(self, quick: Forecast, progress: Progress) -> Division:
+        count, seconds = len(self.groups), quick.cost.seconds
+        return Division(cut_evenly(count, task_count(seconds, count)), seconds)
+
+    def _solver(self, recipe: Recipe | None) -> Solver:
+        return self._solve
+
+    def _solve(self, task: Task, resources: Resources) -> list[tuple[int, float]]:
+        groups = self.groups[slice(*task)]
+        found: list[tuple[int, float]] = []
+        for done, group in enumerate(groups):
+            own = resources.within(done / len(groups), 1 / len(groups))
+            found += zip(group.places, self._measure(group, own), strict=True)
+        return found
+
+    def _combine(self, results: Iterator[Any]) -> list[float]:
+        by_place = dict(chain.from_iterable(results))
+        return [by_place[place] for place in self._first_places]
+
+    def _planned(self, group: Group, budget: float, progress: Progress) -> tuple[Plan, list[Case], Forecast]:
+        cases = group.cases(self._sizes, self._evidence)
+        plan = self.planner.plan(group.query(cases), budget, progress, len(cases))
+        return plan, cases, self.planner.forecast(plan, plan.seconds_for(len(cases)), group.cost(self._sizes))
+
+    def _measure(self, group: Group, resources: Resources) -> list[float]:
+        plan, cases, forecast = self._planned(group, FULL_SEARCH, resources.progress)
+        self._admit(forecast)
+        result = posteriors(self.model, plan, cases, resources)
+        log_weights = result.log_weights[:, :1]
+        if log_weights.max() == -math.inf:
+            raise impossible(plan.query)
+        weights = np.exp(log_weights - log_weights.max())
+        shape = (_state_count(self._sizes, group.given), _state_count(self._sizes, group.x), -1)
+        joint = (result.probabilities * (weights / weights.sum())).reshape(shape)
+        starts = starts_of([_state_count(self._sizes, y) for y in group.ys])
+        return [_mutual_information(joint[:, :, start:stop]) for start, stop in pairwise(starts.tolist())]
 
 
-def informations(model: Model, study: Study, plan: Plan, cases: Sequence[Case], resources: Resources) -> list[float]:
-    """Return I(x; y | given) in nats for each `y` of the study."""
-    result = posteriors(model, plan, cases, resources)
-    log_weights = result.log_weights[:, :1]
-    if log_weights.max() == -math.inf:
-        raise impossible(plan.query)
-    weights = np.exp(log_weights - log_weights.max())
-    shape = (state_count(model, study.given), state_count(model, study.x), -1)
-    joint = (result.probabilities * (weights / weights.sum())).reshape(shape)
-    starts = starts_of([state_count(model, y) for y in study.ys])
-    return [_mutual_information(joint[:, :, first:end]) for first, end in pairwise(starts.tolist())]
+class _Triple(NamedTuple):
+    """A statement in normal form, so that equal ones are measured once."""
+
+    x: Members
+    y: Members
+    given: Members
 
 
-def state_count(model: Model, variables: Members) -> int:
-    return math.prod(model.variables.sizes[list(variables)].tolist())
-
-
-def _normal(triple: Triple, evidence: Mapping[int, int]) -> Triple:
+def _normal_form(statement: Iterable[list[int]], evidence: Mapping[int, int]) -> _Triple:
     """An observed variable is a constant, so it is left out. With a side that is then empty there is no information."""
-    x, y, given = (tuple(sorted(set(members) - evidence.keys())) for members in triple)
-    return Triple(min(x, y), max(x, y), given) if x and y else Triple((), (), ())
+    x, y, given = (tuple(sorted(set(members) - evidence.keys())) for members in statement)
+    return _Triple(min(x, y), max(x, y), given) if x and y else _Triple((), (), ())
+
+
+def _grouped(places: Mapping[_Triple, int], sizes: Integers) -> list[Group]:
+    """Group the statements that share `x` and `given`, where those have no more states than there are statements."""
+    sides = {triple: [triple, _Triple(triple.y, triple.x, triple.given)] for triple in places}
+    partners = Counter((x, given) for both in sides.values() for x, y, given in both if len(y) == 1)
+    rankings: dict[tuple[Members, Members], dict[int, Members]] = defaultdict(dict)
+    groups = []
+    for triple, place in places.items():
+        x, y, given = max(sides[triple], key=lambda side: partners[side.x, side.given] if len(side.y) == 1 else 0)
+        if len(y) == 1 and _state_count(sizes, given + x) <= partners[x, given]:
+            rankings[x, given][place] = y
+        else:
+            groups.append(Group([place], x, given, [y]))
+    return groups + [Group(list(ys), x, given, list(ys.values())) for (x, given), ys in rankings.items()]
+
+
+def _state_count(sizes: Integers, variables: Members) -> int:
+    return math.prod(sizes[list(variables)].tolist())
 
 
 def _mutual_information(joint: Floats) -> float:

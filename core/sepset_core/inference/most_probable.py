@@ -1,19 +1,23 @@
-"""The assignment of greatest weight, by the same tree with maxima in place of sums."""
+"""The assignment of greatest weight, by a collect pass with maxima in place of sums."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from sepset_core.arrays import Indices
-from sepset_core.inference.evidence import query_for_states
+from sepset_core.costs import Cost
+from sepset_core.inference.evidence import impossible, query_for_states
 from sepset_core.inference.junction_tree.machine import Machine, Resources
 from sepset_core.inference.junction_tree.network import Query, no_variables
-from sepset_core.inference.junction_tree.planning import Plan
+from sepset_core.inference.junction_tree.planning import Plan, Recipe, restore_plan
 from sepset_core.inference.junction_tree.steps import MAXIMA
 from sepset_core.inference.junction_tree.traceback import trace
+from sepset_core.inference.planner import FULL_SEARCH, QUICK_SEARCH, Forecast, Planner
+from sepset_core.inference.question import Admit, DividedQuestion, Division, Solver, task_count
+from sepset_core.progress import UNWATCHED, Progress
 
 
 class Best(NamedTuple):
@@ -21,6 +25,34 @@ class Best(NamedTuple):
 
     log_weight: float
     states: Indices
+
+
+class MostProbableQuestion(DividedQuestion[Best]):
+    """Raises `ImpossibleEvidence` if no assignment has any weight. A task is (share, shares) of the plan's slices."""
+
+    def __init__(self, planner: Planner, admit: Admit, evidence: Mapping[int, int]) -> None:
+        super().__init__(planner, admit)
+        self._query = most_probable_query(evidence)
+
+    def forecast(self, budget: float, writing: Cost, progress: Progress = UNWATCHED) -> Forecast:
+        plan = self.planner.plan(self._query, budget, progress)
+        return self.planner.forecast(plan, plan.seconds_for(1), writing)
+
+    def _divide(self, quick: Forecast, progress: Progress) -> Division:
+        self.admit_final_plan(quick, progress)
+        plan = self.planner.plan(self._query, FULL_SEARCH, progress)
+        shares = task_count(plan.seconds, plan.slices)
+        return Division([[share, shares] for share in range(shares)], plan.seconds, plan)
+
+    def _solver(self, recipe: Recipe | None) -> Solver:
+        plan = restore_plan(self.model, self._query, recipe) if recipe else self.planner.plan(self._query, QUICK_SEARCH)
+        return lambda task, resources: list(most_probable(plan, resources, (task[0], task[1])))
+
+    def _combine(self, results: Iterator[Any]) -> Best:
+        best = Best(*max(results, key=lambda result: result[0]))
+        if best.log_weight == -math.inf:
+            raise impossible(self._query)
+        return best
 
 
 def most_probable_query(evidence: Mapping[int, int]) -> Query:

@@ -4,7 +4,9 @@ import math
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import NamedTuple
 
+from sepset_core.costs import Cost
 from sepset_core.inference.junction_tree.network import Query
 from sepset_core.inference.junction_tree.planning import Plan, make_plan
 from sepset_core.inference.junction_tree.search import Effort
@@ -16,9 +18,24 @@ QUICK_SEARCH, DRY_RUN_SEARCH, FULL_SEARCH = 0.03, 3.0, 60.0
 
 # Work this short is not worth a longer search.
 _GOOD_ENOUGH_SECONDS = 0.3
+_SECONDS_PER_SMALL_PLAN, _PLANNING_SECONDS_PER_VARIABLE = 200e-6, 0.1e-6
+# The rest is for the model, the cases and the answer.
+_SHARE_FOR_TABLES = 0.8
 
 PlanCache = Callable[[Hashable, Callable[[], Plan]], Plan]
 """Returns the plan that it keeps under a key, and calls the function to make one if it has none."""
+
+
+class Forecast(NamedTuple):
+    """What a question will `cost` with `plan`, the `writing` of its answer included.
+
+    Unless it is `final`, a longer search may find a cheaper plan. A question about nothing has no plan.
+    """
+
+    plan: Plan | None
+    cost: Cost
+    writing: Cost
+    final: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +50,16 @@ class Planner:
     seconds: float = math.inf
     cache: PlanCache | None = None
     model_key: Hashable = None
+
+    @classmethod
+    def within(cls, model: Model, memory_bytes: int, seconds: float, cache: PlanCache | None = None) -> "Planner":
+        """Return the planner for questions that may take `memory_bytes` in all."""
+        return cls(model, int(_SHARE_FOR_TABLES * memory_bytes), seconds, cache)
+
+    @property
+    def small_plan_seconds(self) -> float:
+        """Roughly what it takes to plan one more small query."""
+        return _SECONDS_PER_SMALL_PLAN + _PLANNING_SECONDS_PER_VARIABLE * len(self.model.variables)
 
     def plan(self, query: Query, budget: float, progress: Progress = UNWATCHED, cases: int = 1) -> Plan:
         """Return a plan for `cases` runs of `query`: a quick search's if that will do, or the best within `budget`."""
@@ -53,3 +80,16 @@ class Planner:
             return make_plan(self.model, query, effort)
         key = ("plan", self.model_key or self.model.digest, query.key, self.table_bytes, self.seconds, budget, repeats)
         return self.cache(key, partial(make_plan, self.model, query, effort))
+
+    def forecast(self, plan: Plan, seconds: float, writing: Cost) -> Forecast:
+        """Foresee `seconds` of runs of `plan`, and then the `writing` of their answer.
+
+        A plan that may yet improve is foreseen to fit, so that nothing is refused before the full search.
+        """
+        table_bytes = plan.memory_bytes
+        if not plan.final:
+            seconds = min(seconds, max(0, self.seconds - writing.seconds) / 2)
+            table_bytes = min(table_bytes, self.table_bytes)
+        # While the tables are held, the answer is still arrays: about a quarter of its written size.
+        memory_bytes = max(table_bytes + writing.memory_bytes // 4, writing.memory_bytes)
+        return Forecast(plan, Cost(seconds + writing.seconds, memory_bytes), writing, plan.final)

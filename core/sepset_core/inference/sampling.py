@@ -1,80 +1,97 @@
 """Independent samples from a model's exact distribution, given evidence."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sepset_core.arrays import Flags, Floats, Indices, Integers, grouped
+from sepset_core.arrays import Floats, Indices, Integers, grouped
+from sepset_core.costs import Cost
 from sepset_core.graphs import ancestors
-from sepset_core.inference.evidence import impossible
-from sepset_core.inference.junction_tree.machine import Machine, Resources
-from sepset_core.inference.junction_tree.planning import Contraction, Plan
+from sepset_core.inference.evidence import impossible, query_for_states
+from sepset_core.inference.junction_tree.flat import FlatFactors, flat_factors
+from sepset_core.inference.junction_tree.machine import Machine
+from sepset_core.inference.junction_tree.planning import Contraction
 from sepset_core.inference.junction_tree.search import MAX_SLICE_BYTES
 from sepset_core.inference.junction_tree.traceback import trace
+from sepset_core.inference.planner import FULL_SEARCH, Forecast, Planner
+from sepset_core.inference.question import Admit, Question
 from sepset_core.kernels.compiler import kernel
-from sepset_core.models import BayesianNetwork, Model
+from sepset_core.models import require_dag, require_tables
+from sepset_core.progress import UNWATCHED, Progress
+
+ALGORITHM = "junction-tree/pcg64"
 
 _BLOCK_CELLS = 1 << 20
-_PER_CELL, _PER_AXIS, _PER_TERM = 25e-9, 1e-9, 2e-9
+_SECONDS_PER_DRAWN_CELL, _SECONDS_PER_TRACED_AXIS, _SECONDS_PER_TRACED_TERM = 25e-9, 1e-9, 2e-9
 
 
-def sample(
-    model: Model, plan: Plan, columns: Indices, count: int, seed: int, resources: Resources
-) -> NDArray[np.unsignedinteger]:
-    """Return the states of `columns` in each of `count` samples. `plan` is for a `query_for_states`.
+class SamplesQuestion(Question):
+    """`count` samples, traced back from a collect pass over what the evidence bears on.
 
-    The tree covers what the evidence bears on. The rest of a Bayesian network is drawn from its tables, parents first.
+    The rest of a Bayesian network is drawn from its tables, parents first.
     """
-    (contraction,), variables = plan.contractions, model.variables
-    random, machine = np.random.default_rng(seed), Machine(contraction.program, threads=resources.threads)
-    samples = np.empty((count, len(columns)), np.min_scalar_type(variables.sizes.max() - 1))
-    block, done = _block_length(model), 0
-    for rows in _rows_by_slice(contraction, machine, count, random, resources.within(0, 0.5)):
-        for first in range(0, len(rows), block):
-            chosen = rows[first : first + block]
-            uniforms = random.random((len(variables), len(chosen)))
-            states = trace(machine, uniforms)
-            if isinstance(model, BayesianNetwork):
-                scopes, values, drawn = (
-                    model.factors.scopes,
-                    model.factors.values,
-                    ancestors(model.graph.adjacency, plan.query.observed),
-                )
-                tables = (scopes.starts, scopes.items, values.starts, values.items)
-                _draw_the_rest(model.graph.order, drawn, variables.sizes, *tables, uniforms, states)
-            samples[chosen] = states[columns].T
-            done += len(chosen)
-            resources.progress.report(0.5 + 0.5 * done / count)
-    return samples
 
+    def __init__(self, planner: Planner, admit: Admit, evidence: Mapping[int, int], count: int) -> None:
+        super().__init__(planner, admit)
+        self._query, self._count = query_for_states(evidence), count
+        self._block = max(1, _BLOCK_CELLS // len(self.model.variables))
 
-def sampling_seconds(model: Model, plan: Plan, count: int) -> float:
-    seconds = plan.seconds_for(2 if plan.slices > 1 else 1) + _PER_CELL * count * len(model.variables)
-    for contraction in plan.contractions:
-        if contraction.tree.memory_bytes < MAX_SLICE_BYTES:
-            program, block = contraction.program, min(count, _block_length(model))
-            rows = np.minimum(program.entries[program.steps["result"]], block)
-            terms = float((rows * program.steps["summed"]).sum()) * math.ceil(count / block)
-            seconds += _PER_AXIS * count * len(program.axes) + _PER_TERM * terms
-    return seconds
+    def forecast(self, budget: float, writing: Cost, progress: Progress = UNWATCHED) -> Forecast:
+        plan = self.planner.plan(self._query, budget, progress)
+        # Slices are run once to weigh them, and again to draw from them.
+        seconds = plan.seconds_for(2 if plan.slices > 1 else 1)
+        seconds += _SECONDS_PER_DRAWN_CELL * self._count * len(self.model.variables)
+        seconds += sum(map(self._tracing_seconds, plan.contractions))
+        return self.planner.forecast(plan, seconds, writing)
 
+    def draw(
+        self, quick: Forecast, columns: Indices, seed: int, threads: int = 1, progress: Progress = UNWATCHED
+    ) -> NDArray[np.unsignedinteger]:
+        """Return a row for each sample, with the states of the variables in `columns`."""
+        self.admit_final_plan(quick, progress)
+        (contraction,) = self.planner.plan(self._query, FULL_SEARCH, progress).contractions
+        variables, count, done = self.model.variables, self._count, 0
+        random, machine = np.random.default_rng(seed), Machine(contraction.program, threads=threads)
+        samples = np.empty((count, len(columns)), np.min_scalar_type(variables.sizes.max() - 1))
+        for rows in _rows_by_slice(contraction, machine, count, random, progress.within(0, 0.5)):
+            for first in range(0, len(rows), self._block):
+                chosen = rows[first : first + self._block]
+                uniforms = random.random((len(variables), len(chosen)))
+                states = trace(machine, uniforms)
+                if require_tables(self.model).conditional:
+                    self._draw_the_rest(uniforms, states)
+                samples[chosen] = states[columns].T
+                done += len(chosen)
+                progress.report(0.5 + 0.5 * done / count)
+        return samples
 
-def _block_length(model: Model) -> int:
-    return max(1, _BLOCK_CELLS // len(model.variables))
+    def _draw_the_rest(self, uniforms: Floats, states: Indices) -> None:
+        dag = require_dag(self.model)
+        traced = ancestors(dag.adjacency, self._query.observed)
+        rest = dag.order[~traced[dag.order]]
+        _draw_forwards(rest, flat_factors(self.model.factors), dag.variables.sizes, uniforms, states)
+
+    def _tracing_seconds(self, contraction: Contraction) -> float:
+        if contraction.tree.memory_bytes >= MAX_SLICE_BYTES:
+            return 0.0  # It is too large to be compiled, and will be refused.
+        program, block = contraction.program, min(self._count, self._block)
+        rows = np.minimum(program.entries[program.steps["result"]], block)
+        terms = float((rows * program.steps["summed"]).sum()) * math.ceil(self._count / block)
+        return _SECONDS_PER_TRACED_AXIS * self._count * len(program.axes) + _SECONDS_PER_TRACED_TERM * terms
 
 
 def _rows_by_slice(
-    contraction: Contraction, machine: Machine, count: int, random: np.random.Generator, resources: Resources
+    contraction: Contraction, machine: Machine, count: int, random: np.random.Generator, progress: Progress
 ) -> Iterator[Integers]:
     """Give each sample a slice by its weight, then yield each slice's samples while the machine holds its tables."""
     slices = contraction.tree.slices
 
     def run(number: int, done: float) -> float:
-        resources.progress.report(done)
+        progress.report(done)
         fixed = contraction.fixed_states(contraction.network.query.settled, range(number, number + 1))
-        return float(machine.run(fixed, np.empty((1, 0)), resources.progress).log_weights[0])
+        return float(machine.run(fixed, np.empty((1, 0)), progress).log_weights[0])
 
     log_weights = np.array([run(number, number / slices) for number in range(slices)])
     if log_weights.max() == -math.inf:
@@ -91,20 +108,11 @@ def _rows_by_slice(
 
 
 @kernel
-def _draw_the_rest(
-    order: Indices,
-    drawn: Flags,
-    sizes: Integers,
-    scope_starts: Integers,
-    scopes: Indices,
-    value_starts: Integers,
-    values: Floats,
-    uniforms: Floats,
-    states: Indices,
-) -> None:
-    for place in range(len(order)):
-        variable = order[place]
-        for column in range(0 if drawn[variable] else states.shape[1]):
+def _draw_forwards(order: Indices, tables: FlatFactors, sizes: Integers, uniforms: Floats, states: Indices) -> None:
+    """Draw each variable of `order` from its table, given the states of its parents, for every column."""
+    scope_starts, scopes, value_starts, values = tables
+    for variable in order:
+        for column in range(states.shape[1]):
             row = 0
             for at in range(scope_starts[variable], scope_starts[variable + 1] - 1):
                 row = row * sizes[scopes[at]] + states[scopes[at], column]

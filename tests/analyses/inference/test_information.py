@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from sepset.analyses.inference import shared as inference
 from sepset_core.errors import ImpossibleEvidence, TooLarge
 from tests.asking import Asked, ask
 from tests.oracles.inference import bayesian, entropy, log_joint, random_case, random_model
@@ -53,7 +52,7 @@ def test_impossible_evidence_is_an_error_even_if_nothing_is_left_to_measure():
 def test_statements_are_shared_between_parts(monkeypatch):
     request = {"model": EXCLUSIVE_OR, "statements": ["0 _||_ 1", "0 _||_ 1 | 2", "1 _||_ 0", "0, 1 _||_ 2"]}
     whole = ask("information", **request)
-    monkeypatch.setattr(inference, "PART_SECONDS", 1e-9)
+    monkeypatch.setattr("sepset_core.costs.PART_SECONDS", 1e-9)
     asked = Asked("information", request)
     assert len(asked.parts) == 3 and asked.result == whole
 

@@ -7,7 +7,6 @@ from pytest import approx
 from scipy.special import logsumexp
 
 from sepset.analyses.definition import Limits
-from sepset.analyses.inference import shared as inference
 from sepset.analyses.inference.marginals import Marginals
 from sepset.analyses.running import LocalRun, prepare
 from sepset_core.errors import (
@@ -162,7 +161,7 @@ def test_bad_requests_are_refused_with_their_cause(fields, error, words):
 
 
 def test_a_tree_that_does_not_fit_becomes_parts_with_the_same_answer(monkeypatch):
-    monkeypatch.setattr(inference, "PART_SECONDS", 1e-4)
+    monkeypatch.setattr("sepset_core.costs.PART_SECONDS", 1e-4)
     model, logs = glass(18, 2, 3.0)
     request, limits = {"model": model, "joint": ["5", "2"]}, Limits(400_000, 100)
     asked = Asked("marginals", request, limits)
@@ -175,13 +174,13 @@ def test_blocks_of_cases_become_parts(monkeypatch):
     states = ["-1", "+1", "up"]
     request = {"model": glass(17, 0, 3)[0], "cases": [{"evidence": {"1": states[case % 3]}} for case in range(20)]}
     whole = ask("marginals", **request)
-    monkeypatch.setattr(inference, "PART_SECONDS", 1e-9)
+    monkeypatch.setattr("sepset_core.costs.PART_SECONDS", 1e-9)
     asked = Asked("marginals", request)
     assert len(asked.parts) > 1 and asked.result == whole
 
 
 def test_a_part_resumes_from_its_checkpoint(monkeypatch):
-    monkeypatch.setattr(inference, "_LONGEST_TASK_SECONDS", 1e-9)
+    monkeypatch.setattr("sepset_core.inference.question._LONGEST_TASK_SECONDS", 1e-9)
     saved = []
 
     class Saving(LocalRun):
@@ -194,7 +193,7 @@ def test_a_part_resumes_from_its_checkpoint(monkeypatch):
 
     request = {"model": PAIR, "cases": [{"likelihoods": {"1": {"0": 1, "1": weight}}} for weight in range(5)]}
     whole = Asked("marginals", request, run=Saving()).result
-    assert [len(results) for results in saved] == [1, 2, 3, 4]
+    assert [len(state["results"]) for state in saved] == [1, 2, 3, 4]
     assert Asked("marginals", request, run=Resuming()).result == whole
 
 

@@ -5,7 +5,6 @@ import pytest
 from pytest import approx
 
 from sepset.analyses.definition import Limits
-from sepset.analyses.inference import shared as inference
 from sepset_core.errors import ImpossibleEvidence
 from tests.asking import Asked, ask
 from tests.oracles.inference import bayesian, glass, log_joint, random_case, random_model
@@ -34,7 +33,7 @@ def test_an_unobserved_child_can_change_its_parents_best_state():
 
 
 def test_a_cold_glass_in_slices_gives_a_ground_state(monkeypatch):
-    monkeypatch.setattr(inference, "PART_SECONDS", 1e-4)
+    monkeypatch.setattr("sepset_core.costs.PART_SECONDS", 1e-4)
     model, logs = glass(18, 4, 1e-5)
     asked = Asked("most-probable", {"model": model}, Limits(400_000, 100))
     spins = tuple(int(state == "+1") for state in asked.result["assignment"].values())

@@ -7,7 +7,7 @@ import pytest
 from scipy.stats import binom
 
 from sepset.analyses.definition import Limits
-from sepset.analyses.inference.shared import SPRINKLER
+from sepset.analyses.inference.exact import SPRINKLER
 from sepset_core.errors import ImpossibleEvidence, InvalidRequest, TooLarge
 from tests.asking import Asked, ask
 from tests.oracles.inference import bayesian, glass, log_joint, marginal, random_case, random_model

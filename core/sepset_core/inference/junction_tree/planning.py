@@ -24,6 +24,9 @@ _SLOWDOWN_IN_LOGS, _HARMLESS_SECONDS = 20, 0.001
 # Past this a double cannot hold a logarithm to six decimals, nor so the probabilities that it decides.
 _LARGEST_LOG_TO_SUM, _LARGEST_LOG = 1e9, 1e290
 
+Recipe = list[dict[str, Any]]
+"""What a search found, as arrays and numbers from which `restore_plan` makes the same plan."""
+
 
 @dataclass(frozen=True, eq=False)
 class Contraction:
@@ -70,6 +73,11 @@ class Plan:
     final: bool
 
     @property
+    def too_wide(self) -> bool:
+        """Whether the search is over, and every order had a clique of more than 2^64 entries."""
+        return self.final and not self.contractions
+
+    @property
     def memory_bytes(self) -> int:
         return max([each.tree.memory_bytes for each in self.contractions], default=0)
 
@@ -94,8 +102,7 @@ class Plan:
     def fits(self, memory_bytes: int, seconds: float) -> bool:
         return bool(self.contractions) and self.memory_bytes <= memory_bytes and self.seconds_for(1) <= seconds
 
-    def recipe(self) -> list[dict[str, Any]]:
-        """Return what the search found, as arrays and numbers from which `restore_plan` makes the same plan."""
+    def recipe(self) -> Recipe:
         return [
             {
                 "tree": vars(each.tree) | {"scopes": vars(each.tree.scopes)},
@@ -134,7 +141,7 @@ def make_plan(model: Model, query: Query, effort: Effort) -> Plan:
     return Plan(query, tuple(contractions), seconds, final=not effort.cut_short)
 
 
-def restore_plan(model: Model, query: Query, recipe: list[dict[str, Any]]) -> Plan:
+def restore_plan(model: Model, query: Query, recipe: Recipe) -> Plan:
     contractions = []
     for entry in recipe:
         own = replace(query, targets=entry["targets"], joint=entry["joint"])

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache, cached_property
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 import orjson
@@ -11,23 +11,17 @@ from marshmallow import fields
 
 from sepset.analyses.definition import Estimate, Finished, Json, Output, Run, Stored
 from sepset.analyses.fields import Choice, Evidence, ModelRequest, ModelResult, Names, Seed, Whole
-from sepset.analyses.inference.shared import (
-    FULL_SEARCH,
-    SPRINKLER,
-    ExactAnalysis,
-    Report,
-    read_states,
-    unheard,
-)
+from sepset.analyses.inference.exact import SPRINKLER, ExactAnalysis
 from sepset.encoding import csv_lines, to_json
 from sepset_core.arrays import Indices, starts_of
+from sepset_core.costs import Cost
 from sepset_core.errors import InvalidRequest
-
-if TYPE_CHECKING:
-    from sepset_core.inference.junction_tree.network import Query
+from sepset_core.inference.evidence import numbered_states
+from sepset_core.inference.planner import Planner
+from sepset_core.inference.question import Admit
+from sepset_core.inference.sampling import ALGORITHM, SamplesQuestion
 
 MAX_SAMPLES = 1_000_000_000
-_ALGORITHM = "junction-tree/pcg64"
 _BLOCK_CELLS = 1 << 20
 _SECONDS_PER_WRITTEN_CELL = 25e-9
 
@@ -70,7 +64,7 @@ def _csv_cell(state: str) -> bytes:
     return csv_lines([[state]]).removesuffix(b"\r\n")
 
 
-class Sample(ExactAnalysis):
+class Sample(ExactAnalysis[SamplesQuestion]):
     """Independent samples from the model's exact distribution, given the evidence.
 
     There is no chain, no burn-in and no rejection, however unlikely the evidence is.
@@ -80,27 +74,30 @@ class Sample(ExactAnalysis):
     request_schema, result_schema = SampleRequest, SampleResult
     outputs: ClassVar = {"csv": Output("The samples, with a row of names above them", "text/csv", _csv)}
     examples = ({"model": SPRINKLER, "count": 5, "evidence": {"wet": "yes"}, "seed": 1},)
+    way_out = "Ask for fewer samples or variables, or for the format 'csv'; or observe more variables."
 
-    def cost(self, budget: float, report: Report = unheard) -> Estimate:
-        from sepset_core.inference.sampling import sampling_seconds
+    def ask(self, planner: Planner, admit: Admit) -> SamplesQuestion:
+        evidence = numbered_states(self.model.variables, self.request["evidence"])
+        return SamplesQuestion(planner, admit, evidence, self.request["count"])
 
-        plan, count, as_json = self.plan(self._query, budget, report), self.request["count"], self._as_json
-        states = self.model.variables.states
-        cells, answer_bytes = count * len(self.columns), count * (4 * len(self.columns) + 24)
-        if as_json:
-            longest = sum(max(map(len, states[column]), default=0) for column in self.columns.tolist())
-            answer_bytes += 3 * (count * longest + 3 * cells)
-        seconds = sampling_seconds(self.model, plan, count)
-        estimate = self.priced(plan, seconds, _SECONDS_PER_WRITTEN_CELL * cells * as_json, answer_bytes)
-        way_out = "Ask for fewer samples or variables, or for the format 'csv'; or observe more variables."
-        return replace(estimate, needs_job=estimate.needs_job or not as_json, way_out=way_out)
+    def writing_cost(self) -> Cost:
+        count, states = self.request["count"], self.model.variables.states
+        cells = count * len(self.columns)
+        held = Cost(memory_bytes=4 * cells + 24 * count)
+        if not self._as_json:
+            return held
+        longest_row = sum(max(map(len, states[column]), default=0) for column in self.columns.tolist())
+        return held + Cost(_SECONDS_PER_WRITTEN_CELL * cells, 3 * (count * longest_row + 3 * cells))
+
+    def estimate(self) -> Estimate:
+        return self._with_file(super().estimate())
+
+    def dry_run(self) -> Estimate:
+        return self._with_file(super().dry_run())
 
     def compute(self, part: Stored, run: Run) -> Stored:
-        from sepset_core.inference.sampling import sample
-
-        self.admit_final_plan(run.report)
-        plan, count, seed = self.plan(self._query, FULL_SEARCH, run.report), self.request["count"], self.request["seed"]
-        samples = sample(self.model, plan, self.columns, count, seed, self.resources(run))
+        count, seed = self.request["count"], self.request["seed"]
+        samples = self.question.draw(self.quick_forecast, self.columns, seed, run.threads, run)
         length = max(1, _BLOCK_CELLS // len(self.columns))
         blocks = [samples[first : first + length] for first in range(0, count, length)]
         rows = []
@@ -111,7 +108,7 @@ class Sample(ExactAnalysis):
                 rows.append(orjson.Fragment(b"[" + self.written(block, to_json, b"],[")[:-2]))
         run.keep("blocks", len(blocks))
         names = self.model.variables.named(self.columns)
-        result = {"variables": names, "count": count, "seed": seed, "algorithm": _ALGORITHM}
+        result = {"variables": names, "count": count, "seed": seed, "algorithm": ALGORITHM}
         return result | ({"samples": rows} if self._as_json else {"csv": run.link("csv")})
 
     def written(self, block: Any, cell: Callable[[str], bytes], row_end: bytes) -> bytes:
@@ -139,8 +136,6 @@ class Sample(ExactAnalysis):
     def _as_json(self) -> bool:
         return bool(self.request["format"] == "json")
 
-    @cached_property
-    def _query(self) -> "Query":
-        from sepset_core.inference.evidence import query_for_states
-
-        return query_for_states(read_states(self.model, self.request["evidence"]))
+    def _with_file(self, estimate: Estimate) -> Estimate:
+        """Only a job can serve a file."""
+        return estimate if self._as_json else replace(estimate, needs_job=True)

@@ -8,9 +8,9 @@ from marshmallow import fields, validate
 
 from sepset.analyses.definition import Estimate, Run, Stored
 from sepset.analyses.fields import ModelResult, Seed, described
-from sepset.analyses.inference.shared import read_states
 from sepset.analyses.ising.shared import THREE_SPINS, IsingAnalysis, IsingRequest, SpinValues
 from sepset.cache import remember
+from sepset_core.inference.evidence import numbered_states
 from sepset_core.inference.planner import QUICK_SEARCH, Planner
 from sepset_core.progress import UNWATCHED, Progress
 
@@ -120,7 +120,7 @@ class IsingGroundState(IsingAnalysis):
         model, seconds = self.request["model"], _SHARE_FOR_PROOF * self.request["seconds"]
         if _PROVING_SECONDS_PER_TERM * self._terms > seconds:
             return None
-        evidence = {0: 1} if self.system.is_symmetric else read_states(model, self.request["evidence"])
+        evidence = {0: 1} if self.system.is_symmetric else numbered_states(model.variables, self.request["evidence"])
         planner = Planner(model.at_unit_temperature(), self._table_bytes, seconds, remember, ("energies", model.digest))
         plan = planner.search(most_probable_query(evidence), budget, progress)
         return plan if plan.fits(self._table_bytes, seconds) else None

@@ -10,7 +10,7 @@ from sepset_core.inference.evidence import Case, query_for, query_for_states
 from sepset_core.inference.junction_tree.machine import Resources
 from sepset_core.inference.junction_tree.planning import make_plan
 from sepset_core.inference.junction_tree.search import Effort
-from sepset_core.inference.marginals import posteriors
+from sepset_core.inference.posteriors import posteriors
 from sepset_core.models import build_model
 from tests.oracles.inference import bayesian, glass, log_joint, marginal, markov, random_case, random_model
 

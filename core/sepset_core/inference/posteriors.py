@@ -1,9 +1,10 @@
-"""Posterior marginals, a joint table and the weight of the evidence, for many cases on one plan."""
+"""Runs a plan for many cases, on threads: their marginals, their joint table and the weight of their evidence."""
 
 import math
 import threading
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from functools import reduce
 from itertools import islice, product
 from typing import NamedTuple
@@ -44,8 +45,11 @@ def posteriors(
         own = resources.within(done / total, each.tree.seconds / total)
         results.append(_Runner(model, each, cases, slices, own).run())
         done += each.tree.seconds
-    if len(results) == 1:
-        return results[0]
+    return results[0] if len(results) == 1 else _side_by_side(model, plan, results)
+
+
+def _side_by_side(model: Model, plan: Plan, results: Sequence[Posteriors]) -> Posteriors:
+    """Join the results of the plan's trees, with the targets back in the query's order."""
     targets, sizes = plan.query.targets, model.variables.sizes
     found = np.concatenate([each.network.query.targets for each in plan.contractions])
     probabilities = np.hstack([result.probabilities for result in results])
@@ -91,11 +95,11 @@ class _Runner:
     def run(self) -> Posteriors:
         log_weights = np.full((len(self._cases), 1), -math.inf)
         probabilities = np.zeros((len(self._cases), len(self._trees)))
-        results = self._results()
-        for cases in self._case_blocks if self._count else ():
-            result = reduce(mixed, (next(results) for _ in self._slice_blocks))
-            log_weights[cases.start : cases.stop], probabilities[cases.start : cases.stop], _ = result
-        results.close()
+        if self._count:
+            with closing(self._results()) as results:
+                for cases in self._case_blocks:
+                    result = reduce(mixed, islice(results, len(self._slice_blocks)))
+                    log_weights[cases.start : cases.stop], probabilities[cases.start : cases.stop], _ = result
         return Posteriors(log_weights, probabilities, self._trees)
 
     def _results(self) -> Generator[Posteriors, None, None]:

@@ -1,0 +1,98 @@
+"""What the analyses of exact inference share: how the core's questions meet the service's limits, cache and jobs."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from functools import cached_property, partial
+from typing import Any, ClassVar, Generic, TypeVar
+
+from sepset.analyses.definition import Analysis, Estimate, Json, Limits, Run, Stored
+from sepset.analyses.running import admit
+from sepset.cache import remember
+from sepset_core.costs import Cost
+from sepset_core.errors import TooLarge
+from sepset_core.inference.planner import DRY_RUN_SEARCH, QUICK_SEARCH, Forecast, Planner
+from sepset_core.inference.question import Admit, DividedQuestion, Question
+from sepset_core.models import Model, Need, require_tables
+
+Asked = TypeVar("Asked", bound=Question)
+Divided = TypeVar("Divided", bound=DividedQuestion[Any])
+
+_WAY_OUT = "Observe more variables, or ask about fewer variables or cases at once."
+
+SPRINKLER: Json = {
+    "kind": "bayesian_network",
+    "variables": [{"name": name, "states": ["no", "yes"]} for name in ("rain", "sprinkler", "wet")],
+    "tables": [
+        {"variable": "rain", "probabilities": [0.8, 0.2]},
+        {"variable": "sprinkler", "probabilities": [0.9, 0.1]},
+        {"variable": "wet", "parents": ["rain", "sprinkler"], "probabilities": [1, 0, 0.1, 0.9, 0.2, 0.8, 0.02, 0.98]},
+    ],
+}
+
+
+class ExactAnalysis(Analysis, Generic[Asked]):
+    """Its estimate comes from a quick search. If that was cut short the request is a job, which searches on."""
+
+    needs: ClassVar[Sequence[Need]] = (require_tables,)
+    way_out: ClassVar[str] = ""
+    """What a refusal advises, in place of a narrower plan."""
+
+    def __init__(self, request: Json, limits: Limits) -> None:
+        super().__init__(request, limits)
+        self.model: Model = request["model"]
+
+    @abstractmethod
+    def ask(self, planner: Planner, admit: Admit) -> Asked:
+        """Check the request against the model, and put it to the core."""
+
+    @abstractmethod
+    def writing_cost(self) -> Cost:
+        """What it takes to turn the core's answer into the result."""
+
+    def estimate(self) -> Estimate:
+        return _estimate(self.quick_forecast, self.limits, self.way_out)
+
+    def dry_run(self) -> Estimate:
+        return _estimate(self.question.forecast(DRY_RUN_SEARCH, self.writing_cost()), self.limits, self.way_out)
+
+    @cached_property
+    def question(self) -> Asked:
+        planner = Planner.within(self.model, self.limits.memory_bytes, self.limits.seconds, remember)
+        return self.ask(planner, partial(_admit, self.limits, self.way_out))
+
+    @cached_property
+    def quick_forecast(self) -> Forecast:
+        return self.question.forecast(QUICK_SEARCH, self.writing_cost())
+
+
+class DividedAnalysis(ExactAnalysis[Divided]):
+    """A job's parts are those of its question."""
+
+    def split(self, run: Run) -> Sequence[Stored]:
+        return self.question.split(self.quick_forecast, run)
+
+    def compute(self, part: Stored, run: Run) -> Stored:
+        return self.question.compute(part, run.threads, run)
+
+
+def _admit(limits: Limits, way_out: str, forecast: Forecast) -> None:
+    admit(_estimate(forecast, limits, way_out), limits)
+
+
+def _estimate(forecast: Forecast, limits: Limits, way_out: str) -> Estimate:
+    plan = forecast.plan
+    if plan is None:
+        return Estimate.of(forecast.cost)
+    if plan.too_wide:
+        raise TooLarge(
+            "Exact inference would need a table of more than 2^64 entries, in the best order that was found. "
+            f"{_WAY_OUT} For an Ising model, use ising-sample or ising-ground-state.",
+            limit_bytes=limits.memory_bytes,
+        )
+    width = plan.width
+    return Estimate.of(
+        forecast.cost,
+        needs_job=not forecast.final,
+        way_out=way_out or f"The plan's widest table has {width} variables. {_WAY_OUT}",
+        details={"plan": {"width": width, "trees": len(plan.contractions), "slices": plan.slices, "final": plan.final}},
+    )
