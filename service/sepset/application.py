@@ -7,12 +7,13 @@ from flask import Flask
 
 import sepset.api
 from sepset.api.framework.routing import MAX_UPLOAD_BYTES, OrjsonProvider
-from sepset.api.middleware.access import guard
-from sepset.api.middleware.concurrency import share_threads
+from sepset.api.middleware.access import authenticate_requests
+from sepset.api.middleware.concurrency import limit_concurrency
 from sepset.api.middleware.conditions import evaluate_preconditions
 from sepset.api.middleware.errors import answer_errors_as_problems
+from sepset.api.middleware.lingering import linger_after_refusals
 from sepset.api.middleware.prefix import serve_under_prefix
-from sepset.api.middleware.request_log import observe_requests
+from sepset.api.middleware.request_log import log_requests
 from sepset.api.reference import Api
 from sepset.jobs.queue import JobQueue
 from sepset.repository.tokens import admin_token
@@ -28,10 +29,11 @@ def create_app(settings: Settings) -> Flask:
     app = described_app()
     database = Database(settings, IDLE_SECONDS)
     app.extensions.update(settings=settings, database=database, queue=JobQueue(settings, database))
-    guard(app, admin_token(settings))
+    authenticate_requests(app, admin_token(settings))
     install_pages(app)
-    share_threads(app, settings.max_inline_requests)
-    observe_requests(app)
+    limit_concurrency(app, settings.max_inline_requests)
+    linger_after_refusals(app)
+    log_requests(app)
     evaluate_preconditions(app)
     answer_errors_as_problems(app)
     serve_under_prefix(app, settings.public_url)

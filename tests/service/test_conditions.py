@@ -1,5 +1,6 @@
 """Preconditions and preferences, on every kind of route."""
 
+from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import unquote
 
 import pytest
@@ -7,6 +8,7 @@ from flask import Flask
 
 from sepset.api.framework.polling import preferences
 from sepset.api.models import MAX_WARNING_HEADER, warnings_header
+from sepset_core.models import build_model
 from tests.serving import fresh_name
 
 CHAIN = {"kind": "markov_network", "variables": ["a", "b", "c"], "edges": [["a", "b"], ["b", "c"]]}
@@ -73,6 +75,23 @@ def test_a_change_that_meets_its_condition_answers_in_full(embedded_api, model):
     assert status(embedded_api, "POST", f"/v1/models/{fresh_name()}/versions", CHAIN, none_match=WRONG) == 201
 
 
+def test_of_racing_pushes_on_if_none_match_one_wins(api):
+    """Each push would make a digest current that all of them exclude."""
+    documents = [CHAIN | {"variables": ["a", "b", "c", f"v{number}"]} for number in range(8)]
+    excluded = ", ".join(f'"{build_model(document).digest}"' for document in documents)
+    path = f"/v1/models/{api.push(CHAIN)}/versions"
+    with ThreadPoolExecutor(8) as pool:
+        statuses = pool.map(lambda document: status(api, "POST", path, document, none_match=excluded), documents)
+    assert sorted(statuses) == [201] + [412] * 7
+
+
+def test_an_archived_model_keeps_its_tags(embedded_api, model):
+    tag = embedded_api.http.get(f"{model}/versions/latest").headers["ETag"]
+    embedded_api.call("DELETE", model)
+    assert status(embedded_api, "POST", f"{model}/purge", none_match=tag) == 412
+    assert status(embedded_api, "POST", f"{model}/restore", match=tag) == 200
+
+
 def test_changes_to_things_with_no_tag_are_conditional_too(embedded_api):
     api, job = embedded_api, embedded_api.submit("marginals", model="sprinkler")
     api.result(job)
@@ -89,6 +108,8 @@ def test_changes_to_things_with_no_tag_are_conditional_too(embedded_api):
 def test_other_refusals_come_before_a_condition(embedded_api, model):
     for path in ("/v1/models/missing", "/v1/jobs/missing", "/v1/schedules/missing", "/nowhere"):
         assert {status(embedded_api, method, path, match=WRONG) for method in ("GET", "DELETE")} == {404}
+    for path in ("/v1/tokens/missing", f"{model}/aliases/missing", f"{model}/contracts/missing"):
+        assert {status(embedded_api, "DELETE", path, None, *case) for case in ((WRONG, None), (None, "*"))} == {404}
     reader = embedded_api.acting_as("reader")
     assert {status(reader, "DELETE", path, None, WRONG, "*") for path in (model, "/v1/tokens/any")} == {403}
 

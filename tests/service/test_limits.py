@@ -1,11 +1,13 @@
 """Small requests that stand for vast work are refused at once, with their limit."""
 
+import contextlib
 import gzip
 import socket
 
 import httpx
 import pytest
 
+from sepset.api.middleware.concurrency import SERVER_THREADS
 from tests.serving import Problem, fresh_name
 
 
@@ -71,3 +73,26 @@ def test_a_vast_body_is_refused_unread(embedded_api, path, kind, limit):
         connection.sendall(f"POST {path} HTTP/1.1\r\n{headers}\r\nContent-Length: {10**12}\r\n\r\n".encode())
         answer = connection.makefile().read()
     assert answer.startswith("HTTP/1.1 413") and limit in answer
+
+
+@contextlib.contextmanager
+def stalled_uploads(api, path, size):
+    """Connections with no token, each of which announces a body and never sends it."""
+    address = httpx.URL(api.url)
+    head = f"POST {path} HTTP/1.1\r\nHost: sepset\r\nContent-Type: application/json\r\nContent-Length: {size}\r\n\r\n"
+    with contextlib.ExitStack() as stack:
+        connections = []
+        for _ in range(SERVER_THREADS + 10):
+            connections.append(stack.enter_context(socket.create_connection((address.host, address.port), timeout=60)))
+            connections[-1].sendall(head.encode())
+        yield connections
+
+
+def test_refused_uploads_that_stall_are_all_answered_and_closed(embedded_api):
+    with stalled_uploads(embedded_api, "/v1/datasets/data/versions", 10**8) as connections:
+        assert all(connection.makefile().read().startswith("HTTP/1.1 401") for connection in connections)
+
+
+def test_stalled_sign_ins_leave_threads_for_others(embedded_api):
+    with stalled_uploads(embedded_api, "/sign-in", 1000):
+        assert embedded_api.http.get("/v1/models", timeout=60).is_success

@@ -10,7 +10,7 @@ from sepset.api.framework.context import database
 from sepset.api.framework.routing import Blueprint, json_body
 from sepset.api.framework.schemas import Time, page_of
 from sepset.api.middleware.access import requires
-from sepset.api.middleware.conditions import CONDITIONAL_CHANGE, ChangeQuery, conditional_on_entry, intent_of
+from sepset.api.middleware.conditions import CONDITIONAL_CHANGE, ChangeQuery, checks_own_conditions, intent_of
 from sepset.repository import contracts
 from sepset.repository.guard import Registered
 from sepset.repository.tokens import Role
@@ -39,7 +39,7 @@ class ContractStandingSchema(RegisteredContractSchema):
 
 @blueprint.put("/<name>/contracts/<owner>")
 @requires(Role.WRITER)
-@conditional_on_entry()
+@checks_own_conditions
 @blueprint.doc(**CONDITIONAL_CHANGE)
 @blueprint.doc(requestBody={"required": True, "content": {"application/json": {"schema": ContractSchema}}})
 @blueprint.arguments(ChangeQuery, location="query")
@@ -66,7 +66,7 @@ def read_contract(name: str, owner: str) -> dict[str, Any]:
 
 @blueprint.delete("/<name>/contracts/<owner>")
 @requires(Role.WRITER)
-@conditional_on_entry()
+@checks_own_conditions
 @blueprint.doc(**CONDITIONAL_CHANGE)
 @blueprint.arguments(ChangeQuery, location="query")
 @blueprint.response(204)

@@ -1,6 +1,5 @@
 """Uploading and describing datasets."""
 
-from functools import partial
 from typing import Any, BinaryIO, cast
 
 from flask import Response, request
@@ -12,8 +11,8 @@ from sepset.api.framework.context import database
 from sepset.api.framework.routing import json_response, uploaded_file
 from sepset.api.framework.schemas import Text
 from sepset.api.middleware.access import requires
-from sepset.api.middleware.conditions import CONDITIONAL_CHANGE, CONDITIONAL_READ, conditional_on_entry, tagged
-from sepset.api.versioned import PushQuery, VersionSchema, current_tags, push, versioned_blueprint
+from sepset.api.middleware.conditions import CONDITIONAL_CHANGE, CONDITIONAL_READ, checks_own_conditions, tagged
+from sepset.api.versioned import PushQuery, VersionSchema, push, versioned_blueprint
 from sepset.repository import versions
 from sepset.repository.collections import DATASETS
 from sepset.repository.names import check_name
@@ -89,7 +88,7 @@ class PushedDatasetSchema(DatasetVersionSchema):
 
 @blueprint.post("/<name>/versions")
 @requires(Role.WRITER)
-@conditional_on_entry(partial(current_tags, DATASETS))
+@checks_own_conditions
 @blueprint.doc(requestBody={"required": True, "content": FILE_BODY}, **CONDITIONAL_CHANGE)
 @blueprint.arguments(DatasetPushQuery, location="query")
 @blueprint.response(201, PushedDatasetSchema)

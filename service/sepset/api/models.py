@@ -17,8 +17,8 @@ from sepset.api.framework.context import database
 from sepset.api.framework.routing import continued, json_response
 from sepset.api.framework.schemas import NewestFirstQuery, page_of
 from sepset.api.middleware.access import requires
-from sepset.api.middleware.conditions import CONDITIONAL_CHANGE, CONDITIONAL_READ, conditional_on_entry, tagged
-from sepset.api.versioned import PushQuery, VersionSchema, current_tags, push, versioned_blueprint
+from sepset.api.middleware.conditions import CONDITIONAL_CHANGE, CONDITIONAL_READ, checks_own_conditions, tagged
+from sepset.api.versioned import PushQuery, VersionSchema, push, versioned_blueprint
 from sepset.repository import versions
 from sepset.repository.collections import MODELS
 from sepset.repository.statement_history import turning_points
@@ -69,7 +69,7 @@ class ExportQuery(Schema):
 
 @blueprint.post("/<name>/versions")
 @requires(Role.WRITER)
-@conditional_on_entry(partial(current_tags, MODELS))
+@checks_own_conditions
 @blueprint.doc(requestBody=MODEL_BODY, **CONDITIONAL_CHANGE)
 @blueprint.arguments(ModelPushQuery, location="query")
 @blueprint.response(201, PushedModelSchema)

@@ -80,7 +80,7 @@ def describe_caller() -> Caller:
 
 @blueprint.delete("/<token_id>")
 @requires(Role.ADMIN)
-@conditional()
+@conditional(lambda token_id: tokens.find(database(), token_id))
 @blueprint.response(204)
 def revoke_token(token_id: str) -> None:
     """Revoke a token. Its next request fails."""

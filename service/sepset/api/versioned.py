@@ -1,6 +1,5 @@
 """The routes that models and datasets share."""
 
-from functools import partial
 from typing import Any
 
 from flask import Response, after_this_request, request
@@ -17,13 +16,12 @@ from sepset.api.middleware.conditions import (
     CONDITIONAL_READ,
     ChangeQuery,
     GuardedChangeQuery,
-    conditional_on_entry,
+    checks_own_conditions,
     intent_of,
     tagged,
 )
-from sepset.problems import NotFound
 from sepset.repository import aliases, entries, pushes, search, versions
-from sepset.repository.changes import entity_tag, version_tag
+from sepset.repository.changes import entity_tag
 from sepset.repository.collections import Collection, Content
 from sepset.repository.tokens import Role
 from sepset_core.limits import MAX_NAME_LENGTH
@@ -106,18 +104,6 @@ def push(collection: Collection[Content], name: str, content: Content, query: di
     return vars(version), 201 if is_new else 200
 
 
-def current_tags(collection: Collection[Any], name: str, alias: str | None = None) -> list[str]:
-    """Return the tags by which a condition may name an entry or an alias as it is now; none if it is missing."""
-    try:
-        if alias:
-            version = versions.find(database(), collection, name, alias)
-            return [version.tag, version.digest]
-        entry = search.describe(database(), collection, name)
-    except NotFound:
-        return []
-    return [entity_tag(entry.revision), version_tag(entry.version, entry.digest), entry.digest]
-
-
 def versioned_blueprint(collection: Collection[Any], description: str) -> Blueprint:
     """Return a blueprint with the shared routes; the collection's own module adds pushing and reading a version."""
     plural = f"{collection.name}s"
@@ -156,7 +142,7 @@ def _add_reading(blueprint: Blueprint, collection: Collection[Any]) -> None:
 def _add_editing(blueprint: Blueprint, collection: Collection[Any]) -> None:
     @blueprint.patch("/<name>")
     @requires(Role.WRITER)
-    @conditional_on_entry(partial(current_tags, collection))
+    @checks_own_conditions
     @blueprint.doc(**CONDITIONAL_CHANGE)
     @blueprint.arguments(EntryEditSchema)
     @blueprint.arguments(ChangeQuery, location="query")
@@ -168,7 +154,7 @@ def _add_editing(blueprint: Blueprint, collection: Collection[Any]) -> None:
 
     @blueprint.delete("/<name>")
     @requires(Role.WRITER)
-    @conditional_on_entry(partial(current_tags, collection))
+    @checks_own_conditions
     @blueprint.doc(**CONDITIONAL_CHANGE)
     @blueprint.arguments(GuardedChangeQuery, location="query")
     @blueprint.response(204)
@@ -178,7 +164,7 @@ def _add_editing(blueprint: Blueprint, collection: Collection[Any]) -> None:
 
     @blueprint.post("/<name>/restore")
     @requires(Role.WRITER)
-    @conditional_on_entry(partial(current_tags, collection))
+    @checks_own_conditions
     @blueprint.doc(**CONDITIONAL_CHANGE)
     @blueprint.arguments(ChangeQuery, location="query")
     @blueprint.response(200, EntrySchema)
@@ -189,7 +175,7 @@ def _add_editing(blueprint: Blueprint, collection: Collection[Any]) -> None:
 
     @blueprint.post("/<name>/purge")
     @requires(Role.ADMIN)
-    @conditional_on_entry(partial(current_tags, collection))
+    @checks_own_conditions
     @blueprint.doc(**CONDITIONAL_CHANGE)
     @blueprint.arguments(ChangeQuery, location="query")
     @blueprint.response(204)
@@ -201,7 +187,7 @@ def _add_editing(blueprint: Blueprint, collection: Collection[Any]) -> None:
 def _add_aliases(blueprint: Blueprint, collection: Collection[Any]) -> None:
     @blueprint.put("/<name>/aliases/<alias>")
     @requires(Role.WRITER)
-    @conditional_on_entry(partial(current_tags, collection))
+    @checks_own_conditions
     @blueprint.doc(**CONDITIONAL_CHANGE)
     @blueprint.arguments(AliasTargetSchema)
     @blueprint.arguments(GuardedChangeQuery, location="query")
@@ -220,7 +206,7 @@ def _add_aliases(blueprint: Blueprint, collection: Collection[Any]) -> None:
 
     @blueprint.delete("/<name>/aliases/<alias>")
     @requires(Role.WRITER)
-    @conditional_on_entry(partial(current_tags, collection))
+    @checks_own_conditions
     @blueprint.doc(**CONDITIONAL_CHANGE)
     @blueprint.arguments(GuardedChangeQuery, location="query")
     @blueprint.response(204)

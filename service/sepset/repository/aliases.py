@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import delete, func, select
 
 from sepset.repository import audit, guard, versions
-from sepset.repository.changes import Change, Intent, changing, judged
+from sepset.repository.changes import Change, Intent, changing, changing_validated
 from sepset.repository.collections import Collection
 from sepset.repository.names import check_name
 from sepset.repository.versions import Version
@@ -24,15 +24,17 @@ def move(
     _check(alias)
     target = versions.find(database, collection, name, str(number))
 
-    def judge(registered: list[guard.Registered]) -> list[guard.Violation]:
+    def validate(registered: list[guard.Registered]) -> list[guard.Violation]:
         return guard.broken_by(versions.content_of(database, collection, target), registered) if registered else []
 
     contracts = partial(guard.guarding, collection=collection.name, name=name, ref=alias)
-    with judged(database, collection, name, intent, contracts, judge) as (change, violations):
+    with changing_validated(database, collection, name, intent, contracts, validate) as (change, violations):
         connection = change.connection
         versions.require(connection, collection.name, name, str(number))  # it may have been purged meanwhile
         previous = versions.look_up(connection, collection.name, name, alias)
-        change.expect(f"the alias {shown(alias)}", (previous.digest, previous.tag) if previous else ())
+        change.check_preconditions_of(
+            f"the alias {shown(alias)}", (previous.digest, previous.tag) if previous else None
+        )
         if previous is None:
             _check_room(change)
         if previous != target:
@@ -48,8 +50,10 @@ def remove(database: Database, collection: Collection[Any], name: str, alias: st
     with changing(database, collection, name, intent) as change:
         connection = change.connection
         previous = versions.require(connection, collection.name, name, alias)
-        change.expect(f"the alias {shown(alias)}", (previous.digest, previous.tag))
-        forced = guard.enforce(guard.stranded(guard.guarding(connection, collection.name, name, alias)), intent)
+        change.check_preconditions_of(f"the alias {shown(alias)}", (previous.digest, previous.tag))
+        forced = guard.enforce(
+            guard.broken_by_removal(guard.guarding(connection, collection.name, name, alias)), intent
+        )
         connection.execute(delete(aliases).where(aliases.c.entry_id == change.entry_id, aliases.c.name == alias))
         change.record("remove-alias", alias, forced, version=None, previous=previous.version)
 

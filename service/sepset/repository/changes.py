@@ -1,16 +1,17 @@
 """How an entry is changed: under its lock, on the caller's conditions, and with a record in the audit trail."""
 
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from sqlalchemy import Connection, Executable, Table, bindparam, delete, insert, select, update
 
-from sepset.problems import NotFound, Stale, Unavailable
+from sepset.problems import NotFound, Unavailable
 from sepset.repository import audit
 from sepset.repository.collections import Collection
 from sepset.repository.names import is_name
+from sepset.repository.preconditions import UNCONDITIONAL, Preconditions, Tags
 from sepset.repository.tokens import Caller, Role
 from sepset.store.database import Database, upsert
 from sepset.store.tables.repository import entries, versions
@@ -32,17 +33,12 @@ _ADVANCE = update(entries).where(entries.c.id == bindparam("entry")).values(revi
 
 @dataclass(frozen=True)
 class Intent:
-    """Who makes a change, why, and on what conditions.
-
-    `if_match` holds the entity tags on which the change may go ahead; `only_new` is for what must not exist yet.
-    `force` goes past contracts.
-    """
+    """Who makes a change, why, and on what conditions. `force` goes past contracts."""
 
     by: Caller
     message: str = ""
     force: bool = False
-    if_match: Container[str] | None = None
-    only_new: bool = False
+    preconditions: Preconditions = UNCONDITIONAL
 
     def __post_init__(self) -> None:
         if self.force:
@@ -68,18 +64,16 @@ class Change:
         """What the entry's blobs belong to."""
         return f"entry/{self.entry_id}"
 
-    def expect(self, what: str, tags: Sequence[str]) -> None:
-        """Hold the caller's conditions against the thing to be changed, which has no tags unless it exists."""
-        wanted = self.intent.if_match
-        if self.intent.only_new and tags:
-            raise Stale(f"If-None-Match is '*', but {what} exists already; leave the header out to change it.")
-        if wanted is not None and not (tags and any(tag in wanted for tag in (*tags, entity_tag(self.revision)))):
-            state = f'is now at "{tags[0]}"' if tags else "does not exist"
-            raise Stale(f"If-Match is out of date: {what} {state}. Read it again, and then repeat the change.")
+    def check_preconditions(self) -> None:
+        """Raise `Stale` unless the caller's conditions hold of the entry as a whole."""
+        tags = None
+        if self.digest:
+            tags = [self.digest, version_tag(self.latest, self.digest), entity_tag(self.revision)]
+        self.intent.preconditions.check_change(f"the latest version of {shown(self.name)}", tags)
 
-    def expect_entry(self) -> None:
-        tags = (self.digest, version_tag(self.latest, self.digest)) if self.digest else ()
-        self.expect(f"the latest version of {shown(self.name)}", tags)
+    def check_preconditions_of(self, what: str, tags: Tags) -> None:
+        """Raise `Stale` unless they hold of one of the entry's aliases or contracts."""
+        self.intent.preconditions.check_change(what, tags, parent_tag=entity_tag(self.revision))
 
     def replace(self, table: Table, rows: list[dict[str, Any]]) -> None:
         """Put these rows in place of all that the entry has in `table`."""
@@ -95,7 +89,8 @@ class Change:
     ) -> None:
         """End the change by writing it down."""
         self.connection.execute(_ADVANCE, {"entry": self.entry_id})
-        details |= {"message": self.intent.message} if self.intent.message else {}
+        if self.intent.message:
+            details["message"] = self.intent.message
         actor = self.intent.by.name
         audit.record(self.connection, actor, action, self.collection, self.name, details, alias, forced or None)
 
@@ -145,20 +140,23 @@ def changing(
 
 
 @contextmanager
-def judged(
+def changing_validated(
     database: Database,
     collection: Collection[Any],
     name: str,
     intent: Intent,
     read: Callable[[Connection], Facts],
-    judge: Callable[[Facts], Verdict],
+    validate: Callable[[Facts], Verdict],
     create: bool = False,
 ) -> Iterator[tuple[Change, Verdict]]:
-    """Judge facts outside any transaction, and then lock the entry, starting again if the facts have changed."""
+    """Lock an entry optimistically: validate what `read` gives first, and start again if that has since changed.
+
+    Validating may take seconds, for which no transaction should stay open.
+    """
     for _ in range(ATTEMPTS):
         with database.reading() as connection:
             facts = read(connection)
-        verdict = judge(facts)
+        verdict = validate(facts)
         with changing(database, collection, name, intent, create) as change:
             if read(change.connection) == facts:
                 yield change, verdict

@@ -7,7 +7,7 @@ from sqlalchemy import delete, select
 from sepset.analyses.definition import Json
 from sepset.problems import Forbidden, NotFound
 from sepset.repository import guard, versions
-from sepset.repository.changes import Change, Intent, changing, entity_tag, judged
+from sepset.repository.changes import Change, Intent, changing, changing_validated
 from sepset.repository.collections import MODELS
 from sepset.repository.guard import Registered, Violation
 from sepset.repository.names import check_name
@@ -28,7 +28,7 @@ def register(database: Database, name: str, owner: str, written: Json, intent: I
     if guards.isdecimal():
         raise InvalidRequest(f"'guards' is {shown(guards)}, a version, which never changes; give 'latest' or an alias.")
 
-    def judge(version: Version) -> None:
+    def validate(version: Version) -> None:
         model, budget = versions.content_of(database, MODELS, version), guard.Budget()
         for clause in clauses:
             budget.spend(clause, model)
@@ -37,8 +37,9 @@ def register(database: Database, name: str, owner: str, written: Json, intent: I
             raise guard.refusal(f"{name}@{version.version} breaks", violations, way_out)
 
     guarded = partial(versions.require, collection=MODELS.name, name=name, ref=guards)
-    with judged(database, MODELS, name, intent, guarded, judge) as (change, _):
-        owners = _owners(change, owner)
+    with changing_validated(database, MODELS, name, intent, guarded, validate) as (change, _):
+        owners = _owners(change)
+        change.check_preconditions_of(f"the contract of {shown(owner)}", [] if owner in owners else None)
         if owner not in owners and len(owners) >= MAX_CONTRACTS:
             detail = f"{shown(name)} has {MAX_CONTRACTS} contracts, which is the limit; remove one."
             raise TooLarge(detail, limit=MAX_CONTRACTS)
@@ -54,8 +55,9 @@ def register(database: Database, name: str, owner: str, written: Json, intent: I
 def withdraw(database: Database, name: str, owner: str, intent: Intent) -> None:
     _check_owner(owner, intent)
     with changing(database, MODELS, name, intent) as change:
-        if owner not in _owners(change, owner):
+        if owner not in _owners(change):
             raise _missing(name, owner)
+        change.check_preconditions_of(f"the contract of {shown(owner)}", [])
         change.connection.execute(delete(contracts).filter_by(entry_id=change.entry_id, owner=owner))
         change.record("remove-contract", owner=owner)
 
@@ -73,8 +75,9 @@ def standing(database: Database, name: str, owner: str) -> tuple[Registered, lis
         raise _missing(name, owner)
     with database.reading() as connection:
         version = versions.look_up(connection, MODELS.name, name, own[0].guards)
-    broken = guard.broken_by(versions.content_of(database, MODELS, version), own) if version else guard.stranded(own)
-    return own[0], broken
+    if version is None:
+        return own[0], guard.broken_by_removal(own)
+    return own[0], guard.broken_by(versions.content_of(database, MODELS, version), own)
 
 
 def _check_owner(owner: str, intent: Intent) -> None:
@@ -84,11 +87,8 @@ def _check_owner(owner: str, intent: Intent) -> None:
         )
 
 
-def _owners(change: Change, owner: str) -> set[str]:
-    """Return who has a contract, once the caller's conditions on that of `owner` are met."""
-    owners = set(change.connection.scalars(select(contracts.c.owner).filter_by(entry_id=change.entry_id)))
-    change.expect(f"the contract of {shown(owner)}", [entity_tag(change.revision)] if owner in owners else ())
-    return owners
+def _owners(change: Change) -> set[str]:
+    return set(change.connection.scalars(select(contracts.c.owner).filter_by(entry_id=change.entry_id)))
 
 
 def _missing(name: str, owner: str) -> NotFound:

@@ -25,7 +25,7 @@ def edit(
     """Replace the description, the tags, or both."""
     edited: dict[str, Any] = {}
     with changing(database, collection, name, intent) as change:
-        change.expect_entry()
+        change.check_preconditions()
         if description is not None:
             edited["description"] = description
             _describe(change, description)
@@ -39,16 +39,18 @@ def edit(
 def archive(database: Database, collection: Collection[Any], name: str, intent: Intent) -> None:
     """Hide an entry, and keep all that it has."""
     with changing(database, collection, name, intent, archived=True) as change:
-        change.expect_entry()
+        change.check_preconditions()
         if not change.archived:
-            forced = guard.enforce(guard.stranded(guard.guarding(change.connection, collection.name, name)), intent)
+            forced = guard.enforce(
+                guard.broken_by_removal(guard.guarding(change.connection, collection.name, name)), intent
+            )
             change.set(archived=Now())
             change.record("archive", forced=forced)
 
 
 def restore(database: Database, collection: Collection[Any], name: str, intent: Intent) -> None:
     with changing(database, collection, name, intent, archived=True) as change:
-        change.expect_entry()
+        change.check_preconditions()
         if change.archived:
             change.set(archived=None)
             change.record("restore")
@@ -57,7 +59,7 @@ def restore(database: Database, collection: Collection[Any], name: str, intent: 
 def purge(database: Database, collection: Collection[Any], name: str, intent: Intent) -> None:
     """Destroy an archived entry. Its name is free again, and a push to it continues the numbering."""
     with changing(database, collection, name, intent, archived=True) as change:
-        change.expect_entry()
+        change.check_preconditions()
         if not change.archived:
             path = f"/v1/{collection.name}s/{name}"
             raise Conflict(f"{shown(name)} is in use, and a purge cannot be undone; archive it first: DELETE {path}.")

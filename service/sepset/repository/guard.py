@@ -23,7 +23,7 @@ HEADROOM = 10
 """How many times costlier a contract may become as its model grows."""
 LIMITS = Limits(memory_bytes=1 << 30, seconds=HEADROOM * CLAUSE_SECONDS)
 
-MAX_TOLD = 3
+MAX_IN_MESSAGE = 3
 MAX_REPORTED = 100
 
 Violation = dict[str, Any]
@@ -101,7 +101,7 @@ def clauses_in(terms: Json) -> list[Clause]:
     return clauses_of(load(_SCHEMA, terms))
 
 
-def stranded(registered: list[Registered]) -> list[Violation]:
+def broken_by_removal(registered: list[Registered]) -> list[Violation]:
     """Return what removing the things that these contracts guard would break."""
     return [
         {"owner": each.owner, "clause": f"guards {each.guards}", "detail": f"{each.model}@{each.guards} would be gone."}
@@ -123,8 +123,8 @@ def enforce(violations: list[Violation], intent: Intent) -> list[Violation]:
 def refusal(opening: str, violations: list[Violation], way_out: str) -> ContractBroken:
     told = [
         f"{opening} the contract of {shown(each['owner'])}, clause {shown(each['clause'])}: {each['detail']}"
-        for each in violations[:MAX_TOLD]
+        for each in violations[:MAX_IN_MESSAGE]
     ]
-    more = ["More clauses fail; see 'violations'."] * (len(violations) > MAX_TOLD)
+    more = ["More clauses fail; see 'violations'."] * (len(violations) > MAX_IN_MESSAGE)
     owners = sorted({violation["owner"] for violation in violations})
     return ContractBroken(" ".join([*told, *more, way_out]), owners=owners, violations=violations[:MAX_REPORTED])

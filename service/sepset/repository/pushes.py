@@ -7,7 +7,7 @@ from sqlalchemy import insert
 from sepset.cache import remember
 from sepset.problems import Conflict
 from sepset.repository import guard
-from sepset.repository.changes import Intent, judged, missing
+from sepset.repository.changes import Intent, changing_validated, missing
 from sepset.repository.collections import Collection, Content
 from sepset.repository.names import check_name
 from sepset.repository.search import index_rows
@@ -27,12 +27,15 @@ def push(
     staged = blobs.stage(database, collection.encode(content))
     digest, summary, index = content.digest, collection.summarize(content), index_rows(collection.variables(content))
     contracts = partial(guard.guarding, collection=collection.name, name=name, ref="latest")
-    judge = partial(guard.broken_by, content)
-    with judged(database, collection, name, intent, contracts, judge, create=True) as (change, violations):
+    validate = partial(guard.broken_by, content)
+    with changing_validated(database, collection, name, intent, contracts, validate, create=True) as (
+        change,
+        violations,
+    ):
         connection, number = change.connection, change.latest + 1
         if change.archived:
             raise Conflict(missing(collection.name, name, archived=True).detail)
-        change.expect_entry()
+        change.check_preconditions()
         if change.digest == digest:
             blobs.drop(connection, staged.id)
             return require(connection, collection.name, name, "latest"), False

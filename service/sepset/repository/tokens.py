@@ -113,14 +113,19 @@ def issue(database: Database, name: str, role: Role, expires: float | None, by: 
     return token, secret
 
 
+def find(database: Database, token_id: str) -> Token:
+    with database.reading() as connection:
+        row = connection.execute(_TOKENS.where(tokens.c.id == token_id)).first() if is_name(token_id) else None
+    if row is None:
+        raise NotFound(f"No token has the id {shown(token_id)}; GET /v1/tokens lists them.")
+    return Token(*row)
+
+
 def revoke(database: Database, token_id: str, by: Caller) -> None:
+    token = find(database, token_id)
+    unrevoked = update(tokens).where(tokens.c.id == token_id, tokens.c.revoked.is_(None))
     with database.writing() as connection:
-        query = _TOKENS.where(tokens.c.id == token_id).with_for_update()
-        token = connection.execute(query).first() if is_name(token_id) else None
-        if token is None:
-            raise NotFound(f"No token has the id {shown(token_id)}; GET /v1/tokens lists them.")
-        if token.revoked is None:
-            connection.execute(update(tokens).where(tokens.c.id == token_id).values(revoked=Now()))
+        if connection.execute(unrevoked.values(revoked=Now())).rowcount:
             audit.record(connection, by.name, "revoke-token", "token", token.name, {"id": token_id})
 
 

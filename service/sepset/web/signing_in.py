@@ -6,7 +6,14 @@ from marshmallow import Schema, ValidationError, fields, validates_schema
 from sepset.analyses.running import load
 from sepset.api.framework.context import database
 from sepset.api.framework.routing import json_response
-from sepset.api.middleware.access import caller, cookie_name, csrf_token, holder_of, refuse_other_sites, session_secret
+from sepset.api.middleware.access import (
+    authenticated,
+    caller,
+    cookie_name,
+    csrf_token,
+    refuse_other_sites,
+    session_secret,
+)
 from sepset.api.middleware.conditions import conditional
 from sepset.repository import sessions
 from sepset.repository.tokens import Caller, hash_of
@@ -35,9 +42,9 @@ def sign_in() -> Response:
     token_hash = (
         hash_of(given["token"].strip()) if "token" in given else sessions.redeem_code(database(), given["code"])
     )
-    holder = holder_of(token_hash)
+    signed_in = authenticated(token_hash)
     secret = sessions.start(database(), token_hash)
-    response = _described(holder, secret)
+    response = _described(signed_in, secret)
     # Behind a proxy that ends TLS, only the browser's Origin says that the page came over HTTPS.
     secure = (request.origin or request.url).startswith("https:")
     # With no path, the browser keeps the cookie for this route's folder: the service's prefix, whatever that is.
@@ -61,7 +68,7 @@ def sign_out() -> Response:
     return response
 
 
-def _described(holder: Caller, secret: str) -> Response:
-    response = json_response({"name": holder.name, "role": holder.role, "csrf": csrf_token(secret)})
+def _described(signed_in: Caller, secret: str) -> Response:
+    response = json_response({"name": signed_in.name, "role": signed_in.role, "csrf": csrf_token(secret)})
     response.cache_control.no_store = True
     return response

@@ -196,6 +196,19 @@ def test_the_shipped_file_takes_a_large_upload_and_the_default_says_why_not(ship
         client.push(fresh_name(), file, to="datasets")
 
 
+@pytest.mark.parametrize("chunked", [False, True])
+def test_an_early_refusal_of_a_large_upload_reaches_the_caller(shipped, http, service, chunked):
+    content, reader = b"a,b\n" * (2 << 20), service.acting_as("reader").token
+    for token, name, status in [("wrong", "data", 401), (reader, "data", 403), (TOKEN, "-data", 422)] * 4:
+        answer = http.post(
+            f"{shipped}/v1/datasets/{name}/versions",
+            content=iter([content]) if chunked else content,
+            # After an unread upload nginx closes the connection unannounced, so the next must not reuse it.
+            headers={"Authorization": f"Bearer {token}", "Connection": "close"},
+        )
+        assert (answer.status_code, answer.headers["Content-Type"]) == (status, "application/problem+json")
+
+
 def test_the_shipped_file_serves_at_the_root_with_no_setting(embedded_api, certificate, http, tmp_path):
     with shipped_proxy(tmp_path, certificate, embedded_api.url, "") as url:
         pushed = http.post(f"{url}/v1/models/{fresh_name()}/versions", json=chain("ab"))

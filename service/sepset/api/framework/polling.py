@@ -14,7 +14,7 @@ from sepset.api.framework.context import database, settings
 from sepset.api.framework.routing import json_response
 from sepset.api.framework.schemas import Time
 from sepset.api.middleware.access import caller
-from sepset.api.middleware.request_log import exchange
+from sepset.api.middleware.request_log import request_record
 from sepset.jobs import records
 from sepset.jobs.queue import JobQueue
 from sepset.jobs.records import Job, State
@@ -115,7 +115,7 @@ def shown_job(job: Job) -> dict[str, Any]:
 
 
 def job_response(job: Job, status: int = 200) -> Response:
-    exchange().facts["job"] = job.id
+    request_record().facts["job"] = job.id
     response = json_response(shown_job(job), status)
     if status == 202:
         response.headers["Location"] = f"/v1/jobs/{job.id}"
@@ -146,7 +146,7 @@ def awaited(job: Job) -> Job:
     seconds = preferences().get("wait", "")
     if job.ended or not re.fullmatch(r"[0-9]+(\.[0-9]+)?", seconds):
         return job
-    if not g.turn.stand_aside():
+    if not g.permit.suspend():
         return job
     return records.wait(database(), caller(), job, min(float(seconds), MAX_WAIT_SECONDS))
 

@@ -20,16 +20,16 @@ CSRF_HEADER = "Sepset-CSRF"
 View = Callable[..., Any]
 
 
-def guard(app: Flask, admin_token: str) -> None:
+def authenticate_requests(app: Flask, admin_token: str) -> None:
     app.extensions["admin_hash"] = hash_of(admin_token)
 
     @app.before_request
     def identify() -> None:
         if request.path not in OPEN_PATHS and not request.path.startswith(OPEN_FOLDERS):
-            g.caller = holder_of(_presented_token_hash())
+            g.caller = authenticated(_presented_token_hash())
 
 
-def holder_of(token_hash: str) -> Caller:
+def authenticated(token_hash: str) -> Caller:
     return authenticate(database(), token_hash, current_app.extensions["admin_hash"])
 
 

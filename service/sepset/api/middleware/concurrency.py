@@ -1,7 +1,7 @@
-"""Sharing the server's threads, so that no owner can take the service from the others.
+"""Limits on each owner's concurrent requests, so that none can take the service from the others.
 
-An owner may hold as many threads as are still free, so one alone gets half and some are always left. Only a few of its
-requests work at once, and the rest wait in line. Polling and cancelling have a line of their own.
+An owner may hold as many of the server's threads as are still free, so one alone gets half and some are always left.
+Only a few of its requests work at once, and the rest queue. Polling and cancelling have a queue of their own.
 """
 
 import threading
@@ -10,93 +10,105 @@ from queue import Empty, SimpleQueue
 
 from flask import Flask, g, request
 
-from sepset.api.middleware.request_log import exchange
+from sepset.api.middleware.request_log import request_record
 from sepset.problems import RateLimited
 
 SERVER_THREADS = 256
-LINE_SECONDS = 10
-LIGHT_ENDPOINTS = ("jobs.poll", "jobs.cancel")
+MAX_QUEUE_SECONDS = 10
+CONTROL_ENDPOINTS = ("jobs.poll", "jobs.cancel")
 
 
 @dataclass
-class _Share:
-    """Each queue holds a token for every request that may still start work."""
+class _Owner:
+    """An owner's semaphores, for work and for controlling jobs, and the threads that its requests hold."""
 
-    heavy: SimpleQueue[None]
-    light: SimpleQueue[None]
+    work_slots: SimpleQueue[None]
+    control_slots: SimpleQueue[None]
     threads: int = 0
 
 
-class Turns:
+class ConcurrencyLimiter:
+    """Counts one server's free threads, and lets `at_once` requests of each owner work."""
+
     def __init__(self, at_once: int, threads: int = SERVER_THREADS) -> None:
-        self.at_once, self.free = at_once, threads
-        self.lock = threading.Lock()
-        self._shares: dict[str, _Share] = {}
+        self.at_once, self.free_threads = at_once, threads
+        self._lock = threading.Lock()
+        self._owners: dict[str, _Owner] = {}
 
-    def share_of(self, owner: str) -> _Share:
-        if owner not in self._shares:
-            self._shares.setdefault(owner, _Share(_tokens(self.at_once), _tokens(self.at_once)))
-        return self._shares[owner]
+    def admit(self, name: str, control: bool = False) -> "Permit":
+        """Count a thread against an owner, or raise `RateLimited` if it has its share."""
+        with self._lock:
+            if name not in self._owners:
+                self._owners[name] = _Owner(_semaphore(self.at_once), _semaphore(self.at_once))
+            owner = self._owners[name]
+            if owner.threads >= self.free_threads:
+                raise RateLimited(f"You have {owner.threads} requests open already; wait for some to end.")
+            owner.threads += 1
+            self.free_threads -= 1
+        return Permit(self, owner, owner.control_slots if control else owner.work_slots)
+
+    def release(self, owner: _Owner) -> None:
+        with self._lock:
+            owner.threads -= 1
+            self.free_threads += 1
 
 
-class Turn:
-    """One request's hold on a thread, and on its owner's right to work."""
+@dataclass
+class Permit:
+    """One request's hold on a thread and, once it has started, on one of its owner's slots."""
 
-    def __init__(self, turns: Turns, owner: str, light: bool) -> None:
-        self._turns, self._share = turns, turns.share_of(owner)
-        self._line = self._share.light if light else self._share.heavy
-        self._working = False
-        with turns.lock:
-            if self._share.threads >= turns.free:
-                raise RateLimited(f"You have {self._share.threads} requests open already; wait for some to end.")
-            self._share.threads += 1
-            turns.free -= 1
+    _limiter: ConcurrencyLimiter
+    _owner: _Owner
+    _slots: SimpleQueue[None]
+    _has_slot: bool = False
 
     def start(self) -> None:
+        """Wait for a slot."""
         try:
-            self._line.get(timeout=LINE_SECONDS)
+            self._slots.get(timeout=MAX_QUEUE_SECONDS)
         except Empty:
             raise RateLimited(
-                f"{self._turns.at_once} of your requests may work at once, and this one waited {LINE_SECONDS} s for "
-                "its turn. Send fewer at a time, or use a batch.",
-                limit=self._turns.at_once,
+                f"{self._limiter.at_once} of your requests may work at once, and this one waited {MAX_QUEUE_SECONDS} s "
+                "for its turn. Send fewer at a time, or use a batch.",
+                limit=self._limiter.at_once,
             ) from None
-        self._working = True
+        self._has_slot = True
 
-    def stand_aside(self) -> bool:
-        """Stop working in order to wait for a job. False if that would leave too few threads for other requests."""
-        if 2 * self._share.threads > self._turns.free:
+    def suspend(self) -> bool:
+        """Give up the slot in order to wait for a job. False if that would leave too few threads for other requests."""
+        if 2 * self._owner.threads > self._limiter.free_threads:
             return False
-        self._stop()
+        self._release_slot()
         return True
 
-    def end(self) -> None:
-        self._stop()
-        with self._turns.lock:
-            self._share.threads -= 1
-            self._turns.free += 1
+    def release(self) -> None:
+        self._release_slot()
+        self._limiter.release(self._owner)
 
-    def _stop(self) -> None:
-        if self._working:
-            self._working = False
-            self._line.put(None)
+    def _release_slot(self) -> None:
+        if self._has_slot:
+            self._has_slot = False
+            self._slots.put(None)
 
 
-def share_threads(app: Flask, at_once: int) -> None:
-    """Install this after whatever identifies the caller. A turn lasts until the answer's last byte is sent."""
-    app.extensions["turns"] = turns = Turns(at_once)
+def limit_concurrency(app: Flask, at_once: int) -> None:
+    """Install this after whatever identifies the caller. A permit lasts until the answer's last byte is sent."""
+    limiter = ConcurrencyLimiter(at_once)
 
     @app.before_request
-    def take_turn() -> None:
+    def acquire_permit() -> None:
         if caller := g.get("caller"):
-            g.turn = turn = Turn(turns, caller.name, request.endpoint in LIGHT_ENDPOINTS)
-            exchange().at_end.append(turn.end)
-            turn.start()
+            g.permit = permit = limiter.admit(caller.name, request.endpoint in CONTROL_ENDPOINTS)
+            request_record().on_close.append(permit.release)
+            permit.start()
+        elif request.method == "POST":
+            # Signing in reads a body, which may never arrive. So callers with no token share one owner's threads.
+            request_record().on_close.append(limiter.admit("").release)
 
 
-def _tokens(count: int) -> SimpleQueue[None]:
-    """A semaphore, which unlike the standard one is written in C."""
-    tokens: SimpleQueue[None] = SimpleQueue()
+def _semaphore(count: int) -> SimpleQueue[None]:
+    """A queue of free slots, which unlike `threading.Semaphore` is written in C."""
+    slots: SimpleQueue[None] = SimpleQueue()
     for _ in range(count):
-        tokens.put(None)
-    return tokens
+        slots.put(None)
+    return slots

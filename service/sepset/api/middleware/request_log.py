@@ -1,4 +1,4 @@
-"""What surrounds every request: its id, the headers of all answers, its line in the log, its time in the metrics."""
+"""Each request's id, its line in the log and its time in the metrics, and the headers that every answer has."""
 
 import logging
 import random
@@ -15,7 +15,7 @@ from werkzeug.wsgi import ClosingIterator
 
 from sepset.logs import LogContext, log_soon
 
-WHOLE_BYTES = 4 << 20
+MAX_BUFFERED_BYTES = 4 << 20
 """An answer up to this size goes to the server in one piece, which is much quicker than as a stream."""
 PROBES = ("/healthz", "/readyz", "/metrics")
 
@@ -33,75 +33,75 @@ _GIVEN_ID = re.compile(r"[\w.:-]{1,64}", re.ASCII)
 log = logging.getLogger(__name__)
 
 
-class Exchange:
-    """One request and its answer. `facts` go into its line in the log."""
+class RequestRecord:
+    """What is noted of a request until its answer's last byte. `facts` go into its line in the log."""
 
     def __init__(self, environ: dict[str, Any]) -> None:
         given = environ.get("HTTP_X_REQUEST_ID")
         self.id = given if given and _GIVEN_ID.fullmatch(given) else f"{random.getrandbits(64):016x}"
         self.facts: dict[str, Any] = {"request": self.id, "method": "", "route": "", "status": 500}
-        self.at_end: list[Callable[[], None]] = []
-        self.is_whole = False
+        self.on_close: list[Callable[[], None]] = []
+        self.is_buffered = False
         self._began = time.perf_counter()
 
-    def end(self) -> None:
-        while self.at_end:
-            self.at_end.pop()()
+    def close(self) -> None:
+        while self.on_close:
+            self.on_close.pop()()
         facts, seconds = self.facts, time.perf_counter() - self._began
         _latency_of(facts["method"], facts["route"], facts["status"]).observe(seconds)
         if facts["route"] not in PROBES or facts["status"] != 200:
             log_soon("Request", facts | {"seconds": round(seconds, 6)})
 
 
-def exchange() -> Exchange:
-    found: Exchange = request.environ["sepset.exchange"]
+def request_record() -> RequestRecord:
+    found: RequestRecord = request.environ["sepset.request_record"]
     return found
 
 
-def observe_requests(app: Flask) -> None:
+def log_requests(app: Flask) -> None:
     inner = app.wsgi_app
 
-    def observed(environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
-        environ["sepset.exchange"] = current = Exchange(environ)
+    def logged(environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
+        environ["sepset.request_record"] = record = RequestRecord(environ)
 
         def start(status: str, headers: list[tuple[str, str]], *_: Any) -> Any:
             return start_response(
-                status, [*headers, ("X-Request-Id", current.id), ("X-Content-Type-Options", "nosniff")]
+                status, [*headers, ("X-Request-Id", record.id), ("X-Content-Type-Options", "nosniff")]
             )
 
         try:
-            with LogContext(request=current.id):
+            with LogContext(request=record.id):
                 body: Any = inner(environ, start)
                 if not isinstance(body, list):
                     body = ClosingIterator(body)
-                    if not current.is_whole:
-                        return ClosingIterator(_stream(body, current), [body.close, current.end])
+                    if not record.is_buffered:
+                        return ClosingIterator(_stream(body, record), [body.close, record.close])
                     with closing(body):
                         body = list(body)
         except BaseException:
-            current.end()
+            record.close()
             raise
-        current.end()
+        record.close()
         return body  # type: ignore[no-any-return]
 
     @app.after_request
     def describe(response: Response) -> Response:
-        current, size = exchange(), response.content_length
-        current.is_whole = response.is_sequence or (size is not None and size <= WHOLE_BYTES)
-        current.facts["status"] = response.status_code
+        record, size = request_record(), response.content_length
+        record.is_buffered = response.is_sequence or (size is not None and size <= MAX_BUFFERED_BYTES)
+        record.facts["status"] = response.status_code
         # Only what the service defines becomes a label, and a stranger's path may hold a secret.
         if rule := request.url_rule:
-            current.facts.update(method=request.method, route=rule.rule)
+            record.facts.update(method=request.method, route=rule.rule)
         if caller := g.get("caller"):
-            current.facts.update(owner=caller.name, path=request.path[:300])
+            record.facts.update(owner=caller.name, path=request.path[:300])
         return response
 
-    app.wsgi_app = observed  # type: ignore[method-assign]
+    app.wsgi_app = logged  # type: ignore[method-assign]
 
 
-def _stream(body: Iterable[bytes], current: Exchange) -> Iterator[bytes]:
+def _stream(body: Iterable[bytes], record: RequestRecord) -> Iterator[bytes]:
     try:
         yield from body
     except Exception:
-        log.exception("An answer failed after it had begun", extra={"request": current.id})
+        log.exception("An answer failed after it had begun", extra={"request": record.id})
         raise
