@@ -1,146 +1,124 @@
-"""A model as one of another kind, with the same distribution, and what its graph then no longer shows."""
+"""A model as one of another kind, with the same distribution."""
 
-from collections.abc import Callable, Iterator, Sequence
-from itertools import combinations, groupby, islice
-from operator import itemgetter
 from typing import NamedTuple
 
-import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
-
-from sepset_core.arrays import Pairs, index_rows, unique_pairs
-from sepset_core.comparison.alignment import Alignment
-from sepset_core.comparison.witnesses import Losses
-from sepset_core.errors import UnsupportedModel
+from sepset_core.arrays import index_rows
+from sepset_core.costs import Cost
+from sepset_core.errors import InvalidRequest, UnsupportedModel, listed, shown
+from sepset_core.factorization.scopes import names_in, scopes_of
 from sepset_core.factorization.tables import conditionals, interactions, weights
-from sepset_core.graphs.cliques import Scope, scopes_of, tuples, uncovered
-from sepset_core.graphs.graph import UndirectedGraph, clique_edges
-from sepset_core.graphs.triangulation import triangulated
-from sepset_core.independence import Proof, minimal_separator, prove
-from sepset_core.models import BayesianNetwork, Document, FactorGraph, IsingModel, MarkovNetwork, Model, build_model
-from sepset_core.statement import Statement
+from sepset_core.graphs.cliques import Scope, as_scopes
+from sepset_core.graphs.graph import clique_edges
+from sepset_core.graphs.triangulation import triangulate
+from sepset_core.models import (
+    KINDS,
+    BayesianNetwork,
+    Document,
+    FactorGraph,
+    IsingModel,
+    MarkovNetwork,
+    Model,
+    build_model,
+)
+from sepset_core.progress import UNWATCHED, Progress
 
-Tick = Callable[[], None]
-
-MAX_WITNESSES = 20
-MAX_SUSPECTS = 500
+# An element is a variable or an edge.
+_SECONDS_PER_CONVERTED_ELEMENT = 5e-6
+_SECONDS_PER_CONVERTED_TABLE = 4e-5
+_SECONDS_PER_CONVERTED_ENTRY = 1e-7
+_SECONDS_PER_WRITTEN_BYTE = 5e-9
 
 
 class Conversion(NamedTuple):
-    """`cycle` is a chordless one that a Bayesian network cannot keep, if there is one."""
-
     model: Model
-    cycle: list[str]
+    chordless_cycle: list[str]
+    """A cycle of the old graph that a Bayesian network could not keep; empty if there is none."""
 
 
-def converted(model: Model, kind: str, tick: Tick = lambda: None) -> Conversion:
-    """Plates are unrolled, and the hidden cause of a bidirected edge becomes a latent variable."""
+def convert(model: Model, kind: str, progress: Progress = UNWATCHED) -> Conversion:
+    """Return a model of another kind with the same distribution, or for a bare graph, another bare graph.
+
+    Plates are unrolled, and the hidden cause of a bidirected edge becomes a latent variable. `lost_independences` and
+    `merged_factor` say what the new graph no longer shows. Linear in the model, except that a Bayesian network's
+    tables are exponential in the width of the triangulation; too large ones raise `TooLarge`.
+    """
     if kind == model.kind:
         return Conversion(model, [])
-    document: Document = {"kind": kind, "variables": model.variables.entries()}
     cycle: list[int] = []
-    if kind == BayesianNetwork.kind:
-        assert isinstance(model.graph, UndirectedGraph)
-        families, cycle = triangulated(model.graph, tick)
-        document |= _as_bayesian_network(model, families, tick)
-    elif kind == IsingModel.kind:
-        document |= _as_ising(model, tick)
-    else:
-        document |= _as_factors(model, kind, tick)
-    return Conversion(build_model(document), _named(model, cycle))
+    match kind:
+        case BayesianNetwork.kind:
+            families, cycle = triangulate(model.graph, progress)
+            content = _as_bayesian_network(model, families, progress)
+        case MarkovNetwork.kind:
+            content = _as_markov_network(model, progress)
+        case FactorGraph.kind:
+            content = _as_factor_graph(model, progress)
+        case IsingModel.kind:
+            content = _as_ising(model, progress)
+        case _:
+            raise InvalidRequest(f"There is no kind of model {shown(kind)}; choose one of {listed(KINDS)}.")
+    document = {"kind": kind, "variables": model.variables.entries()} | content
+    return Conversion(build_model(document), names_in(model, cycle))
 
 
-def lost_independences(model: Model, target: Model, progress: Callable[[float], None]) -> list[Proof]:
-    """Return the open paths in `target` of a few statements that `model` implies; none only if nothing is lost.
-
-    Each comes from a pair that has no edge in `model`, but a common child there or an edge in `target`. A Bayesian
-    network loses nothing unless it separates a pair that its moral graph joins, directly or through latent variables.
-    Trying a pair takes linear time; only where those tried settle nothing are the graphs compared in full.
-    """
-    if target is model:
-        return []
-    directed = isinstance(model, BayesianNetwork)
-    joined = clique_edges(index_rows(scopes_of(model))) if directed else target.graph.edges
-    new = unique_pairs(np.sort(joined, axis=1))
-    itself = Alignment(model, model, np.arange(len(model.variables), dtype=np.int32))
-    new = new[~(itself.shares(new) | itself.shares(new[:, ::-1]))]
-    if not new.size:
-        return []
-    suspects = list(islice(_suspects(model, joined, new), MAX_SUSPECTS))
-    settled = directed and len(suspects) < MAX_SUSPECTS
-    lost: list[Proof] = []
-    for first, second in dict.fromkeys(suspects):
-        x, y = _named(model, [first]), _named(model, [second])
-        if (given := minimal_separator(model.graph, x, y)) is not None:
-            settled = False
-            # Couplings that cancel may leave the pair apart in an Ising model.
-            if not (proof := prove(target.graph, Statement(x, y, given))).independent:
-                lost.append(proof)
-        if len(lost) == MAX_WITNESSES:
-            break
-        progress(0)
-    witnesses = [] if lost or settled else Losses(Alignment(model, target)).witnesses(progress)
-    return lost + [witness.path for witness in witnesses]
+def conversion_cost(model: Model, kind: str) -> Cost:
+    """Return the cost of `convert`, of finding what it loses, and of writing the new document."""
+    if kind == model.kind:
+        written = 0 if model.graph.lattice else model.nbytes
+        return Cost(1e-4 + _SECONDS_PER_WRITTEN_BYTE * written)
+    graph = model.graph
+    tables = len(graph) if model.has_numbers else 0
+    if graph.slow_to_list:  # Its edges cannot be counted yet, so the memory is scaled from that of listing them.
+        return Cost(_SECONDS_PER_CONVERTED_TABLE * tables, 30 * graph.adjacency_cost.memory_bytes)
+    elements = len(graph) + len(graph.edges)
+    entries = len(model.factors.values.items) if model.has_numbers else 0
+    seconds = (
+        _SECONDS_PER_CONVERTED_ELEMENT * elements
+        + _SECONDS_PER_CONVERTED_TABLE * tables
+        + _SECONDS_PER_CONVERTED_ENTRY * entries
+    )
+    return Cost(1e-3 + seconds, 1000 * elements + 50 * entries)
 
 
-def _suspects(model: Model, joined: Pairs, new: Pairs) -> Iterator[tuple[int, int]]:
-    """Yield the observed ends of new edges, then the pairs around each connected set of latent variables with one."""
-    visible, latent = model.variables.observed, model.variables.latent
-    yield from map(tuple, new[visible[new].all(axis=1)][:MAX_SUSPECTS].tolist())
-    inner = joined[latent[joined].all(axis=1)].T
-    _, cluster = connected_components(coo_array((np.ones(inner.shape[1]), inner), shape=(len(latent),) * 2), False)
-    inside, outside = np.concatenate([joined, joined[:, ::-1]]).T
-    on_rim = visible[outside] & np.isin(cluster[inside], cluster[new[latent[new]]])
-    rims = np.unique(np.stack([cluster[inside[on_rim]], outside[on_rim]], axis=1), axis=0)
-    for _, rim in groupby(rims.tolist(), itemgetter(0)):
-        yield from combinations(map(itemgetter(1), rim), 2)
-
-
-def merged_factor(model: Model, target: Model, tick: Tick = lambda: None) -> list[str] | None:
-    """Return variables that `target` shows as one factor, though no factor of `model` holds them all; None if none."""
-    if target is model or not isinstance(target, (BayesianNetwork, MarkovNetwork)):
-        return None
-    scope = uncovered(scopes_of(target, tick), by=scopes_of(model, tick))
-    return None if scope is None else _named(model, scope)
-
-
-def _as_bayesian_network(model: Model, families: list[Scope], tick: Tick) -> Document:
+def _as_bayesian_network(model: Model, families: list[Scope], progress: Progress) -> Document:
     names = model.variables.names
     if not model.has_numbers:
         return {"edges": [[names[parent], names[family[-1]]] for family in families for parent in family[:-1]]}
-    tables = zip(families, conditionals(model, families, tick), strict=True)
     return {
         "tables": [
-            {"variable": names[family[-1]], "parents": _named(model, family[:-1]), "probabilities": table}
-            for family, table in tables
+            {"variable": names[family[-1]], "parents": names_in(model, family[:-1]), "probabilities": table}
+            for family, table in zip(families, conditionals(model, families, progress), strict=True)
         ]
     }
 
 
-def _as_factors(model: Model, kind: str, tick: Tick) -> Document:
-    if kind == MarkovNetwork.kind and not model.has_numbers:
-        scopes = model.scopes if isinstance(model, FactorGraph) else index_rows(scopes_of(model))
-        return {"edges": model.variables.named_pairs(clique_edges(scopes))}
-    listed = tuples(model.factors.scopes) if model.has_numbers else scopes_of(model, tick)
-    factors: list[Document] = [{"variables": _named(model, scope)} for scope in listed]
-    for factor, values in zip(factors, weights(model) if model.has_numbers else (), strict=False):
-        factor["values"] = values
-    for number, factor in enumerate(factors if kind == FactorGraph.kind else (), 1):
+def _as_markov_network(model: Model, progress: Progress) -> Document:
+    if model.has_numbers:
+        return {"factors": _factors_with_values(model)}
+    return {"edges": model.variables.named_pairs(clique_edges(index_rows(scopes_of(model, progress))))}
+
+
+def _as_factor_graph(model: Model, progress: Progress) -> Document:
+    if model.has_numbers:
+        factors = _factors_with_values(model)
+    else:
+        factors = [{"variables": names_in(model, scope)} for scope in scopes_of(model, progress)]
+    for number, factor in enumerate(factors, 1):
         factor["name"] = f"f{number}"
     return {"factors": factors}
 
 
-def _as_ising(model: Model, tick: Tick) -> Document:
+def _factors_with_values(model: Model) -> list[Document]:
+    factors = zip(as_scopes(model.factors.scopes), weights(model.factors), strict=True)
+    return [{"variables": names_in(model, scope), "values": values} for scope, values in factors]
+
+
+def _as_ising(model: Model, progress: Progress) -> Document:
     if not model.has_numbers:
         raise UnsupportedModel("An Ising model needs numbers, but this is a bare graph; add its tables or factors.")
-    strengths, names, notes = interactions(model, tick), model.variables.names, model.variables.notes
+    strengths, names, notes = interactions(model, progress), model.variables.names, model.variables.notes
     return {
         "variables": [{"name": name, **notes.get(number, {})} for number, name in enumerate(names)],
-        "couplings": [[*_named(model, spins), strength] for spins, strength in strengths.items() if len(spins) == 2],
+        "couplings": [[*names_in(model, spins), strength] for spins, strength in strengths.items() if len(spins) == 2],
         "fields": {names[spins[0]]: strength for spins, strength in strengths.items() if len(spins) == 1},
     }
-
-
-def _named(model: Model, variables: Sequence[int]) -> list[str]:
-    return list(map(model.variables.names.__getitem__, variables))

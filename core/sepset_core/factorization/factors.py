@@ -1,88 +1,113 @@
 """The factors of a model, and its free parameters beside those of a full table."""
 
-import decimal
 import math
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from sepset_core.factorization.formulas import Term
+from sepset_core.costs import Cost
+from sepset_core.factorization.formulas import Formula, Term, ising_formula, product_formula
+from sepset_core.factorization.parameters import JointSize, conditional_parameters, joint_size, log_linear_parameters
+from sepset_core.factorization.scopes import scopes_of
 from sepset_core.graphs import Grid
-from sepset_core.graphs.cliques import Scope, free_parameters, scopes_of
-from sepset_core.models import BayesianNetwork, FactorGraph, IsingModel, Model
+from sepset_core.graphs.cliques import Scope
+from sepset_core.models import Couplings, Model, require_couplings
+from sepset_core.progress import UNWATCHED, Progress
 
 MAX_TERMS = 10_000
 MAX_TERM_NAMES = 200_000
-MAX_DIGITS = 2_000_000
+
+_SECONDS_PER_LISTED_TERM = 3e-6
+# An element is a variable or an edge.
+_SECONDS_PER_ELEMENT_OF_FAMILIES = 6e-7
+_SECONDS_PER_ELEMENT_OF_CLIQUES = 4e-6
+_BYTES_PER_ELEMENT = 400
 
 
 class Factorization(NamedTuple):
-    """`terms` are the first of the factors. `parameters` is None where states are missing or it is out of reach."""
-
+    formula: Formula
     terms: list[Term]
+    """The first factors, up to `MAX_TERMS` of them or `MAX_TERM_NAMES` names."""
     factor_count: int
     parameters: int | None
+    """The free parameters; None if a variable has no states, or the factors overlap in too many ways to count them."""
+    joint: JointSize | None
+    """None if a variable has no states."""
 
 
-def factorization_of(model: Model, tick: Callable[[], None] = lambda: None) -> Factorization:
-    if isinstance(model, IsingModel):
-        scopes, count, bonds = _of_lattice(model, grid) if (grid := model.graph.grid) else _of_spins(model)
-        return Factorization(_terms(model, scopes), count, bonds + len(model.variables))
-    scopes, sizes = scopes_of(model, tick), model.variables.sizes.tolist()
+def factorize(model: Model, progress: Progress = UNWATCHED) -> Factorization:
+    """Write a model as a product of factors, and count its free parameters. Its own numbers are not needed.
+
+    Linear in the model, but for the search for a Markov network's cliques. A lattice is counted from its shape.
+    """
+    if isinstance(model.distribution, Couplings):
+        return _factorize_ising(model, model.distribution)
+    scopes, sizes = scopes_of(model, progress), model.variables.sizes.tolist()
+    terms = _first_terms(model, scopes)
+    formula = product_formula(model, terms, len(scopes))
     if 0 in sizes:
-        parameters = None
-    elif isinstance(model, BayesianNetwork):
-        parameters = sum(
-            (sizes[scope[-1]] - 1) * _product(list(map(sizes.__getitem__, scope[:-1]))) for scope in scopes
-        )
+        return Factorization(formula, terms, len(scopes), None, None)
+    parameters: int | None
+    if model.graph.directed:
+        parameters = conditional_parameters(scopes, sizes)
     else:
-        parameters = free_parameters(scopes, sizes, tick)
-    return Factorization(_terms(model, scopes), len(scopes), parameters)
+        parameters = log_linear_parameters(scopes, sizes, progress)
+    return Factorization(formula, terms, len(scopes), parameters, joint_size(Counter(sizes)))
 
 
-def joint_parameters(model: Model) -> tuple[str | None, float | None]:
-    """Return the size of the full table less one as decimal text, if that is not too long, and the size's digits."""
-    count = len(model.variables)
-    powers = {2: count} if isinstance(model, IsingModel) else Counter(model.variables.sizes.tolist())
-    if 0 in powers:
-        return None, None
-    digits = sum(power * math.log10(size) for size, power in powers.items())
-    if digits > MAX_DIGITS:
-        return None, digits
-    # Unlike Python's integers, decimals of a million digits are written out in linear time.
-    with decimal.localcontext(prec=int(digits) + 10, Emax=decimal.MAX_EMAX):
-        return str(math.prod(decimal.Decimal(size) ** power for size, power in powers.items()) - 1), digits
+def factorization_cost(model: Model) -> Cost:
+    """Return the cost of `factorize`."""
+    listing = 2e-4 + _SECONDS_PER_LISTED_TERM * min(2 * len(model.variables), MAX_TERMS)
+    if _is_uniform_lattice(model):
+        return Cost(listing)
+    graph = model.graph
+    if graph.slow_to_list:  # Its edges cannot be counted yet, so the cost is scaled from that of listing them.
+        return Cost(5 * graph.adjacency_cost.seconds, 2 * graph.adjacency_cost.memory_bytes)
+    elements = len(graph) + len(graph.edges)
+    if graph.directed or isinstance(model.distribution, Couplings):
+        return Cost(listing + _SECONDS_PER_ELEMENT_OF_FAMILIES * elements, _BYTES_PER_ELEMENT * elements)
+    return Cost(listing + _SECONDS_PER_ELEMENT_OF_CLIQUES * elements, _BYTES_PER_ELEMENT * elements)
 
 
-def _product(sizes: list[int]) -> int:
-    """Multiplying a million sizes one by one would take quadratic time."""
-    return math.prod(sizes if len(sizes) < 100 else (size**power for size, power in Counter(sizes).items()))
-
-
-def _terms(model: Model, scopes: list[Scope]) -> list[Term]:
+def _first_terms(model: Model, scopes: Sequence[Scope]) -> list[Term]:
     terms, names = [], 0
-    for number, scope in enumerate(scopes[:MAX_TERMS]):
-        if (names := names + len(scope)) > MAX_TERM_NAMES:
+    for factor, scope in enumerate(scopes[:MAX_TERMS]):
+        names += len(scope)
+        if names > MAX_TERM_NAMES:
             break
-        name = model.factor_names[model.scope_origins[number]] if isinstance(model, FactorGraph) else None
-        terms.append(Term(model.variables.named(np.array(scope, np.int64)), name))
+        terms.append(Term(model.variables.named(np.array(scope, np.int64)), model.factor_name(factor)))
     return terms
 
 
-def _of_spins(model: IsingModel) -> tuple[list[Scope], int, int]:
-    """Return the first factors, the number of factors, and the number of bonds."""
-    scopes = scopes_of(model)
-    return scopes, len(scopes), len(model.distribution.bonds.pairs)
+def _factorize_ising(model: Model, couplings: Couplings) -> Factorization:
+    """There is a factor for each bond and each field that is not zero, and a parameter for each bond and each spin."""
+    spins, grid = len(model.variables), model.graph.grid
+    scopes: Sequence[Scope]
+    if grid and _is_uniform_lattice(model) and spins >= MAX_TERMS:
+        bonds = _bond_count(grid)
+        factor_count = bonds + spins if couplings.uniform_field else bonds
+        sites, neighbors = grid.neighbors(np.arange(MAX_TERMS))
+        forwards = sites < neighbors
+        scopes = sorted(set(zip(sites[forwards].tolist(), neighbors[forwards].tolist(), strict=True)))
+    else:
+        scopes = scopes_of(model)
+        bonds, factor_count = len(couplings.bonds.pairs), len(scopes)
+    formula = ising_formula(couplings.convention)
+    return Factorization(formula, _first_terms(model, scopes), factor_count, bonds + spins, joint_size({2: spins}))
 
 
-def _of_lattice(model: IsingModel, grid: Grid) -> tuple[list[Scope], int, int]:
-    """The same, from the shape alone."""
-    sites, sides = len(model.variables), [grid.shape[axis] for axis in grid.coupled]
-    bonds = sum(sites // side * (side if grid.periodic and side > 2 else side - 1) for side in sides)
-    if sites < MAX_TERMS or model.distribution.uniform_field is None:
-        return _of_spins(model)
-    first, second = grid.neighbors(np.arange(min(sites, MAX_TERMS)))
-    scopes = sorted(set(zip(first[first < second].tolist(), second[first < second].tolist(), strict=True)))
-    return list(scopes), bonds + sites * bool(model.distribution.uniform_field), bonds
+def _is_uniform_lattice(model: Model) -> bool:
+    """Whether every site has the same bonds and field as any other, so that the shape tells the factors."""
+    return model.graph.grid is not None and require_couplings(model).uniform_field is not None
+
+
+def _bond_count(grid: Grid) -> int:
+    """Return how many pairs of sites are joined. Wrapping round a side of 2 joins no new pair."""
+    bonds = 0
+    for axis in grid.coupled:
+        side = grid.shape[axis]
+        in_each_row = side if grid.periodic and side > 2 else side - 1
+        bonds += math.prod(grid.shape) // side * in_each_row
+    return bonds

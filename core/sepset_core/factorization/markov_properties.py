@@ -1,120 +1,212 @@
-"""Whether a joint table has a graph's pairwise, local and global Markov properties, and whether it factorizes."""
+"""Whether a joint table has a graph's pairwise, local and global Markov properties, and whether it factorizes.
+
+Factorizing implies the global property, that the local, and that the pairwise. For a positive table and an undirected
+graph the three properties are equivalent (Lauritzen 1996, section 3.2).
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
+from dataclasses import dataclass
 from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
-from sepset_core.factorization.joint import Discrepancy, Fit, Joint
-from sepset_core.graphs.cliques import Scope, scopes_of
+from sepset_core.arrays import Floats
+from sepset_core.costs import Cost
+from sepset_core.errors import InvalidRequest, listed, shown
+from sepset_core.factorization.joint import JointTable, Product, least_squares_cost
+from sepset_core.factorization.scopes import scopes_of
+from sepset_core.graphs import Graph
+from sepset_core.graphs.cliques import Scope
 from sepset_core.independence.bayes_ball import reached
 from sepset_core.independence.enumeration.bases import local_statements
-from sepset_core.models import BayesianNetwork, IsingModel, Model
+from sepset_core.models import Couplings, Model
+from sepset_core.progress import UNWATCHED, Progress
 from sepset_core.statement import Statement
+
+_SECONDS_PER_TESTED_STATEMENT = 1e-4
+_SECONDS_PER_TESTED_CELL = 1e-8
+_STATEMENTS_PER_GIVEN_SET = 3
 
 
 class CounterExample(NamedTuple):
-    """A statement that the graph implies, and where the table breaks it."""
+    """A statement that the graph implies, the states at which the table breaks it most, and its two sides there."""
 
     statement: Statement
-    discrepancy: Discrepancy
+    assignment: dict[str, str]
+    joint: float
+    """p(x, y | given)."""
+    product: float
+    """p(x | given) p(y | given)."""
 
 
-class Properties:
-    """`names` are the table's axes. The model's other variables count as hidden, or as given if they are selected."""
-
-    def __init__(self, model: Model, names: Sequence[str], joint: Joint, tick: Callable[[], None]) -> None:
-        self._model, self._names, self._joint, self._tick = model, names, joint, tick
-        self._axes = {name: axis for axis, name in enumerate(names)}
-        self._numbers = model.variables.indices(names)
-        self._whole = len(names) == len(model.variables)
-        self._directed = isinstance(model, BayesianNetwork)
-
-    @cached_property
-    def pairwise(self) -> CounterExample | None:
-        return self._first_broken(self._pairs())
-
-    @cached_property
-    def local(self) -> CounterExample | None:
-        return self._first_broken(local_statements(self._model, self._names))
-
-    @property
-    def settled(self) -> bool:
-        """Whether a theorem decides the global property (Lauritzen 1996, 3.2), or every separation must be tried."""
-        if self.pairwise or self.local or (self._joint.positive and not self._directed):
-            return True
-        return self._whole and self._fit.potentials is not None
-
-    @cached_property
-    def global_(self) -> CounterExample | None:
-        return self.pairwise or self.local if self.settled else self._first_broken(self._separations())
-
-    @cached_property
-    def scopes(self) -> list[Scope]:
-        """The factors that the model allows, by axis."""
-        scopes = scopes_of(self._model, self._tick)
-        if isinstance(self._model, IsingModel):
-            scopes = [scope for scope in scopes if len(scope) == 2] + [(spin,) for spin in range(len(self._names))]
-        axes = np.argsort(self._numbers).tolist()
-        return [tuple(axes[variable] for variable in scope) for scope in scopes]
-
-    @property
-    def fit(self) -> Fit | None:
-        """None if hidden variables leave it open whether the table factorizes."""
-        return Fit(None) if self.global_ else self._fit if self._whole else None
-
-    @cached_property
-    def _fit(self) -> Fit:
-        if self._directed:
-            return Fit(self._joint.conditionals(self.scopes))
-        return self._joint.factorized(self.scopes, self._tick)
-
-    def _first_broken(self, statements: Iterable[Statement]) -> CounterExample | None:
-        for statement in statements:
-            x, y, given = ([self._axes[name] for name in side if name in self._axes] for side in statement)
-            if discrepancy := self._joint.discrepancy(x, y, given):
-                return CounterExample(statement, discrepancy)
-            self._tick()
-        return None
-
-    def _pairs(self) -> Iterator[Statement]:
-        """Yield each variable against each one that its local statement names, given its other non-descendants."""
-        for x, others, given in local_statements(self._model, self._names):
-            for y in others:
-                if self._directed or self._axes[x[0]] < self._axes[y]:
-                    yield Statement(x, [y], [*given, *(other for other in others if other != y)])
-
-    def _separations(self) -> Iterator[Statement]:
-        """Yield, for each given set, statements from which all the others with that set follow.
-
-        These are each connected set of variables, against all that is separated from it.
-        """
-        adjacency, variables, pool = self._model.graph.adjacency, self._model.variables, np.sort(self._numbers)
-        for size in range(len(pool) - 1):
-            for given in map(list, combinations(pool.tolist(), size)):
-                known = np.zeros(len(variables), np.bool_)
-                known[given] = True
-                rest = pool[~known[pool]]
-                apart = {
-                    int(variable[0]): frozenset(rest[~reached(adjacency, variable, known)[rest]].tolist())
-                    for variable in rest[:, None]
-                }
-                for x, y in _widest_pairs(apart):
-                    named = (variables.named(np.array(sorted(side), np.int64)) for side in (x, y, given))
-                    yield Statement(*named)
-                self._tick()
+class Potential(NamedTuple):
+    variables: list[str]
+    values: Floats
 
 
-def _widest_pairs(apart: dict[int, frozenset[int]]) -> Iterator[tuple[frozenset[int], frozenset[int]]]:
-    """`apart` gives what each variable is separated from. Each side yielded is all that is separated from the other."""
-    sides = list(dict.fromkeys(filter(None, apart.values())))
+class Obstacle(NamedTuple):
+    """States at which no product of the model's factors gives the table's probability."""
+
+    assignment: dict[str, str]
+    probability: float
+
+
+@dataclass(frozen=True)
+class TableVerdict:
+    counter_examples: dict[str, CounterExample]
+    """One for each of "pairwise", "local" and "global" that fails."""
+    factorizes: bool | None
+    """None if hidden variables leave that open."""
+    potentials: Sequence[Potential] = ()
+    """If the table factorizes, it is the product of these."""
+    obstacle: Obstacle | None = None
+    """For a table that has all three properties and still does not factorize."""
+
+
+def check_markov_properties(
+    model: Model, joint: JointTable, progress: Progress = UNWATCHED, admit: Callable[[Cost], None] = lambda cost: None
+) -> TableVerdict:
+    """Test a table against a model's graph and scopes. The model's own numbers are not used.
+
+    Variables that the table leaves out count as hidden, or as given if they are selected.
+
+    The pairwise and local properties take quadratically many tests. The global one takes exponentially many, but is
+    mostly settled by a theorem. Where it turns out not to be, `admit` is first shown the cost, and may raise.
+    """
+    graph = model.graph
+    _check_axes(graph, joint)
+    broken = {
+        "pairwise": _first_broken(graph, joint, _pairwise_statements(model, joint), progress),
+        "local": _first_broken(graph, joint, local_statements(model, joint.names), progress),
+    }
+    broken["global"] = broken["pairwise"] or broken["local"]
+    product = None
+    if not broken["global"]:
+        if not _has_hidden(graph, joint):
+            product = _product(model, joint, progress)
+        factorizes = product is not None and product.obstacle is None
+        if not factorizes and (graph.directed or not joint.positive):
+            admit(_every_separation_cost(graph, joint))
+            broken["global"] = _first_broken(graph, joint, _separations(graph, joint, progress), progress)
+
+    if broken["global"]:
+        return TableVerdict({name: example for name, example in broken.items() if example}, factorizes=False)
+    if product is None:
+        return TableVerdict({}, factorizes=None)
+    if (cell := product.obstacle) is not None:
+        obstacle = Obstacle(_assignment(graph, joint, cell), float(joint.table[cell]))
+        return TableVerdict({}, factorizes=False, obstacle=obstacle)
+    potentials = [Potential([joint.names[axis] for axis in scope], values) for scope, values in product.factors]
+    return TableVerdict({}, factorizes=True, potentials=potentials)
+
+
+def markov_properties_cost(model: Model, joint: JointTable) -> Cost:
+    """Return the cost of `check_markov_properties`, as far as it can be told beforehand."""
+    graph = model.graph
+    cost = graph.adjacency_cost
+    _check_axes(graph, joint)
+    pairs = len(joint.names) ** 2 / 2
+    cost += Cost(1e-3 + pairs * _statement_seconds(graph, joint), 80 * joint.table.size)
+    if graph.directed and _has_hidden(graph, joint):
+        return cost + _every_separation_cost(graph, joint)
+    if graph.directed or _has_hidden(graph, joint) or joint.positive:
+        return cost
+    return cost + least_squares_cost(joint, len(scopes_of(model)))
+
+
+def _statement_seconds(graph: Graph, joint: JointTable) -> float:
+    return _SECONDS_PER_TESTED_STATEMENT + _SECONDS_PER_TESTED_CELL * (int(joint.table.size) + len(graph))
+
+
+def _every_separation_cost(graph: Graph, joint: JointTable) -> Cost:
+    return Cost(2.0 ** len(joint.names) * _STATEMENTS_PER_GIVEN_SET * _statement_seconds(graph, joint))
+
+
+def _has_hidden(graph: Graph, joint: JointTable) -> bool:
+    return len(joint.names) < len(graph)
+
+
+def _check_axes(graph: Graph, joint: JointTable) -> None:
+    variables = graph.variables
+    numbers = variables.indices(joint.names)
+    if selected := variables.named(numbers[variables.selected[numbers]]):
+        raise InvalidRequest(f"The table holds the selected {listed(selected)}; give the table of the others given it.")
+    for name, size, length in zip(joint.names, variables.sizes[numbers].tolist(), joint.table.shape, strict=True):
+        if size not in (0, length):
+            raise InvalidRequest(f"{shown(name)} has {size} states, but its axis of the table has {length}.")
+
+
+def _product(model: Model, joint: JointTable, progress: Progress) -> Product:
+    """Try to write a table, which has all the model's variables and its local property, as a product of its factors."""
+    scopes = scopes_of(model, progress)
+    if isinstance(model.distribution, Couplings):  # Any spin may have a field, though the model's own is zero.
+        scopes = [scope for scope in scopes if len(scope) == 2] + [(spin,) for spin in range(len(model.variables))]
+    axes = joint.axes(model.variables.names)
+    by_axis: list[Scope] = [tuple(axes[variable] for variable in scope) for scope in scopes]
+    if model.graph.directed:  # There, the local property implies the factorization.
+        return joint.conditionals(by_axis)
+    return joint.product_over(by_axis, progress)
+
+
+def _first_broken(
+    graph: Graph, joint: JointTable, statements: Iterable[Statement], progress: Progress
+) -> CounterExample | None:
+    for statement in statements:
+        if found := joint.discrepancy(*map(joint.axes, statement)):
+            named = {name for side in statement for name in side}
+            assignment = {name: state for name, state in _assignment(graph, joint, found.cell).items() if name in named}
+            return CounterExample(statement, assignment, found.joint, found.product)
+        progress.tick()
+    return None
+
+
+def _assignment(graph: Graph, joint: JointTable, cell: Sequence[int]) -> dict[str, str]:
+    """Name the states of a cell. Variables that declare none get 0, 1 and so on."""
+    assignment = {}
+    for name, state in zip(joint.names, cell, strict=True):
+        declared = graph.variables.states[graph.variables.index(name)]
+        assignment[name] = declared[state] if declared else str(state)
+    return assignment
+
+
+def _pairwise_statements(model: Model, joint: JointTable) -> Iterator[Statement]:
+    """Yield each variable against each one that its local statement names, given its other non-descendants."""
+    for x, others, given in local_statements(model, joint.names):
+        for y in others:
+            if model.graph.directed or joint.axes(x) < joint.axes([y]):
+                yield Statement(x, [y], [*given, *(other for other in others if other != y)])
+
+
+def _separations(graph: Graph, joint: JointTable, progress: Progress) -> Iterator[Statement]:
+    """Yield, for each set of the table's variables, statements from which all others with that given set follow."""
+    variables = graph.variables
+    tabled = np.sort(variables.indices(joint.names))
+    for size in range(len(tabled) - 1):
+        for given in map(list, combinations(tabled.tolist(), size)):
+            is_given = np.zeros(len(graph), np.bool_)
+            is_given[given] = True
+            rest = tabled[~is_given[tabled]]
+            separated = {
+                int(source[0]): frozenset(rest[~reached(graph.adjacency, source, is_given)[rest]].tolist())
+                for source in rest[:, None]
+            }
+            for x, y in _maximal_pairs(separated):
+                yield Statement(*(variables.named(np.array(sorted(side), np.int64)) for side in (x, y, given)))
+            progress.tick()
+
+
+def _maximal_pairs(separated: dict[int, frozenset[int]]) -> Iterator[tuple[frozenset[int], frozenset[int]]]:
+    """Yield the pairs of sets of which each is all that is separated from the other.
+
+    `separated` gives what each single variable is separated from, and every side is an intersection of those sets.
+    """
+    sides = list(dict.fromkeys(filter(None, separated.values())))
     seen = set(sides)
     for y in sides:
-        x = frozenset.intersection(*(apart[variable] for variable in y))
+        x = frozenset.intersection(*(separated[variable] for variable in y))
         yield x, y
-        for joined in apart.keys() - x - y:
-            if (narrower := y & apart[joined]) and narrower not in seen:
+        for other in separated.keys() - x - y:
+            if (narrower := y & separated[other]) and narrower not in seen:
                 seen.add(narrower)
                 sides.append(narrower)

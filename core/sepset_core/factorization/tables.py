@@ -2,16 +2,17 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import compress, product
 
 import numpy as np
 
 from sepset_core.arrays import Floats, Ragged
 from sepset_core.errors import InvalidModel, TooLarge, UnsupportedModel, listed, shown
-from sepset_core.graphs.cliques import Scope, tuples
+from sepset_core.graphs.cliques import Scope, as_scopes
 from sepset_core.graphs.lattice import SPIN_STATES
-from sepset_core.models import Model
+from sepset_core.models import Factors, Model
+from sepset_core.progress import Progress
 
 MAX_ENTRIES = 10_000_000
 # Rounding leaves interactions of about 1e-15 where there are none.
@@ -19,9 +20,8 @@ NEGLIGIBLE = 1e-11
 _LARGEST_LOG = 700
 
 
-def weights(model: Model) -> list[Floats]:
-    """Return the flat table of each of the model's factors."""
-    factors = model.factors
+def weights(factors: Factors) -> list[Floats]:
+    """Return the flat table of each factor, never in logarithms."""
     if not factors.in_logs:
         return list(factors.values)
     if (largest := abs(factors.values.items).max(initial=0)) > _LARGEST_LOG:
@@ -32,8 +32,12 @@ def weights(model: Model) -> list[Floats]:
     return list(map(np.exp, factors.values))
 
 
-def conditionals(model: Model, families: Sequence[Scope], tick: Callable[[], None]) -> list[Floats]:
-    """Return the flat table of each family of a triangulation, by summing its variables out in turn."""
+def conditionals(model: Model, families: Sequence[Scope], progress: Progress) -> list[Floats]:
+    """Return the flat table of each family of a triangulation.
+
+    This is variable elimination, in logarithms. Each factor waits in the bucket of its first variable to be eliminated.
+    A bucket's product, normalised over that variable, is its conditional, and the totals go on as a new factor.
+    """
     sizes = model.variables.sizes.tolist()
     if sum(math.prod(sizes[member] for member in family) for family in families) > MAX_ENTRIES:
         raise TooLarge(
@@ -41,36 +45,40 @@ def conditionals(model: Model, families: Sequence[Scope], tick: Callable[[], Non
             f"{max(map(len, families)) - 1} parents; keep the model undirected."
         )
     turns = {family[-1]: turn for turn, family in enumerate(families)}
-    waiting: defaultdict[int, list[tuple[Scope, Floats]]] = defaultdict(list)
+    buckets: defaultdict[int, list[tuple[Scope, Floats]]] = defaultdict(list)
 
-    def put(scope: Scope, logs: Floats) -> None:
+    def add_to_bucket(scope: Scope, logs: Floats) -> None:
         if logs.max() == -np.inf:
             raise InvalidModel(
                 "The factors give every assignment the weight zero, so there is no distribution to keep."
             )
         if scope:
-            waiting[min(scope, key=turns.__getitem__)].append((scope, logs - logs.max()))
+            buckets[min(scope, key=turns.__getitem__)].append((scope, logs - logs.max()))
 
     for scope, logs in _in_logs(model):
-        put(scope, logs)
+        add_to_bucket(scope, logs)
     tables = []
     for family in families:
         parents = tuple(member for member in family[:-1] if sizes[member] > 1)
         axes = (*parents, family[-1])
         joint = np.zeros([sizes[member] for member in axes])
-        for scope, logs in waiting.pop(family[-1], ()):
+        for scope, logs in buckets.pop(family[-1], ()):
             joint += _spread(logs, scope, axes)
         totals = np.logaddexp.reduce(joint, axis=-1, keepdims=True)
-        put(parents, totals[..., 0])
+        add_to_bucket(parents, totals[..., 0])
         # Parents that never occur together get a uniform row.
         possible = totals > -np.inf
         tables.append(np.where(possible, np.exp(joint - np.where(possible, totals, 0)), 1 / joint.shape[-1]).ravel())
-        tick()
+        progress.tick()
     return tables
 
 
-def interactions(model: Model, tick: Callable[[], None]) -> dict[Scope, float]:
-    """Return h for single spins and J for pairs, at T = 1. A variable's first state is −1, unless it is named +1."""
+def interactions(model: Model, progress: Progress) -> dict[Scope, float]:
+    """Return h for single spins and J for pairs, at T = 1. A variable's first state is −1, unless it is named +1.
+
+    They are the coefficients of the products of spins in the logarithms of the factors, which the Walsh-Hadamard
+    transform gives. Raises `UnsupportedModel` if the distribution is no Ising model's.
+    """
     variables = model.variables
     if (wrong := np.flatnonzero(variables.sizes != 2)).size:
         name, size = shown(variables.names[wrong[0]]), variables.sizes[wrong[0]]
@@ -82,14 +90,13 @@ def interactions(model: Model, tick: Callable[[], None]) -> dict[Scope, float]:
                 f"The table on {listed(variables.named(np.array(scope, np.int64)))} holds a zero, which no finite "
                 "coupling gives; convert to a markov_network instead."
             )
-        # The Walsh-Hadamard transform: the coefficient of each product of spins.
         for variable in scope:
             down, up = logs[::-1] if variables.states[variable] == SPIN_STATES[::-1] else logs
             logs = np.stack([(up + down) / 2, (up - down) / 2], axis=-1)
         for chosen, strength in zip(product((0, 1), repeat=len(scope)), logs.ravel().tolist(), strict=True):
             if abs(strength) > NEGLIGIBLE:
                 found[tuple(sorted(compress(scope, chosen)))] += strength
-        tick()
+        progress.tick()
     kept = {spins: strength for spins, strength in found.items() if spins and abs(strength) > NEGLIGIBLE}
     if len(widest := max(kept, key=len, default=())) > 2:
         raise UnsupportedModel(
@@ -104,7 +111,7 @@ def _in_logs(model: Model) -> Iterator[tuple[Scope, Floats]]:
     factors, sizes = model.factors, model.variables.sizes.tolist()
     with np.errstate(divide="ignore"):
         logs = factors.values if factors.in_logs else Ragged(factors.values.starts, np.log(factors.values.items))
-    for whole, table in zip(tuples(factors.scopes), logs, strict=True):
+    for whole, table in zip(as_scopes(factors.scopes), logs, strict=True):
         scope = tuple(variable for variable in whole if sizes[variable] > 1)
         yield scope, table.reshape([sizes[variable] for variable in scope])
 

@@ -1,8 +1,5 @@
-"""The sets of variables that a model's distribution is a product over, and how many numbers that takes."""
+"""The sets of variables that a graph's distributions are a product over: its families, or its maximal cliques."""
 
-import math
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 
 import networkx as nx
@@ -10,44 +7,55 @@ import numpy as np
 
 from sepset_core.arrays import Ragged
 from sepset_core.errors import TooLarge
-from sepset_core.graphs.graph import UndirectedGraph
-from sepset_core.models import BayesianNetwork, FactorGraph, IsingModel, Model
+from sepset_core.graphs.graph import Graph
+from sepset_core.progress import UNWATCHED, Progress
 
 Scope = tuple[int, ...]
+"""The variables of a factor, by number."""
 
 MAX_CLIQUE_MEMBERS = 20_000_000
-_SPARE_COUNTING_STEPS = 5_000_000
 
 
-def scopes_of(model: Model, tick: Callable[[], None] = lambda: None) -> list[Scope]:
-    """Return the families of a Bayesian network (child last), the maximal cliques of a Markov network, or factors."""
-    if isinstance(model, BayesianNetwork):
-        return [(*parents, child) for child, parents in enumerate(tuples(model.graph.parents))]
-    if isinstance(model, FactorGraph):
-        return tuples(model.scopes)
-    if isinstance(model, IsingModel):
-        return tuples(model.factors.scopes)
-    assert isinstance(model.graph, UndirectedGraph)
-    return maximal_cliques(model.graph, tick)
-
-
-def tuples(rows: Ragged[np.int32]) -> list[Scope]:
+def as_scopes(rows: Ragged[np.int32]) -> list[Scope]:
     items = rows.items.tolist()
     return [tuple(items[start:stop]) for start, stop in pairwise(rows.starts.tolist())]
 
 
-def maximal_cliques(graph: UndirectedGraph, tick: Callable[[], None]) -> list[Scope]:
-    """In ascending order. Edges that are in no triangle, which in a large graph are most, need no search."""
-    around = list(map(set, tuples(graph.neighbors)))
-    cliques: list[Scope] = [(variable,) for variable, neighbors in enumerate(around) if not neighbors]
-    dense = nx.Graph()
+def neighbor_sets(graph: Graph) -> list[set[int]]:
+    """Return the neighbours of each variable of an undirected graph."""
+    return list(map(set, as_scopes(graph.adjacency.up)))
+
+
+def families(graph: Graph) -> list[Scope]:
+    """Return, for each variable of a directed graph, its parents and then itself.
+
+    >>> from sepset_core.graphs import Dag
+    >>> families(Dag.from_edges([("rain", "wet"), ("hose", "wet")]))
+    [(0,), (0, 2, 1), (2,)]
+    """
+    return [(*parents, child) for child, parents in enumerate(as_scopes(graph.adjacency.up))]
+
+
+def maximal_cliques(graph: Graph, progress: Progress = UNWATCHED) -> list[Scope]:
+    """Return the sets of an undirected graph's variables that are all joined and lie in no larger such set, sorted.
+
+    An edge that is in no triangle is such a set, and in a large graph most edges are. The rest go to networkx's
+    Bron-Kerbosch search. Their cliques can be exponentially many, and too many raise `TooLarge`.
+
+    >>> from sepset_core.graphs import UndirectedGraph
+    >>> maximal_cliques(UndirectedGraph.from_edges([("a", "b"), ("b", "c"), ("a", "c"), ("c", "d")]))
+    [(0, 1, 2), (2, 3)]
+    """
+    neighbors = neighbor_sets(graph)
+    cliques: list[Scope] = [(variable,) for variable, joined in enumerate(neighbors) if not joined]
+    triangles = nx.Graph()
     for first, second in zip(*graph.edges.T.tolist(), strict=True):
-        if around[first].isdisjoint(around[second]):
+        if neighbors[first].isdisjoint(neighbors[second]):
             cliques.append((first, second))
         else:
-            dense.add_edge(first, second)
+            triangles.add_edge(first, second)
     members = 0
-    for clique in nx.find_cliques(dense):
+    for clique in nx.find_cliques(triangles):
         cliques.append(tuple(sorted(clique)))
         members += len(clique)
         if members > MAX_CLIQUE_MEMBERS:
@@ -55,51 +63,5 @@ def maximal_cliques(graph: UndirectedGraph, tick: Callable[[], None]) -> list[Sc
                 f"The graph has more than {len(cliques):,} maximal cliques, with over {MAX_CLIQUE_MEMBERS:,} members; "
                 "give the model as a factor_graph, which names its own factors."
             )
-        tick()
+        progress.tick()
     return sorted(cliques)
-
-
-def uncovered(scopes: Iterable[Scope], by: Sequence[Scope]) -> Scope | None:
-    """Return the first of `scopes` with several variables that lies within none of `by`."""
-    holders = defaultdict(list)
-    for holder in map(frozenset, by):
-        for variable in holder:
-            holders[variable].append(holder)
-    known = set(map(frozenset, by))
-    for scope in scopes:
-        if len(scope) > 1 and frozenset(scope) not in known:
-            candidates = min((holders[variable] for variable in scope), key=len)
-            if not any(holder.issuperset(scope) for holder in candidates):
-                return scope
-    return None
-
-
-def free_parameters(scopes: Sequence[Scope], sizes: Sequence[int], tick: Callable[[], None]) -> int | None:
-    """Return the dimension of the distributions that are a product over `scopes`; None if they are too tangled.
-
-    Each set of variables within some scope adds the product of their sizes less one (Lauritzen 1996, section 4.3).
-    The sets are counted by their first variable, with those that all scopes share taken out as a factor.
-    """
-    total, steps = -1, _SPARE_COUNTING_STEPS + 20 * sum(map(len, scopes))
-    waiting = [(1, {tuple(sorted(scope)) for scope in scopes} or {()})]
-    while waiting:
-        weight, family = waiting.pop()
-        shared = set(next(iter(family))).intersection(*family)
-        weight *= math.prod(sizes[variable] for variable in shared)
-        total += weight
-        followers: defaultdict[int, set[Scope]] = defaultdict(set)
-        for scope in family:
-            rest = tuple(variable for variable in scope if variable not in shared) if shared else scope
-            steps -= len(scope) + len(rest) ** 2 // 16
-            for at, variable in enumerate(rest, 1):
-                followers[variable].add(rest[at:])
-        for variable, later in followers.items():
-            later.discard(())
-            if len(later) > 1:
-                waiting.append((weight * (sizes[variable] - 1), later))
-            else:
-                total += weight * (sizes[variable] - 1) * math.prod(map(sizes.__getitem__, next(iter(later), ())))
-        if steps < 0:
-            return None
-        tick()
-    return total

@@ -1,71 +1,101 @@
-"""Directing an undirected graph without colliders, which takes a chord in every cycle."""
+"""Directing an undirected graph without v-structures, which takes a chord in every cycle of four or more variables."""
 
 import heapq
-from collections.abc import Callable
 from itertools import combinations
 from typing import NamedTuple
 
 import networkx as nx
 
 from sepset_core.errors import TooLarge
-from sepset_core.graphs.cliques import Scope, tuples
-from sepset_core.graphs.graph import UndirectedGraph
+from sepset_core.graphs.cliques import Scope, neighbor_sets
+from sepset_core.graphs.graph import Graph
+from sepset_core.progress import UNWATCHED, Progress
 
 MAX_EDGES = 3_000_000
 
+_Neighbors = dict[int, set[int]]
+"""The graph that is left: the neighbours of each variable not yet eliminated."""
+
 
 class Triangulation(NamedTuple):
-    """`families` has each variable, last, after its parents; children come first. `cycle` has no chord."""
-
     families: list[Scope]
-    cycle: list[int]
+    """Each variable, last, after its parents. They are in the order of elimination, so children come first."""
+    chordless_cycle: list[int]
+    """Shows why edges had to be added. It is empty if the graph was chordal."""
 
 
-def triangulated(graph: UndirectedGraph, tick: Callable[[], None]) -> Triangulation:
-    """Eliminate a variable whose neighbours are all joined, as in a chordal graph, or else one with the fewest."""
-    around = dict(enumerate(map(set, tuples(graph.neighbors))))
-    # Later variables go first, so that where there is a choice the arrows follow the model's order.
-    queue = [(False, len(neighbors), -variable) for variable, neighbors in around.items()]
+def triangulate(graph: Graph, progress: Progress = UNWATCHED) -> Triangulation:
+    """Return a directed graph that has every edge of an undirected one, and in which all parents are joined.
+
+    Variables are eliminated in turn: a variable's remaining neighbours become its parents, and are joined to each
+    other. A simplicial variable, whose neighbours are joined already, goes first, so a chordal graph gains no edge.
+    Failing one, it is the variable with the fewest neighbours. Each step is quadratic in that number.
+
+    >>> from sepset_core.graphs import UndirectedGraph
+    >>> triangulate(UndirectedGraph.from_edges([("a", "b"), ("b", "c"), ("c", "d"), ("d", "a")]))
+    Triangulation(families=[(0, 2, 3), (0, 1, 2), (0, 1), (0,)], chordless_cycle=[3, 0, 1, 2])
+    """
+    remaining = dict(enumerate(neighbor_sets(graph)))
+    # A variable is taken to need no chords until it has been looked at. Its number is negated so that later variables
+    # go first: where there is a choice, the arrows then follow the model's order.
+    queue = [(False, len(neighbors), -variable) for variable, neighbors in remaining.items()]
     heapq.heapify(queue)
-    found, edges = Triangulation([], []), 0
+    families: list[Scope] = []
+    cycle: list[int] = []
+    edges = 0
     while queue:
         needs_chords, degree, negated = heapq.heappop(queue)
-        neighbors = around.get(-negated)
-        if neighbors is None or degree != len(neighbors):
-            continue
-        if not needs_chords and not all(
-            len(around[n]) >= degree and len(neighbors - around[n]) == 1 for n in neighbors
-        ):
+        variable = -negated
+        if variable not in remaining or degree != len(remaining[variable]):
+            continue  # The entry is out of date.
+        if not needs_chords and not _is_simplicial(remaining, variable):
             heapq.heappush(queue, (True, degree, negated))
             continue
-        if needs_chords and not found.cycle:
-            found.cycle.extend(_chordless_cycle(around))
-        found.families.append((*sorted(neighbors), -negated))
-        del around[-negated]
-        for neighbor in neighbors:
-            around[neighbor] |= neighbors
-            around[neighbor] -= {neighbor, -negated}
-            heapq.heappush(queue, (False, len(around[neighbor]), -neighbor))
-        if (edges := edges + degree) + degree**2 // 2 > MAX_EDGES:
+        if needs_chords and not cycle:
+            cycle = _chordless_cycle(remaining)
+        parents = remaining.pop(variable)
+        families.append((*sorted(parents), variable))
+        for parent in parents:
+            remaining[parent] |= parents
+            remaining[parent] -= {parent, variable}
+            heapq.heappush(queue, (False, len(remaining[parent]), -parent))
+        edges += degree
+        if edges + degree**2 // 2 > MAX_EDGES:
             raise TooLarge(f"The Bayesian network would need more than {MAX_EDGES:,} edges; keep the model undirected.")
-        tick()
-    return found
+        progress.tick()
+    return Triangulation(families, cycle)
 
 
-def _chordless_cycle(around: dict[int, set[int]]) -> list[int]:
-    """In a graph where no variable's neighbours are all joined, return a cycle through the last one of a search.
+def _is_simplicial(graph: _Neighbors, variable: int) -> bool:
+    """Whether each of a variable's neighbours is joined to all of them but itself."""
+    neighbors = graph[variable]
+    return all(len(graph[other]) >= len(neighbors) and len(neighbors - graph[other]) == 1 for other in neighbors)
 
-    After a maximum cardinality search, a path outside that variable's neighbourhood links any two of its neighbours.
+
+def _chordless_cycle(graph: _Neighbors) -> list[int]:
+    """Return a chordless cycle of a graph that has no simplicial variable.
+
+    Any two neighbours of the last variable of a maximum cardinality search are linked by a path outside its
+    neighbourhood. Two that are not joined, and the shortest such path, close the cycle.
     """
-    visited_neighbors, queue, last = dict.fromkeys(around, 0), [(0, next(iter(around)))], -1
+    last = _last_by_maximum_cardinality(graph)
+    first, second = next(pair for pair in combinations(sorted(graph[last]), 2) if pair[0] not in graph[pair[1]])
+    outside = nx.from_dict_of_lists(graph)
+    outside.remove_nodes_from(graph[last] - {first, second} | {last})
+    return [last, *nx.shortest_path(outside, first, second)]
+
+
+def _last_by_maximum_cardinality(graph: _Neighbors) -> int:
+    """Go through one connected component, always to the variable with most visited neighbours, and return the last."""
+    last = next(iter(graph))
+    visited_neighbors, queue = dict.fromkeys(graph, 0), [(0, last)]
     while queue:
         _, variable = heapq.heappop(queue)
-        if visited_neighbors.pop(variable, None) is not None:
-            last = variable
-            for neighbor in filter(visited_neighbors.__contains__, around[variable]):
+        if visited_neighbors.pop(variable, None) is None:
+            continue
+        last = variable
+        for neighbor in graph[variable]:
+            if neighbor in visited_neighbors:
                 visited_neighbors[neighbor] += 1
                 heapq.heappush(queue, (-visited_neighbors[neighbor], neighbor))
-    first, second = next(pair for pair in combinations(sorted(around[last]), 2) if pair[0] not in around[pair[1]])
-    outside = nx.from_dict_of_lists(around)
-    outside.remove_nodes_from(around[last] - {first, second} | {last})
-    return [last, *nx.shortest_path(outside, first, second)]
+    return last

@@ -4,7 +4,7 @@ import networkx as nx
 import pytest
 
 from sepset_core.errors import InvalidModel, TooLarge, UnsupportedModel
-from sepset_core.factorization import conversion
+from sepset_core.factorization import losses
 from sepset_core.models import KINDS
 from tests.asking import ask
 from tests.oracles.graphs import Case, document, joint_of, with_numbers
@@ -124,7 +124,7 @@ def test_a_collider_is_lost_even_where_its_parents_couplings_cancel():
 
 @pytest.mark.parametrize("seed", range(60))
 def test_hidden_variables_need_no_full_comparison(seed, monkeypatch):
-    monkeypatch.delattr(conversion, "Losses")
+    monkeypatch.delattr(losses, "Losses")
     model = Case(seed, size=5 + seed % 4, directed=True).document
     result = ask("conversion", model=model, to="markov_network")
     assert result["lossless"] == (implied(result["document"]) == implied(model))
@@ -132,6 +132,6 @@ def test_hidden_variables_need_no_full_comparison(seed, monkeypatch):
 
 @pytest.mark.parametrize(("edges", "lossless"), [("a>b b>c c>d", False), ("a>b b>c c>d a>c a>d b>d", True)])
 def test_too_many_pairs_to_try_are_compared_in_full(edges, lossless, monkeypatch):
-    monkeypatch.setattr(conversion, "MAX_SUSPECTS", 1)
+    monkeypatch.setattr(losses, "MAX_CANDIDATES", 1)
     model = document(edges) | {"bidirected": [["b", "d"]]}
     assert ask("conversion", model=model, to="markov_network")["lossless"] == lossless

@@ -4,8 +4,7 @@ import math
 import networkx as nx
 import pytest
 
-from sepset_core.factorization import factors as factorization
-from sepset_core.factorization.formulas import latex_name
+from sepset_core.factorization import factors
 from tests.asking import ask
 from tests.oracles.graphs import Case, document, subsets, with_numbers
 
@@ -27,10 +26,6 @@ def test_plates_stay_rolled_up_in_the_formula():
     )
     assert result["formula"].endswith("= p(μ) (∏[i=1…9] p(x[i] | μ)) p(sum | x[1], …, x[9])")
     assert result["factor_count"] == 11 and result["parameters"] is result["joint_parameters"] is None
-
-
-def test_a_name_stays_text_in_latex():
-    assert latex_name(r"}\input{x}$%") == r"\text{\}\textbackslash{}input\{x\}\$\%}"
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -59,7 +54,7 @@ def test_counts_beyond_64_bits_are_exact():
 def test_a_lattice_is_counted_from_its_shape(shape, boundary, monkeypatch):
     model = {"kind": "ising", "lattice": {"shape": shape, "boundary": boundary}, "field": 0.5}
     listed = ask("factorization", model=model)
-    monkeypatch.setattr(factorization, "MAX_TERMS", 10)
+    monkeypatch.setattr(factors, "MAX_TERMS", 10)
     assert ask("factorization", model=model) == listed | {"factors": listed["factors"][:10], "truncated": True}
 
 

@@ -7,6 +7,7 @@ from sepset.analyses.definition import Limits
 from sepset_core.errors import InvalidRequest, TooLarge
 from tests.asking import Asked, ask
 from tests.oracles.graphs import Case, document, joint_of, with_numbers
+from tests.oracles.tables import holds
 
 PROPERTIES = ("positive", "pairwise", "local", "global", "factorizes")
 RING = document("a>b b>c c>d d>a", "markov_network")
@@ -82,12 +83,6 @@ def test_a_model_s_own_distribution_factorizes(seed):
     assert joint_of({"variables": model["variables"], "factors": result["potentials"]}) == pytest.approx(
         table, rel=1e-8
     )
-
-
-def holds(table, sides):
-    x, y, given = (tuple(axis for axis, side in enumerate(sides) if side == wanted) for wanted in "xyz")
-    both = table.sum(tuple(set(range(table.ndim)) - {*x, *y, *given}), keepdims=True)
-    return (both * both.sum(x + y, keepdims=True) == both.sum(x, keepdims=True) * both.sum(y, keepdims=True)).all()
 
 
 @pytest.mark.parametrize("seed", range(60))

@@ -7,15 +7,14 @@ from marshmallow import fields
 
 from sepset.analyses.definition import Analysis, Estimate, Json, Run, Stored
 from sepset.analyses.fields import Choice, ModelRequest, ModelResult, Names, StatementSchema
-from sepset.analyses.structure.refusals import MAX_RESULT_BYTES, graph_cost, kept_small, too_large_a_result
+from sepset.analyses.structure.refusals import MAX_RESULT_BYTES, kept_small, too_large_a_result
 from sepset.analyses.structure.sprinkler import SPRINKLER
+from sepset_core.factorization import conversion_cost, convert, lost_independences, merged_factor
 from sepset_core.independence.explanations import in_words
-from sepset_core.models import KINDS, BayesianNetwork, IsingModel, Model
+from sepset_core.models import KINDS, IsingModel, Model
 from sepset_core.statement import Statement
 
-SECONDS_PER_MEMBER = 5e-6
-SECONDS_PER_TABLE = 4e-5
-SECONDS_PER_ENTRY = 1e-7
+MAX_CYCLE_NAMES = 10_000
 WAY_OUT = "Convert a smaller model."
 
 
@@ -58,41 +57,36 @@ class Conversion(Analysis):
     examples: ClassVar[Sequence[Json]] = [{"model": SPRINKLER, "to": "markov_network"}]
 
     def estimate(self) -> Estimate:
-        model = self.request["model"]
-        if model.kind == self.request["to"]:
-            return Estimate(
-                1e-4 + (0 if isinstance(model, IsingModel) and model.distribution.lattice else model.nbytes * 5e-9)
-            )
-        tables = len(model.variables) if model.has_numbers else 0
-        if (least := 4 * len(model.variables) + 50 * tables) > MAX_RESULT_BYTES:
+        model, kind = self.request["model"], self.request["to"]
+        if kind != model.kind and (least := _least_document_bytes(model)) > MAX_RESULT_BYTES:
             raise too_large_a_result(least, WAY_OUT)
-        if (graph := graph_cost(model)).needs_job:
-            return Estimate(SECONDS_PER_TABLE * tables, 30 * graph.memory_bytes, needs_job=True)
-        members = len(model.variables) + len(model.graph.edges)
-        entries = len(model.factors.values.items) if model.has_numbers else 0
-        seconds = 1e-3 + SECONDS_PER_MEMBER * members + SECONDS_PER_TABLE * tables + SECONDS_PER_ENTRY * entries
-        return Estimate(seconds, 1000 * members + 50 * entries, way_out=WAY_OUT)
+        return Estimate.of(conversion_cost(model, kind), way_out=WAY_OUT)
 
     def compute(self, part: Stored, run: Run) -> Json:
-        from sepset_core.factorization.conversion import converted, lost_independences, merged_factor
-
         model = self.request["model"]
-        target, cycle = converted(model, self.request["to"], lambda: run.report(0))
+        target, cycle = convert(model, self.request["to"], run)
         result = kept_small({"document": target.document()}, WAY_OUT)
         lost = [
             proof.statement._asdict() | {"explanation": proof.explanation}
-            for proof in lost_independences(model, target, run.report)
+            for proof in lost_independences(model, target, run)
         ]
-        merged = merged_factor(model, target, lambda: run.report(1))
+        merged = merged_factor(model, target, run)
         result |= {"lossless": not lost, "lost": lost, "factorization_kept": merged is None}
-        result |= {"chordless_cycle": cycle[:10_000]} if lost and cycle else {}
-        result |= {"merged_factor": merged} if merged else {}
+        if lost and cycle:
+            result["chordless_cycle"] = cycle[:MAX_CYCLE_NAMES]
+        if merged:
+            result["merged_factor"] = merged
         return kept_small(result | {"explanation": _in_words(model, target, result)}, WAY_OUT)
+
+
+def _least_document_bytes(model: Model) -> int:
+    """Each variable takes at least a short name, and where there are numbers, its states and a small table."""
+    return len(model.variables) * (54 if model.has_numbers else 4)
 
 
 def _in_words(model: Model, target: Model, result: Json) -> str:
     sentences = ["The distribution is the same."] if model.has_numbers else []
-    if isinstance(target, IsingModel) and target is not model:
+    if target.kind == IsingModel.kind and target is not model:
         sentences.append("Each variable's first state is the spin -1, unless its states were named so already.")
     if result["lossless"]:
         sentences.append("The new graph keeps every independence.")
@@ -100,7 +94,7 @@ def _in_words(model: Model, target: Model, result: Json) -> str:
         first = result["lost"][0]
         statement = Statement(first["x"], first["y"], first["given"])
         example = f", such as {statement}" if len(first["given"]) <= 20 else ""
-        if isinstance(model, BayesianNetwork):
+        if model.graph.directed:
             cause = "An undirected graph cannot express a collider, whose parents it must join"
         else:
             cause = f"A Bayesian network cannot express the cycle through {in_words(result['chordless_cycle'])}"

@@ -9,13 +9,10 @@ from marshmallow import Schema, fields
 
 from sepset.analyses.definition import Analysis, Estimate, Json, Run, Stored
 from sepset.analyses.fields import ModelRequest, ModelResult, Names
-from sepset.analyses.structure.refusals import graph_cost, kept_small
+from sepset.analyses.structure.refusals import kept_small
 from sepset.analyses.structure.sprinkler import SPRINKLER
-from sepset_core.models import BayesianNetwork, IsingModel
+from sepset_core.factorization import JointSize, factorization_cost, factorize
 
-SECONDS_PER_FAMILY_MEMBER = 6e-7
-SECONDS_PER_CLIQUE_MEMBER = 4e-6
-SECONDS_PER_TERM = 3e-6
 # Beyond this, a number is infinite to most readers of JSON.
 MAX_PARAMETERS = 10**308
 
@@ -68,43 +65,35 @@ class Factorization(Analysis):
     examples: ClassVar[Sequence[Json]] = [{"model": SPRINKLER}]
 
     def estimate(self) -> Estimate:
-        model = self.request["model"]
-        listing = 2e-4 + SECONDS_PER_TERM * min(2 * len(model.variables), 10_000)
-        if model.graph.grid and model.distribution.uniform_field is not None:
-            return Estimate(listing)
-        if (graph := graph_cost(model)).needs_job:
-            return Estimate(5 * graph.seconds, 2 * graph.memory_bytes, needs_job=True)
-        members = len(model.variables) + len(model.graph.edges)
-        each = (
-            SECONDS_PER_FAMILY_MEMBER if isinstance(model, (BayesianNetwork, IsingModel)) else SECONDS_PER_CLIQUE_MEMBER
-        )
-        return Estimate(listing + each * members, 400 * members)
+        return Estimate.of(factorization_cost(self.request["model"]))
 
     def compute(self, part: Stored, run: Run) -> Json:
-        from sepset_core.factorization.factors import factorization_of, joint_parameters
-        from sepset_core.factorization.formulas import formula_of
-
-        model = self.request["model"]
-        terms, count, parameters = factorization_of(model, lambda: run.report(0))
-        (formula, latex), (joint, digits) = formula_of(model, terms, count), joint_parameters(model)
+        formula, terms, count, parameters, joint = factorize(self.request["model"], run)
         result: Json = {
-            "formula": formula,
-            "latex": latex,
+            "formula": formula.text,
+            "latex": formula.latex,
             "factors": [{"variables": term.variables} | ({"name": term.name} if term.name else {}) for term in terms],
             "factor_count": count,
-            "parameters": None
-            if parameters is None or parameters > MAX_PARAMETERS
-            else orjson.Fragment(str(parameters)),
-            "joint_parameters": joint,
-            "explanation": _in_words(parameters, joint, digits),
+            "parameters": _as_number(parameters),
+            "joint_parameters": joint.parameters if joint else None,
+            "explanation": _in_words(parameters, joint),
         }
-        return kept_small(result | ({"truncated": True} if len(terms) < count else {}), "Use shorter names.")
+        if len(terms) < count:
+            result["truncated"] = True
+        return kept_small(result, "Use shorter names.")
 
 
-def _in_words(parameters: int | None, joint: str | None, digits: float | None) -> str:
-    if digits is None:
+def _as_number(parameters: int | None) -> orjson.Fragment | None:
+    """orjson writes no integer of more than 64 bits, so it is given the digits."""
+    if parameters is None or parameters > MAX_PARAMETERS:
+        return None
+    return orjson.Fragment(str(parameters))
+
+
+def _in_words(parameters: int | None, joint: JointSize | None) -> str:
+    if joint is None:
         return "Parameters are counted only when every variable has 'states'."
-    full = f"{int(joint):,}" if joint and digits < 15 else f"about 10^{digits:,.0f}"
+    full = f"{int(joint.parameters):,}" if joint.parameters and joint.digits < 15 else f"about 10^{joint.digits:,.0f}"
     if parameters is None:
         return f"The factors overlap in too many ways to count their parameters; the full table has {full}."
     own = f"{parameters:,}" if parameters < 10**15 else f"about 10^{math.log10(parameters):,.0f}"

@@ -3,29 +3,22 @@
 import math
 from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
-import numpy as np
 from marshmallow import Schema, fields, validate
 
 from sepset.analyses.definition import Analysis, Estimate, Json, Run, Stored
 from sepset.analyses.fields import ModelRequest, ModelResult, Names, StatementSchema
 from sepset.analyses.running import admit
-from sepset.analyses.structure.refusals import graph_cost, kept_small
-from sepset_core.arrays import Floats
-from sepset_core.errors import InvalidModel, InvalidRequest, TooLarge, listed, shown
-from sepset_core.models import BayesianNetwork
+from sepset.analyses.structure.refusals import kept_small
+from sepset_core.costs import Cost
+from sepset_core.errors import InvalidModel, InvalidRequest, TooLarge, shown
+from sepset_core.factorization import JointTable, TableVerdict, check_markov_properties, markov_properties_cost
+from sepset_core.factorization.joint import TOLERANCE
 from sepset_core.models.checks import finite_numbers
-from sepset_core.variables import distinct
-
-if TYPE_CHECKING:
-    from sepset_core.factorization.markov_properties import CounterExample, Properties
 
 MAX_VARIABLES = 32
 MAX_CELLS = 2**22
-SECONDS_PER_TEST = 1e-4
-SECONDS_PER_CELL = 1e-8
-SECONDS_PER_TERM = 4e-7
 WAY_OUT = "Use a table of fewer variables."
 
 
@@ -53,7 +46,7 @@ class MarkovPropertiesRequest(ModelRequest):
 
     joint = fields.Nested(CheckedTableSchema, required=True, metadata={"description": "The table to check."})
     tolerance = fields.Float(
-        load_default=1e-9,
+        load_default=TOLERANCE,
         validate=validate.Range(1e-12, 1),
         metadata={"description": "The relative difference at which positive probabilities count as unequal."},
     )
@@ -124,116 +117,70 @@ class MarkovProperties(Analysis):
     ]
 
     def estimate(self) -> Estimate:
-        graph, table = graph_cost(self.request["model"]), self._table
-        model, seconds = self.request["model"], graph.seconds + 1e-3 + table.ndim**2 / 2 * self._test_seconds
-        if isinstance(model, BayesianNetwork) and table.ndim < len(model.variables):
-            seconds += self._every_separation_seconds
-        terms = self._least_squares_terms
-        memory = graph.memory_bytes + 80 * table.size + 40 * terms
-        return Estimate(seconds + SECONDS_PER_TERM * terms, memory, graph.needs_job, WAY_OUT)
+        model = self.request["model"]
+        cost = markov_properties_cost(model, self._joint)
+        return Estimate.of(cost, needs_job=model.graph.slow_to_list, way_out=WAY_OUT)
 
     def compute(self, part: Stored, run: Run) -> Json:
-        from sepset_core.factorization.joint import Joint
-        from sepset_core.factorization.markov_properties import Properties
+        found = check_markov_properties(self.request["model"], self._joint, run, self._admit)
+        result: Json = {"positive": self._joint.positive}
+        result |= {name: name not in found.counter_examples for name in ("pairwise", "local", "global")}
+        result["factorizes"] = found.factorizes
+        if found.factorizes:
+            result["potentials"] = [{"variables": names, "values": table.tolist()} for names, table in found.potentials]
+        if found.obstacle:
+            result["obstacle"] = found.obstacle.assignment
+        result["counter_examples"] = {
+            name: statement._asdict() | {"assignment": assignment, "joint": joint, "product": product}
+            for name, (statement, assignment, joint, product) in found.counter_examples.items()
+        }
+        return kept_small(result | {"explanation": _in_words(found)}, WAY_OUT)
 
-        joint = Joint(self._table, self.request["tolerance"])
-        found = Properties(self.request["model"], self._names, joint, lambda: run.report(0))
-        if not found.settled:
-            admit(Estimate(self._every_separation_seconds, way_out=WAY_OUT), self.limits)
-        broken = {"pairwise": found.pairwise, "local": found.local, "global": found.global_}
-        result: Json = {"positive": joint.positive} | {name: example is None for name, example in broken.items()}
-        result |= self._factorization(found)
-        result["counter_examples"] = {name: self._shown(example) for name, example in broken.items() if example}
-        return kept_small(result | {"explanation": self._in_words(found)}, WAY_OUT)
-
-    @property
-    def _test_seconds(self) -> float:
-        return SECONDS_PER_TEST + SECONDS_PER_CELL * (self._table.size + len(self.request["model"].variables))
-
-    @property
-    def _every_separation_seconds(self) -> float:
-        return 2.0**self._table.ndim * 3 * self._test_seconds
-
-    @property
-    def _least_squares_terms(self) -> int:
-        """To factorize a table with zeros, each positive cell is an equation with a term for each factor."""
-        from sepset_core.graphs.cliques import scopes_of
-
-        model, table = self.request["model"], self._table
-        if isinstance(model, BayesianNetwork) or table.ndim < len(model.variables) or table.all():
-            return 0
-        return len(scopes_of(model)) * int(np.count_nonzero(table))
-
-    @property
-    def _names(self) -> list[str]:
-        return list(self.request["joint"]["variables"])
+    def _admit(self, cost: Cost) -> None:
+        admit(Estimate.of(cost, way_out=WAY_OUT), self.limits)
 
     @cached_property
-    def _table(self) -> Floats:
-        variables, names = self.request["model"].variables, self._names
+    def _joint(self) -> JointTable:
+        names, probabilities = self.request["joint"]["variables"], self.request["joint"]["probabilities"]
+        variables = self.request["model"].variables
         numbers = variables.indices(names)
-        if selected := variables.named(numbers[variables.selected[numbers]]):
-            raise InvalidRequest(
-                f"'joint' holds the selected {listed(selected)}; give the table of the others given it."
-            )
-        level = values = self.request["joint"]["probabilities"]
-        nesting: list[int] = []
-        while isinstance(level, list) and level:
-            nesting, level = [*nesting, len(level)], level[0]
-        shape = variables.sizes[numbers].tolist()
-        if 0 in shape and len(nesting) != len(shape):
-            raise InvalidRequest(
-                f"{shown(names[shape.index(0)])} has no 'states', so 'probabilities' must have one level of nesting "
-                f"for each of the {len(names)} variables."
-            )
-        shape = [size or nesting[axis] for axis, size in enumerate(shape)]
-        if (cells := math.prod(shape)) > MAX_CELLS:
-            raise TooLarge(f"The table has {cells:,} cells; the limit is {MAX_CELLS:,}.", limit=MAX_CELLS)
+        shape = _shape(names, variables.sizes[numbers].tolist(), probabilities)
         try:
-            distinct(names, "the variables of 'joint'")
-            table = finite_numbers(values, shape, "'probabilities'")
+            weights = finite_numbers(probabilities, shape, "'probabilities'")
         except InvalidModel as error:
             raise InvalidRequest(error.detail) from None
-        if table.min() < 0 or not table.any():
-            raise InvalidRequest(
-                f"'probabilities' holds {table.min():g}; none may be negative, and one must be above 0."
-            )
-        return np.asarray(table / table.max()).reshape(shape)
+        return JointTable(names, weights.reshape(shape), self.request["tolerance"])
 
-    def _factorization(self, found: "Properties") -> Json:
-        if found.fit is None:
-            return {"factorizes": None}
-        if found.fit.potentials is None:
-            return {"factorizes": False} | ({"obstacle": self._at(found.fit.states)} if found.fit.states else {})
-        potentials = [
-            {"variables": [self._names[axis] for axis in scope], "values": values.tolist()}
-            for scope, values in zip(found.scopes, found.fit.potentials, strict=False)
-        ]
-        return {"factorizes": True, "potentials": potentials}
 
-    def _at(self, states: Sequence[int]) -> dict[str, str]:
-        """Variables that have no states get 0, 1 and so on."""
-        variables = self.request["model"].variables
-        declared = (variables.states[variables.index(name)] for name in self._names)
-        return {name: own[at] if own else str(at) for name, own, at in zip(self._names, declared, states, strict=True)}
+def _shape(names: list[str], sizes: list[int], probabilities: object) -> list[int]:
+    """Return the table's shape. For a variable that declares no states, the nesting tells how many it has."""
+    nesting, level = [], probabilities
+    while isinstance(level, list) and level:
+        nesting.append(len(level))
+        level = level[0]
+    if 0 in sizes and len(nesting) != len(sizes):
+        raise InvalidRequest(
+            f"{shown(names[sizes.index(0)])} has no 'states', so 'probabilities' must have one level of nesting "
+            f"for each of the {len(names)} variables."
+        )
+    shape = [size or nesting[axis] for axis, size in enumerate(sizes)]
+    if (cells := math.prod(shape)) > MAX_CELLS:
+        raise TooLarge(f"The table has {cells:,} cells; the limit is {MAX_CELLS:,}.", limit=MAX_CELLS)
+    return shape
 
-    def _shown(self, example: "CounterExample") -> Json:
-        (states, joint, product), named = example.discrepancy, {name for side in example.statement for name in side}
-        assignment = {name: state for name, state in self._at(states).items() if name in named}
-        return example.statement._asdict() | {"assignment": assignment, "joint": joint, "product": product}
 
-    def _in_words(self, found: "Properties") -> str:
-        if found.global_:
-            _, joint, product = found.global_.discrepancy
-            return (
-                f"The graph implies {found.global_.statement}, but where the table has a conditional probability of "
-                f"{joint:.10g}, that would need {product:.10g}. So the table is not Markov, and does not factorize."
-            )
-        markov = "The table has every independence that the graph implies"
-        if found.fit is None:
-            return f"{markov}. With hidden variables, that does not settle whether it factorizes."
-        if found.fit.potentials is not None:
-            return f"{markov}, and is the product of the potentials."
-        if self._table[found.fit.states]:
-            return f"{markov}, but no product of the model's factors gives its positive values."
-        return f"{markov}, but does not factorize: it has a zero at which no factor can be zero."
+def _in_words(found: TableVerdict) -> str:
+    if example := found.counter_examples.get("global"):
+        return (
+            f"The graph implies {example.statement}, but where the table has a conditional probability of "
+            f"{example.joint:.10g}, that would need {example.product:.10g}. So the table is not Markov, and does not "
+            "factorize."
+        )
+    markov = "The table has every independence that the graph implies"
+    if found.factorizes:
+        return f"{markov}, and is the product of the potentials."
+    if found.obstacle is None:
+        return f"{markov}. With hidden variables, that does not settle whether it factorizes."
+    if found.obstacle.probability:
+        return f"{markov}, but no product of the model's factors gives its positive values."
+    return f"{markov}, but does not factorize: it has a zero at which no factor can be zero."
