@@ -1,6 +1,5 @@
 PYTHON ?= python3
 BIN := .venv/bin
-STUBS := service/sepset/client/questions.pyi
 INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraint requirements.lock --editable .
 
 .PHONY: serve test test-installed lint benchmark generated lock
@@ -24,8 +23,9 @@ benchmark: .venv/has-benchmark
 	$(BIN)/python -m benchmarks $(ARGS)
 
 generated: .venv/has-lint
+	$(BIN)/python -m sepset.generation
+	$(BIN)/ruff format --quiet service/sepset/client/questions.pyi
 	$(BIN)/sepset openapi > openapi.yaml
-	$(BIN)/python -m sepset.client.stubs | $(BIN)/ruff format --stdin-filename $(STUBS) > $(STUBS)
 
 lock: $(BIN)/uv
 	$(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-header --no-annotate \

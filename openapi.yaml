@@ -107,6 +107,15 @@ paths:
                 anyOf:
                 - $ref: '#/components/schemas/CheckResult'
                 - $ref: '#/components/schemas/Estimate'
+          headers:
+            Sepset-Passed:
+              description: For a result that passes or fails, whether it passed; `null` if nothing could be tested.
+              schema:
+                type: string
+                enum:
+                - 'true'
+                - 'false'
+                - 'null'
         '202':
           description: A job, at the path in `Location`.
           content:
@@ -279,6 +288,15 @@ paths:
                 anyOf:
                 - $ref: '#/components/schemas/DataCheckResult'
                 - $ref: '#/components/schemas/Estimate'
+          headers:
+            Sepset-Passed:
+              description: For a result that passes or fails, whether it passed; `null` if nothing could be tested.
+              schema:
+                type: string
+                enum:
+                - 'true'
+                - 'false'
+                - 'null'
         '202':
           description: A job, at the path in `Location`.
           content:
@@ -854,6 +872,15 @@ paths:
                 anyOf:
                 - $ref: '#/components/schemas/IndependenceResult'
                 - $ref: '#/components/schemas/Estimate'
+          headers:
+            Sepset-Passed:
+              description: For a result that passes or fails, whether it passed; `null` if nothing could be tested.
+              schema:
+                type: string
+                enum:
+                - 'true'
+                - 'false'
+                - 'null'
         '202':
           description: A job, at the path in `Location`.
           content:
@@ -2867,6 +2894,15 @@ paths:
       responses:
         '200':
           description: OK
+          headers:
+            Sepset-Passed:
+              description: For a result that passes or fails, whether it passed; `null` if nothing could be tested.
+              schema:
+                type: string
+                enum:
+                - 'true'
+                - 'false'
+                - 'null'
           content:
             application/json:
               schema:
@@ -4273,7 +4309,7 @@ paths:
         required: false
       - in: query
         name: passed
-        description: Only runs whose verdict was a pass, or was not.
+        description: Only runs that passed, or did not.
         schema:
           type: boolean
         required: false
@@ -8556,7 +8592,7 @@ components:
           type:
           - boolean
           - 'null'
-          description: The verdict, for an analysis that can pass or fail.
+          description: Whether its result passed, if it can pass or fail.
         changed:
           type:
           - boolean

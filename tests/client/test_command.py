@@ -1,4 +1,5 @@
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -11,9 +12,13 @@ from sepset.analyses import catalog
 from sepset.analyses.data.example_data import example_dataset
 from sepset.cli import main
 from sepset.cli.display import show
+from sepset.client import Answer
 from sepset.examples import shipped
 from tests.asking import Asked
 from tests.serving import SEPSET, environment, free_port, fresh_name
+
+HEAVY = {"sepset.analyses", "celery", "flask", "marshmallow", "networkx", "numba", "numpy", "pyarrow", "sqlalchemy"}
+DEFERRED = {"httpx", "rich", "yaml"}
 
 
 @pytest.fixture
@@ -28,7 +33,7 @@ def sepset(embedded_api, tmp_path, monkeypatch):
     return run
 
 
-def test_a_verdict_is_the_exit_code_and_an_error_is_not_one(sepset):
+def test_the_exit_code_tells_a_result_that_did_not_pass_from_an_error(sepset):
     assert "independent" in sepset("independence", "sprinkler", "rain _||_ sprinkler | cloudy").stdout
     assert (
         "rain ← cloudy → sprinkler"
@@ -37,6 +42,16 @@ def test_a_verdict_is_the_exit_code_and_an_error_is_not_one(sepset):
     assert "Did you mean 'rain'" in sepset("independence", "sprinkler", "rian _||_ wet", exits=2).stderr
     assert "missing.bif" in sepset("independence", "./missing.bif", "a _||_ b", exits=2).stderr
     assert "sepset serve" in sepset("models", url=f"http://127.0.0.1:{free_port()}", exits=2).stderr
+
+
+def test_a_job_that_did_not_pass_exits_as_it_would_have_at_once(sepset):
+    job = sepset("independence", "sprinkler", "rain _||_ sprinkler", "--detach").stdout.strip()
+    sepset("jobs", "wait", job, exits=1)
+
+
+def test_nothing_passes_if_the_service_does_not_say_so(sepset, monkeypatch):
+    monkeypatch.setattr(Answer, "of", lambda response: Answer(response.json(), can_pass=False, passed=None))
+    assert "Sepset-Passed" in sepset("independence", "sprinkler", "rain _||_ sprinkler", exits=2).stderr
 
 
 def test_a_file_is_checked_against_a_yaml_contract_whose_states_stay_text(sepset, tmp_path):
@@ -147,18 +162,24 @@ def _hear_ctrl_c():
     signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
-def test_help_and_the_client_load_nothing_heavy():
-    script = """
-import sys, sepset.client
-from sepset.analyses.data.example_data import example_dataset
+@pytest.mark.parametrize(
+    ("arguments", "unwanted"),
+    [
+        (["--help"], HEAVY | DEFERRED),
+        (["marginals", "--help"], HEAVY | DEFERRED),
+        (["check", "sprinkler", "--contract", "{independent: [rain _||_ sprinkler | cloudy]}"], HEAVY),
+        (["pull", "sprinkler"], HEAVY),
+    ],
+)
+def test_the_command_loads_nothing_that_it_does_not_need(embedded_api, arguments, unwanted):
+    script = f"""
+import sys
 from sepset.cli import main
-from sepset.cli.display import show
-for arguments in (["--help"], ["marginals", "--help"]):
-    main(arguments, standalone_mode=False)
-heavy = {"numba", "flask", "sqlalchemy", "scipy", "networkx", "pyarrow", "celery"}
-sys.exit(", ".join(heavy & set(sys.modules)) or None)
+main({arguments}, standalone_mode=False)
+sys.exit(", ".join({unwanted} & set(sys.modules)) or None)
 """
-    subprocess.run([sys.executable, "-c", script], check=True, stdout=subprocess.DEVNULL)
+    service = {"SEPSET_URL": embedded_api.url, "SEPSET_TOKEN": embedded_api.token}
+    subprocess.run([sys.executable, "-c", script], check=True, stdout=subprocess.DEVNULL, env=os.environ | service)
 
 
 def test_what_was_odd_in_a_file_is_said_when_it_is_asked(sepset, tmp_path):

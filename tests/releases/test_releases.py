@@ -52,6 +52,20 @@ def check_repository(admin, answers):
     assert refused.value.status == 401
 
 
+def check_results_say_whether_they_passed(admin):
+    fields = {"check": "passed", "data-check": "consistent"}
+    jobs = admin.get("/v1/jobs?state=succeeded&limit=100")["items"]
+    judged = [job for job in jobs if job["analysis"] in (*fields, "independence")]
+    assert any(not job["schedule"] for job in judged)
+    for job in judged:
+        response = admin.http.get(job["outputs"]["result"])
+        if job["analysis"] in fields:
+            expected = response.json()[fields[job["analysis"]]]
+        else:
+            expected = all(each["independent"] for each in response.json()["results"])
+        assert json.loads(response.headers["Sepset-Passed"]) is expected
+
+
 def check_work_goes_on(writer, answers):
     assert_holds(writer.result(answers["queued_job"]), answers["pending_answer"], "the queued job", 1e-9)
     first_run = eventually(lambda: writer.get(f"{answers['overdue_schedule']}/runs")["items"])[-1]
@@ -83,6 +97,7 @@ def test_what_a_release_stored_is_whole(release, source, kind, tmp_path):
         # With no worker yet, the job stays queued and the schedule overdue, as they were when they were recorded.
         with serving(tmp_path, workers=0, **settings) as service:
             check_repository(Api(service.url, admin_token), answers)
+            check_results_say_whether_they_passed(Api(service.url, admin_token))
             with running("worker", "--workers", "1", home=tmp_path, **settings):
                 check_work_goes_on(Api(service.url, answers["tokens"]["writer"]), answers)
 

@@ -85,13 +85,11 @@ def _step(attempt: Attempt, prepared: Prepared) -> None:
 
 def _merge(attempt: Attempt, analysis: Analysis, results: Sequence[Stored], prepared: Prepared) -> None:
     attempt.step, job = MERGE, attempt.claim.job
-    merged, answer = analysis.merge(results, attempt), Answer()
+    merged, digest = analysis.merge(results, attempt), None
     if job.schedule_id:
         # Neither a new version nor a new job's links make it a different answer.
-        plain = to_json(merged).replace(job.id.encode(), b"")
-        answer = Answer(
-            hashlib.sha256(plain).hexdigest(), analysis.gate(orjson.loads(plain)) if analysis.gate else None
-        )
+        digest = hashlib.sha256(to_json(merged).replace(job.id.encode(), b"")).hexdigest()
+    answer = Answer(digest, analysis.passed(merged) if analysis.passed else None)
     result = to_json(merged | prepared.sources)
     attempt.persist(lambda: attempt.claim.finish_job([result], answer))
 

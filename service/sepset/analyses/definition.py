@@ -85,7 +85,7 @@ class Output:
     schema: type[Schema] | None = None
 
 
-class Gate(Protocol):
+class PassCriterion(Protocol):
     def __call__(self, result: Json, /) -> bool | None: ...
 
 
@@ -107,8 +107,9 @@ class Analysis(ABC):
     examples: ClassVar[Sequence[Json]]
     """Small requests with their models inline, which between them reach every kernel. They run, outputs included,
     before the service reports ready, and the first one is shown in the API reference."""
-    gate: ClassVar[Gate | None] = None
-    """For a result that can pass or fail a pipeline, a static method that says which; None if nothing was tested."""
+    passed: ClassVar[PassCriterion | None] = None
+    """For a result that passes or fails, a static method that says which, or None if nothing could be tested. It is
+    given what `merge` returned, or that result as any release stored it."""
 
     def __init__(self, request: Json, limits: Limits) -> None:
         """`request` is what the schema loaded, with models and datasets in place of references to them."""

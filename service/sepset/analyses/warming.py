@@ -15,6 +15,7 @@ from typing import Any
 import orjson
 
 from sepset.analyses import catalog
+from sepset.analyses.data.example_data import example_dataset
 from sepset.analyses.definition import Analysis, Json, Limits
 from sepset.analyses.running import LocalRun, load, prepare
 from sepset.encoding import to_json
@@ -129,6 +130,4 @@ def _rehearse(definition: type[Analysis], example: Json) -> None:
 
 
 def _example_dataset(_: str, name: str) -> tuple[Any, Json]:
-    from sepset.analyses.data.example_data import example_dataset
-
     return example_dataset(), {"name": name, "version": 1, "digest": ""}

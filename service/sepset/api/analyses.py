@@ -53,7 +53,10 @@ def _answer(definition: type[Analysis]) -> Response:
     terms = polling.terms_of(query.get("deadline"), definition.name, body)
     outcome = ask(job_queue(), definition, body, terms, must_queue or (None if query.get("queue", True) else False))
     if not isinstance(outcome, Job):
-        return json_response(outcome)
+        response = json_response(outcome)
+        if definition.passed:
+            polling.report_passed(response, definition.passed(outcome))
+        return response
     job = polling.awaited(outcome)
     if must_queue or not job.ended or "wait" not in polling.preferences():
         return polling.job_response(job, 202)
@@ -83,11 +86,14 @@ def _add_route(definition: type[Analysis]) -> None:
 
     view.__doc__ = inspect.getdoc(definition)
     body = {"schema": definition.request_schema, "example": definition.examples[0]}
+    result = answer("The result, or a dry run's estimate.", {"anyOf": [definition.result_schema, EstimateSchema]})
+    if definition.passed:
+        result["headers"] = polling.PASSED
     documented = blueprint.doc(
         parameters=[{"in": "query", "schema": AskQuery}, polling.PREFER, polling.IDEMPOTENCY_KEY],
         requestBody={"required": True, "content": {"application/json": body}},
         responses={
-            200: answer("The result, or a dry run's estimate.", {"anyOf": [definition.result_schema, EstimateSchema]}),
+            200: result,
             202: answer("A job, at the path in `Location`.", JobSchema),
         },
     )(view)

@@ -11,7 +11,16 @@ from sepset.analyses import catalog
 from sepset.analyses.definition import JSON, Output
 from sepset.analyses.fields import Choice, Whole, described
 from sepset.api.framework.context import database, settings
-from sepset.api.framework.polling import STATES, WAIT, JobSchema, awaited, job_response, result_response, shown_job
+from sepset.api.framework.polling import (
+    PASSED,
+    STATES,
+    WAIT,
+    JobSchema,
+    awaited,
+    job_response,
+    result_response,
+    shown_job,
+)
 from sepset.api.framework.routing import Blueprint, json_response, page
 from sepset.api.framework.schemas import PageQuery, Text, page_of
 from sepset.api.middleware.access import caller
@@ -73,7 +82,7 @@ def poll(id: str) -> Response:
 
 @blueprint.get("/<id>/result")
 @blueprint.doc(parameters=[WAIT])
-@blueprint.response(200, {"type": "object"})
+@blueprint.response(200, {"type": "object"}, headers=PASSED)
 def read_result(id: str) -> Response:
     """Return the body that the analysis would have answered with at once.
 

@@ -48,7 +48,7 @@ class ScheduleRunSchema(Schema):
     model = fields.String(**described("The version that the reference stood for.", allow_none=True))
     error = fields.Nested(ProblemSchema, **described("Why it failed.", allow_none=True))
     digest = fields.String(**described("Of the answer, leaving out which versions it came from.", allow_none=True))
-    passed = fields.Boolean(**described("The verdict, for an analysis that can pass or fail.", allow_none=True))
+    passed = fields.Boolean(**described("Whether its result passed, if it can pass or fail.", allow_none=True))
     changed = fields.Boolean(**described("Whether the answer differs from the last one before it.", allow_none=True))
 
 
@@ -72,7 +72,7 @@ class SchedulesQuery(PageQuery):
 class RunsQuery(PageQuery):
     before = fields.Float(metadata={"description": "Only runs due before this many seconds since 1970."})
     changed = fields.Boolean(metadata={"description": "Only runs whose answer changed, or did not."})
-    passed = fields.Boolean(metadata={"description": "Only runs whose verdict was a pass, or was not."})
+    passed = fields.Boolean(metadata={"description": "Only runs that passed, or did not."})
 
 
 _EXAMPLE = {

@@ -1,16 +1,21 @@
-"""The `sepset` command. It imports what is slow only when a subcommand needs it, so that it starts at once."""
+"""The `sepset` command.
 
-import ast
+It loads every subcommand to list them, and must start at once. So a function imports for itself whatever takes longer
+to load than the help takes to print: the client (for httpx), rich, PyYAML, and the service. Nothing else is deferred.
+"""
+
 import sys
 import traceback
-from pathlib import Path
 from typing import Any
 
 import click
 
 from sepset import __version__
+from sepset.catalog import entries
 from sepset.cli import backup, jobs, operate, repository, schedules, tokens
+from sepset.cli.asking import command_for
 from sepset.cli.terminal import EXIT_ERROR, EXIT_INTERRUPTED, note
+from sepset_core.errors import SepsetError
 
 _SECTIONS: dict[str, list[click.Command]] = {
     "Keep models and data": repository.COMMANDS,
@@ -21,17 +26,16 @@ _SECTIONS: dict[str, list[click.Command]] = {
 
 class _Sepset(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [*_questions(), *self.commands]
+        return [*entries(), *self.commands]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name in self.commands or cmd_name not in _questions():
+        if cmd_name in self.commands or cmd_name not in entries():
             return self.commands.get(cmd_name)
-        from sepset.cli.asking import command_for
-
-        return command_for(_questions()[cmd_name])
+        return command_for(entries()[cmd_name])
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for title, commands in {"Ask": _summaries(), **_SECTIONS}.items():
+        questions = [click.Command(entry.name, help=entry.description) for entry in entries().values()]
+        for title, commands in {"Ask": questions, **_SECTIONS}.items():
             with formatter.section(title):
                 rows = [
                     (f"{command.name:18}", command.get_short_help_str(formatter.width - 23)) for command in commands
@@ -39,7 +43,7 @@ class _Sepset(click.Group):
                 formatter.write_dl(rows)
 
     def invoke(self, ctx: click.Context) -> Any:
-        """Exit code 1 is a verdict, so no failure may end with it."""
+        """Exit code 1 says that a result did not pass, so no error may end with it."""
         try:
             return super().invoke(ctx)
         except click.exceptions.Exit:
@@ -56,8 +60,7 @@ class _Sepset(click.Group):
 
 
 def _explain(error: Exception) -> None:
-    from sepset.client import ClientError
-    from sepset_core.errors import SepsetError
+    from sepset.client import ClientError  # Slow to load.
 
     if isinstance(error, ClientError | SepsetError):
         note(f"Error: {error}")
@@ -65,19 +68,6 @@ def _explain(error: Exception) -> None:
         note(f"Error: cannot use {error.filename}: {error.strerror}.")
     else:
         traceback.print_exception(error)
-
-
-def _summaries() -> list[click.Command]:
-    """List the analyses from the client's generated types, since importing them would treble the time of `--help`."""
-    stub = ast.parse((Path(__file__).parents[1] / "client" / "questions.pyi").read_bytes())
-    methods = [node for node in ast.iter_child_nodes(stub.body[-1]) if isinstance(node, ast.FunctionDef)]
-    return [click.Command(method.name.replace("_", "-"), help=ast.get_docstring(method)) for method in methods]
-
-
-def _questions() -> Any:
-    from sepset.analyses import catalog
-
-    return catalog()
 
 
 @click.group(

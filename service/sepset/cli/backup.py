@@ -1,4 +1,7 @@
-"""Backing up the database and restoring it, which also moves it between SQLite and PostgreSQL."""
+"""Backing up the database and restoring it, which also moves it between SQLite and PostgreSQL.
+
+The store is slow to load, so each function imports it for itself.
+"""
 
 from collections import Counter
 from collections.abc import Callable

@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from sepset.cli.terminal import aligned, print_json, print_lines, printable
+from sepset_core.statement import Statement
 
 Json = dict[str, Any]
 
@@ -84,17 +85,23 @@ def _block(key: str, value: Any, answer: Json) -> Iterator[str]:
         yield from map(_brief, value)
     elif any("explanation" in item or "clause" in item for item in value):
         for item in value:
-            yield from _verdict(item)
+            yield from _explained(item)
     elif all(_is_brief(member) for item in value for member in item.values()):
         yield from _table(value)
     else:
         for number, item in enumerate(value):
-            yield from [""] * bool(number)
+            if number:
+                yield ""
             yield from _members(item)
 
 
-def _verdict(item: Json) -> Iterator[str]:
-    heading = printable(item["clause"]) if "clause" in item else _statement(item) if "x" in item else ""
+def _explained(item: Json) -> Iterator[str]:
+    """A clause or a statement, with the words that explain it beneath."""
+    heading = ""
+    if "clause" in item:
+        heading = printable(item["clause"])
+    elif "x" in item:
+        heading = _statement(item)
     if "independent" in item:
         word, color = ("independent", "green") if item["independent"] else ("dependent", "red")
         heading = f"{heading}  {click.style(word, fg=color, bold=True)}".strip()
@@ -175,8 +182,6 @@ def _brief(value: Any) -> str:
 
 
 def _statement(value: Json) -> str:
-    from sepset_core.statement import Statement
-
     return printable(str(Statement(value["x"], value["y"], value["given"])))
 
 

@@ -5,20 +5,24 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from sepset.catalog import entries
 from sepset.cli.display import show
-from sepset.cli.terminal import EXIT_DOES_NOT_HOLD, EXIT_ERROR, note, print_json
+from sepset.cli.terminal import EXIT_ERROR, EXIT_NOT_PASSED, note, print_json
 
 if TYPE_CHECKING:
-    from sepset.client import Job
+    from sepset.client import Answer, Job
 
 
 def followed(job: "Job", cancel: bool) -> "Job":
     """Return the job once it has ended. Ctrl-C cancels it if `cancel`, and otherwise leaves it running."""
-    from sepset.client import Unreachable
+    from sepset.client import Unreachable  # Slow to load.
 
     again = f"`sepset jobs wait {job.id}`"
     try:
-        _watch(job) if sys.stderr.isatty() else job.wait()
+        if sys.stderr.isatty():
+            _watch(job)
+        else:
+            job.wait()
     except KeyboardInterrupt:
         note(f"Job {job.id}: {job.cancel()['state']}." if cancel else f"The job goes on; follow it with {again}.")
         raise
@@ -28,8 +32,15 @@ def followed(job: "Job", cancel: bool) -> "Job":
     return job
 
 
+def awaited(outcome: "Answer | Job") -> "Answer":
+    """Return an answer that came at once, or follow the job that gives it. Ctrl-C cancels the job."""
+    from sepset.client import Job  # Slow to load.
+
+    return followed(outcome, cancel=True).answer() if isinstance(outcome, Job) else outcome
+
+
 def _watch(job: "Job") -> None:
-    from rich.console import Console
+    from rich.console import Console  # Slow to load.
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
     columns = TextColumn("{task.description}"), BarColumn(), TaskProgressColumn(), TextColumn("{task.fields[left]}")
@@ -43,23 +54,29 @@ def _watch(job: "Job") -> None:
         job.wait(watch=update)
 
 
-def present(analysis: str, result: dict[str, Any], as_json: bool, only: str | None = None) -> None:
-    """Print a result, and exit by its verdict if it has one."""
-    from sepset.analyses import catalog
-
+def present(analysis: str, answer: "Answer", as_json: bool, only: str | None = None) -> None:
+    """Print a result, and exit by whether it passed if it is of a kind that can."""
+    result = answer.result
     if only is None:
         show(result, as_json)
     elif only in result:
         print_json(result[only])
     else:
         raise click.UsageError(f"The result has no {only!r}; it has {', '.join(result)}.")
-    gate = catalog()[analysis].gate if analysis in catalog() else None
-    holds = gate(result) if gate else True
-    if holds is None:
+    if answer.can_pass:
+        _exit_unless(answer.passed)
+    elif analysis in entries() and entries()[analysis].can_pass:
+        raise click.ClickException(
+            "The service did not say whether this passed. Upgrade it, or have its proxy forward Sepset-Passed."
+        )
+
+
+def _exit_unless(passed: bool | None) -> None:
+    if passed is None:
         note("Nothing could be tested.")
         sys.exit(EXIT_ERROR)
-    if not holds:
-        sys.exit(EXIT_DOES_NOT_HOLD)
+    if not passed:
+        sys.exit(EXIT_NOT_PASSED)
 
 
 def write_output(job: "Job", name: str, query: dict[str, str] | None = None) -> None:

@@ -9,7 +9,8 @@ import click
 
 from sepset.cli.display import show, show_list
 from sepset.cli.following import followed, present, write_output
-from sepset.cli.terminal import EXIT_ERROR, client, json_option, limit_option, read_request
+from sepset.cli.terminal import EXIT_ERROR, client, json_option, limit_option
+from sepset.cli.values import work_in
 
 if TYPE_CHECKING:
     from sepset.client import Job
@@ -66,7 +67,7 @@ def output(id: str, name: str) -> None:
 @json_option
 def batch(file: str, detach: bool, as_json: bool) -> None:
     """Run the analyses in a JSON or YAML file as one job. Exits with 2 if any item failed."""
-    job = client().batch(**read_request(file))
+    job = client().batch(**work_in(file))
     if detach:
         click.echo(job.id)
     else:
@@ -74,7 +75,7 @@ def batch(file: str, detach: bool, as_json: bool) -> None:
 
 
 def _finish(job: "Job", as_json: bool) -> None:
-    present(job.status["analysis"], job.result(), as_json)
+    present(job.status["analysis"], job.answer(), as_json)
     if job.status["parts"]["failed"]:
         sys.exit(EXIT_ERROR)
 

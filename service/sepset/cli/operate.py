@@ -1,4 +1,7 @@
-"""Commands that run the service, and so use its database directly."""
+"""Commands that run the service, and so use its database directly.
+
+Each imports its own part of the service, which is slow to load, and which must load after `configured` has begun.
+"""
 
 import os
 from collections.abc import Iterator

@@ -8,45 +8,41 @@ from typing import Any
 
 import click
 
-from sepset.analyses.definition import Analysis
-from sepset.analyses.fields import Reference
-from sepset.cli.values import is_file, scalar, structured
-from sepset.shapes import Shape, Shapes
+from sepset.catalog import Entry, Shape, choices_of
+from sepset.cli.scalars import scalar
+from sepset.cli.values import is_file, structured
 from sepset_core.uploads import decoded
 
 _SCALARS = {"string", "number", "integer"}
 _TYPES: dict[str, "click.ParamType[Any]"] = {"string": click.STRING, "number": click.FLOAT, "integer": click.INT}
 
 
-def parameters_for(definition: type[Analysis]) -> list[click.Parameter]:
+def parameters_for(entry: Entry) -> list[click.Parameter]:
     """Models and datasets are arguments, and so is a list if nothing else is required. The rest are options."""
-    shapes = Shapes([definition.request_schema])
-    request = shapes.named[definition.request_schema.__name__]
-    fields = definition.request_schema().fields
-    references = {name: kind for name, kind in fields.items() if isinstance(kind, Reference) and kind.required}
+    request = entry.request
     # As with any diff, the older model comes first.
-    references = dict(sorted(references.items(), key=lambda reference: reference[0] != "against"))
+    references = sorted(entry.references, key=lambda name: name != "against")
+    readers: dict[str, Callable[[str], Any]] = {"model": _model, "dataset": _dataset}
     parameters: list[click.Parameter] = [
-        click.Argument([name], callback=_converting(_model if kind.takes_document else _dataset))
-        for name, kind in references.items()
+        click.Argument([name], callback=_converting(readers[entry.references[name]])) for name in references
     ]
     required = [name for name in request.get("required", ()) if name not in references]
     for name, shape in request["properties"].items():
         if required == [name] and shape.get("type") == "array":
             parameters.append(click.Argument([name], nargs=-1, required=True, callback=_converting(_lines)))
         elif name not in references:
-            parameters.append(_option(name, shapes, shape, name in required))
+            parameters.append(_option(name, shape, name in required))
     return parameters
 
 
-def _option(name: str, shapes: Shapes, shape: Shape, required: bool) -> click.Option:
-    flag, choices = f"--{name.replace('_', '-')}", shapes.choices(shape)
+def _option(name: str, shape: Shape, required: bool) -> click.Option:
+    flag, choices = f"--{name.replace('_', '-')}", choices_of(shape)
     form = choices[0]
     default = f"  [default: {shape['default']}]" if shape.get("default") not in (None, [], {}) else ""
     words = shape.get("description") or form.get("description", "")
     common: dict[str, Any] = {"help": words.replace("`", "") + default, "required": required}
     inner = form.get("items") or form.get("additionalProperties")
-    items = shapes.choices(inner) if isinstance(inner, dict) else [{}]
+    items = choices_of(inner) if isinstance(inner, dict) else [{}]
     item_kinds = {item.get("type") for item in items}
     if form.get("type") == "boolean":
         return click.Option([f"{flag}/--no-{flag[2:]}"], default=None, **common)
@@ -61,7 +57,7 @@ def _option(name: str, shapes: Shapes, shape: Shape, required: bool) -> click.Op
     if form.get("type") == "object" and item_kinds <= _SCALARS:
         read = _converting(lambda texts: {key: scalar(text, items) for key, text in _pairs(texts).items()})
         return click.Option([flag], multiple=True, metavar="NAME=VALUE", callback=read, **common)
-    read = _converting(lambda text: structured(text, shapes, shape))
+    read = _converting(lambda text: structured(text, shape))
     return click.Option([flag], metavar="FILE|YAML", callback=read, **common)
 
 

@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from sepset.catalog import formats_by_suffix
 from sepset.cli.display import show, show_list
 from sepset.cli.terminal import client, json_option, limit_option, note, print_json, route
+from sepset.cli.values import contract_in
 
 if TYPE_CHECKING:
     from sepset.client.calls import Collection
@@ -59,10 +61,8 @@ def push(
 @click.option("--format", help="json, bif, xmlbif, net, xdsl, uai, dagitty or dot.  [default: FILE's suffix, or json]")
 def pull(reference: str, file: Path | None, format: str | None) -> None:
     """Write a model's version to a file, or to standard output."""
-    from sepset_core.formats import FORMATS
-
     suffix = file.suffix.lower() if file else ""
-    named = next((name for name, known in FORMATS.items() if suffix in known.suffixes), suffix[1:])
+    named = formats_by_suffix().get(suffix, suffix[1:])
     export = client().export(reference, format or named or "json")
     for warning in export.warnings:
         note(f"Warning: {warning}")
@@ -130,7 +130,10 @@ def alias(
         show_list(client().items(f"{path}/history"), as_json, "time", "actor", "details.version", "details.message")
     else:
         moved = client().set_alias(name, alias, version, of=collection, **options)
-        print_json(moved) if as_json else click.echo(f"{name}@{alias} is {name}@{version}")
+        if as_json:
+            print_json(moved)
+        else:
+            click.echo(f"{name}@{alias} is {name}@{version}")
 
 
 @click.command()
@@ -146,8 +149,6 @@ def contracts(name: str, owner: str | None, file: str | None, delete: bool, as_j
     elif delete:
         client().call("DELETE", route("models", name, "contracts", owner))
     elif file:
-        from sepset.cli.values import contract_in
-
         show(client().set_contract(name, owner, contract_in(file)), as_json)
     else:
         show(client().call("GET", route("models", name, "contracts", owner)), as_json)

@@ -5,7 +5,8 @@ from itertools import islice
 import click
 
 from sepset.cli.display import show, show_list
-from sepset.cli.terminal import client, json_option, limit_option, read_request, route
+from sepset.cli.terminal import client, json_option, limit_option, route
+from sepset.cli.values import work_in
 
 
 @click.group(invoke_without_command=True)
@@ -28,7 +29,7 @@ def create(cron: str, file: str, **options: str | None) -> None:
 
     FILE has an `analysis` and its `request`, or is a batch.
     """
-    work = read_request(file)
+    work = work_in(file)
     body = {"batch": work} if work.keys() & {"items", "models"} else work
     given = {name: value for name, value in options.items() if value is not None}
     click.echo(client().call("POST", route("schedules"), body | given | {"cron": cron})["id"])

@@ -11,7 +11,7 @@ import orjson
 if TYPE_CHECKING:
     from sepset.client import Client
 
-EXIT_DOES_NOT_HOLD, EXIT_ERROR, EXIT_INTERRUPTED = 1, 2, 130
+EXIT_NOT_PASSED, EXIT_ERROR, EXIT_INTERRUPTED = 1, 2, 130
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
@@ -20,7 +20,7 @@ limit_option = click.option("--limit", default=50, show_default=True, type=click
 
 
 def client() -> "Client":
-    from sepset.client import Client
+    from sepset.client import Client  # Slow to load.
 
     context = click.get_current_context()
     context.with_resource(warnings.catch_warnings(action="always", category=UserWarning))
@@ -29,7 +29,7 @@ def client() -> "Client":
 
 
 def route(*segments: str) -> str:
-    from sepset.client.calls import path_of
+    from sepset.client.calls import path_of  # Slow to load.
 
     return path_of(*segments)
 
@@ -54,7 +54,7 @@ def print_lines(lines: Iterable[str]) -> None:
 
 def aligned(rows: Sequence[Sequence[str]], header: bool = True) -> Iterator[str]:
     """Lay printable cells out in columns. Nothing is cut or wrapped, so that the lines can be searched."""
-    from rich.cells import cell_len
+    from rich.cells import cell_len  # Slow to load.
 
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
     for number, row in enumerate(rows):
@@ -62,10 +62,3 @@ def aligned(rows: Sequence[Sequence[str]], header: bool = True) -> Iterator[str]
             cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)
         ).rstrip()
         yield click.style(line, bold=True) if header and not number else line
-
-
-def read_request(text: str) -> dict[str, Any]:
-    """Read the JSON or YAML object in a file, or given in place."""
-    from sepset.cli.values import request_in
-
-    return request_in(text)

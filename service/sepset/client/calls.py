@@ -11,6 +11,7 @@ from urllib.parse import quote, unquote
 import httpx
 import orjson
 
+from sepset.client.answers import Answer
 from sepset.client.connection import Connection, Json, body_of
 from sepset.client.graphs import document_from_graph
 from sepset.client.jobs import Job
@@ -51,8 +52,12 @@ class Client(Questions):
 
     def ask(self, analysis: str, /, **request: Any) -> Json:
         """Return an analysis's result, whether it comes at once or from a job."""
+        return self.answer(analysis, **request).result
+
+    def answer(self, analysis: str, /, **request: Any) -> Answer:
+        """Return an analysis's result as `ask` does, with whether it passed."""
         outcome = self.start(analysis, request)
-        return outcome.result() if isinstance(outcome, Job) else outcome
+        return outcome.answer() if isinstance(outcome, Job) else outcome
 
     def submit(self, analysis: str, /, **request: Any) -> Job:
         """Queue an analysis, however cheap, and return its job."""
@@ -60,10 +65,10 @@ class Client(Questions):
             self._connection, body_of(self._post(path_of("analyses", analysis), request, Prefer="respond-async"))
         )
 
-    def start(self, analysis: str, request: Mapping[str, Any]) -> Json | Job:
-        """Return the result if it comes at once, and otherwise the job."""
+    def start(self, analysis: str, request: Mapping[str, Any]) -> Answer | Job:
+        """Return the answer if it comes at once, and otherwise the job."""
         response = self._post(path_of("analyses", analysis), request)
-        return Job(self._connection, body_of(response)) if response.status_code == 202 else body_of(response)
+        return Job(self._connection, body_of(response)) if response.status_code == 202 else Answer.of(response)
 
     def estimate(self, analysis: str, /, **request: Any) -> Json:
         """Return what an analysis would cost, and whether it would run inline, be queued or be refused."""

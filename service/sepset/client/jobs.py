@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from sepset.client.answers import Answer
 from sepset.client.connection import Connection, Json, body_of, retry_after
 
 _ENDED = ("succeeded", "failed", "cancelled")
@@ -49,9 +50,12 @@ class Job:
 
     def result(self, timeout: float | None = None) -> Json:
         """Wait for the result. Raises `Problem` if the job failed or was cancelled."""
+        return self.answer(timeout).result
+
+    def answer(self, timeout: float | None = None) -> Answer:
+        """Wait for the result as `result` does, and return it with whether it passed."""
         self.wait(timeout)
-        result: Json = self._connection.json("GET", f"{self._path}/result")
-        return result
+        return Answer.of(self._connection.send("GET", f"{self._path}/result"))
 
     def output(self, name: str, **query: Any) -> Iterator[bytes]:
         """Wait, and then stream one of the pages or files that `status["outputs"]` lists."""

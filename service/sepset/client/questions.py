@@ -1,28 +1,28 @@
-"""A method for each analysis. `questions.pyi` gives their types, and is generated from the analyses' definitions."""
+"""A method for each analysis in the catalog. The generated `questions.pyi` gives their types."""
 
-import inspect
 from collections.abc import Callable
 from typing import Any
+
+from sepset.catalog import Entry, entries
 
 
 class Questions:
     ask: Callable[..., Any]
 
     def __getattr__(self, method: str) -> Callable[..., Any]:
-        if method.startswith("_") or method not in (definitions := _definitions()):
+        entry = _methods().get(method)
+        if entry is None:
             raise AttributeError(f"{type(self).__name__!r} object has no attribute {method!r}")
 
         def ask(**request: Any) -> Any:
-            return self.ask(definitions[method].name, **request)
+            return self.ask(entry.name, **request)
 
-        ask.__doc__ = inspect.getdoc(definitions[method])
+        ask.__doc__ = entry.description
         return ask
 
     def __dir__(self) -> list[str]:
-        return [*super().__dir__(), *_definitions()]
+        return [*super().__dir__(), *_methods()]
 
 
-def _definitions() -> dict[str, Any]:
-    from sepset.analyses import catalog
-
-    return {name.replace("-", "_"): definition for name, definition in catalog().items()}
+def _methods() -> dict[str, Entry]:
+    return {name.replace("-", "_"): entry for name, entry in entries().items()}

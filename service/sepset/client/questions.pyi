@@ -22,10 +22,12 @@ class BlanketResult(TypedDict):
     counts: NotRequired[dict[str, int]]
     truncated: NotRequired[bool]
 
-class Source(TypedDict):
-    name: str
-    version: int
-    digest: str
+class CaseResult(TypedDict):
+    marginals: NotRequired[dict[str, dict[str, float]]]
+    joint: NotRequired[JointTable]
+    log_evidence: NotRequired[float]
+    log_partition: NotRequired[float]
+    error: NotRequired[Problem]
 
 class CheckResult(TypedDict):
     model: NotRequired[Source]
@@ -33,46 +35,6 @@ class CheckResult(TypedDict):
     clauses: int
     broken: int
     violations: list[Violation]
-
-class Violation(TypedDict):
-    owner: NotRequired[str]
-    clause: str
-    detail: str
-    path: NotRequired[list[Step]]
-    error: NotRequired[str]
-
-class Step(TypedDict):
-    variable: str
-    junction: NotRequired[Literal["tail-to-tail", "head-to-tail", "head-to-head"]]
-    opened_by: NotRequired[str]
-
-class ConversionResult(TypedDict):
-    model: NotRequired[Source]
-    document: dict[str, Any]
-    lossless: bool
-    lost: list[LostStatement]
-    chordless_cycle: NotRequired[list[str]]
-    factorization_kept: bool
-    merged_factor: NotRequired[list[str]]
-    explanation: str
-
-class LostStatement(TypedDict):
-    x: list[str]
-    y: list[str]
-    given: NotRequired[list[str]]
-    explanation: str
-
-class DataCheckResult(TypedDict):
-    model: NotRequired[Source]
-    dataset: NotRequired[Source]
-    seed: NotRequired[int]
-    algorithm: NotRequired[str]
-    consistent: bool | None
-    implied: int
-    tested: int
-    untestable: int
-    violations: int
-    results: list[CheckedStatement]
 
 class CheckedStatement(TypedDict):
     x: list[str]
@@ -94,12 +56,35 @@ class CheckedStatement(TypedDict):
     violated: bool
     missing_edge: NotRequired[list[str]]
 
-class DependenceResult(TypedDict):
+class ConversionResult(TypedDict):
+    model: NotRequired[Source]
+    document: dict[str, Any]
+    lossless: bool
+    lost: list[LostStatement]
+    chordless_cycle: NotRequired[list[str]]
+    factorization_kept: bool
+    merged_factor: NotRequired[list[str]]
+    explanation: str
+
+class CounterExample(TypedDict):
+    x: list[str]
+    y: list[str]
+    given: NotRequired[list[str]]
+    assignment: NotRequired[dict[str, str]]
+    joint: float
+    product: float
+
+class DataCheckResult(TypedDict):
+    model: NotRequired[Source]
     dataset: NotRequired[Source]
     seed: NotRequired[int]
     algorithm: NotRequired[str]
-    results: NotRequired[list[DependenceFinding]]
-    matrix: NotRequired[DependenceMatrix]
+    consistent: bool | None
+    implied: int
+    tested: int
+    untestable: int
+    violations: int
+    results: list[CheckedStatement]
 
 class DependenceFinding(TypedDict):
     x: list[str]
@@ -118,28 +103,6 @@ class DependenceFinding(TypedDict):
     mutual_information: NotRequired[float | None]
     measures: NotRequired[FourMeasures]
 
-class FourMeasures(TypedDict):
-    correlation: Finding
-    partial_correlation: Finding
-    mutual_information: Finding
-    conditional_mutual_information: Finding
-
-class Finding(TypedDict):
-    x: list[str]
-    y: list[str]
-    given: NotRequired[list[str]]
-    test: Literal["g", "chi-square", "correlation", "nearest-neighbors"]
-    testable: bool
-    reason: NotRequired[str]
-    rows: int
-    statistic: float | None
-    df: float | None
-    p_value: float | None
-    p_method: NotRequired[Literal["chi-square", "hypergeometric", "t", "f", "permutation"]]
-    correlation: NotRequired[float | None]
-    confidence_interval: NotRequired[list[float]]
-    mutual_information: NotRequired[float | None]
-
 class DependenceMatrix(TypedDict):
     measure: Literal["correlation", "partial-correlation", "mutual-information"]
     columns: list[str]
@@ -147,6 +110,13 @@ class DependenceMatrix(TypedDict):
     p_values: list[list[float | None]]
     rows: list[list[float | None]]
     reasons: list[str]
+
+class DependenceResult(TypedDict):
+    dataset: NotRequired[Source]
+    seed: NotRequired[int]
+    algorithm: NotRequired[str]
+    results: NotRequired[list[DependenceFinding]]
+    matrix: NotRequired[DependenceMatrix]
 
 class DiffResult(TypedDict):
     model: NotRequired[Source]
@@ -161,26 +131,6 @@ class DiffResult(TypedDict):
     tables: list[TableChange]
     truncated: bool
 
-class Witness(TypedDict):
-    x: list[str]
-    y: list[str]
-    given: list[str]
-    path: list[Step]
-    edge: list[str] | None
-    explanation: str
-    truncated: NotRequired[bool]
-
-class VariableChanges(TypedDict):
-    added: list[str]
-    removed: list[str]
-    changed: list[VariableChange]
-
-class VariableChange(TypedDict):
-    variable: str
-    property: Literal["states", "latent", "selected", "label"]
-    before: Any
-    after: Any
-
 class EdgeChanges(TypedDict):
     added: list[list[str]]
     removed: list[list[str]]
@@ -188,22 +138,12 @@ class EdgeChanges(TypedDict):
     bidirected_added: list[list[str]]
     bidirected_removed: list[list[str]]
 
-class TableChange(TypedDict):
-    variables: list[str]
-    change: NotRequired[Literal["added", "removed", "parents", "states", "values"]]
-    largest_difference: NotRequired[float]
-
 class EnumerationResult(TypedDict):
     count: int
     statements: list[Statement]
     next: str | None
     model: NotRequired[Source]
     counts_by_size: dict[str, int]
-
-class Statement(TypedDict):
-    x: list[str]
-    y: list[str]
-    given: NotRequired[list[str]]
 
 class EquivalenceClassResult(TypedDict):
     model: NotRequired[Source]
@@ -222,9 +162,21 @@ class FactorizationResult(TypedDict):
     joint_parameters: str | None
     explanation: str
 
-class ListedFactor(TypedDict):
-    variables: list[str]
-    name: NotRequired[str]
+class Finding(TypedDict):
+    x: list[str]
+    y: list[str]
+    given: NotRequired[list[str]]
+    test: Literal["g", "chi-square", "correlation", "nearest-neighbors"]
+    testable: bool
+    reason: NotRequired[str]
+    rows: int
+    statistic: float | None
+    df: float | None
+    p_value: float | None
+    p_method: NotRequired[Literal["chi-square", "hypergeometric", "t", "f", "permutation"]]
+    correlation: NotRequired[float | None]
+    confidence_interval: NotRequired[list[float]]
+    mutual_information: NotRequired[float | None]
 
 class FitResult(TypedDict):
     model: NotRequired[Source]
@@ -238,26 +190,16 @@ class FittedTable(TypedDict):
     unseen_count: int
     unseen: list[dict[str, str]]
 
+class FourMeasures(TypedDict):
+    correlation: Finding
+    partial_correlation: Finding
+    mutual_information: Finding
+    conditional_mutual_information: Finding
+
 class IndependenceResult(TypedDict):
     model: NotRequired[Source]
     results: list[Proof]
     warnings: NotRequired[list[str]]
-
-class Proof(TypedDict):
-    independent: bool
-    x: NotRequired[list[str]]
-    y: NotRequired[list[str]]
-    given: NotRequired[list[str]]
-    explanation: NotRequired[str]
-    path: NotRequired[list[Step]]
-    side: NotRequired[list[str]]
-    blockers: NotRequired[list[str]]
-    closed_colliders: NotRequired[list[str]]
-    truncated: NotRequired[bool]
-
-class InformationResult(TypedDict):
-    model: NotRequired[Source]
-    results: list[InformationMeasure]
 
 class InformationMeasure(TypedDict):
     x: list[str]
@@ -265,15 +207,25 @@ class InformationMeasure(TypedDict):
     given: NotRequired[list[str]]
     mutual_information: float
 
-class IsingExactResult(TypedDict):
+class InformationResult(TypedDict):
     model: NotRequired[Source]
-    points: list[IsingExactPoint]
-    ground_energy: float
-    ground_state_count: int
-    ground_states: list[dict[str, Literal[-1, 1]]]
-    density_of_states: list[IsingLevel]
-    bin_width: float | None
-    configurations: NotRequired[list[IsingConfiguration]]
+    results: list[InformationMeasure]
+
+class IsingConfiguration(TypedDict):
+    spins: dict[str, Literal[-1, 1]]
+    energy: float
+    probabilities: list[float]
+
+class IsingCorrelation(TypedDict):
+    axis: int
+    mean: list[float]
+    error: list[float | None]
+
+class IsingEstimate(TypedDict):
+    mean: float | None
+    error: float | None
+    autocorrelation_time: float | None
+    effective_samples: float | None
 
 class IsingExactPoint(TypedDict):
     temperature: float
@@ -285,14 +237,15 @@ class IsingExactPoint(TypedDict):
     susceptibility: float
     binder: float | None
 
-class IsingLevel(TypedDict):
-    energy: float
-    count: int
-
-class IsingConfiguration(TypedDict):
-    spins: dict[str, Literal[-1, 1]]
-    energy: float
-    probabilities: list[float]
+class IsingExactResult(TypedDict):
+    model: NotRequired[Source]
+    points: list[IsingExactPoint]
+    ground_energy: float
+    ground_state_count: int
+    ground_states: list[dict[str, Literal[-1, 1]]]
+    density_of_states: list[IsingLevel]
+    bin_width: float | None
+    configurations: NotRequired[list[IsingConfiguration]]
 
 class IsingGroundStateResult(TypedDict):
     model: NotRequired[Source]
@@ -302,12 +255,9 @@ class IsingGroundStateResult(TypedDict):
     algorithm: str
     seed: int
 
-class IsingSampleResult(TypedDict):
-    model: NotRequired[Source]
-    seed: int
-    algorithm: str
-    spins: int
-    points: list[IsingSamplePoint]
+class IsingLevel(TypedDict):
+    energy: float
+    count: int
 
 class IsingSamplePoint(TypedDict):
     temperature: float
@@ -333,16 +283,12 @@ class IsingSamplePoint(TypedDict):
     susceptibility: IsingEstimate
     binder: IsingEstimate
 
-class IsingEstimate(TypedDict):
-    mean: float | None
-    error: float | None
-    autocorrelation_time: float | None
-    effective_samples: float | None
-
-class IsingCorrelation(TypedDict):
-    axis: int
-    mean: list[float]
-    error: list[float | None]
+class IsingSampleResult(TypedDict):
+    model: NotRequired[Source]
+    seed: int
+    algorithm: str
+    spins: int
+    points: list[IsingSamplePoint]
 
 class IsingSpinMean(TypedDict):
     mean: float | None
@@ -353,6 +299,21 @@ class IsingTempering(TypedDict):
     swap_rates: list[float]
     round_trips: int
 
+class JointTable(TypedDict):
+    variables: list[str]
+    states: NotRequired[list[list[str]]]
+    probabilities: list[float]
+
+class ListedFactor(TypedDict):
+    variables: list[str]
+    name: NotRequired[str]
+
+class LostStatement(TypedDict):
+    x: list[str]
+    y: list[str]
+    given: NotRequired[list[str]]
+    explanation: str
+
 class MarginalsResult(TypedDict):
     marginals: NotRequired[dict[str, dict[str, float]]]
     joint: NotRequired[JointTable]
@@ -360,24 +321,6 @@ class MarginalsResult(TypedDict):
     log_partition: NotRequired[float]
     model: NotRequired[Source]
     cases: NotRequired[list[CaseResult]]
-
-class JointTable(TypedDict):
-    variables: list[str]
-    states: NotRequired[list[list[str]]]
-    probabilities: list[float]
-
-class CaseResult(TypedDict):
-    marginals: NotRequired[dict[str, dict[str, float]]]
-    joint: NotRequired[JointTable]
-    log_evidence: NotRequired[float]
-    log_partition: NotRequired[float]
-    error: NotRequired[Problem]
-
-class Problem(TypedDict):
-    code: str
-    title: str
-    status: int
-    detail: str
 
 MarkovPropertiesResult = TypedDict(
     "MarkovPropertiesResult",
@@ -395,22 +338,32 @@ MarkovPropertiesResult = TypedDict(
     },
 )
 
-class CounterExample(TypedDict):
-    x: list[str]
-    y: list[str]
-    given: NotRequired[list[str]]
-    assignment: NotRequired[dict[str, str]]
-    joint: float
-    product: float
+class MostProbableResult(TypedDict):
+    model: NotRequired[Source]
+    assignment: dict[str, str]
+    log_weight: float
 
 class Potential(TypedDict):
     variables: list[str]
     values: list[Any]
 
-class MostProbableResult(TypedDict):
-    model: NotRequired[Source]
-    assignment: dict[str, str]
-    log_weight: float
+class Problem(TypedDict):
+    code: str
+    title: str
+    status: int
+    detail: str
+
+class Proof(TypedDict):
+    independent: bool
+    x: NotRequired[list[str]]
+    y: NotRequired[list[str]]
+    given: NotRequired[list[str]]
+    explanation: NotRequired[str]
+    path: NotRequired[list[Step]]
+    side: NotRequired[list[str]]
+    blockers: NotRequired[list[str]]
+    closed_colliders: NotRequired[list[str]]
+    truncated: NotRequired[bool]
 
 class SampleResult(TypedDict):
     model: NotRequired[Source]
@@ -427,6 +380,53 @@ class SeparatorResult(TypedDict):
     cost: NotRequired[float]
     truncated: NotRequired[bool]
     explanation: str
+
+class Source(TypedDict):
+    name: str
+    version: int
+    digest: str
+
+class Statement(TypedDict):
+    x: list[str]
+    y: list[str]
+    given: NotRequired[list[str]]
+
+class Step(TypedDict):
+    variable: str
+    junction: NotRequired[Literal["tail-to-tail", "head-to-tail", "head-to-head"]]
+    opened_by: NotRequired[str]
+
+class TableChange(TypedDict):
+    variables: list[str]
+    change: NotRequired[Literal["added", "removed", "parents", "states", "values"]]
+    largest_difference: NotRequired[float]
+
+class VariableChange(TypedDict):
+    variable: str
+    property: Literal["states", "latent", "selected", "label"]
+    before: Any
+    after: Any
+
+class VariableChanges(TypedDict):
+    added: list[str]
+    removed: list[str]
+    changed: list[VariableChange]
+
+class Violation(TypedDict):
+    owner: NotRequired[str]
+    clause: str
+    detail: str
+    path: NotRequired[list[Step]]
+    error: NotRequired[str]
+
+class Witness(TypedDict):
+    x: list[str]
+    y: list[str]
+    given: list[str]
+    path: list[Step]
+    edge: list[str] | None
+    explanation: str
+    truncated: NotRequired[bool]
 
 class Questions:
     def blanket(

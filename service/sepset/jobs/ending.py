@@ -150,7 +150,8 @@ def _batch_answer(connection: Connection, batch: Job) -> Answer:
     answers = [
         (parse_reference(item.model or "").name, item.digest, item.error and item.error["code"]) for item in items
     ]
-    verdicts = [item.passed for item in items if item.passed is not None]
-    # An item that failed may hide a bad verdict, so the others cannot pass the batch.
-    passed = False if not all(verdicts) else True if verdicts and not batch.parts_failed else None
+    passes = [item.passed for item in items if item.passed is not None]
+    # An item with an error might not have passed, so the others cannot pass the batch.
+    is_decided = not all(passes) or (passes and not batch.parts_failed)
+    passed = all(passes) if is_decided else None
     return Answer(hashlib.sha256(to_json(answers)).hexdigest(), passed)

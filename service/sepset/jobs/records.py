@@ -71,6 +71,7 @@ class Job(NamedTuple):
     batch_id: str | None
     position: int | None
     schedule_id: str | None
+    passed: bool | None
     now: float
 
     @property
@@ -93,7 +94,7 @@ class Job(NamedTuple):
 
 
 class Answer(NamedTuple):
-    """What a schedule's history keeps of a result: its digest, and the verdict of its analysis's gate."""
+    """What is recorded of a result: whether it passed, and for a schedule's history its digest."""
 
     digest: str | None = None
     passed: bool | None = None

@@ -66,6 +66,19 @@ def result_of(database: Database, job: Job) -> tuple[Iterator[bytes], int | None
     return stored(database, job, RESULT)
 
 
+def can_pass(job: Job) -> bool:
+    return job.analysis in catalog() and catalog()[job.analysis].passed is not None
+
+
+def has_passed(database: Database, job: Job) -> bool | None:
+    """Return whether the result of a job that succeeded passed; None if it cannot, or if nothing could be tested."""
+    criterion = definition_of(job.analysis).passed
+    if job.passed is not None or criterion is None:
+        return job.passed
+    # Release 0.1.0 recorded it for scheduled jobs alone.
+    return criterion(orjson.loads(b"".join(stored(database, job, RESULT)[0])))
+
+
 def outputs_of(job: Job) -> dict[str, Output]:
     return dict(catalog()[job.analysis].outputs) if job.analysis in catalog() else {}
 

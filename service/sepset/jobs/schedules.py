@@ -157,12 +157,12 @@ def listing(database: Database, caller: Caller, limit: int, before: str | None =
 
 
 def history(
-    database: Database, schedule: Schedule, limit: int, before: float | None = None, **verdicts: bool
+    database: Database, schedule: Schedule, limit: int, before: float | None = None, **filters: bool
 ) -> list[ScheduleRun]:
-    """Return a schedule's runs, newest first. `verdicts` may hold `changed` and `passed`."""
+    """Return a schedule's runs, newest first. `filters` may hold `changed` and `passed`."""
     query = _RUNS.where(runs.c.schedule_id == schedule.id).order_by(runs.c.due.desc()).limit(limit)
     query = query if before is None else query.where(runs.c.due < before)
-    for name, wanted in verdicts.items():
+    for name, wanted in filters.items():
         query = query.where({"changed": _CHANGED, "passed": runs.c.passed}[name].is_(wanted))
     with database.reading() as connection:
         return list(map(ScheduleRun._make, connection.execute(query)))

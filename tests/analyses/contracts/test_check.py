@@ -39,7 +39,7 @@ def test_each_kind_of_clause_passes_and_fails(kind, kept, broken, cause):
     passing, failing = (ask("check", model=RAIN, contract={kind: clauses}) for clauses in (kept, broken))
     assert passing == {"passed": True, "clauses": 1, "broken": 0, "violations": []}
     assert cause in failing["violations"][0]["detail"]
-    assert (Check.gate(passing), Check.gate(failing)) == (True, False)
+    assert (Check.passed(passing), Check.passed(failing)) == (True, False)
 
 
 def test_an_undirected_edge_counts_both_ways_and_a_bare_graph_has_no_posterior():

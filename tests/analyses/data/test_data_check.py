@@ -74,7 +74,7 @@ def test_a_dropped_edge_is_the_first_one_suggested(seed):
     result = check(
         document(kept, isolated=network.variables.names), drawn_from(network, 5000, np.random.default_rng(0))
     )
-    assert (result["consistent"], DataCheck.gate(result)) == (False, False)
+    assert (result["consistent"], DataCheck.passed(result)) == (False, False)
     assert result["results"][0]["missing_edge"] == dropped
 
 

@@ -24,8 +24,10 @@ def test_proofs_come_unless_declined():
 
 
 @pytest.mark.parametrize(("count", "passed"), [(0, None), (1, True), (2, False)])
-def test_the_gate_passes_only_if_every_statement_holds(count, passed):
-    assert independence.Independence.gate(ask("independence", model=COLLIDER, statements=STATEMENTS[:count])) is passed
+def test_it_passes_only_if_every_statement_holds(count, passed):
+    assert (
+        independence.Independence.passed(ask("independence", model=COLLIDER, statements=STATEMENTS[:count])) is passed
+    )
 
 
 def test_parts_do_not_change_the_result(monkeypatch):

@@ -59,7 +59,7 @@ class Drill(Analysis):
     }
 
     @staticmethod
-    def gate(result):
+    def passed(result):
         return not result["padding"]
 
     def estimate(self):

@@ -66,7 +66,7 @@ class Check(Analysis):
     ]
 
     @staticmethod
-    def gate(result: Json) -> bool:
+    def passed(result: Json) -> bool:
         return bool(result["passed"])
 
     def estimate(self) -> Estimate:

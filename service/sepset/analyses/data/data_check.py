@@ -77,7 +77,7 @@ class DataCheck(DataTests):
     examples = ({"model": EXAMPLE_MODEL, "dataset": "example", "alpha": 0.05},)
 
     @staticmethod
-    def gate(result: Json) -> bool | None:
+    def passed(result: Json) -> bool | None:
         consistent: bool | None = result["consistent"]
         return consistent
 

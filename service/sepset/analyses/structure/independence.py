@@ -53,7 +53,7 @@ class Independence(Analysis):
     ]
 
     @staticmethod
-    def gate(result: Json) -> bool | None:
+    def passed(result: Json) -> bool | None:
         return all(verdict["independent"] for verdict in result["results"]) if result["results"] else None
 
     def estimate(self) -> Estimate:

@@ -15,10 +15,11 @@ from sepset.api.framework.routing import json_response
 from sepset.api.framework.schemas import Time
 from sepset.api.middleware.access import caller
 from sepset.api.middleware.request_log import request_record
+from sepset.encoding import to_json
 from sepset.jobs import records
 from sepset.jobs.queue import JobQueue
 from sepset.jobs.records import Job, State
-from sepset.jobs.results import outputs_of, result_of
+from sepset.jobs.results import can_pass, has_passed, outputs_of, result_of
 from sepset.jobs.submission import Terms, fingerprint_of
 from sepset_core.errors import InvalidRequest, shown
 
@@ -37,6 +38,12 @@ WAIT = _header(
 )
 PREFER = _header("Prefer", f"`respond-async` asks for a job however cheap the work. {WAIT['description']}")
 IDEMPOTENCY_KEY = _header("Idempotency-Key", "A repeat of a request with the same key returns the same job.")
+PASSED = {
+    "Sepset-Passed": {
+        "description": "For a result that passes or fails, whether it passed; `null` if nothing could be tested.",
+        "schema": {"type": "string", "enum": ["true", "false", "null"]},
+    }
+}
 
 
 class DeadlineQuery(Schema):
@@ -129,7 +136,13 @@ def result_response(job: Job) -> Response:
     response = Response(chunks, content_type="application/json")
     if size is not None:
         response.content_length = size
+    if can_pass(job):
+        report_passed(response, has_passed(database(), job))
     return response
+
+
+def report_passed(response: Response, passed: bool | None) -> None:
+    response.headers["Sepset-Passed"] = to_json(passed).decode()
 
 
 def preferences() -> dict[str, str]:

@@ -1,11 +1,15 @@
-"""Writes `questions.pyi`, the types of the client's methods: `python -m sepset.client.stubs`."""
+"""`questions.pyi`, from which editors and type checkers learn the types of the client's methods."""
 
 import inspect
 import keyword
+from pathlib import Path
 
 from sepset.analyses import catalog
 from sepset.analyses.definition import Analysis
-from sepset.shapes import MODEL_DOCUMENT, Shape, Shapes
+from sepset.catalog import Shape, choices_of
+from sepset.generation.shapes import Shapes
+
+STUB_FILE = Path(__file__).parents[1] / "client" / "questions.pyi"
 
 _HEAD = """# Generated from the analyses' definitions by `make generated`; do not edit.
 
@@ -38,7 +42,8 @@ class _Writer:
         return f'    {head}\n        """{summary}"""\n'
 
     def _type(self, shape: Shape, sent: bool) -> str:
-        return " | ".join(dict.fromkeys(self._single(choice, sent) for choice in self._shapes.choices(shape)))
+        choices = map(self._shapes.followed, choices_of(shape))
+        return " | ".join(dict.fromkeys(self._single(choice, sent) for choice in choices))
 
     def _single(self, shape: Shape, sent: bool) -> str:
         kind = shape.get("type")
@@ -48,7 +53,7 @@ class _Writer:
             return f"{'Iterable' if sent else 'list'}[{self._type(shape.get('items', {}), sent)}]"
         if kind != "object":
             return _SCALARS.get(kind or "", "Any")
-        if sent and shape.get("title") == MODEL_DOCUMENT:
+        if sent and shape.get("title") == "ModelDocument":
             return "Mapping[str, Any] | Graph | PathLike[str]"
         if not sent and "title" in shape and "properties" in shape:
             return self._dictionary(shape)
@@ -73,10 +78,9 @@ class _Writer:
 
 
 def stub_text() -> str:
-    writer = _Writer(definitions := list(catalog().values()))
+    """Return the stub, unformatted. It is in alphabetical order, so that two additions seldom touch the same lines."""
+    definitions = list(catalog().values())
+    writer = _Writer(definitions)
     methods = [writer.method(definition) for definition in definitions]
-    return "\n".join([_HEAD, *writer.dictionaries.values(), "class Questions:", *methods])
-
-
-if __name__ == "__main__":
-    print(stub_text())
+    dictionaries = [text for _, text in sorted(writer.dictionaries.items())]
+    return "\n".join([_HEAD, *dictionaries, "class Questions:", *methods])

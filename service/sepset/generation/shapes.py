@@ -8,9 +8,7 @@ from apispec.ext.marshmallow import MarshmallowPlugin
 from marshmallow import Schema
 
 from sepset.analyses.fields import StatementSchema
-
-Shape = dict[str, Any]
-MODEL_DOCUMENT = "ModelDocument"
+from sepset.catalog import Shape
 
 
 class Shapes:
@@ -23,13 +21,18 @@ class Shapes:
             spec.components.schema(schema.__name__, schema=schema)
         self.named: dict[str, Shape] = spec.to_dict()["components"]["schemas"]
 
-    def choices(self, shape: Shape) -> list[Shape]:
-        """Return the forms that a value may take, each with at most one `type`; a referred one gets its `title`."""
-        if "$ref" in shape:
-            name = shape["$ref"].rpartition("/")[2]
-            return [{"type": "object", **self.named.get(name, {}), "title": name}]
-        if forms := shape.get("oneOf") or shape.get("anyOf") or shape.get("allOf"):
-            return [choice for form in forms for choice in self.choices(form)]
-        if isinstance(shape.get("type"), list):
-            return [shape | {"type": kind} for kind in shape["type"]]
-        return [shape]
+    def followed(self, shape: Shape) -> Shape:
+        """Return the schema that `shape` refers to, with its name as `title`, or else `shape` itself."""
+        if "$ref" not in shape:
+            return shape
+        name = shape["$ref"].rpartition("/")[2]
+        own = {key: value for key, value in shape.items() if key != "$ref"}
+        return {"type": "object", **self.named.get(name, {}), **own, "title": name}
+
+    def inlined(self, part: Any) -> Any:
+        """Return a part of a schema with every reference in it followed."""
+        if isinstance(part, dict):
+            return {key: self.inlined(value) for key, value in self.followed(part).items()}
+        if isinstance(part, list):
+            return [self.inlined(item) for item in part]
+        return part
