@@ -1,71 +1,34 @@
 """An Ising model with some spins clamped, and what the samplers need to know of it."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
 
-from sepset_core.arrays import Floats, Indices, Pairs
+from sepset_core.arrays import Floats, Indices
 from sepset_core.errors import InvalidRequest, UnknownState, listed, shown
 from sepset_core.graphs.lattice import SPIN_STATES
-from sepset_core.ising.network import Network, Spins, alternating, as_spins, components, graph_network, lattice_network
+from sepset_core.ising.hamiltonian import Hamiltonian
+from sepset_core.ising.spins import Spins, alternating
+from sepset_core.ising.stencils import Stencils, lattice_stencils
 from sepset_core.models import Model, require_couplings
 
 LARGEST_NUMBER = 1e30
-"""Of couplings and fields, so that the fourth power of an energy is still a number."""
+"""Of couplings, fields and temperatures, so that the fourth power of an energy is still a number."""
+LOWEST_TEMPERATURE = 1e-30
 _WIDEST_RATIO = 1e9
 """Of the largest term in an energy to the smallest that matters. Past it, a double keeps few digits of the latter."""
 
 
-@dataclass(frozen=True, eq=False)
-class Terms:
-    """E = `constant` − Σ J sᵢsⱼ − Σ h sᵢ. Each pair occurs once, with its lower number first."""
-
-    pairs: Pairs
-    couplings: Floats
-    fields: Floats
-    constant: float = 0.0
-
-    def energy(self, spins: Spins) -> float:
-        agreement = spins[self.pairs[:, 0]] * spins[self.pairs[:, 1]]
-        return float(self.constant - (self.couplings * agreement).sum() - (self.fields * spins).sum())
-
-    def at_each_spin(self, values: Floats) -> Floats:
-        """Sum a value of each bond over the bonds of each spin."""
-        return np.bincount(self.pairs.ravel(), values.repeat(2), len(self.fields)).astype(np.float64)
-
-    def without_fields(self) -> "Terms":
-        """Return the terms in which the fields are bonds to one more spin, for when that spin is up."""
-        count, biased = len(self.fields), np.flatnonzero(self.fields).astype(np.int32)
-        pairs = np.concatenate([self.pairs, np.column_stack([biased, np.full_like(biased, count)])])
-        return Terms(pairs, np.concatenate([self.couplings, self.fields[biased]]), np.zeros(count + 1), self.constant)
-
-    @cached_property
-    def network(self) -> Network:
-        return graph_network(self.pairs, self.couplings, self.fields)
-
-    @cached_property
-    def satisfying(self) -> Spins | None:
-        """The spins that satisfy every bond and field, or None if they are frustrated."""
-        # Node 2i says that spin i is up, and 2i + 1 that it is down. Each is linked to what it implies.
-        bonds = self.without_fields()
-        links = 2 * bonds.pairs
-        links[:, 1] += bonds.couplings < 0
-        up, down = components(2 * len(bonds.fields), np.concatenate([links, links ^ 1])).reshape(-1, 2).T
-        if (up == down).any():
-            return None
-        return as_spins((up < down)[:-1] == (up < down)[-1])
-
-
 class SpinSystem:
-    """Nothing that lists a lattice's sites is built until it is asked for.
+    """An Ising model whose spins in `evidence` are clamped. Nothing lists a lattice's sites until it is asked for.
 
     `sides` leaves out the lattice's sides of 1, and is empty for a graph. Per-axis values follow it.
     """
 
-    def __init__(self, model: Model, evidence: Mapping[str, str]) -> None:
+    def __init__(self, model: Model, evidence: Mapping[str, str] | None = None) -> None:
+        evidence = evidence or {}
         self.distribution = require_couplings(model)
         self.model, self.size = model, len(model.variables)
         self.clamped = model.variables.indices(evidence)
@@ -83,9 +46,11 @@ class SpinSystem:
                 "Divide the couplings, the fields and the temperatures by one number."
             )
 
-    def check_resolved(self, temperature: float) -> None:
-        """Refuse terms that matter at this temperature, but that rounding would lose beside the largest."""
-        sizes = self._term_sizes()
+    def check_temperatures(self, temperatures: Sequence[float]) -> None:
+        """Refuse temperatures out of range, or so low that terms matter which rounding loses beside the largest."""
+        if not len(temperatures) or not all(LOWEST_TEMPERATURE <= each <= LARGEST_NUMBER for each in temperatures):
+            raise InvalidRequest(f"Give one or more temperatures from {LOWEST_TEMPERATURE:g} to {LARGEST_NUMBER:g}.")
+        sizes, temperature = self._term_sizes(), min(temperatures)
         finest = sizes.max(initial=0) / _WIDEST_RATIO
         lost = sizes[(sizes < finest) & (sizes > temperature / _WIDEST_RATIO)]
         if temperature < finest and len(lost):
@@ -107,11 +72,12 @@ class SpinSystem:
 
     @property
     def is_symmetric(self) -> bool:
-        """Whether turning every spin over changes nothing."""
+        """Whether the energy is the same with every spin flipped."""
         return not len(self.clamped) and not np.any(self._given_fields)
 
     @property
     def opposed_axes(self) -> list[int]:
+        """The axes along which a lattice is antiferromagnetic."""
         return [axis for axis, coupling in enumerate(self.axis_couplings) if coupling < 0]
 
     @property
@@ -119,9 +85,14 @@ class SpinSystem:
         """The mean number of bonds at a spin."""
         return 2 * len(self.sides) if self.distribution.lattice else 2 * len(self.distribution.bonds.pairs) / self.size
 
+    @property
+    def term_count(self) -> float:
+        """About how many bonds and fields the Hamiltonian lists."""
+        return self.size * (1 + self.degree / 2)
+
     @cached_property
-    def packed_couplings(self) -> list[float]:
-        """The coupling along each axis, or its size if only signs vary; empty if the spins cannot be bit-packed."""
+    def multispin_couplings(self) -> list[float]:
+        """The coupling along each axis, or its size if only signs vary; empty if multispin coding cannot apply."""
         if not self.is_regular or self.distribution.random_couplings == "gaussian":
             return []
         if self.axis_couplings or self.distribution.random_couplings:
@@ -135,24 +106,24 @@ class SpinSystem:
         return np.delete(np.arange(self.size, dtype=np.int32), self.clamped)
 
     @cached_property
-    def terms(self) -> Terms:
-        whole = Terms(self.distribution.bonds.pairs, self.distribution.bonds.couplings, self.distribution.fields)
+    def hamiltonian(self) -> Hamiltonian:
+        whole = Hamiltonian(self.distribution.bonds.pairs, self.distribution.bonds.couplings, self.distribution.fields)
         if not len(self.clamped):
             return whole
         fixed = self.with_clamped(np.zeros(self.free_count, np.int8))
         ends = fixed[whole.pairs]
-        pulls = np.bincount(whole.pairs.ravel(), (whole.couplings[:, None] * ends[:, ::-1]).ravel(), self.size)
+        from_clamped = np.bincount(whole.pairs.ravel(), (whole.couplings[:, None] * ends[:, ::-1]).ravel(), self.size)
         inside, numbers = ~ends.any(axis=1), np.cumsum(fixed == 0, dtype=np.int32) - 1
-        fields = (whole.fields + pulls)[self.free]
-        return Terms(numbers[whole.pairs[inside]], whole.couplings[inside], fields, whole.energy(fixed))
+        fields = (whole.fields + from_clamped)[self.free]
+        return Hamiltonian(numbers[whole.pairs[inside]], whole.couplings[inside], fields, whole.energy(fixed))
 
     @cached_property
-    def network(self) -> Network:
+    def stencils(self) -> Stencils:
         if self.is_uniform:
-            return lattice_network(
+            return lattice_stencils(
                 self.sides, self.periodic, self.axis_couplings, self.distribution.uniform_field or 0.0
             )
-        return self.terms.network
+        return self.hamiltonian.stencils
 
     @cached_property
     def checkerboard(self) -> Spins:
@@ -165,14 +136,14 @@ class SpinSystem:
         if not len(self.clamped):
             return np.zeros(3)
         staggered = (self._whole_checkerboard[self.clamped] * self.clamped_spins).sum()
-        return np.array([self.terms.constant, self.clamped_spins.sum(), staggered])
+        return np.array([self.hamiltonian.constant, self.clamped_spins.sum(), staggered])
 
     def ordered(self) -> Spins:
         """Return the spins that satisfy every bond if there are such, and else the nearest simple pattern."""
         if self.axis_couplings:
             pattern = np.delete(alternating(self.sides, self.opposed_axes), self.clamped)
             return -pattern if np.sum(self._given_fields) < 0 else pattern
-        satisfying = None if self.distribution.random_couplings else self.terms.satisfying
+        satisfying = None if self.distribution.random_couplings else self.hamiltonian.satisfying
         return np.ones(self.free_count, np.int8) if satisfying is None else satisfying.copy()
 
     def with_clamped(self, free_spins: Spins) -> Spins:
@@ -183,16 +154,13 @@ class SpinSystem:
         spins[self.free], spins[self.clamped] = free_spins, self.clamped_spins
         return spins
 
-    def named(self, free_spins: Spins) -> dict[str, int]:
-        return dict(zip(self.model.variables.names, self.with_clamped(free_spins).tolist(), strict=True))
-
     @cached_property
     def is_frustrated(self) -> bool:
         """Whether bonds and fields conflict. Seeded glasses count as such, and a lattice's clamped spins do not."""
         if self.distribution.random_couplings:
             return True
         if not self.axis_couplings:
-            return self.terms.satisfying is None
+            return self.hamiltonian.satisfying is None
         if self.periodic and any(self.sides[axis] % 2 for axis in self.opposed_axes):
             return True
         if (field := self.distribution.uniform_field) is not None:
@@ -204,7 +172,7 @@ class SpinSystem:
     def coupling_norm(self) -> float:
         """√(Σ J² + Σ h²), which is the standard deviation of the energy at infinite temperature."""
         if not self.axis_couplings and not self.distribution.random_couplings:
-            return math.sqrt(np.square(self.terms.couplings).sum() + np.square(self.terms.fields).sum())
+            return math.sqrt(np.square(self.hamiltonian.couplings).sum() + np.square(self.hamiltonian.fields).sum())
         squares = sum(coupling**2 for coupling in self.axis_couplings or [1.0] * len(self.sides))
         return math.sqrt(self.size * (squares + float(np.square(self._given_fields).mean())))
 
@@ -215,8 +183,8 @@ class SpinSystem:
             return math.sqrt(self.degree)
         if self.axis_couplings:
             return 1.6 * sum(map(abs, self.axis_couplings))
-        couplings = self.terms.couplings
-        glassy = math.sqrt(self.terms.at_each_spin(couplings**2).max(initial=0))
+        couplings = self.hamiltonian.couplings
+        glassy = math.sqrt(self.hamiltonian.at_each_spin(couplings**2).max(initial=0))
         magnetic = 1.6 * (couplings if self.is_frustrated else np.abs(couplings)).sum() / max(self.free_count, 1)
         return max(glassy, float(magnetic))
 
@@ -233,7 +201,7 @@ class SpinSystem:
         return self.distribution.couplings_along(axis)[self.distribution.lattice.bonds_along(axis)[0]]
 
     def _term_sizes(self) -> Floats:
-        """Those of a seeded glass's couplings count as 1."""
+        """Return the sizes of the couplings and fields. Those of a seeded glass's couplings count as 1."""
         if not self.distribution.lattice:
             couplings = [self.distribution.bonds.couplings]
         elif self.axis_couplings or self.distribution.random_couplings:

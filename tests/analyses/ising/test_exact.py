@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from sepset.analyses.ising import exact as ising_exact
 from sepset_core.errors import InvalidRequest, TooLarge, UnknownState
+from sepset_core.ising.exact import enumeration
 from tests.asking import ask
 from tests.oracles.ising import energies, ensemble, glass, lattice, names_of, random_graph, torus_log_partition
 
@@ -26,7 +26,7 @@ MODELS = {
 
 @pytest.fixture(params=[29, 12], ids=["one part", "in parts"])
 def _parts(request, monkeypatch):
-    monkeypatch.setattr(ising_exact, "_SPINS_IN_A_PART", request.param)
+    monkeypatch.setattr(enumeration, "_SPINS_IN_A_PART", request.param)
 
 
 @pytest.mark.usefixtures("_parts")

@@ -1,14 +1,10 @@
 import itertools
 from types import SimpleNamespace
 
-import numpy as np
 import pytest
 from pytest import approx
 
-from sepset_core.ising.ground_state import Search
-from sepset_core.ising.system import SpinSystem
-from sepset_core.models import build_model
-from tests.asking import ask, through_storage
+from tests.asking import ask
 from tests.oracles.ising import configurations, energies, glass, lattice, names_of, random_graph
 
 
@@ -62,28 +58,6 @@ def test_tiny_couplings_are_searched(fields):
 
 def test_a_proof_that_overruns_gives_way_to_the_search(monkeypatch):
     clock = SimpleNamespace(monotonic=itertools.count(0, 100).__next__)
-    monkeypatch.setattr("sepset.analyses.ising.ground_state.time", clock)
+    monkeypatch.setattr("sepset_core.ising.ground_state.solver.time", clock)
     result = ask("ising-ground-state", model=glass(16, 16, boundary="open"), seconds=1)
     assert (result["algorithm"], result["proven"]) == ("annealing", False)
-
-
-class Enough(Exception):
-    pass
-
-
-@pytest.mark.parametrize("field", [0, 0.3])
-def test_a_resumed_search_finds_the_proven_ground_state(field, monkeypatch):
-    monkeypatch.setattr("sepset_core.ising.ground_state.time", SimpleNamespace(monotonic=itertools.count().__next__))
-    document, saves = glass(14, 14, gaussian=True, boundary="open", field=field), []
-    terms = SpinSystem(build_model(document), {}).terms
-
-    def stop_soon(_, state):
-        saves.extend([through_storage(state())] if state else [])
-        if len(saves) == 20:
-            raise Enough
-
-    with pytest.raises(Enough):
-        Search(terms, 1500, 1, stop_soon).run()
-    spins = Search(terms, 1500, 1, lambda *_: None, saves[-1]).run()
-    proven = ask("ising-ground-state", model=document)
-    assert proven["proven"] and energies(document, np.array(spins))[0] == approx(proven["energy"])

@@ -228,7 +228,7 @@ class Recording(LocalRun):
     ],
 )
 def test_every_checkpoint_resumes_to_the_same_numbers(request_, monkeypatch):
-    monkeypatch.setattr("sepset_core.ising.sampling.simulation._READINGS_PER_STEP", 150)
+    monkeypatch.setattr("sepset_core.ising.sampling.simulation._MEASUREMENTS_PER_STEP", 150)
     body = {"temperatures": [2.4, 3], "sweeps": 300, "seed": 5, **request_}
 
     def run(saved=None):

@@ -3,16 +3,16 @@ import pytest
 from pytest import approx
 
 from sepset_core.ising.samplers.clusters import SwendsenWangChain, WolffChain
-from sepset_core.ising.samplers.packed import PackedChain
+from sepset_core.ising.samplers.multispin import MultispinChain
 from sepset_core.ising.samplers.single_flips import SingleFlipChain
+from sepset_core.ising.sampling.accumulator import Accumulator
 from sepset_core.ising.sampling.estimates import measure
 from sepset_core.ising.sampling.observables import MOMENTS, add_moments, first_energy, observables
-from sepset_core.ising.sampling.tally import Tally
 from sepset_core.ising.system import SpinSystem
 from sepset_core.models import build_model
 from tests.oracles.ising import agrees, energies, ensemble, glass, lattice, random_graph, torus_energy
 
-PACKED = [(PackedChain, "metropolis"), (PackedChain, "heat-bath")]
+MULTISPIN = [(MultispinChain, "metropolis"), (MultispinChain, "heat-bath")]
 GENERAL = [
     (SingleFlipChain, "metropolis"),
     (SingleFlipChain, "heat-bath"),
@@ -59,11 +59,11 @@ def started(kind, algorithm, document, temperature, evidence=None, ordered=False
 
 
 def estimated(chain, sweeps, burn_in=200):
-    chain.settle(burn_in)
-    tally, size = Tally.empty(MOMENTS), chain.system.size
-    add_moments(tally, *chain.advance(sweeps)[0] / size)
-    wanted = observables(size, chain.ladder[0], False, first_energy(tally))
-    return {name: vars(measure(each, [tally])) for name, each in wanted.items()}
+    chain.thermalize(burn_in)
+    accumulator, size = Accumulator.empty(MOMENTS), chain.system.size
+    add_moments(accumulator, *chain.advance(sweeps)[0] / size)
+    wanted = observables(size, chain.ladder[0], False, first_energy(accumulator))
+    return {name: vars(measure(each, [accumulator])) for name, each in wanted.items()}
 
 
 def assert_samples(chain, document, evidence=None):
@@ -72,7 +72,7 @@ def assert_samples(chain, document, evidence=None):
         assert agrees(estimate, exact[name]) or (estimate["is_constant"] and estimate["mean"] == exact[name]), name
 
 
-@pytest.mark.parametrize(("kind", "algorithm"), PACKED + GENERAL)
+@pytest.mark.parametrize(("kind", "algorithm"), MULTISPIN + GENERAL)
 @pytest.mark.parametrize("name", SMALL_LATTICES)
 def test_small_lattices_agree_with_enumeration(kind, algorithm, name):
     assert_samples(started(kind, algorithm, SMALL_LATTICES[name], 2.7), SMALL_LATTICES[name])
@@ -85,14 +85,14 @@ def test_graphs_fields_and_clamped_spins_agree_with_enumeration(kind, algorithm,
     assert_samples(started(kind, algorithm, document, 1.8, evidence), document, evidence)
 
 
-@pytest.mark.parametrize(("kind", "algorithm"), PACKED + GENERAL)
+@pytest.mark.parametrize(("kind", "algorithm"), MULTISPIN + GENERAL)
 def test_a_weak_field_weighs_both_wells(kind, algorithm):
     document = lattice(4, 4, field=0.02)
     estimate = estimated(started(kind, algorithm, document, 1.0, ordered=True), 20_000)["magnetization"]
     assert agrees(estimate, ensemble(document, 1.0)[2]["magnetization"])
 
 
-@pytest.mark.parametrize(("kind", "algorithm"), PACKED + GENERAL)
+@pytest.mark.parametrize(("kind", "algorithm"), MULTISPIN + GENERAL)
 def test_chains_mix_at_infinite_temperature(kind, algorithm):
     estimate = estimated(started(kind, algorithm, lattice(4, 2), 1e30, ordered=True), 20_000)["abs_magnetization"]
     assert agrees(estimate, 70 / 256)
@@ -100,16 +100,16 @@ def test_chains_mix_at_infinite_temperature(kind, algorithm):
 
 def test_metropolis_leaves_stripes():
     stripes = np.resize([True, False], (8, 8))
-    chain = started(PackedChain, "metropolis", lattice(8, 8), 1.0)
+    chain = started(MultispinChain, "metropolis", lattice(8, 8), 1.0)
     chain.state["cells"] = chain._tiling.fold(stripes)
     assert chain.advance(200)[0, 0, -50:].mean() / 64 < -1.9
 
 
-@pytest.mark.parametrize(("kind", "algorithm"), [PACKED[0], *GENERAL[2:]])
+@pytest.mark.parametrize(("kind", "algorithm"), [MULTISPIN[0], *GENERAL[2:]])
 @pytest.mark.parametrize("document", AWKWARD[:-1])
 def test_readings_are_those_of_the_spins(kind, algorithm, document):
     chain = started(kind, algorithm, document, 3.0)
-    chain.settle(2)
+    chain.thermalize(2)
     readings, spins = chain.advance(3)[0, :, -1], chain.spins(0)
     checkerboard = (-1) ** np.indices(document["lattice"]["shape"]).sum(axis=0).ravel()
     assert readings == approx([energies(document, spins)[0], spins.sum(), checkerboard @ spins])
@@ -117,11 +117,11 @@ def test_readings_are_those_of_the_spins(kind, algorithm, document):
 
 @pytest.mark.parametrize("document", AWKWARD)
 def test_a_packed_quench_never_climbs(document):
-    energy = started(PackedChain, "metropolis", document, 1e-9, threads=2).advance(200)[0, 0]
+    energy = started(MultispinChain, "metropolis", document, 1e-9, threads=2).advance(200)[0, 0]
     assert np.diff(energy).max() <= 1e-6 and energy[-1] < energy[0]
 
 
-@pytest.mark.parametrize("kind", [PackedChain, SingleFlipChain])
+@pytest.mark.parametrize("kind", [MultispinChain, SingleFlipChain])
 @pytest.mark.parametrize("coupling", [1, -1, [1, -1]])
 def test_an_ordered_start_satisfies_every_bond(kind, coupling):
     chain = started(kind, "metropolis", lattice(50, 37, boundary="open", coupling=coupling), 0.01, ordered=True)
@@ -131,13 +131,15 @@ def test_an_ordered_start_satisfies_every_bond(kind, coupling):
 @pytest.mark.parametrize("algorithm", ["metropolis", "heat-bath"])
 @pytest.mark.parametrize(("shape", "temperature"), [((512, 512), 2.0), ((301, 999), 2.8)])
 def test_large_lattices_agree_with_kaufman(algorithm, shape, temperature):
-    chain = started(PackedChain, algorithm, lattice(*shape), temperature, ordered=True)
+    chain = started(MultispinChain, algorithm, lattice(*shape), temperature, ordered=True)
     assert agrees(estimated(chain, 4000)["energy"], torus_energy(*shape, temperature), 3e-4)
 
 
 @pytest.mark.parametrize("shape", [(1023, 771), (101, 97, 83), (1_000_001,)])
 def test_threads_and_step_sizes_change_nothing(shape):
-    alone, together = (started(PackedChain, "metropolis", lattice(*shape, field=1e-6), 2.5, threads=n) for n in (1, 3))
+    alone, together = (
+        started(MultispinChain, "metropolis", lattice(*shape, field=1e-6), 2.5, threads=n) for n in (1, 3)
+    )
     in_steps = np.concatenate([alone.advance(sweeps) for sweeps in (1, 30, 69)], axis=2)
     assert np.array_equal(in_steps, together.advance(100))
     assert np.array_equal(alone.state["cells"], together.state["cells"])

@@ -8,18 +8,19 @@ from sepset_core.arrays import Floats, Words
 from sepset_core.kernels.compiler import inlined, nonallocating
 from sepset_core.kernels.streams import refill, uniform
 
-EAGERNESS = 15 / 16
-"""Scales every Metropolis chance. In a fixed order, certain flips make a chain cycle: on stripes, or when it is hot."""
+ACCEPTANCE_SCALE = 15 / 16
+"""Scales the Metropolis rule. In a fixed order, flips that are certain make a chain cycle: on stripes, or when hot."""
 
 
 @nonallocating
-def fill_allowances(streams: Words, pool: Words, allowances: Floats, heat_bath: bool) -> None:
-    """Draw, for each word of the pool, a number that exceeds any cost with that cost's `flip_chance`."""
+def fill_thresholds(streams: Words, pool: Words, thresholds: Floats, heat_bath: bool) -> None:
+    """Draw, for each word of the pool, a threshold below which any cost falls with its `flip_probability`."""
     refill(streams, pool)
     for index in range(len(pool)):
-        chance = uniform(pool[index])
-        allowance = _log_of_ratio(1 - chance if heat_bath else EAGERNESS, chance)
-        allowances[index] = allowance if heat_bath | (chance < EAGERNESS) else -math.inf
+        drawn = uniform(pool[index])
+        threshold = _log_of_ratio(1 - drawn if heat_bath else ACCEPTANCE_SCALE, drawn)
+        # No branch, so that the loop is vectorised.
+        thresholds[index] = threshold if heat_bath | (drawn < ACCEPTANCE_SCALE) else -math.inf
 
 
 @inlined
@@ -36,6 +37,6 @@ def _log_of_ratio(top: float, bottom: float) -> float:
 
 
 @nonallocating
-def flip_chance(cost: float, heat_bath: bool) -> float:
+def flip_probability(cost: float, heat_bath: bool) -> float:
     """The probability of a flip that raises E/T by `cost`."""
-    return 1 / (1 + math.exp(cost)) if heat_bath else EAGERNESS * math.exp(-max(cost, 0.0))
+    return 1 / (1 + math.exp(cost)) if heat_bath else ACCEPTANCE_SCALE * math.exp(-max(cost, 0.0))

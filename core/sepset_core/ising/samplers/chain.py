@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from sepset_core.arrays import Flags, Floats, Integers
-from sepset_core.ising.network import Spins, as_spins
+from sepset_core.ising.spins import Spins, random_spins
 from sepset_core.ising.system import SpinSystem
 
 
@@ -23,18 +23,19 @@ class Chain(ABC):
         self.system, self.ladder, self.algorithm, self.threads = system, ladder, algorithm, threads
 
     @abstractmethod
-    def start(self, ordered: bool, random: np.random.Generator) -> None: ...
+    def start(self, ordered: bool, random: np.random.Generator) -> None:
+        """Set the spins, in order or at random, and seed the chain's streams."""
 
     @abstractmethod
     def advance(self, sweeps: int) -> Floats:
         """Return the total energy, magnetisation and staggered magnetisation, by rung, quantity and sweep."""
 
-    def settle(self, sweeps: int) -> Floats:
+    def thermalize(self, sweeps: int) -> Floats:
         """Advance during burn-in, when the chain may still tune itself."""
         return self.advance(sweeps)
 
-    def notes(self) -> dict[str, Any]:
-        """Return what else the algorithm has to say of its run."""
+    def diagnostics(self) -> dict[str, Any]:
+        """Return the figures that only this algorithm has, such as its swaps."""
         return {}
 
     @abstractmethod
@@ -47,7 +48,3 @@ class Chain(ABC):
 
     def _starting_spins(self, ordered: bool, random: np.random.Generator) -> Spins:
         return self.system.ordered() if ordered else random_spins(self.system.free_count, random)
-
-
-def random_spins(count: int, random: np.random.Generator) -> Spins:
-    return as_spins(random.integers(0, 2, count, np.bool_))

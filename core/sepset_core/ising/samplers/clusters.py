@@ -1,4 +1,4 @@
-"""Cluster updates on any network (Swendsen and Wang 1987; Wolff 1989).
+"""Cluster updates on any graph (Swendsen and Wang 1987; Wolff 1989).
 
 A satisfied bond joins its spins with probability 1 − exp(−2|J|/T). Since that is as good as a coin toss, the inner
 loops are written without branches.
@@ -11,33 +11,46 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sepset_core.arrays import Floats, Indices, Integers, Words
-from sepset_core.ising.network import LONGEST_RUN, Network, Spins
-from sepset_core.ising.samplers.acceptance import flip_chance
+from sepset_core.ising.samplers.acceptance import flip_probability
 from sepset_core.ising.samplers.chain import Chain
+from sepset_core.ising.spins import Spins
+from sepset_core.ising.stencils import LONGEST_RUN, Stencils
 from sepset_core.kernels.compiler import inlined, nonallocating
 from sepset_core.kernels.pointers import choose, pointer
 from sepset_core.kernels.simd import WORDS
 from sepset_core.kernels.streams import random_words, refill
 
-_MEMORY_OF_SIZES = 0.9
-_FACES = 2**32
+_SIZE_DECAY = 0.9
+_DRAW_RANGE = 2**32
 
 
-class Dice(NamedTuple):
-    """Random numbers below `_FACES`, made many at a time. `throws` is a view of `pool`; each sweep starts afresh."""
+class RandomPool(NamedTuple):
+    """Random numbers below `_DRAW_RANGE`, made many at a time. `draws` views `words`; each sweep starts afresh."""
 
     streams: Words
-    pool: Words
-    throws: NDArray[np.uint32]
+    words: Words
+    draws: NDArray[np.uint32]
 
 
 class Forest(NamedTuple):
-    """Site i is node i + 1, and the field's spin is node 0. No node's parent comes after it."""
+    """The clusters as a union-find forest, and the thresholds below which a draw makes a bond join two of them.
+
+    Site i is node i + 1, and the ghost spin is node 0. No node's parent comes after it.
+    """
 
     parents: Indices
     joined: Indices
-    bond_grips: Integers
-    field_grips: Integers
+    bond_thresholds: Integers
+    field_thresholds: Integers
+
+
+class Cluster(NamedTuple):
+    """Wolff's growing cluster. A member's spin is `held` and reads as zero, so that no bond joins it again."""
+
+    members: Indices
+    held: Spins
+    bond_thresholds: Integers
+    beta: float
 
 
 class _ClusterChain(Chain):
@@ -48,26 +61,26 @@ class _ClusterChain(Chain):
         return self.system.with_clamped(self.state["spins"])
 
     def _run(self, update: Any, sweeps: int, *own: Any) -> Floats:
-        system, readings = self.system, np.empty((3, sweeps))
-        dice = Dice(self.state["streams"], self._pool, self._pool.view(np.uint32))
-        update(system.network, system.checkerboard, self.state["spins"], dice, readings, *own)
-        return (readings + system.clamped_totals[:, None])[None]
+        system, measurements = self.system, np.empty((3, sweeps))
+        pool = RandomPool(self.state["streams"], self._pool_words, self._pool_words.view(np.uint32))
+        update(system.stencils, system.checkerboard, self.state["spins"], pool, measurements, *own)
+        return (measurements + system.clamped_totals[:, None])[None]
 
-    def _grips(self, couplings: Floats) -> Integers:
-        """Return the chance that each bond joins, out of `_FACES`, with the sign of its coupling."""
-        chances = -np.expm1(-2 * np.abs(couplings) / self.ladder[0])
-        grips: Integers = np.rint(np.sign(couplings) * chances * _FACES).astype(np.int64)
-        return grips
-
-    @cached_property
-    def _bond_grips(self) -> Integers:
-        return self._grips(self.system.network.couplings)
+    def _thresholds(self, couplings: Floats) -> Integers:
+        """Return the probability that each bond joins, out of `_DRAW_RANGE`, with the sign of its coupling."""
+        probabilities = -np.expm1(-2 * np.abs(couplings) / self.ladder[0])
+        thresholds: Integers = np.rint(np.sign(couplings) * probabilities * _DRAW_RANGE).astype(np.int64)
+        return thresholds
 
     @cached_property
-    def _pool(self) -> Words:
-        network = self.system.network
-        throws = max(min(2 * self.system.free_count, 4 * LONGEST_RUN), np.diff(network.starts).max())
-        return np.empty(WORDS * (throws // (2 * WORDS) + 1), np.uint64)
+    def _bond_thresholds(self) -> Integers:
+        return self._thresholds(self.system.stencils.couplings)
+
+    @cached_property
+    def _pool_words(self) -> Words:
+        stencils = self.system.stencils
+        draws = max(min(2 * self.system.free_count, 4 * LONGEST_RUN), np.diff(stencils.starts).max())
+        return np.empty(WORDS * (draws // (2 * WORDS) + 1), np.uint64)
 
     @cached_property
     def _sites(self) -> Indices:
@@ -75,15 +88,15 @@ class _ClusterChain(Chain):
 
 
 class SwendsenWangChain(_ClusterChain):
-    """A field is a bond to one more spin, whose cluster never flips."""
+    """A field is a bond to a ghost spin, whose cluster never flips."""
 
     def advance(self, sweeps: int) -> Floats:
         return self._run(_swendsen_wang, sweeps, self._forest)
 
     @cached_property
     def _forest(self) -> Forest:
-        field_grips = self._grips(self.system.network.fields)
-        return Forest(self._sites, np.empty(LONGEST_RUN, np.int32), self._bond_grips, field_grips)
+        field_thresholds = self._thresholds(self.system.stencils.fields)
+        return Forest(self._sites, np.empty(LONGEST_RUN, np.int32), self._bond_thresholds, field_thresholds)
 
 
 class WolffChain(_ClusterChain):
@@ -97,13 +110,13 @@ class WolffChain(_ClusterChain):
         super().start(ordered, random)
         self.state["recent"] = np.zeros(2)
 
-    def settle(self, sweeps: int) -> Floats:
+    def thermalize(self, sweeps: int) -> Floats:
         return self._grow(sweeps, 0)
 
     def advance(self, sweeps: int) -> Floats:
         return self._grow(sweeps, self._clusters_per_sweep)
 
-    def notes(self) -> dict[str, Any]:
+    def diagnostics(self) -> dict[str, Any]:
         return {"clusters_per_sweep": self._clusters_per_sweep}
 
     @property
@@ -112,55 +125,55 @@ class WolffChain(_ClusterChain):
         return max(1, round(float(self.system.free_count * clusters / visited)))
 
     def _grow(self, sweeps: int, clusters: int) -> Floats:
-        held, beta = np.empty(len(self._sites), np.int8), 1 / self.ladder[0]
-        return self._run(_wolff, sweeps, self._bond_grips, beta, clusters, self.state["recent"], self._sites, held)
+        cluster = Cluster(self._sites, np.empty(len(self._sites), np.int8), self._bond_thresholds, 1 / self.ladder[0])
+        return self._run(_wolff, sweeps, cluster, clusters, self.state["recent"])
 
 
 @inlined
-def _kind(network: Network, site: int) -> Any:
-    return np.int64(pointer(network.kinds)[site]) if len(network.kinds) else site
+def _kind(stencils: Stencils, site: int) -> Any:
+    return np.int64(pointer(stencils.kinds)[site]) if len(stencils.kinds) else site
 
 
 @nonallocating
-def _read(network: Network, checkerboard: Spins, spins: Spins, readings: Floats, sweep: int) -> None:
+def _measure(stencils: Stencils, checkerboard: Spins, spins: Spins, measurements: Floats, sweep: int) -> None:
     energy, magnetization, staggered = 0.0, 0, 0
-    for run in range(len(network.runs) - 1):
+    for run in range(len(stencils.runs) - 1):
         # Here and below, spelling out that a graph's runs are single spins lets the compiler drop the loops over them.
-        if len(network.kinds):
-            energy += _energy_of_run(network, spins, pointer(network.runs)[run], pointer(network.runs)[run + 1])
+        if len(stencils.kinds):
+            energy += _energy_of_run(stencils, spins, pointer(stencils.runs)[run], pointer(stencils.runs)[run + 1])
         else:
-            energy += _energy_of_run(network, spins, run, run + 1)
+            energy += _energy_of_run(stencils, spins, run, run + 1)
     for site in range(len(spins)):
         magnetization += spins[site]
         staggered += spins[site] * checkerboard[site]
-    readings[0, sweep], readings[1, sweep], readings[2, sweep] = energy, magnetization, staggered
+    measurements[0, sweep], measurements[1, sweep], measurements[2, sweep] = energy, magnetization, staggered
 
 
 @inlined
-def _energy_of_run(network: Network, spins: Spins, start: int, stop: int) -> Any:
-    spin_at, kind, total = pointer(spins), _kind(network, start), 0
+def _energy_of_run(stencils: Stencils, spins: Spins, start: int, stop: int) -> Any:
+    spin_at, kind, total = pointer(spins), _kind(stencils, start), 0
     for site in range(start, stop):
         total += spin_at[site]
-    energy = -pointer(network.fields)[kind] * total
-    for bond in range(pointer(network.starts)[kind], pointer(network.forwards)[kind]):
-        offset, agreement = pointer(network.offsets)[bond], 0
+    energy = -pointer(stencils.fields)[kind] * total
+    for bond in range(pointer(stencils.starts)[kind], pointer(stencils.forwards)[kind]):
+        offset, agreement = pointer(stencils.offsets)[bond], 0
         for site in range(start, stop):
             agreement += spin_at[site] * spin_at[site + offset]
-        energy -= pointer(network.couplings)[bond] * agreement
+        energy -= pointer(stencils.couplings)[bond] * agreement
     return energy
 
 
 @inlined
-def _reserve(dice: Dice, used: int, count: int) -> int:
-    """Return where the next `count` unused throws start."""
-    if used + count <= len(dice.throws):
+def _reserve(pool: RandomPool, used: int, count: int) -> int:
+    """Return where the next `count` unused draws start."""
+    if used + count <= len(pool.draws):
         return used
-    refill(dice.streams, dice.pool)
+    refill(pool.streams, pool.words)
     return 0
 
 
 @inlined
-def _root(parents: Any, node: int) -> Any:
+def _find(parents: Any, node: int) -> Any:
     above = parents[parents[parents[node]]]
     while parents[above] != above:
         parents[above] = parents[parents[above]]
@@ -169,115 +182,122 @@ def _root(parents: Any, node: int) -> Any:
 
 
 @inlined
-def _unite(parents: Any, first: int, second: int) -> None:
-    one, other = _root(parents, first), _root(parents, second)
+def _union(parents: Any, first: int, second: int) -> None:
+    one, other = _find(parents, first), _find(parents, second)
     lower = min(one, other)
     parents[parents[first]], parents[parents[second]], parents[max(one, other)] = lower, lower, lower
 
 
 @inlined
-def _join_run(network: Network, spins: Spins, dice: Dice, forest: Forest, used: int, start: int, stop: int) -> int:
-    """Try the bonds from a run of sites to earlier ones, and return how many throws are used after that."""
-    spin_at, throws, parents, joined = (
+def _join_run(
+    stencils: Stencils, spins: Spins, pool: RandomPool, forest: Forest, used: int, start: int, stop: int
+) -> int:
+    """Try the bonds from a run of sites to earlier ones, and return how many draws are used after that."""
+    spin_at, draws, parents, joined = (
         pointer(spins),
-        pointer(dice.throws),
+        pointer(pool.draws),
         pointer(forest.parents),
         pointer(forest.joined),
     )
-    kind = _kind(network, start)
-    nearest = pointer(network.forwards)[kind] - 1
+    kind = _kind(stencils, start)
+    nearest = pointer(stencils.forwards)[kind] - 1
     for site in range(start, stop):
         parents[site + 1] = site + 1
-    for bond in range(nearest, pointer(network.starts)[kind] - 1, -1):
-        offset, grip, count = pointer(network.offsets)[bond], pointer(forest.bond_grips)[bond], 0
-        used = _reserve(dice, used, stop - start) + stop - start
+    for bond in range(nearest, pointer(stencils.starts)[kind] - 1, -1):
+        offset, threshold, count = pointer(stencils.offsets)[bond], pointer(forest.bond_thresholds)[bond], 0
+        used = _reserve(pool, used, stop - start) + stop - start
         for site in range(start, stop):
-            joins = spin_at[site] * spin_at[site + offset] * grip > throws[used - stop + site]
+            joins = spin_at[site] * spin_at[site + offset] * threshold > draws[used - stop + site]
             if bond == nearest:  # The site is still alone, so it needs no search for a root.
                 parents[site + 1] = choose(joins, parents[site + 1 + offset], site + 1)
             else:
                 joined[count] = site + 1
                 count += joins
         for index in range(count):
-            _unite(parents, joined[index], joined[index] + offset)
-    grip = pointer(forest.field_grips)[kind]
-    if grip:
-        used = _reserve(dice, used, stop - start) + stop - start
+            _union(parents, joined[index], joined[index] + offset)
+    threshold = pointer(forest.field_thresholds)[kind]
+    if threshold:
+        used = _reserve(pool, used, stop - start) + stop - start
         for site in range(start, stop):
-            if spin_at[site] * grip > throws[used - stop + site]:
-                parents[_root(parents, site + 1)] = 0
+            if spin_at[site] * threshold > draws[used - stop + site]:
+                parents[_find(parents, site + 1)] = 0
     return used
 
 
 @nonallocating
 def _swendsen_wang(
-    network: Network, checkerboard: Spins, spins: Spins, dice: Dice, readings: Floats, forest: Forest
+    stencils: Stencils, checkerboard: Spins, spins: Spins, pool: RandomPool, measurements: Floats, forest: Forest
 ) -> None:
-    spin_at, parents, throws, runs = (
+    spin_at, parents, draws, runs = (
         pointer(spins),
         pointer(forest.parents),
-        pointer(dice.throws),
-        pointer(network.runs),
+        pointer(pool.draws),
+        pointer(stencils.runs),
     )
-    for sweep in range(readings.shape[1]):
-        parents[0], used = 0, len(dice.throws)
-        for run in range(len(network.runs) - 1):
-            if len(network.kinds):
-                used = _join_run(network, spins, dice, forest, used, runs[run], runs[run + 1])
+    for sweep in range(measurements.shape[1]):
+        parents[0], used = 0, len(pool.draws)
+        for run in range(len(stencils.runs) - 1):
+            if len(stencils.kinds):
+                used = _join_run(stencils, spins, pool, forest, used, runs[run], runs[run + 1])
             else:
-                used = _join_run(network, spins, dice, forest, used, run, run + 1)
+                used = _join_run(stencils, spins, pool, forest, used, run, run + 1)
         parents[0] = 1  # From here on, a node that has been passed holds its cluster's factor of ±1.
         for site in range(len(spins)):
-            used = _reserve(dice, used, 1) + 1
+            used = _reserve(pool, used, 1) + 1
             parent = parents[site + 1]
-            parents[site + 1] = 2 * (throws[used - 1] & 1) - 1
+            parents[site + 1] = 2 * (draws[used - 1] & 1) - 1
             parents[site + 1] = parents[parent]
         for site in range(len(spins)):
             spin_at[site] *= parents[site + 1]
-        _read(network, checkerboard, spins, readings, sweep)
+        _measure(stencils, checkerboard, spins, measurements, sweep)
+
+
+@inlined
+def _wolff_step(stencils: Stencils, spins: Spins, pool: RandomPool, cluster: Cluster, used: int) -> tuple[int, int]:
+    """Grow one cluster and offer to flip it. Return its size, and how many draws are used after that."""
+    spin_at, offsets, draws = pointer(spins), pointer(stencils.offsets), pointer(pool.draws)
+    members, held = pointer(cluster.members), pointer(cluster.held)
+    used = _reserve(pool, used, 2) + 2
+    seed, drawn = np.int64(draws[used - 2]) * len(spins) // _DRAW_RANGE, (draws[used - 1] + 0.5) / _DRAW_RANGE
+    members[0], held[0], spin_at[seed] = seed, spin_at[seed], 0
+    done, size, in_field = 0, 1, 0.0
+    while done < size:
+        site, spin = members[done], held[done]
+        kind = _kind(stencils, site)
+        first, last = pointer(stencils.starts)[kind], pointer(stencils.starts)[kind + 1]
+        in_field += spin * pointer(stencils.fields)[kind]
+        used = _reserve(pool, used, last - first) + last - first
+        for bond in range(first, last):
+            neighbour = site + offsets[bond]
+            other = spin_at[neighbour]
+            joins = spin * other * pointer(cluster.bond_thresholds)[bond] > draws[used - last + bond]
+            members[size], held[size], spin_at[neighbour] = neighbour, other, choose(joins, 0, other)
+            size += joins
+        done += 1
+    flip = -1 if drawn < flip_probability(2 * cluster.beta * in_field, False) else 1
+    for member in range(size):
+        spin_at[members[member]] = flip * held[member]
+    return size, used
 
 
 @nonallocating
 def _wolff(
-    network: Network,
+    stencils: Stencils,
     checkerboard: Spins,
     spins: Spins,
-    dice: Dice,
-    readings: Floats,
-    bond_grips: Integers,
-    beta: float,
+    pool: RandomPool,
+    measurements: Floats,
+    cluster: Cluster,
     clusters_per_sweep: int,
     recent: Floats,
-    queue: Indices,
-    held: Spins,
 ) -> None:
-    """While a site is in the cluster, its spin is `held` and reads as zero, so that no bond joins it again."""
-    spin_at, offsets, members, held_at = pointer(spins), pointer(network.offsets), pointer(queue), pointer(held)
-    throws = pointer(dice.throws)
-    for sweep in range(readings.shape[1]):
-        clusters, visited, used = 0, 0, len(dice.throws)
-        while clusters < clusters_per_sweep if clusters_per_sweep else visited < len(spins):
-            used = _reserve(dice, used, 2) + 2
-            seed, chance = np.int64(throws[used - 2]) * len(spins) // _FACES, (throws[used - 1] + 0.5) / _FACES
-            members[0], held_at[0], spin_at[seed] = seed, spin_at[seed], 0
-            done, size, in_field = 0, 1, 0.0
-            while done < size:
-                site, spin = members[done], held_at[done]
-                kind = _kind(network, site)
-                first, last = pointer(network.starts)[kind], pointer(network.starts)[kind + 1]
-                in_field += spin * pointer(network.fields)[kind]
-                used = _reserve(dice, used, last - first) + last - first
-                for bond in range(first, last):
-                    neighbour = site + offsets[bond]
-                    other = spin_at[neighbour]
-                    joins = spin * other * pointer(bond_grips)[bond] > throws[used - last + bond]
-                    members[size], held_at[size], spin_at[neighbour] = neighbour, other, choose(joins, 0, other)
-                    size += joins
-                done += 1
-            flip = -1 if chance < flip_chance(2 * beta * in_field, False) else 1
-            for member in range(size):
-                spin_at[members[member]] = flip * held_at[member]
+    """With no `clusters_per_sweep` a sweep visits N spins, and `recent` keeps decaying sums of clusters and visits."""
+    is_tuning = clusters_per_sweep == 0
+    for sweep in range(measurements.shape[1]):
+        clusters, visited, used = 0, 0, len(pool.draws)
+        while clusters < clusters_per_sweep or (is_tuning and visited < len(spins)):
+            size, used = _wolff_step(stencils, spins, pool, cluster, used)
             clusters, visited = clusters + 1, visited + size
-        if not clusters_per_sweep:
-            recent[0], recent[1] = _MEMORY_OF_SIZES * recent[0] + clusters, _MEMORY_OF_SIZES * recent[1] + visited
-        _read(network, checkerboard, spins, readings, sweep)
+        if is_tuning:
+            recent[0], recent[1] = _SIZE_DECAY * recent[0] + clusters, _SIZE_DECAY * recent[1] + visited
+        _measure(stencils, checkerboard, spins, measurements, sweep)

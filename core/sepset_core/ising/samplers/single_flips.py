@@ -1,7 +1,8 @@
 """Metropolis, heat-bath, parallel tempering and annealing on any graph.
 
-Each spin's pull from its neighbours is kept up to date, so only a flip costs a visit to them. Spins go in layers with
-no bond inside, so a whole layer's flips are decided first, without a branch, and then carried out.
+The local field that each spin feels from its neighbours is kept up to date, so only a flip costs a visit to them. Spins
+go in layers, the colour classes of the graph, which have no bond inside. So a whole layer's flips are decided first,
+without a branch, and then carried out.
 """
 
 import math
@@ -11,10 +12,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sepset_core.arrays import Floats, Indices, Integers, Words, starts_of
-from sepset_core.ising.network import Network, Spins, graph_network
-from sepset_core.ising.samplers.acceptance import fill_allowances
+from sepset_core.ising.hamiltonian import Hamiltonian
+from sepset_core.ising.samplers.acceptance import fill_thresholds
 from sepset_core.ising.samplers.chain import Chain
-from sepset_core.ising.system import Terms
+from sepset_core.ising.spins import Spins
+from sepset_core.ising.stencils import Stencils, graph_stencils
 from sepset_core.kernels.compiler import inlined, nonallocating
 from sepset_core.kernels.pointers import pointer, prefetch
 from sepset_core.kernels.simd import WORDS
@@ -39,47 +41,60 @@ class Layers(NamedTuple):
     checkerboard: Spins
 
 
-class _Room(NamedTuple):
+class _Replicas(NamedTuple):
+    """A row for each replica, and where they stand on the ladder."""
+
+    spins: Spins
+    local_fields: Floats
+    totals: Floats
+    at_rung: Integers  # [rung]: the replica that is there
+    swaps: Integers  # [rung]: those accepted with the next rung; the last entry counts round trips
+    stream: Words  # for swaps and global flips
+
+
+class _Workspace(NamedTuple):
     streams: Words
     pool: Words
-    allowances: Floats
+    thresholds: Floats
     flipped: Indices
 
 
-def layered(terms: Terms, checkerboard: Spins) -> Layers:
-    count, degrees = len(terms.fields), np.diff(terms.network.starts)
+def layered(hamiltonian: Hamiltonian, checkerboard: Spins) -> Layers:
+    count, degrees = len(hamiltonian.fields), np.diff(hamiltonian.stencils.starts)
     colours = np.empty(count, np.int64)
-    _colour(terms.network, colours, np.full(degrees.max() + 1, -1))
+    _greedy_colouring(hamiltonian.stencils, colours, np.full(degrees.max() + 1, -1))
     order = np.lexsort((degrees, colours))
     numbers = np.empty(count, np.int32)
     numbers[order] = np.arange(count)
-    network = graph_network(np.sort(numbers[terms.pairs], axis=1), terms.couplings, terms.fields[order])
+    stencils = graph_stencils(
+        np.sort(numbers[hamiltonian.pairs], axis=1), hamiltonian.couplings, hamiltonian.fields[order]
+    )
     bounds = np.union1d(starts_of(np.bincount(colours)), np.arange(0, count, _LARGEST_LAYER))
-    neighbours = network.offsets + np.arange(count, dtype=np.int32).repeat(degrees[order])
-    return Layers(order, bounds, network.starts, neighbours, network.couplings, network.fields, checkerboard[order])
+    neighbours = stencils.offsets + np.arange(count, dtype=np.int32).repeat(degrees[order])
+    return Layers(order, bounds, stencils.starts, neighbours, stencils.couplings, stencils.fields, checkerboard[order])
 
 
 def anneal(layers: Layers, spins: Spins, betas: Floats, random: np.random.Generator) -> Spins:
     """Return each row of `spins` after one Metropolis sweep at each inverse temperature."""
-    rows, room = spins.take(layers.order, axis=1), _room(layers, random_words(random, 4, WORDS))
-    _anneal(layers, room, rows, np.empty(len(layers.order)), np.empty(_HEADING + 1), betas, False)
+    rows, workspace = spins.take(layers.order, axis=1), _workspace(layers, random_words(random, 4, WORDS))
+    _anneal(layers, workspace, rows, np.empty(len(layers.order)), np.empty(_HEADING + 1), betas, False)
     return _in_old_order(layers, rows)
 
 
 class SingleFlipChain(Chain):
-    """After each sweep all free spins may turn over, by the heat-bath rule, and then neighbouring rungs may swap."""
+    """After each sweep all free spins may flip at once, by the heat-bath rule. Then neighbouring rungs may swap."""
 
     def start(self, ordered: bool, random: np.random.Generator) -> None:
         rungs = len(self.ladder)
         spins = np.array([self._starting_spins(ordered, random)[self._layers.order] for _ in range(rungs)])
-        pulls, totals = np.empty(spins.shape), np.zeros((rungs, _HEADING + 1))
+        local_fields, totals = np.empty(spins.shape), np.zeros((rungs, _HEADING + 1))
         for replica in range(rungs):
-            _take_stock(self._layers, spins[replica], pulls[replica], totals[replica])
+            _recompute(self._layers, spins[replica], local_fields[replica], totals[replica])
         self.state = {
             "spins": spins,
-            "pulls": pulls,
+            "local_fields": local_fields,
             "totals": totals,
-            "holders": np.arange(rungs),
+            "at_rung": np.arange(rungs),
             "swaps": np.zeros(rungs, np.int64),
             "stream": random_words(random, 4),
             "sweeps": 0,
@@ -87,40 +102,41 @@ class SingleFlipChain(Chain):
         }
 
     def advance(self, sweeps: int) -> Floats:
-        state, readings = self.state, np.empty((len(self.ladder), 3, sweeps))
+        state, measurements = self.state, np.empty((len(self.ladder), 3, sweeps))
         _temper(
             self._layers,
-            _room(self._layers, state["streams"]),
+            _workspace(self._layers, state["streams"]),
             1 / np.array(self.ladder, np.float64),
             self.algorithm == "heat-bath",
-            readings,
-            *(state[name] for name in ("spins", "pulls", "totals", "holders", "swaps", "stream", "sweeps")),
+            measurements,
+            _Replicas(*(state[name] for name in _Replicas._fields)),
+            state["sweeps"],
         )
         state["sweeps"] += sweeps
-        return readings + self.system.clamped_totals[:, None]
+        return measurements + self.system.clamped_totals[:, None]
 
-    def settle(self, sweeps: int) -> Floats:
-        readings = self.advance(sweeps)
+    def thermalize(self, sweeps: int) -> Floats:
+        measurements = self.advance(sweeps)
         self.state["swaps"][:] = 0
-        return readings
+        return measurements
 
-    def notes(self) -> dict[str, Any]:
+    def diagnostics(self) -> dict[str, Any]:
         swaps = self.state["swaps"]
         return {"swaps": swaps[:-1], "round_trips": int(swaps[-1])} if self.algorithm == "tempering" else {}
 
     def spins(self, rung: int) -> Spins:
-        replica = self.state["holders"][rung]
+        replica = self.state["at_rung"][rung]
         stored = _in_old_order(self._layers, self.state["spins"][replica])
         return self.system.with_clamped(stored * np.int8(self.state["totals"][replica, _SIGN]))
 
     @cached_property
     def _layers(self) -> Layers:
-        return layered(self.system.terms, self.system.checkerboard)
+        return layered(self.system.hamiltonian, self.system.checkerboard)
 
 
-def _room(layers: Layers, streams: Words) -> _Room:
+def _workspace(layers: Layers, streams: Words) -> _Workspace:
     size = -(-len(layers.order) // WORDS) * WORDS
-    return _Room(streams, np.empty(size, np.uint64), np.empty(size), np.empty(_LARGEST_LAYER, np.int32))
+    return _Workspace(streams, np.empty(size, np.uint64), np.empty(size), np.empty(_LARGEST_LAYER, np.int32))
 
 
 def _in_old_order(layers: Layers, spins: Spins) -> Spins:
@@ -130,26 +146,27 @@ def _in_old_order(layers: Layers, spins: Spins) -> Spins:
 
 
 @nonallocating
-def _colour(network: Network, colours: Integers, barred_for: Integers) -> None:
+def _greedy_colouring(stencils: Stencils, colours: Integers, barred_for: Integers) -> None:
     """Give each spin the lowest colour that no earlier neighbour has."""
     for site in range(len(colours)):
-        for bond in range(network.starts[site], network.forwards[site]):
-            barred_for[colours[site + network.offsets[bond]]] = site
+        for bond in range(stencils.starts[site], stencils.forwards[site]):
+            barred_for[colours[site + stencils.offsets[bond]]] = site
         colours[site] = 0
         while barred_for[colours[site]] == site:
             colours[site] += 1
 
 
 @nonallocating
-def _take_stock(layers: Layers, spins: Spins, pulls: Floats, totals: Floats) -> None:
+def _recompute(layers: Layers, spins: Spins, local_fields: Floats, totals: Floats) -> None:
     for total in range(len(totals)):
-        totals[total] = total == _SIGN
+        totals[total] = 0
+    totals[_SIGN] = 1
     for site in range(len(spins)):
-        pull = 0.0
+        local_field = 0.0
         for bond in range(layers.starts[site], layers.starts[site + 1]):
-            pull += layers.couplings[bond] * spins[layers.neighbours[bond]]
-        pulls[site] = pull
-        totals[_BONDS] += pull * spins[site] / 2
+            local_field += layers.couplings[bond] * spins[layers.neighbours[bond]]
+        local_fields[site] = local_field
+        totals[_BONDS] += local_field * spins[site] / 2
         totals[_FIELDS] += layers.fields[site] * spins[site]
         totals[_MAGNETIZATION] += spins[site]
         totals[_STAGGERED] += spins[site] * layers.checkerboard[site]
@@ -157,17 +174,29 @@ def _take_stock(layers: Layers, spins: Spins, pulls: Floats, totals: Floats) -> 
 
 @nonallocating
 def _sweep(
-    layers: Layers, room: _Room, spins: Spins, pulls: Floats, totals: Floats, beta: float, heat_bath: bool
+    layers: Layers,
+    workspace: _Workspace,
+    spins: Spins,
+    local_fields: Floats,
+    totals: Floats,
+    beta: float,
+    heat_bath: bool,
 ) -> None:
-    spin_at, pull_at, field_at, flipped = pointer(spins), pointer(pulls), pointer(layers.fields), pointer(room.flipped)
+    spin_at, local_at, field_at, flipped = (
+        pointer(spins),
+        pointer(local_fields),
+        pointer(layers.fields),
+        pointer(workspace.flipped),
+    )
     starts, neighbours, couplings = pointer(layers.starts), pointer(layers.neighbours), pointer(layers.couplings)
     sign, bonds, fields, magnetization, staggered = totals[_SIGN], 0.0, 0.0, 0, 0
-    fill_allowances(room.streams, room.pool, room.allowances, heat_bath)
+    fill_thresholds(workspace.streams, workspace.pool, workspace.thresholds, heat_bath)
     for layer in range(len(layers.bounds) - 1):
         count = 0
         for site in range(pointer(layers.bounds)[layer], pointer(layers.bounds)[layer + 1]):
             flipped[count] = site
-            count += 2 * beta * spin_at[site] * (pull_at[site] + sign * field_at[site]) < pointer(room.allowances)[site]
+            cost = 2 * beta * spin_at[site] * (local_at[site] + sign * field_at[site])
+            count += cost < pointer(workspace.thresholds)[site]
         for index in range(count):
             site, soon = flipped[index], starts[flipped[min(index + _FLIPS_AHEAD, count - 1)]]
             prefetch(neighbours, soon)
@@ -175,12 +204,12 @@ def _sweep(
             prefetch(couplings, soon + 8)
             spin_at[site] = spin = -spin_at[site]
             change = 2.0 * spin
-            bonds += change * pull_at[site]
+            bonds += change * local_at[site]
             fields += change * field_at[site]
             magnetization += spin
             staggered += spin * pointer(layers.checkerboard)[site]
             for bond in range(starts[site], starts[site + 1]):
-                pull_at[neighbours[bond]] += change * couplings[bond]
+                local_at[neighbours[bond]] += change * couplings[bond]
     totals[_BONDS] += bonds
     totals[_FIELDS] += fields
     totals[_MAGNETIZATION] += 2 * magnetization
@@ -195,50 +224,53 @@ def _energy(totals: Floats) -> Any:
 @nonallocating
 def _temper(
     layers: Layers,
-    room: _Room,
+    workspace: _Workspace,
     betas: Floats,
     heat_bath: bool,
-    readings: Floats,
-    spins: Spins,
-    pulls: Floats,
-    totals: Floats,
-    holders: Integers,
-    swaps: Integers,
-    words: Words,
+    measurements: Floats,
+    replicas: _Replicas,
     sweeps_before: int,
 ) -> None:
-    """`swaps` counts those above each rung, and then round trips. Even and odd rungs offer them in turn."""
+    """Sweep every replica, and then offer swaps between neighbouring rungs: the even and the odd ones in turn."""
+    spins, local_fields, totals, at_rung, swaps, words = replicas
     stream = load_stream(words)
-    for sweep in range(readings.shape[2]):
+    for sweep in range(measurements.shape[2]):
         for rung in range(len(betas)):
-            replica = holders[rung]
+            replica = at_rung[rung]
             own = totals[replica]
-            _sweep(layers, room, spins[replica], pulls[replica], own, betas[rung], heat_bath)
+            _sweep(layers, workspace, spins[replica], local_fields[replica], own, betas[rung], heat_bath)
             bits, stream = draw(stream)
             own[_SIGN] = -1 if 2 * betas[rung] * own[_FIELDS] < logistic(bits) else 1
         for rung in range((sweeps_before + sweep) & 1, len(betas) - 1, 2):
-            colder, hotter = holders[rung], holders[rung + 1]
+            colder, hotter = at_rung[rung], at_rung[rung + 1]
             bits, stream = draw(stream)
             gain = (betas[rung] - betas[rung + 1]) * (_energy(totals[colder]) - _energy(totals[hotter]))
             if uniform(bits) < math.exp(min(gain, 0.0)):
-                holders[rung], holders[rung + 1] = hotter, colder
+                at_rung[rung], at_rung[rung + 1] = hotter, colder
                 swaps[rung] += 1
-        coldest, hottest = totals[holders[0]], totals[holders[-1]]
-        swaps[-1] += coldest[_HEADING] < 0
+        coldest, hottest = totals[at_rung[0]], totals[at_rung[-1]]
+        if coldest[_HEADING] < 0:
+            swaps[-1] += 1
         coldest[_HEADING], hottest[_HEADING] = 1, -abs(hottest[_HEADING])
         for rung in range(len(betas)):
-            own = totals[holders[rung]]
-            readings[rung, 0, sweep] = _energy(own)
-            readings[rung, 1, sweep] = own[_SIGN] * own[_MAGNETIZATION]
-            readings[rung, 2, sweep] = own[_SIGN] * own[_STAGGERED]
+            own = totals[at_rung[rung]]
+            measurements[rung, 0, sweep] = _energy(own)
+            measurements[rung, 1, sweep] = own[_SIGN] * own[_MAGNETIZATION]
+            measurements[rung, 2, sweep] = own[_SIGN] * own[_STAGGERED]
     store_stream(words, stream)
 
 
 @nonallocating
 def _anneal(
-    layers: Layers, room: _Room, spins: Spins, pulls: Floats, totals: Floats, betas: Floats, heat_bath: bool
+    layers: Layers,
+    workspace: _Workspace,
+    spins: Spins,
+    local_fields: Floats,
+    totals: Floats,
+    betas: Floats,
+    heat_bath: bool,
 ) -> None:
     for row in range(len(spins)):
-        _take_stock(layers, spins[row], pulls, totals)
+        _recompute(layers, spins[row], local_fields, totals)
         for beta in betas:
-            _sweep(layers, room, spins[row], pulls, totals, beta, heat_bath)
+            _sweep(layers, workspace, spins[row], local_fields, totals, beta, heat_bath)

@@ -1,6 +1,6 @@
-"""A lattice cut into at most 512 tiles, which are stacked so that one bit of a cell belongs to each.
+"""A lattice cut into at most 512 tiles, which are stacked so that each has one lane of a vector of bits.
 
-A cell holds the same site of every tile. The neighbours of its 512 spins are then simply the next cells, except at the
+A cell is the vector that holds one site of every tile. The neighbours of its spins are the next cells, except at the
 tiles' edges, where they are the bits of other tiles in the cell at the opposite edge. No two spins of one cell are
 neighbours, so any order of cells is a valid order of updates, whatever the sides. Along each axis the first tiles may
 be one site longer than the rest; the bits for which there is no site stay zero.
@@ -165,8 +165,8 @@ def _places(side: int) -> NDArray[np.uint8]:
     return places
 
 
-def _outer_sum(terms: Sequence[NDArray[Any]]) -> NDArray[Any]:
-    return reduce(np.add.outer, terms)
+def _outer_sum(hamiltonian: Sequence[NDArray[Any]]) -> NDArray[Any]:
+    return reduce(np.add.outer, hamiltonian)
 
 
 def _as_words(bits: Flags) -> Words:

@@ -7,21 +7,24 @@ from dataclasses import dataclass
 import numpy as np
 
 from sepset_core.arrays import Floats
+from sepset_core.ising.sampling.accumulator import LEAST_BATCHES, Accumulator, long_run_variance
 from sepset_core.ising.sampling.observables import Observable
-from sepset_core.ising.sampling.tally import LEAST_BATCHES, Tally, long_run_variance
 
 LEAST_EFFECTIVE_SAMPLES = 50
 _ALARM = 4.5
-"""In standard errors. Passed by chance about once in 100,000 times."""
-_STEP = 1e-40
+"""In standard errors. Passed by probability about once in 100,000 times."""
+_COMPLEX_STEP = 1e-40
 
 _WATCHED = ("energy", "abs_magnetization", "staggered_magnetization", "overlap")
 """The plain means, whose fluctuations are near enough to normal for these tests."""
 
 
 @dataclass(frozen=True)
-class Measured:
-    """NaN stands for what cannot be estimated. The autocorrelation time is in sweeps, and ½ for independent ones."""
+class MonteCarloEstimate:
+    """An observable's mean and its standard error. NaN stands for what cannot be estimated.
+
+    The integrated autocorrelation time is in sweeps, and is ½ if they are independent.
+    """
 
     mean: float
     error: float = math.nan
@@ -33,33 +36,40 @@ class Measured:
     chains_disagree: bool = False
 
 
-def measure(observable: Observable, tallies: Sequence[Tally], sweeps_apart: int = 1) -> Measured:
-    """Pool the chains. A function of several means gets the error of its linear part (Wolff 2004, *Monte Carlo errors
-    with less errors*). If the chains disagree, the error is that of their scatter."""
-    counts = np.array([tally.count for tally in tallies])
-    weights, means = counts / counts.sum(), np.array([tally.mean for tally in tallies])
+def measure(observable: Observable, accumulators: Sequence[Accumulator], sweeps_apart: int = 1) -> MonteCarloEstimate:
+    """Estimate an observable from the accumulators of one or more chains.
+
+    A function of several means gets the error of its linear part (Wolff 2004, *Monte Carlo errors with less errors*),
+    found by a complex step. If the chains disagree, the error is that of their scatter.
+    """
+    counts = np.array([accumulator.count for accumulator in accumulators])
+    weights, means = counts / counts.sum(), np.array([accumulator.mean for accumulator in accumulators])
     pooled = means[0] + weights @ (means - means[0])
     with np.errstate(all="ignore"):
         value = float(observable(pooled))
-        gradient = np.imag(observable(pooled[:, None] + 1j * _STEP * np.eye(len(pooled)))) / _STEP
+        gradient = np.imag(observable(pooled[:, None] + 1j * _COMPLEX_STEP * np.eye(len(pooled)))) / _COMPLEX_STEP
     if not math.isfinite(value) or not np.isfinite(gradient).all():
-        return Measured(math.nan)
-    series = [gradient @ tally.batch_means for tally in tallies]
-    variances = np.array([tally.variance_of_mean(each) for tally, each in zip(tallies, series, strict=True)])
+        return MonteCarloEstimate(math.nan)
+    series = [gradient @ accumulator.batch_means for accumulator in accumulators]
+    variances = np.array(
+        [accumulator.variance_of_mean(each) for accumulator, each in zip(accumulators, series, strict=True)]
+    )
     variance = float(weights**2 @ variances)
-    spread = float(weights @ [gradient @ tally.covariance @ gradient for tally in tallies])
-    scatter = float(weights @ ((means - pooled) @ gradient) ** 2) / max(len(tallies) - 1, 1)
-    disagree = len(tallies) > 1 and scatter > variance * _largest_chance_ratio(len(tallies) - 1)
+    spread = float(weights @ [gradient @ accumulator.covariance @ gradient for accumulator in accumulators])
+    scatter = float(weights @ ((means - pooled) @ gradient) ** 2) / max(len(accumulators) - 1, 1)
+    disagree = len(accumulators) > 1 and scatter > variance * _largest_chance_ratio(len(accumulators) - 1)
     variance = scatter if disagree else variance
     if not (variance > 0 and spread > 0):
-        return Measured(value, chains=len(tallies), is_constant=variance == 0, chains_disagree=disagree)
+        return MonteCarloEstimate(value, chains=len(accumulators), is_constant=variance == 0, chains_disagree=disagree)
     effective = spread / variance
     time = sweeps_apart * float(counts.sum()) / (2 * effective)
     drifting = any(map(_drifts, series))
-    return Measured(value, math.sqrt(variance), time, effective, len(tallies), False, drifting, disagree)
+    return MonteCarloEstimate(value, math.sqrt(variance), time, effective, len(accumulators), False, drifting, disagree)
 
 
-def doubt(measured: Mapping[str, Measured], least_samples: int = LEAST_EFFECTIVE_SAMPLES) -> str | None:
+def convergence_warning(
+    measured: Mapping[str, MonteCarloEstimate], least_samples: int = LEAST_EFFECTIVE_SAMPLES
+) -> str | None:
     """Return why the estimates cannot be trusted, if there is a reason."""
     watched = {name: measured[name] for name in _WATCHED if name in measured}
     for name, estimate in watched.items():
@@ -81,7 +91,7 @@ def doubt(measured: Mapping[str, Measured], least_samples: int = LEAST_EFFECTIVE
     return None
 
 
-def is_frozen(measured: Mapping[str, Measured]) -> bool:
+def is_frozen(measured: Mapping[str, MonteCarloEstimate]) -> bool:
     return all(measured[name].is_constant for name in _WATCHED if name in measured)
 
 

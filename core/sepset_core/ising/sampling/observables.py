@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from sepset_core.arrays import Floats
-from sepset_core.ising.sampling.tally import Tally
+from sepset_core.ising.sampling.accumulator import Accumulator
 
 Observable = Callable[[Any], Any]
 """Takes the means of some quantities. It must take complex ones too, which is how its gradient is found."""
@@ -16,21 +16,25 @@ MOMENTS = 7
 _E, _E2, _M, _ABS_M, _M2, _M4, _ABS_STAGGERED = range(MOMENTS)
 
 
-def add_moments(tally: Tally, energy: Floats, magnetization: Floats, staggered: Floats) -> None:
+def add_moments(accumulator: Accumulator, energy: Floats, magnetization: Floats, staggered: Floats) -> None:
     """Energies are squared about the chain's first, so that a large mean cannot swallow their variance."""
-    shifted, squares = energy - (first_energy(tally) if tally.count else energy[0]), magnetization**2
-    tally.add(np.array([energy, shifted**2, magnetization, abs(magnetization), squares, squares**2, abs(staggered)]))
+    shifted, squares = energy - (first_energy(accumulator) if accumulator.count else energy[0]), magnetization**2
+    accumulator.add(
+        np.array([energy, shifted**2, magnetization, abs(magnetization), squares, squares**2, abs(staggered)])
+    )
 
 
-def first_energy(tally: Tally) -> float:
-    return float(tally.origin[_E])
+def first_energy(accumulator: Accumulator) -> float:
+    return float(accumulator.origin[_E])
 
 
-def squared_about(tally: Tally, centre: float) -> Tally:
+def squared_about(accumulator: Accumulator, centre: float) -> Accumulator:
     """Return a chain's moments with the energies squared about `centre`, so that chains can be pooled."""
-    shift, origin, shear = first_energy(tally) - centre, tally.origin.copy(), np.eye(MOMENTS)
+    shift, origin, shear = first_energy(accumulator) - centre, accumulator.origin.copy(), np.eye(MOMENTS)
     origin[_E2], shear[_E2, _E] = shift**2, 2 * shift
-    return replace(tally, origin=origin, sums=shear @ tally.sums, products=shear @ tally.products @ shear.T)
+    return replace(
+        accumulator, origin=origin, sums=shear @ accumulator.sums, products=shear @ accumulator.products @ shear.T
+    )
 
 
 def observables(size: int, temperature: float, staggered: bool, centre: float) -> Mapping[str, Observable]:

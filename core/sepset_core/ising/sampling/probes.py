@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from sepset_core.arrays import Floats
-from sepset_core.ising.network import Spins, alternating
 from sepset_core.ising.sampling.observables import Observable
+from sepset_core.ising.spins import Spins, alternating
 from sepset_core.ising.system import SpinSystem
 
 FARTHEST = 1024

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from sepset_core.arrays import Floats
-from sepset_core.ising.sampling.estimates import Measured, measure
+from sepset_core.ising.sampling.accumulator import Accumulator
+from sepset_core.ising.sampling.estimates import MonteCarloEstimate, measure
 from sepset_core.ising.sampling.observables import MOMENTS, add_moments, first_energy, observables, squared_about
 from sepset_core.ising.sampling.probes import ARRAY_BATCHES, Probe
-from sepset_core.ising.sampling.tally import Tally
 from sepset_core.ising.system import SpinSystem
 
 _EVERY_SWEEP = "moments"
@@ -20,39 +20,47 @@ _ROWS_AT_ONCE = 4096
 
 @dataclass
 class Record:
-    """`series` holds the readings of every `stride`-th sweep, and is thinned by half whenever it fills."""
+    """`series` holds the measurements of every `stride`-th sweep, and is thinned by half whenever it fills."""
 
-    tallies: dict[str, Tally]
+    accumulators: dict[str, Accumulator]
     series: Floats
     stride: int = 1
 
     @classmethod
     def empty(cls, probes: Mapping[str, Probe], series_rows: int) -> "Record":
-        tallies = {
-            name: Tally.empty(probe.width) if probe.observables else Tally.empty(probe.width, ARRAY_BATCHES, False)
+        accumulators = {
+            name: Accumulator.empty(probe.width)
+            if probe.observables
+            else Accumulator.empty(probe.width, ARRAY_BATCHES, False)
             for name, probe in probes.items()
         }
-        return cls(tallies | {_EVERY_SWEEP: Tally.empty(MOMENTS)}, np.zeros((series_rows, 3)))
+        return cls(accumulators | {_EVERY_SWEEP: Accumulator.empty(MOMENTS)}, np.zeros((series_rows, 3)))
 
     @classmethod
     def restored(cls, saved: Mapping[str, Any]) -> "Record":
-        return cls({name: Tally(**tally) for name, tally in saved["tallies"].items()}, saved["series"], saved["stride"])
+        return cls(
+            {name: Accumulator(**accumulator) for name, accumulator in saved["accumulators"].items()},
+            saved["series"],
+            saved["stride"],
+        )
 
     def saved(self) -> dict[str, Any]:
-        return vars(self) | {"tallies": {name: vars(tally) for name, tally in self.tallies.items()}}
+        return vars(self) | {
+            "accumulators": {name: vars(accumulator) for name, accumulator in self.accumulators.items()}
+        }
 
     @property
     def sweeps(self) -> int:
-        return self.tallies[_EVERY_SWEEP].count
+        return self.accumulators[_EVERY_SWEEP].count
 
-    def add(self, readings: Floats) -> None:
+    def add(self, measurements: Floats) -> None:
         """Take the energy, magnetisation and staggered magnetisation per spin after some more sweeps."""
         if len(self.series):
-            while self.sweeps + readings.shape[1] > self.stride * len(self.series):
+            while self.sweeps + measurements.shape[1] > self.stride * len(self.series):
                 self.series[: (len(self.series) + 1) // 2], self.stride = self.series[::2], 2 * self.stride
-            rows, first = readings.T[-self.sweeps % self.stride :: self.stride], self._rows
+            rows, first = measurements.T[-self.sweeps % self.stride :: self.stride], self._rows
             self.series[first : first + len(rows)] = rows
-        add_moments(self.tallies[_EVERY_SWEEP], *readings)
+        add_moments(self.accumulators[_EVERY_SWEEP], *measurements)
 
     def take_series(self) -> dict[str, Any]:
         """Return the series, which the record then no longer holds."""
@@ -61,9 +69,9 @@ class Record:
 
     def take_array(self, name: str) -> Floats:
         """Return the means of a probe without observables and their variances, in place of its bulky batches."""
-        tally = self.tallies.pop(name)
-        batches = np.array_split(tally.batch_means, math.ceil(len(tally.sums) / _ROWS_AT_ONCE))
-        return np.array([tally.mean, np.concatenate([tally.variance_of_mean(rows) for rows in batches])])
+        accumulator = self.accumulators.pop(name)
+        batches = np.array_split(accumulator.batch_means, math.ceil(len(accumulator.sums) / _ROWS_AT_ONCE))
+        return np.array([accumulator.mean, np.concatenate([accumulator.variance_of_mean(rows) for rows in batches])])
 
     @property
     def _rows(self) -> int:
@@ -72,13 +80,13 @@ class Record:
 
 def estimates(
     system: SpinSystem, temperature: float, records: Sequence[Record], probes: Mapping[str, Probe], probe_every: int
-) -> dict[str, Measured]:
+) -> dict[str, MonteCarloEstimate]:
     """Return every observable that is one number, from the records of all the chains."""
-    centre = first_energy(records[0].tallies[_EVERY_SWEEP])
-    moments = [squared_about(record.tallies[_EVERY_SWEEP], centre) for record in records]
+    centre = first_energy(records[0].accumulators[_EVERY_SWEEP])
+    moments = [squared_about(record.accumulators[_EVERY_SWEEP], centre) for record in records]
     common = observables(system.size, temperature, bool(system.distribution.lattice), centre)
     measured = {name: measure(observable, moments) for name, observable in common.items()}
     for source, probe in probes.items():
         for name, observable in (probe.observables or {}).items():
-            measured[name] = measure(observable, [record.tallies[source] for record in records], probe_every)
+            measured[name] = measure(observable, [record.accumulators[source] for record in records], probe_every)
     return measured

@@ -2,61 +2,105 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from sepset_core.arrays import Floats
-from sepset_core.ising.sampling.choosing import SINGLE_FLIPS, critical_temperature
-from sepset_core.ising.sampling.estimates import Measured, doubt
-from sepset_core.ising.sampling.plans import LEAST_ROUND_TRIPS, Course, Sampling
+from sepset_core.arrays import Floats, Integers
+from sepset_core.ising.sampling.algorithms import SINGLE_FLIPS, critical_temperature
+from sepset_core.ising.sampling.estimates import MonteCarloEstimate, convergence_warning
+from sepset_core.ising.sampling.options import SamplingOptions
+from sepset_core.ising.sampling.plans import LEAST_ROUND_TRIPS, ChainPlan
 from sepset_core.ising.sampling.probes import distances, probes
 from sepset_core.ising.sampling.records import Record, estimates
 from sepset_core.ising.system import SpinSystem
 
 _FROZEN = 0.4
-_FIGURES = ("mean", "error", "autocorrelation_time", "effective_samples")
+
+
+class Means(NamedTuple):
+    """Many estimates, and the standard error of each."""
+
+    mean: Floats
+    error: Floats
+
+
+class Tempering(NamedTuple):
+    """How well replicas mixed. `round_trips` is that of the chain with fewest."""
+
+    ladder: Sequence[float]
+    swap_rates: Floats
+    round_trips: int
+
+
+@dataclass
+class Summary:
+    """The estimates at one temperature, per spin. `warning` says why they cannot be trusted, if there is a reason."""
+
+    temperature: float
+    algorithm: str
+    sweeps: int
+    burn_in: int
+    estimates: dict[str, MonteCarloEstimate]
+    warning: str | None = None
+    spin_means: Means | None = None
+    correlation: dict[int, Means] | None = None  # by axis
+    clusters_per_sweep: float | None = None
+    tempering: Tempering | None = None
 
 
 def summarize(
-    system: SpinSystem, sampling: Sampling, course: Course, point: int, outcomes: Sequence[Mapping[str, Any]]
-) -> dict[str, Any]:
-    """NaN stands for what cannot be estimated."""
-    temperature, records = sampling.temperatures[point], [Record.restored(outcome["record"]) for outcome in outcomes]
-    measured = estimates(system, temperature, records, probes(system, sampling.measure), course.probe_every)
-    sweeps = np.array([record.sweeps for record in records])
-    further = _arrays(system, outcomes, sweeps / sweeps.sum())
-    reason = doubt(measured)
-    if course.algorithm == "wolff":
-        further["clusters_per_sweep"] = float(np.mean([outcome["clusters_per_sweep"] for outcome in outcomes]))
-    if course.algorithm == "tempering":
+    system: SpinSystem, options: SamplingOptions, plan: ChainPlan, point: int, outcomes: Sequence[Mapping[str, Any]]
+) -> Summary:
+    """Pool the `outcomes` that the simulations of `plan` had at one point."""
+    temperature, records = options.temperatures[point], [Record.restored(outcome["record"]) for outcome in outcomes]
+    measured = estimates(system, temperature, records, probes(system, options.measure), plan.probe_every)
+    sweeps, burn_in = np.array([record.sweeps for record in records]), max(outcome["burn_in"] for outcome in outcomes)
+    summary = Summary(temperature, plan.algorithm, int(sweeps.max()), burn_in, measured)
+    if "spin_means" in options.measure:
+        summary.spin_means = _pooled("spin_means", outcomes, sweeps)
+    if "correlation" in options.measure:
+        cuts = np.cumsum(distances(system))[:-1]
+        means, errors = (np.split(array, cuts) for array in _pooled("correlation", outcomes, sweeps))
+        summary.correlation = dict(zip(system.axes, map(Means, means, errors), strict=True))
+    if plan.algorithm == "wolff":
+        summary.clusters_per_sweep = float(np.mean([outcome["clusters_per_sweep"] for outcome in outcomes]))
+    if plan.algorithm == "tempering":
         rates = (2 * np.sum([outcome["swaps"] for outcome in outcomes], axis=0) / sweeps.sum()).clip(max=1)
-        trips = min(outcome["round_trips"] for outcome in outcomes)
-        further["tempering"] = {"ladder": course.ladder, "swap_rates": rates, "round_trips": trips}
-        if not reason and len(course.ladder) > 1 and trips < LEAST_ROUND_TRIPS:
-            reason = f"Replicas made {trips} round trips, and {LEAST_ROUND_TRIPS} are needed. Raise `sweeps`."
-    reason = reason or _trap(system, course, temperature, measured) or _missed_target(measured, sampling.targets)
-    return {
-        "temperature": temperature,
-        "algorithm": course.algorithm,
-        "sweeps": int(sweeps.max()),
-        "burn_in": max(outcome["burn_in"] for outcome in outcomes),
-        "converged": reason is None,
-        "reason": reason,
-        **{name: {figure: getattr(estimate, figure) for figure in _FIGURES} for name, estimate in measured.items()},
-        **further,
-    }
+        summary.tempering = Tempering(plan.ladder, rates, min(outcome["round_trips"] for outcome in outcomes))
+    summary.warning = (
+        convergence_warning(measured)
+        or _poor_mixing(summary.tempering)
+        or _trap(system, plan, temperature, measured)
+        or _missed_target(measured, options.target_error)
+    )
+    return summary
 
 
-def _trap(system: SpinSystem, course: Course, temperature: float, measured: Mapping[str, Measured]) -> str | None:
+def _pooled(probe: str, outcomes: Sequence[Mapping[str, Any]], sweeps: Integers) -> Means:
+    means, variances = np.stack([outcome["arrays"][probe] for outcome in outcomes], axis=1)
+    weights = sweeps / sweeps.sum()
+    return Means(weights @ means, np.sqrt(weights**2 @ variances))
+
+
+def _poor_mixing(tempering: Tempering | None) -> str | None:
+    if tempering and len(tempering.ladder) > 1 and (trips := tempering.round_trips) < LEAST_ROUND_TRIPS:
+        return f"Replicas made {trips} round trips, and {LEAST_ROUND_TRIPS} are needed. Raise `sweeps`."
+    return None
+
+
+def _trap(
+    system: SpinSystem, plan: ChainPlan, temperature: float, measured: Mapping[str, MonteCarloEstimate]
+) -> str | None:
     """A chain that never leaves a false valley looks steady, so the two known kinds are suspected on other grounds."""
     if system.is_frustrated and not system.is_uniform:
-        unchecked = course.algorithm != "tempering" and (course.ordered or measured["energy"].chains == 1)
+        unchecked = plan.algorithm != "tempering" and (plan.ordered or measured["energy"].chains == 1)
         if unchecked and temperature < _FROZEN * system.melting_temperature:
             return "So cold a glass can trap a chain unseen. Use `tempering`, or several `chains` from `random` starts."
         return None
     order = {0: "abs_magnetization", len(system.sides): "staggered_magnetization"}.get(len(system.opposed_axes))
-    if system.is_uniform and order and course.algorithm in SINGLE_FLIPS and not course.ordered:
+    if system.is_uniform and order and plan.algorithm in SINGLE_FLIPS and not plan.ordered:
         # The mean-field equation, given the true critical temperature, underestimates the order of a single domain.
         least, coldness = 1.0, critical_temperature(system.axis_couplings) / temperature
         for _ in range(1000):
@@ -66,23 +110,8 @@ def _trap(system: SpinSystem, course: Course, temperature: float, measured: Mapp
     return None
 
 
-def _missed_target(measured: Mapping[str, Measured], targets: Mapping[str, float]) -> str | None:
+def _missed_target(measured: Mapping[str, MonteCarloEstimate], targets: Mapping[str, float]) -> str | None:
     for name, target in targets.items():
         if (error := measured[name].error) > target:
             return f"The error of {name} is still {error:.2g}, above the target of {target:g}. Raise `sweeps`."
     return None
-
-
-def _arrays(system: SpinSystem, outcomes: Sequence[Mapping[str, Any]], weights: Floats) -> dict[str, Any]:
-    found: dict[str, Any] = {}
-    for name in outcomes[0]["arrays"]:
-        means, variances = np.stack([outcome["arrays"][name] for outcome in outcomes], axis=1)
-        mean, error = weights @ means, np.sqrt(weights**2 @ variances)
-        if name == "spin_means":
-            entries = zip(system.model.variables.names, mean.tolist(), error.tolist(), strict=True)
-            found[name] = {spin: {"mean": mean, "error": error} for spin, mean, error in entries}
-        else:
-            cuts = np.cumsum(distances(system))[:-1]
-            rows = zip(system.axes, np.split(mean, cuts), np.split(error, cuts), strict=True)
-            found[name] = [{"axis": axis, "mean": mean, "error": error} for axis, mean, error in rows]
-    return found

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 import numpy as np
+from PIL import Image
 
 from sepset.analyses.definition import Analysis, Finished, Json, Output, Stored
 from sepset.analyses.ising.sample_schemas import IsingDownloadQuery
@@ -32,7 +33,8 @@ def _kept(download: str, analysis: Analysis, job: Finished, query: Json) -> Stor
 
 
 def _series(analysis: Analysis, job: Finished, query: Json) -> Iterable[bytes]:
-    series, columns = _kept("series", analysis, job, query), 3 if analysis.request["model"].distribution.lattice else 2
+    series = _kept("series", analysis, job, query)
+    columns = 3 if analysis.request["model"].distribution.lattice else 2
 
     def lines() -> Iterator[bytes]:
         yield csv_lines([["sweep", *("energy", "magnetization", "staggered_magnetization")[:columns]]])
@@ -51,8 +53,6 @@ def _configurations(analysis: Analysis, job: Finished, query: Json) -> Iterable[
 
 
 def _image(analysis: Analysis, job: Finished, query: Json) -> Iterable[bytes]:
-    from PIL import Image
-
     kept, file = _kept("image", analysis, job, query), io.BytesIO()
     up = np.unpackbits(kept["bits"], axis=1, count=kept["width"])
     scale = max(1, _SMALLEST_IMAGE // max(up.shape))

@@ -1,19 +1,22 @@
 """The exact ensemble of a small Ising model."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from marshmallow import Schema, fields
 
 from sepset.analyses.definition import Estimate, Json, Run, Stored
 from sepset.analyses.fields import ModelResult, described
-from sepset.analyses.ising.shared import OBSERVABLES, THREE_SPINS, IsingAnalysis, IsingRequest, SpinValues, Temperatures
-from sepset_core.errors import TooLarge
-
-MAX_SPINS = 32
-MAX_SPINS_LISTED = 10
-MAX_SPINS_WITH_CLAMPED = 10_000
-_SPINS_IN_A_PART = 29
-_MOST_SPINS_UNMIRRORED = 14
+from sepset.analyses.ising.request import (
+    OBSERVABLES,
+    THREE_SPINS,
+    IsingAnalysis,
+    IsingRequest,
+    SpinValues,
+    Temperatures,
+)
+from sepset_core.ising import DensityOfStates, Enumeration
+from sepset_core.ising.exact.ensemble import MAX_SPINS_LISTED
 
 
 class IsingExactRequest(IsingRequest):
@@ -68,52 +71,37 @@ class IsingExact(IsingAnalysis):
     examples = ({"model": THREE_SPINS, "temperatures": [1.0, 2.0]},)
 
     def estimate(self) -> Estimate:
-        from sepset_core.ising.exact.census import scale_of
-
-        system, points = self.system, len(self.temperatures)
-        for count, limit, what in (
-            (system.free_count, MAX_SPINS, "spins that are not clamped"),
-            (system.size, MAX_SPINS_WITH_CLAMPED, "spins in all"),
-        ):
-            if count > limit:
-                raise TooLarge(
-                    f"The model has {count:,} {what}; the limit is {limit:,}. Use ising-sample for the observables, "
-                    "ising-ground-state for the lowest energy, or marginals for ln Z.",
-                    limit=limit,
-                )
-        on_grid = scale_of(system.terms).on_grid
-        listing = 2**system.size * (1e-5 + 5e-8 * points) if system.size <= MAX_SPINS_LISTED else 1e-5 * system.size
-        visits = 2**system.free_count * (2e-9 if on_grid else 5e-9) / (1 + self._is_mirrored)
-        return Estimate(1e-3 + visits + listing + points * (5e-5 if on_grid else 2e-4 * self._shares), 64 << 20)
+        self.system.check_temperatures(self.temperatures)
+        return Estimate.of(self._enumeration.cost(len(self.temperatures)))
 
     def split(self, run: Run) -> Sequence[Stored]:
-        return list(range(self._shares // (1 + self._is_mirrored)))
+        return list(range(self._enumeration.parts))
 
     def compute(self, part: Stored, run: Run) -> Stored:
-        from sepset_core.ising.exact.census import take_census
-
-        return list(take_census(self.system.terms, part, self._shares, run.report))
+        return list(self._enumeration.count(part, run))
 
     def merge(self, results: Sequence[Stored], run: Run) -> Json:
-        from sepset_core.ising.exact.census import Census
-        from sepset_core.ising.exact.ensemble import Ensemble
-
-        censuses = [Census(*result) for result in results]
-        censuses += [census.mirrored() for census in reversed(censuses) if self._is_mirrored]
-        ensemble, points = Ensemble(self.system, censuses), []
+        ensemble, points = self._enumeration.ensemble([DensityOfStates(*result) for result in results]), []
         for temperature in self.temperatures:
-            points.append(ensemble.point(temperature))
+            points.append(ensemble.averages(temperature)._asdict())
             run.report(len(points) / len(self.temperatures))
-        result = {"points": points} | ensemble.ground() | ensemble.density_of_states()
-        if self.system.size <= MAX_SPINS_LISTED:
-            result["configurations"] = ensemble.configurations(self.temperatures)
+        energies, counts, bin_width = ensemble.levels()
+        levels = zip(energies.tolist(), counts.tolist(), strict=True)
+        result = {
+            "points": points,
+            "ground_energy": ensemble.ground_energy,
+            "ground_state_count": ensemble.ground_state_count,
+            "ground_states": list(map(self.named, ensemble.ground_states())),
+            "density_of_states": [{"energy": energy, "count": count} for energy, count in levels],
+            "bin_width": bin_width,
+        }
+        if configurations := ensemble.configurations(self.temperatures):
+            result["configurations"] = [each._asdict() | {"spins": self.named(each.spins)} for each in configurations]
         return result
 
-    @property
-    def _shares(self) -> int:
-        return 1 << max(self._is_mirrored, self.system.free_count - _SPINS_IN_A_PART)
-
-    @property
-    def _is_mirrored(self) -> bool:
-        """Whether to visit only the half in which the first spin is down."""
-        return self.system.is_symmetric and self.system.free_count > _MOST_SPINS_UNMIRRORED
+    @cached_property
+    def _enumeration(self) -> Enumeration:
+        return Enumeration(
+            self.system,
+            "Use ising-sample for the observables, ising-ground-state for the lowest energy, or marginals for ln Z.",
+        )

@@ -1,22 +1,17 @@
 """Monte Carlo estimates for an Ising model."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from sepset.analyses.definition import Estimate, Json, Run, Stored
 from sepset.analyses.ising.downloads import DOWNLOADS, kept_name
+from sepset.analyses.ising.request import THREE_SPINS, IsingAnalysis
 from sepset.analyses.ising.sample_schemas import IsingSampleRequest, IsingSampleResult
-from sepset.analyses.ising.shared import THREE_SPINS, IsingAnalysis
-from sepset_core.errors import TooLarge
+from sepset_core.ising import Sampler, SamplingOptions, Summary
 
-if TYPE_CHECKING:
-    from sepset_core.ising.sampling.plans import Course, Sampling
-
-MAX_CHAINS_IN_ALL = 10_000
-_MOST_PARTS = 200
-_PART_SECONDS = 1.0
+_OPTIONS = ("seed", "algorithm", "sweeps", "burn_in", "start", "chains", "target_error", "snapshots")
+_FIGURES = ("mean", "error", "autocorrelation_time", "effective_samples")
 _SQUARE = {"kind": "ising", "lattice": {"shape": [16, 16], "boundary": "periodic"}}
 
 
@@ -38,97 +33,64 @@ class IsingSample(IsingAnalysis):
     ]
 
     def estimate(self) -> Estimate:
-        chains = self._sampling.chains
-        if (count := chains * len(self.temperatures)) > MAX_CHAINS_IN_ALL:
-            detail = f"The request has {count:,} chains over all its temperatures; the limit is {MAX_CHAINS_IN_ALL:,}."
-            raise TooLarge(detail, limit=MAX_CHAINS_IN_ALL)
-        listed_spins = self.system.size * len(self.temperatures) * ("spin_means" in self._sampling.measure)
-        algorithms = {point: course.algorithm for course in self._courses for point in course.rungs}
-        return Estimate(
-            chains * sum(course.seconds for course in self._courses) + 1e-6 * listed_spins,
-            max(course.memory_bytes for course in self._courses) + (400 + 16 * chains) * listed_spins,
-            needs_job=bool(self._sampling.downloads or self._sampling.targets),
+        return Estimate.of(
+            self._sampler.cost,
+            needs_job=bool(self.request["downloads"] or self.request.get("target_error")),
             way_out="Ask for fewer sweeps, temperatures or extras, or for `metropolis`, the lightest algorithm.",
-            details={"algorithms": [algorithms[point] for point in sorted(algorithms)]},
+            details={"algorithms": self._sampler.algorithms},
         )
 
     def split(self, run: Run) -> Sequence[Stored]:
-        """A part is a list of simulations, each the number of a course and of a chain."""
-        chains = self._sampling.chains
-        enough = max(_PART_SECONDS, chains * sum(course.seconds for course in self._courses) / _MOST_PARTS)
-        parts: list[list[tuple[int, int]]] = []
-        seconds = enough
-        for number, course in enumerate(self._courses):
-            for chain in range(chains):
-                if seconds >= enough:
-                    parts.append([])
-                    seconds = 0
-                parts[-1].append((number, chain))
-                seconds += course.seconds
-        return parts
+        return self._sampler.parts()
 
     def compute(self, part: Stored, run: Run) -> Stored:
-        saved = run.checkpoint() or {"finished": [], "current": None}
-        for number, chain in part[len(saved["finished"]) :]:
-            outcomes = self._simulate(self._courses[number], chain, saved, len(part), run)
-            saved["finished"].append({"course": number, "outcomes": outcomes})
-        return saved["finished"]
+        def keep(download: str, point: int, chain: int, content: Stored) -> None:
+            run.keep(kept_name(download, point, chain), content)
+
+        return self._sampler.run(part, run.threads, run, keep)
 
     def merge(self, results: Sequence[Stored], run: Run) -> Json:
-        from sepset_core.ising.sampling.summary import summarize
-
-        chains = defaultdict(list)
-        for finished in results:
-            for simulation in finished:
-                chains[simulation["course"]].append(simulation["outcomes"])
-        points: dict[int, Json] = {}
-        for number, course in enumerate(self._courses):
-            for point, *outcomes in zip(course.rungs, *chains[number], strict=True):
-                points[point] = summarize(self.system, self._sampling, course, point, outcomes)
-                if self._sampling.downloads:
-                    points[point]["downloads"] = {
-                        name: run.link(name, point=point) for name in self.request["downloads"]
-                    }
-                run.report(len(points) / len(self.temperatures))
+        points = []
+        for number, summary in enumerate(self._sampler.summarize(results, run)):
+            points.append(self._point(summary))
+            if downloads := self.request["downloads"]:
+                points[-1]["downloads"] = {name: run.link(name, point=number) for name in downloads}
+            run.tick()
         return {
-            "seed": self._sampling.seed,
-            "algorithm": ", ".join(sorted({course.algorithm for course in self._courses})),
+            "seed": self.request["seed"],
+            "algorithm": ", ".join(sorted(set(self._sampler.algorithms))),
             "spins": self.system.size,
-            "points": [points[point] for point in sorted(points)],
+            "points": points,
         }
 
-    def _simulate(self, course: "Course", chain: int, saved: Json, count: int, run: Run) -> list[Stored]:
-        from sepset_core.ising.sampling.simulation import Simulation
-
-        simulation = Simulation(self.system, self._sampling, course, chain, run.threads, saved.pop("current", None))
-
-        def report(progress: float, can_save: bool) -> None:
-            state = (lambda: saved | {"current": simulation.saved()}) if can_save else None
-            run.report((len(saved["finished"]) + progress) / count, state)
-
-        simulation.run(report)
-        outcomes = []
-        for point, (outcome, downloads) in zip(course.rungs, simulation.outcomes(), strict=True):
-            outcomes.append(outcome)
-            for name, content in downloads.items():
-                run.keep(kept_name(name, point, chain), content)
-        return outcomes
+    def _point(self, summary: Summary) -> Json:
+        point: Json = {
+            "temperature": summary.temperature,
+            "algorithm": summary.algorithm,
+            "sweeps": summary.sweeps,
+            "burn_in": summary.burn_in,
+            "converged": summary.warning is None,
+            "reason": summary.warning,
+        }
+        for name, estimate in summary.estimates.items():
+            point[name] = {figure: getattr(estimate, figure) for figure in _FIGURES}
+        if means := summary.spin_means:
+            rows = zip(self.request["model"].variables.names, means.mean.tolist(), means.error.tolist(), strict=True)
+            point["spin_means"] = {name: {"mean": mean, "error": error} for name, mean, error in rows}
+        if summary.correlation:
+            point["correlation"] = [{"axis": axis, **along._asdict()} for axis, along in summary.correlation.items()]
+        if summary.clusters_per_sweep:
+            point["clusters_per_sweep"] = summary.clusters_per_sweep
+        if summary.tempering:
+            point["tempering"] = summary.tempering._asdict()
+        return point
 
     @cached_property
-    def _sampling(self) -> "Sampling":
-        from sepset_core.ising.sampling.plans import Sampling
-
-        request, names = self.request, ("seed", "algorithm", "sweeps", "burn_in", "start", "chains", "snapshots")
-        return Sampling(
+    def _sampler(self) -> Sampler:
+        options = SamplingOptions(
             self.temperatures,
-            targets=request.get("target_error", {}),
-            measure=frozenset(request["measure"]),
-            downloads=frozenset(request["downloads"]),
-            **{name: request[name] for name in names if name in request},
+            measure=frozenset(self.request["measure"]),
+            keep=frozenset(self.request["downloads"]),
+            **{name: self.request[name] for name in _OPTIONS if name in self.request},
         )
-
-    @cached_property
-    def _courses(self) -> list["Course"]:
-        from sepset_core.ising.sampling.plans import plan
-
-        return plan(self.system, self._sampling, self.limits.memory_bytes, self.limits.seconds)
+        return Sampler(self.system, options, self.limits.memory_bytes, self.limits.seconds)

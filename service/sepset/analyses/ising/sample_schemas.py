@@ -5,12 +5,12 @@ from typing import Any
 from marshmallow import Schema, ValidationError, fields, validate
 
 from sepset.analyses.fields import Choice, ModelResult, Seed, Whole, described
-from sepset.analyses.ising.shared import OBSERVABLES, IsingRequest, Temperatures, positive
+from sepset.analyses.ising.request import OBSERVABLES, IsingRequest, Temperatures, positive
 from sepset_core.errors import listed, shown
+from sepset_core.ising import ALGORITHMS
 
 MAX_CHAINS = 1_000
 MAX_SWEEPS = 10**12
-ALGORITHMS = ("metropolis", "heat-bath", "wolff", "swendsen-wang", "tempering")
 _TARGETS = (*OBSERVABLES, "staggered_magnetization")
 
 
@@ -39,7 +39,7 @@ def _some_of(description: str, *choices: str) -> fields.List[str]:
 
 class IsingSampleRequest(IsingRequest):
     temperatures = Temperatures()
-    sweeps = Whole("Measured sweeps of about N updates, for each chain. Default: 10,000.", 1, MAX_SWEEPS)
+    sweeps = Whole("MonteCarloEstimate sweeps of about N updates, for each chain. Default: 10,000.", 1, MAX_SWEEPS)
     burn_in = Whole("Sweeps before those. Default: until the chain stops drifting, up to `sweeps`.", 0, MAX_SWEEPS)
     target_error = TargetError()
     algorithm = Choice("`auto` picks one for each temperature.", ("auto", *ALGORITHMS), load_default="auto")
@@ -103,7 +103,7 @@ class IsingSamplePointSchema(Schema):
 
     temperature = fields.Float(**described("T."))
     algorithm = Choice("The one that ran.", ALGORITHMS, required=True)
-    sweeps = fields.Integer(**described("Measured sweeps, in the longest chain."))
+    sweeps = fields.Integer(**described("MonteCarloEstimate sweeps, in the longest chain."))
     burn_in = fields.Integer(**described("Sweeps before those, in the chain with most."))
     converged = fields.Boolean(**described("False if there is a reason to distrust the errors."))
     reason = fields.String(allow_none=True, **described("That reason, and what to do about it."))

@@ -1,21 +1,19 @@
-"""What the Ising analyses share."""
+"""The fields that Ising requests have in common, and the spin system that one describes."""
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from marshmallow import ValidationError, fields
 
 from sepset.analyses.definition import Analysis, Json
 from sepset.analyses.fields import Evidence, ModelRequest
 from sepset_core.errors import InvalidRequest, shown
+from sepset_core.ising import Spins, SpinSystem
+from sepset_core.ising.system import LARGEST_NUMBER, LOWEST_TEMPERATURE
 from sepset_core.models import require_couplings
 
-if TYPE_CHECKING:
-    from sepset_core.ising.system import SpinSystem
-
 MAX_TEMPERATURES = 1_000
-_LOWEST, _HIGHEST = 1e-30, 1e30
 
 THREE_SPINS: Json = {"kind": "ising", "variables": ["a", "b", "c"], "couplings": [["a", "b", 1], ["b", "c", 1]]}
 
@@ -30,15 +28,17 @@ OBSERVABLES = {
 
 
 def positive(value: Any) -> float:
-    if type(value) not in (int, float) or not _LOWEST <= value <= _HIGHEST:
-        raise ValidationError(f"Must be a number from {_LOWEST:g} to {_HIGHEST:g}, not {shown(value)}.")
+    if type(value) not in (int, float) or not LOWEST_TEMPERATURE <= value <= LARGEST_NUMBER:
+        raise ValidationError(
+            f"Must be a number from {LOWEST_TEMPERATURE:g} to {LARGEST_NUMBER:g}, not {shown(value)}."
+        )
     return float(value)
 
 
 class Temperatures(fields.Field[list[float]]):
     def __init__(self) -> None:
         description = "One point of the result for each, in this order. Default: the model's `temperature`."
-        items = {"type": "number", "minimum": _LOWEST, "maximum": _HIGHEST}
+        items = {"type": "number", "minimum": LOWEST_TEMPERATURE, "maximum": LARGEST_NUMBER}
         shape = {"type": "array", "items": items, "minItems": 1, "maxItems": MAX_TEMPERATURES}
         super().__init__(metadata={"description": description, **shape})
 
@@ -63,16 +63,18 @@ class IsingAnalysis(Analysis):
     needs = (require_couplings,)
 
     @cached_property
-    def system(self) -> "SpinSystem":
-        from sepset_core.ising.system import SpinSystem
-
+    def system(self) -> SpinSystem:
         return SpinSystem(self.request["model"], self.request["evidence"])
 
     @cached_property
     def temperatures(self) -> Sequence[float]:
         own = self.system.distribution.temperature
-        if "temperatures" not in self.request and not _LOWEST <= own <= _HIGHEST:
-            raise InvalidRequest(f"The model's T is {own:g}; give `temperatures` from {_LOWEST} to {_HIGHEST}.")
+        if "temperatures" not in self.request and not LOWEST_TEMPERATURE <= own <= LARGEST_NUMBER:
+            raise InvalidRequest(
+                f"The model's T is {own:g}; give `temperatures` from {LOWEST_TEMPERATURE} to {LARGEST_NUMBER}."
+            )
         temperatures: Sequence[float] = self.request.get("temperatures", [own])
-        self.system.check_resolved(min(temperatures))
         return temperatures
+
+    def named(self, spins: Spins) -> dict[str, int]:
+        return dict(zip(self.request["model"].variables.names, spins.tolist(), strict=True))

@@ -1,4 +1,4 @@
-"""Spins and their bonds as the kernels that take one spin at a time read them."""
+"""The bonds of each spin, as offsets to its neighbours, for the kernels that take one spin at a time."""
 
 import math
 from collections.abc import Sequence
@@ -9,14 +9,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sepset_core.arrays import Flags, Floats, Indices, Integers, Pairs, starts_of
+from sepset_core.arrays import Floats, Indices, Integers, Pairs, starts_of
 
-Spins = NDArray[np.int8]
 LONGEST_RUN = 1024
 
 
-class Network(NamedTuple):
-    """Spins of one kind have the same field, and the same couplings to the spins at the same offsets from them.
+class Stencils(NamedTuple):
+    """Spins of one kind share a stencil: the same field, and the same couplings at the same offsets from them.
 
     In a graph each spin is a kind of its own. A uniform lattice has at most 27, so its bonds take no memory.
     """
@@ -30,13 +29,13 @@ class Network(NamedTuple):
     fields: Floats  # [kind]
 
 
-def graph_network(pairs: Pairs, couplings: Floats, fields: Floats) -> Network:
+def graph_stencils(pairs: Pairs, couplings: Floats, fields: Floats) -> Stencils:
     """Each pair has its lower number first."""
     lower, higher = pairs.T
     owners = np.concatenate([higher, lower])
     order = np.argsort(owners, kind="stable")
     starts = starts_of(np.bincount(owners, minlength=len(fields)))
-    return Network(
+    return Stencils(
         np.empty(0, np.uint8),
         np.arange(len(fields) + 1),
         starts,
@@ -47,7 +46,7 @@ def graph_network(pairs: Pairs, couplings: Floats, fields: Floats) -> Network:
     )
 
 
-def lattice_network(shape: Sequence[int], periodic: bool, couplings: Sequence[float], field: float) -> Network:
+def lattice_stencils(shape: Sequence[int], periodic: bool, couplings: Sequence[float], field: float) -> Stencils:
     """`shape` has no side of 1. A spin's kind says whether it is first, inside or last along each axis."""
     places, rows = [], []
     for axis, side in enumerate(shape):
@@ -57,12 +56,13 @@ def lattice_network(shape: Sequence[int], periodic: bool, couplings: Sequence[fl
     for kind in product(range(3), repeat=len(shape)):
         row = []
         for axis, side in enumerate(shape):
-            steps = [[1] + [side - 1] * periodic, [-1, 1], [-1] + [1 - side] * periodic][kind[axis]]
+            steps_by_place = ([1, side - 1], [-1, 1], [-1, 1 - side]) if periodic else ([1], [-1, 1], [-1])
+            steps = steps_by_place[kind[axis]]
             row += [(step * math.prod(shape[axis + 1 :]), couplings[axis]) for step in steps]
         rows.append(sorted(row))
     starts = starts_of([len(row) for row in rows])
     kinds, cuts = reduce(np.add.outer, places).ravel(), np.unique([0, *range(1, shape[-1], LONGEST_RUN), shape[-1] - 1])
-    return Network(
+    return Stencils(
         kinds,
         np.append(np.add.outer(np.arange(0, len(kinds), shape[-1]), cuts), len(kinds)),
         starts,
@@ -71,26 +71,3 @@ def lattice_network(shape: Sequence[int], periodic: bool, couplings: Sequence[fl
         np.array([coupling for row in rows for _, coupling in row]),
         np.full(len(rows), field),
     )
-
-
-def alternating(shape: Sequence[int], axes: Sequence[int]) -> Spins:
-    """Return the lattice's spins that start at +1 and change sign with each step along one of `axes`."""
-    lines = [np.ones(side, np.int8) for side in shape]
-    for axis, line in enumerate(lines):
-        line[1::2] = -1 if axis in axes else 1
-    return reduce(np.multiply.outer, lines, np.ones(1, np.int8)).ravel()
-
-
-def as_spins(up: Flags) -> Spins:
-    spins: Spins = up.view(np.int8).ravel() * 2 - 1
-    return spins
-
-
-def components(count: int, pairs: Pairs) -> Indices:
-    """Number the connected components, and return that of each of `count` nodes."""
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-
-    links = coo_array((np.ones(len(pairs)), tuple(pairs.T)), (count, count))
-    labels: Indices = connected_components(links, directed=False)[1]
-    return labels

@@ -11,7 +11,7 @@ LEAST_BATCHES = 8
 
 
 @dataclass
-class Tally:
+class Accumulator:
     """Several quantities, summed over consecutive batches of measurements. Batches merge in pairs when they run out.
 
     Sums are of differences from the first measurement, which keeps the digits of small fluctuations.
@@ -24,8 +24,9 @@ class Tally:
     batch_size: int = 1
 
     @classmethod
-    def empty(cls, quantities: int, batches: int = BATCHES, products: bool = True) -> "Tally":
-        return cls(np.zeros(quantities), np.zeros((quantities, batches)), np.zeros((quantities * products,) * 2))
+    def empty(cls, quantities: int, batches: int = BATCHES, products: bool = True) -> "Accumulator":
+        side = quantities if products else 0
+        return cls(np.zeros(quantities), np.zeros((quantities, batches)), np.zeros((side, side)))
 
     def add(self, measurements: Floats) -> None:
         """Take an array with a row for each quantity."""

@@ -6,18 +6,14 @@ single flips are cluster moves, and which is searched in the same way (after Hou
 """
 
 import time
-from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
-from sepset_core.ising.network import Spins, components
-from sepset_core.ising.samplers.chain import random_spins
+from sepset_core.ising.hamiltonian import Hamiltonian, components
 from sepset_core.ising.samplers.single_flips import Layers, anneal, layered
-from sepset_core.ising.system import Terms
+from sepset_core.ising.spins import Spins, random_spins
 from sepset_core.models.couplings import merged_bonds
-
-Report = Callable[[float, Callable[[], Any] | None], None]
+from sepset_core.progress import Progress, State
 
 _GROUP = 8
 _ANNEALS = 200
@@ -29,15 +25,15 @@ _SHRINKAGE = 0.9
 _STEP_SECONDS = 0.3
 
 
-class Search:
-    """Reads the clock, so the answer may depend on the machine. `report` is as in a job, and `saved` a state of it."""
+class AnnealingSearch:
+    """Searches for `seconds`, or what a checkpoint leaves of them. It reads the clock, so a seed fixes no answer."""
 
-    def __init__(self, terms: Terms, seconds: float, seed: int, report: Report, saved: Any = None) -> None:
-        saved = saved or {"spent": 0.0, "rounds": []}
-        self._started, self._seconds, self._report = time.monotonic() - saved["spent"], seconds, report
+    def __init__(self, hamiltonian: Hamiltonian, seconds: float, seed: int, progress: Progress) -> None:
+        saved = progress.checkpoint() or {"spent": 0.0, "rounds": []}
+        self._started, self._seconds, self._progress = time.monotonic() - saved["spent"], seconds, progress
         self._rounds: list[list[Spins]] = saved["rounds"]
         self._random = np.random.default_rng([seed, int(1000 * saved["spent"])])
-        self._bonds = _rescaled(terms.without_fields())
+        self._bonds = _rescaled(hamiltonian.without_fields())
         self._sweeps = int(np.clip(seconds / _ANNEALS / _sweep_seconds(self._bonds), _LEAST_SWEEPS, _MOST_SWEEPS))
 
     def run(self) -> Spins:
@@ -47,7 +43,7 @@ class Search:
             before = self._spent
             self._enter(self._annealed(self._bonds, layers, 1)[0])
             longest = max(longest, self._spent - before)
-            self._tick(lambda: {"spent": self._spent, "rounds": self._rounds})
+            self._report(lambda: {"spent": self._spent, "rounds": self._rounds})
         best: list[Spins] = []
         for waiting in filter(None, self._rounds):
             best = [self._combined(self._bonds, np.array(waiting + best))]
@@ -58,10 +54,11 @@ class Search:
     def _spent(self) -> float:
         return float(time.monotonic() - self._started)
 
-    def _tick(self, state: Callable[[], Any] | None = None) -> None:
-        self._report(min(1.0, self._spent / self._seconds), state)
+    def _report(self, state: State | None = None) -> None:
+        self._progress.report(min(1.0, self._spent / self._seconds), state)
 
     def _enter(self, answer: Spins) -> None:
+        """Enter an answer in the first round. A round that fills is combined, and its winner enters the next."""
         for waiting in self._rounds:
             waiting.append(answer)
             if len(waiting) < _GROUP:
@@ -70,7 +67,8 @@ class Search:
             waiting.clear()
         self._rounds.append([answer])
 
-    def _annealed(self, bonds: Terms, layers: Layers, count: int) -> Spins:
+    def _annealed(self, bonds: Hamiltonian, layers: Layers, count: int) -> Spins:
+        """Return `count` rows of spins, each annealed from a random start and then quenched."""
         strengths = np.sqrt(bonds.at_each_spin(bonds.couplings**2))
         low, high = np.quantile(strengths[strengths > 0], [0.25, 0.75])
         temperatures = np.linspace(_HOT * high, _COLD * low, self._sweeps)
@@ -79,24 +77,25 @@ class Search:
         step = int(_STEP_SECONDS / (count * _sweep_seconds(bonds))) + 1
         for first in range(0, len(betas), step):
             spins = anneal(layers, spins, betas[first : first + step], self._random)
-            self._tick()
+            self._report()
         return spins
 
-    def _combined(self, bonds: Terms, answers: Spins) -> Spins:
+    def _combined(self, bonds: Hamiltonian, answers: Spins) -> Spins:
         """Return spins that are at least as good as each row of `answers`."""
         best: Spins = min(answers, key=bonds.energy)
         for other in answers:
             if self._spent > self._seconds:
                 return best
-            best = best if np.array_equal(best, other) else _crossed(bonds, best, other)
-            self._tick()
+            if not np.array_equal(best, other):
+                best = _crossed(bonds, best, other)
+            self._report()
         first, second = bonds.pairs.T
         relative = answers * best
         rigid = (relative[:, first] == relative[:, second]).all(axis=0)
         blocks = components(len(best), bonds.pairs[rigid])
         between = blocks[first] != blocks[second]
         merged = merged_bonds(blocks[bonds.pairs[between]], (bonds.couplings * best[first] * best[second])[between])
-        smaller = _rescaled(Terms(merged.pairs, merged.couplings, np.zeros(blocks.max() + 1)))
+        smaller = _rescaled(Hamiltonian(merged.pairs, merged.couplings, np.zeros(blocks.max() + 1)))
         if not len(smaller.pairs) or len(smaller.fields) > _SHRINKAGE * len(best):
             return best
         found = self._annealed(smaller, _layers(smaller), _GROUP - 1)
@@ -104,7 +103,7 @@ class Search:
         return improved
 
 
-def _crossed(bonds: Terms, spins: Spins, other: Spins) -> Spins:
+def _crossed(bonds: Hamiltonian, spins: Spins, other: Spins) -> Spins:
     """Flip each connected piece in which `spins` differ from `other`, or from its opposite, if that gains."""
     first, second = bonds.pairs.T
     relative = spins * other
@@ -116,15 +115,15 @@ def _crossed(bonds: Terms, spins: Spins, other: Spins) -> Spins:
     return min(options, key=bonds.energy)
 
 
-def _rescaled(bonds: Terms) -> Terms:
+def _rescaled(bonds: Hamiltonian) -> Hamiltonian:
     """Bring the largest coupling near 1, by a power of two, so that its square cannot underflow."""
     _, exponent = np.frexp(np.abs(bonds.couplings).max(initial=0))
-    return Terms(bonds.pairs, np.ldexp(bonds.couplings, -exponent), bonds.fields)
+    return Hamiltonian(bonds.pairs, np.ldexp(bonds.couplings, -exponent), bonds.fields)
 
 
-def _layers(bonds: Terms) -> Layers:
+def _layers(bonds: Hamiltonian) -> Layers:
     return layered(bonds, np.zeros(len(bonds.fields), np.int8))
 
 
-def _sweep_seconds(bonds: Terms) -> float:
+def _sweep_seconds(bonds: Hamiltonian) -> float:
     return 1e-7 + 2e-9 * len(bonds.fields) + 3e-10 * len(bonds.pairs)

@@ -1,9 +1,10 @@
-"""The one update of 512 spins at a time, which tables specialise to a lattice, its couplings and an algorithm.
+"""The multispin update of 512 spins, which a table specialises to a lattice, its couplings and an algorithm.
 
-Bit logic counts each spin's broken bonds, and that sorts the spins into a few cases, each with its chance of a flip.
-Every spin then tosses coins of its own until one shows heads. If that is toss k, which has probability 2⁻ᵏ, it flips
-when binary digit k of its chance is 1. So the chance is met exactly. After nine tosses few spins have seen no heads,
-and one straggler in each word makes all its further tosses with one random word. Any that remain go another round.
+Bit logic counts each spin's broken bonds, and that sorts the spins into a few cases, each with its probability of a
+flip. Every spin then tosses coins of its own until one shows heads. If that is toss k, which has probability 2⁻ᵏ, it
+flips when binary digit k of its probability is 1. So the probability is met exactly. After nine tosses few spins have
+seen no heads, and one straggler in each word makes all its further tosses with one random word. Any that remain go
+another round.
 """
 
 from collections.abc import Sequence
@@ -13,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sepset_core.arrays import Floats, Integers, Words
-from sepset_core.ising.samplers.acceptance import EAGERNESS, flip_chance
+from sepset_core.ising.samplers.acceptance import ACCEPTANCE_SCALE, flip_probability
 from sepset_core.ising.samplers.tiling import PLACES, SOURCES, Geometry
 from sepset_core.kernels.atomics import atomic_add, atomic_claim, atomic_read, yield_processor
 from sepset_core.kernels.compiler import inlined, nonallocating
@@ -41,50 +42,60 @@ COUNTS = BROKEN + 3
 _TOSSES = 9
 _ROUNDS = 6
 _DIGITS = 62
-_TRAITS = 13
-_PATIENCE = 50_000
-"""Looks at the counters before a thread yields: on a busy machine, that costs it far longer than a slab takes."""
+_FEATURES = 13
+_POLLS_BEFORE_YIELDING = 50_000
+"""On a busy machine, yielding costs a thread far longer than a slab takes."""
 
 
-class Rule(NamedTuple):
-    """The cases whose chance is not `EAGERNESS`. Each trait and toss's digit is a word of all zeros or all ones.
+class FlipTable(NamedTuple):
+    """The cases whose probability of a flip is not `ACCEPTANCE_SCALE`, each with the features that identify it.
 
-    A spin's traits are the three bits of its number of broken bonds; whether it is up, if there is a field; and for
+    A spin's features are the three bits of its number of broken bonds; whether it is up, if there is a field; and for
     each axis, the two bits of that axis's number if `by_axis`, and whether a bond is missing if the cell is on its rim.
+    Each feature, and each toss's digit, is a word of all zeros or all ones.
     """
 
     starts: Integers  # [rim]: its first case
-    traits: Integers  # [case, trait]
-    digits: Integers  # [case, round, toss]: where the chance differs from `EAGERNESS`; then the rest, lowest bit first
+    features: Integers  # [case, feature]
+    digits: Integers  # [case, round, toss]: where it differs from `ACCEPTANCE_SCALE`; then the rest, lowest bit first
     by_axis: bool
-    pull: float  # 2h/T
+    field_cost: float  # 2h/T
 
 
-def make_rule(couplings: Sequence[float], field: float, periodic: bool, heat_bath: bool) -> Rule:
-    """`couplings`, one for each axis, and `field` are in units of the temperature."""
-    by_axis = len(set(couplings)) > 1
-    scale = 2**_DIGITS
-    starts, traits, differences = [0], [], []
+def flip_table(couplings: Sequence[float], field: float, periodic: bool, heat_bath: bool) -> FlipTable:
+    """Tabulate the probabilities of flips. `couplings`, one for each axis, and `field` are in units of T."""
+    by_axis, scale = len(set(couplings)) > 1, 2**_DIGITS
+    starts, features, differences = [0], [], []
     for rim in range(1 if periodic else 2 ** len(couplings)):
-        on_rim = [rim >> axis & 1 for axis in range(len(couplings))]
-        options = [[(lost, broken) for lost in range(1 + edge) for broken in range(3 - lost)] for edge in on_rim]
-        costs = {}
-        for up, axes in product((0, 1) if field else (0,), product(*options)):
-            total = sum(broken for _, broken in axes)
-            case, cost = [total & 1, total >> 1 & 1, total >> 2, up], field * (2 * up - 1)
-            for (lost, broken), edge, coupling in zip(axes, on_rim, couplings, strict=True):
-                case += [broken & 1, broken >> 1] * by_axis + [lost] * edge
-                cost += coupling * (2 - lost - 2 * broken)
-            costs[tuple(case)] = 2 * cost
-        for key, cost in costs.items():
-            if difference := min(int(flip_chance(cost, heat_bath) * scale), scale - 1) ^ int(EAGERNESS * scale):
-                traits.append(key + (0,) * (_TRAITS - len(key)))
+        for case, cost in _flip_costs(couplings, field, rim, by_axis).items():
+            probability = min(int(flip_probability(cost, heat_bath) * scale), scale - 1)
+            if difference := probability ^ int(ACCEPTANCE_SCALE * scale):
+                features.append(case + (0,) * (_FEATURES - len(case)))
                 differences.append(difference)
-        starts.append(len(traits))
+        starts.append(len(features))
     digits = np.array(differences, np.int64)[:, None] >> np.arange(_DIGITS)[::-1] & 1
     rests = (digits << np.arange(_DIGITS)).sum(axis=1)[:, None] >> _TOSSES * np.arange(1, _ROUNDS + 1)
     rounds = np.dstack([-digits[:, : _ROUNDS * _TOSSES].reshape(-1, _ROUNDS, _TOSSES), rests])
-    return Rule(np.array(starts), -np.array(traits, np.int64).reshape(-1, _TRAITS), rounds, by_axis, 2.0 * field)
+    masks = -np.array(features, np.int64).reshape(-1, _FEATURES)
+    return FlipTable(np.array(starts), masks, rounds, by_axis, 2.0 * field)
+
+
+def _flip_costs(couplings: Sequence[float], field: float, rim: int, by_axis: bool) -> dict[tuple[int, ...], float]:
+    """Return what a flip adds to E/T, by the spin's features. `rim` has a bit for each axis that may miss a bond."""
+    on_rim = [rim >> axis & 1 for axis in range(len(couplings))]
+    options = [[(missing, broken) for missing in range(1 + edge) for broken in range(3 - missing)] for edge in on_rim]
+    costs = {}
+    for up, axes in product((0, 1) if field else (0,), product(*options)):
+        total = sum(broken for _, broken in axes)
+        case, cost = [total & 1, total >> 1 & 1, total >> 2, up], field * (2 * up - 1)
+        for (missing, broken), edge, coupling in zip(axes, on_rim, couplings, strict=True):
+            if by_axis:
+                case += [broken & 1, broken >> 1]
+            if edge:
+                case.append(missing)
+            cost += coupling * (2 - missing - 2 * broken)
+        costs[tuple(case)] = 2 * cost
+    return costs
 
 
 @nonallocating
@@ -93,8 +104,8 @@ def sweep_together(
     signs: Words,
     streams: Words,
     geometry: Geometry,
-    rule: Rule,
-    turning_points: Floats,
+    table: FlipTable,
+    inversion_points: Floats,
     counts: Integers,
     tasks: Integers,
     home: int,
@@ -104,7 +115,7 @@ def sweep_together(
     A sweep updates the even slabs and then the odd ones, each from its own stream, so it does not matter which thread
     does what. Each starts at its `home` pair of slabs, which stay in its cache, and goes on to any that are unclaimed,
     so one that has no processor delays nobody. `tasks` counts slabs done, and then each pair's claims, a row apiece.
-    The spins stand for their opposites during sweep k if `pull` × (those up) < `turning_points[k]`.
+    The spins stand for their opposites during sweep k if `field_cost` × (those up) < `inversion_points[k]`.
     """
     slabs = geometry.slabs
     pairs, scanned, waits = len(slabs) // 2, -1, 0
@@ -114,16 +125,16 @@ def sweep_together(
             break
         if phase == scanned:
             waits += 1
-            if waits > _PATIENCE:
+            if waits > _POLLS_BEFORE_YIELDING:
                 yield_processor()
             continue
         sweep, scanned, waits = phase >> 1, phase, 0
-        turned = rule.pull * counts[sweep, UP] < turning_points[sweep]
+        inverted = table.field_cost * counts[sweep, UP] < inversion_points[sweep]
         for turn in range(pairs):
             pair = (home + turn) % pairs
             slab, claims = 2 * pair + (phase & 1), (1 + pair) * WORDS
             if atomic_read(tasks, claims) == phase and atomic_claim(tasks, claims, phase):
-                _update(spins, signs, streams, geometry, rule, slab, turned)
+                _update(spins, signs, streams, geometry, table, slab, inverted)
                 if phase & 1:
                     _count(spins, signs, geometry, slabs[slab - 1], slabs[slab + 1], counts, (sweep + 1) * COUNTS)
                 atomic_add(tasks, 0, 1)
@@ -131,10 +142,10 @@ def sweep_together(
 
 @inlined
 def _update(
-    spins: Words, signs: Words, streams: Words, geometry: Geometry, rule: Rule, slab: int, turned: bool
+    spins: Words, signs: Words, streams: Words, geometry: Geometry, table: FlipTable, slab: int, inverted: bool
 ) -> None:
     stream = load_vector_stream(streams, slab)
-    details, in_field, turn = scratch(), broadcast(-np.int64(rule.pull != 0)), broadcast(-np.int64(turned))
+    details, in_field, turn = scratch(), broadcast(-np.int64(table.field_cost != 0)), broadcast(-np.int64(inverted))
     for cell in range(geometry.slabs[slab], geometry.slabs[slab + 1]):
         kind = pointer(geometry.kinds)[cell]
         own, rim = load(spins, cell), pointer(geometry.rims)[kind]
@@ -148,15 +159,15 @@ def _update(
             single, both = behind ^ ahead, behind & ahead
             carry = both | (ones & single)
             ones, twos, fours = ones ^ single, twos ^ carry, fours | (twos & carry)
-            if rule.by_axis:
+            if table.by_axis:
                 store(details, detail_count, single)
                 store(details, detail_count + 1, both)
                 detail_count += 2
             if rim >> axis & 1:
                 store(details, detail_count, load(geometry.exposed, axis * PLACES + (kind >> 2 * axis & PLACES - 1)))
                 detail_count += 1
-        traits = ones, twos, fours, (own ^ turn) & in_field
-        flips, stream = _decide(stream, rule, rim, traits, details, detail_count, load(geometry.occupied, kind))
+        features = ones, twos, fours, (own ^ turn) & in_field
+        flips, stream = _draw_flips(stream, table, rim, features, details, detail_count, load(geometry.occupied, kind))
         store(spins, cell, own ^ flips)
     store_vector_stream(streams, slab, stream)
 
@@ -178,12 +189,12 @@ def _broken(spins: Words, signs: Words, geometry: Geometry, cell: int, kind: int
 
 
 @inlined
-def _decide(
-    stream: Stream, rule: Rule, rim: int, traits: Any, details: Any, detail_count: int, tossing: Bits
+def _draw_flips(
+    stream: Stream, table: FlipTable, rim: int, features: Any, details: Any, detail_count: int, tossing: Bits
 ) -> tuple[Bits, Stream]:
     """Return which of the spins in `tossing` flip."""
     first_heads, flips = scratch(), broadcast(0)
-    wanted, digits = pointer(rule.traits), pointer(rule.digits)
+    wanted, digits = pointer(table.features), pointer(table.digits)
     for done in range(_ROUNDS):
         for toss in range(_TOSSES):
             coins, stream = draw(stream)
@@ -192,15 +203,15 @@ def _decide(
         coins, stream = draw(stream)
         straggler, its_heads = _lowest_bit(tossing), _lowest_bit(coins)
         tossing ^= straggler
-        if not done:  # `EAGERNESS` is 0.1111 in binary.
+        if not done:  # `ACCEPTANCE_SCALE` is 0.1111 in binary.
             flips = load(first_heads, 0) | load(first_heads, 1) | load(first_heads, 2) | load(first_heads, 3)
-        for case in range(pointer(rule.starts)[rim], pointer(rule.starts)[rim + 1]):
+        for case in range(pointer(table.starts)[rim], pointer(table.starts)[rim + 1]):
             at = (case * _ROUNDS + done) * (_TOSSES + 1)
             others, changes = broadcast(0), where_set(its_heads & digits[at + _TOSSES], straggler)
-            for trait in range(4):
-                others |= traits[trait] ^ wanted[case * _TRAITS + trait]
+            for feature in range(4):
+                others |= features[feature] ^ wanted[case * _FEATURES + feature]
             for detail in range(detail_count):
-                others |= load(details, detail) ^ wanted[case * _TRAITS + 4 + detail]
+                others |= load(details, detail) ^ wanted[case * _FEATURES + 4 + detail]
             for toss in range(_TOSSES):
                 changes |= load(first_heads, toss) & digits[at + toss]
             flips ^= changes & ~others

@@ -9,33 +9,40 @@ from sepset_core.limits import MAX_LATTICE_SITES, MAX_VARIABLES
 
 SINGLE_FLIPS = ("metropolis", "heat-bath")
 CLUSTERS = ("wolff", "swendsen-wang")
+ALGORITHMS = (*SINGLE_FLIPS, *CLUSTERS, "tempering")
 MOST_EXTRA_RUNGS = 100
 _MOST_CLUSTERED_SITES = 2**30
-_LEAST_PACKED_SIZE = 40
+_LEAST_MULTISPIN_SIZE = 40
 _GLASSY = 0.75
 """Of the melting temperature: below it, tempering repays its extra replicas."""
 _CHEAP_SECONDS = 20
 _CUBIC_CRITICAL = 4.5115
 
 
-def is_packed(system: SpinSystem, algorithm: str) -> bool:
-    return algorithm in SINGLE_FLIPS and system.size >= _LEAST_PACKED_SIZE and bool(system.packed_couplings)
+def is_multispin(system: SpinSystem, algorithm: str) -> bool:
+    return algorithm in SINGLE_FLIPS and system.size >= _LEAST_MULTISPIN_SIZE and bool(system.multispin_couplings)
 
 
 def most_spins(system: SpinSystem, algorithm: str) -> int:
-    if is_packed(system, algorithm):
+    """Return the size up to which `algorithm` takes a system like this one."""
+    if is_multispin(system, algorithm):
         return MAX_LATTICE_SITES
     return _MOST_CLUSTERED_SITES if system.is_uniform and algorithm in CLUSTERS else MAX_VARIABLES
 
 
 def sweep_seconds(system: SpinSystem, algorithm: str) -> float:
-    """For one replica on one thread."""
-    if is_packed(system, algorithm):
-        axes, by_axis = len(system.sides), len(set(system.packed_couplings)) > 1
-        cases = (3**axes if by_axis else 2 * axes + 1) * (2 - system.is_symmetric) / (1 + (algorithm == "metropolis"))
+    """Return the time of a sweep of one replica on one thread."""
+    if is_multispin(system, algorithm):
+        axes, by_axis = len(system.sides), len(set(system.multispin_couplings)) > 1
+        cases: float = 3**axes if by_axis else 2 * axes + 1
+        if not system.is_symmetric:
+            cases *= 2
+        if algorithm == "metropolis":  # Flips that cost nothing need no case of their own.
+            cases /= 2
         if not system.periodic:
             cases *= math.prod(1 + min(0.7, 1.4 * LANES ** (1 / axes) / side) for side in system.sides)
-        return 2e-7 + 1e-9 * (18 + 2.5 * cases * (1 + axes * by_axis)) * max(system.size / LANES, 2**axes)
+        features = 1 + axes if by_axis else 1
+        return 2e-7 + 1e-9 * (18 + 2.5 * cases * features) * max(system.size / LANES, 2**axes)
     per_spin = 2 + 0.25 * system.degree
     if algorithm in CLUSTERS:
         per_spin = (2 if system.is_uniform else 8) + 1.7 * system.degree
@@ -45,15 +52,14 @@ def sweep_seconds(system: SpinSystem, algorithm: str) -> float:
 def setup_cost(system: SpinSystem, algorithm: str, replicas: int) -> tuple[float, float]:
     """Return the seconds to prepare the chains, and the bytes that they hold."""
     size = system.size
-    if is_packed(system, algorithm):
+    if is_multispin(system, algorithm):
         signs = 0 if system.axis_couplings else size
         return 1e-3 + 4e-10 * size * replicas + 8e-8 * signs, 0.14 * size * replicas + 30 * signs
     seconds, memory = 1e-3 + 1e-8 * size * replicas, size * (3 + (6 if algorithm in CLUSTERS else 10) * replicas)
     if system.is_uniform and algorithm in CLUSTERS:
         rows = size / system.sides[-1]
         return seconds, memory + 48 * rows
-    bonds = size * (1 + system.degree / 2)
-    return seconds + 4e-7 * bonds, memory + 100 * bonds
+    return seconds + 4e-7 * system.term_count, memory + 100 * system.term_count
 
 
 def preferred(system: SpinSystem, temperature: float, ordered: bool, sweeps: int | None) -> str:
@@ -71,10 +77,10 @@ def preferred(system: SpinSystem, temperature: float, ordered: bool, sweeps: int
 
 
 def autocorrelation_time(system: SpinSystem, temperature: float, algorithm: str, ordered: bool) -> float:
-    """Guess it, in sweeps, from the length over which spins move together."""
+    """Guess the autocorrelation time, in sweeps, from the correlation length."""
     if not system.axis_couplings or system.is_frustrated:
         return 1 + min(system.melting_temperature / temperature, 3) ** 6
-    length = _coherence_length(system, temperature, ordered)
+    length = _correlation_length(system, temperature, ordered)
     if algorithm in CLUSTERS:
         return 1 + 0.3 * math.log(length)
     return 1 + (0.09 if len(system.sides) == 3 else 0.03) * math.pow(length, 2.1)
@@ -117,7 +123,7 @@ def ladder(system: SpinSystem, temperatures: Sequence[float]) -> list[float] | N
     return rungs
 
 
-def _coherence_length(system: SpinSystem, temperature: float, ordered: bool) -> float:
+def _correlation_length(system: SpinSystem, temperature: float, ordered: bool) -> float:
     critical, longest = critical_temperature(system.axis_couplings), max(system.sides)
     if temperature < critical and not ordered:
         return longest
