@@ -47,7 +47,8 @@ def draw(figure: Figure, within: Figure, marks: Marks, title: str) -> Element:
     room = max(size.real - 2 * MARGIN, MIN_CAPTION_WIDTH)
     caption = [svg.shortened(line, room, CAPTION_SIZE) for line in marks.caption.values()]
     width = max([size.real, *(svg.text_width(line, CAPTION_SIZE) + MARGIN for line in caption)])
-    root = svg.canvas(width, size.imag + CAPTION_LINE * (len(caption) + bool(caption) / 2), title)
+    caption_height = CAPTION_LINE * (len(caption) + 0.5) if caption else 0
+    root = svg.canvas(width, size.imag + caption_height, title)
     shift = (width - size.real) / 2 - corner
     scene = add(root, "g", class_="scene", transform=f"translate({shift.real:.1f} {shift.imag:.1f})")
     add(scene, "rect", class_="frame", x=corner.real, y=corner.imag, width=size.real, height=size.imag, fill="none")
@@ -57,7 +58,8 @@ def draw(figure: Figure, within: Figure, marks: Marks, title: str) -> Element:
         hidden = figure.nodes[edge.tail].latent or figure.nodes[edge.head].latent
         _draw_edge(scene, layout.routes[edge], marks.edges.get(edge, ""), hidden)
     for key, node in figure.nodes.items():
-        _draw_node(scene, node, layout.centers[key], [*marks.nodes.get(key, ()), *["given"] * node.selected])
+        roles = marks.nodes.get(key, [])
+        _draw_node(scene, node, layout.centers[key], [*roles, "given"] if node.selected else roles)
     for row, (kind, line) in enumerate(zip(marks.caption, caption, strict=True)):
         y = size.imag + CAPTION_LINE * row + 4
         write(root, line, width / 2, y, CAPTION_SIZE, class_=f"caption {kind}", fill=MUTED, text_anchor="middle")
@@ -86,7 +88,9 @@ def _draw_edge(scene: Element, route: Route, role: str, hidden: bool) -> None:
     color, weight = _EDGE_LOOKS[role]
     group = add(scene, "g", class_=f"edge {role}".strip(), stroke=color, stroke_linejoin="round")
     outline = " ".join(f"M{_listed(stroke[:1])} C{_listed(stroke[1:])}" for stroke in route.strokes)
-    dashes = "3 3" if role == "removed" else "6 4" if hidden else None
+    dashes = "6 4" if hidden else None
+    if role == "removed":
+        dashes = "3 3"
     add(group, "path", d=outline, fill="none", stroke_width=weight, stroke_dasharray=dashes)
     if route.tip is not None:
         base = route.strokes[0][-1]

@@ -8,10 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from sepset.pictures.neighborhood import MAX_EDGES, inner_pairs
-from sepset.pictures.sites import lattice_of, places_of
+from sepset.pictures.sites import places_of
 from sepset_core.arrays import Integers
-from sepset_core.models import BayesianNetwork, FactorGraph, IsingModel, Model, build_model
-from sepset_core.models.undirected import FactorModel
+from sepset_core.graphs import Graph
+from sepset_core.graphs.lattice import SPIN_STATES
+from sepset_core.models import FactorGraph, Model, build_model
+from sepset_core.models.plates import Plates
+from sepset_core.variables import Variables
 
 MAX_FACTORS = 600
 _LISTED = 8
@@ -57,8 +60,8 @@ def figure_of(model: Model, names: Iterable[str]) -> Figure:
     """Return those of the named variables that the model has, and what joins them."""
     numbers = np.unique(np.array([at for at in map(model.variables.find, names) if at is not None], np.int64))
     shown = model.variables.named(numbers)
-    pairs, degrees = inner_pairs(model, numbers)
-    lattice = lattice_of(model)
+    pairs, degrees = inner_pairs(model.graph, numbers)
+    lattice = model.graph.lattice
     places = places_of(lattice, numbers) if lattice else [None] * len(numbers)
     unseen = np.zeros_like(numbers) if lattice else degrees - np.bincount(pairs.ravel(), minlength=len(numbers))
     nodes: dict[Key, Node] = {
@@ -68,13 +71,13 @@ def figure_of(model: Model, names: Iterable[str]) -> Figure:
     if isinstance(model, FactorGraph):
         return _with_factors(model, numbers, nodes)
     ends = [(shown[tail], shown[head]) for tail, head in pairs.tolist()]
-    directed = isinstance(model, BayesianNetwork)
+    directed = model.graph.directed
     return Figure(nodes, [Edge(*pair, True) if directed else Edge(min(pair), max(pair)) for pair in ends])
 
 
 def rolled_figure(model: Model, limit: int) -> Figure | None:
     """Return the whole model as it was declared, with one node for all copies, if it has plates and is small."""
-    if not isinstance(model, BayesianNetwork | FactorModel) or not model.plates.entries or len(model.declared) > limit:
+    if not model.plates or not model.plates.entries or not model.declared or len(model.declared) > limit:
         return None
     document = {field: value for field, value in model.document().items() if field not in ("plates", "tables")}
     for factor in document.get("factors", ()):
@@ -90,26 +93,32 @@ def rolled_figure(model: Model, limit: int) -> Figure | None:
         members = [str(key)] if is_declared else [str(edge.head) for edge in figure.edges if edge.tail == key]
         if around := model.plates.around(map(model.declared.index, members)):
             labels = tuple(label for _, label in sorted((sizes[plate] for plate in around), reverse=True))
-            figure.nodes[key] = replace(node, plates=labels, variable=node.variable and _first_copy(model, members))
+            figure.nodes[key] = replace(
+                node,
+                plates=labels,
+                variable=node.variable and _first_copy(model.graph, model.plates, model.declared, members),
+            )
     return figure
 
 
-def _first_copy(model: BayesianNetwork | FactorModel, members: list[str]) -> str:
+def _first_copy(graph: Graph, plates: Plates, declared: Variables, members: list[str]) -> str:
     """Name the first copy of a declared variable, or of the hidden cause of two."""
-    depths = [len(model.plates.around([model.declared.index(name)])) for name in members]
+    depths = [len(plates.around([declared.index(name)])) for name in members]
     copies = [
         f"{name}[{','.join('1' * depth)}]" if depth else name for name, depth in zip(members, depths, strict=True)
     ]
-    if not isinstance(model, BayesianNetwork) or len(copies) == 1:
+    if not graph.directed or len(copies) == 1:
         return copies[0]
-    first, second = (model.graph.parents[model.variables.index(name)] for name in copies)
-    return model.variables.names[int(np.intersect1d(first, second)[-1])]
+    first, second = (graph.adjacency.up[graph.variables.index(name)] for name in copies)
+    return graph.variables.names[int(np.intersect1d(first, second)[-1])]
 
 
 def _variable_node(model: Model, number: int, name: str) -> Node:
     notes = model.variables.notes.get(number, {})
-    generated = isinstance(model, BayesianNetwork) and number >= len(model.variables) - len(model.graph.bidirected)
-    states = () if isinstance(model, IsingModel) else model.variables.states[number]
+    generated = number >= len(model.variables) - len(model.graph.bidirected)
+    states = model.variables.states_of(number)
+    if states is SPIN_STATES:  # Spins declare none, and theirs go without saying.
+        states = ()
     marks = [word for mark, word in (("latent", "hidden"), ("selected", "selected")) if mark in notes]
     tooltip = " · ".join(fact for fact in (name, notes.get("label"), *marks, _first_few(states)) if fact)
     return Node("U" if generated else name, tooltip, name, "latent" in notes, "selected" in notes)

@@ -10,7 +10,8 @@ from sepset.pictures.drawing import draw
 from sepset.pictures.figure import Figure, figure_of, rolled_figure
 from sepset.pictures.marks import Marks
 from sepset.pictures.neighborhood import neighborhood
-from sepset.pictures.sites import lattice_of
+from sepset_core.comparison.alignment import Alignment
+from sepset_core.comparison.differences import unmatched_edges, unmatched_variables
 from sepset_core.models import Model
 
 
@@ -71,16 +72,12 @@ def _say_what_is_left_out(model: Model, figure: Figure, marks: Marks) -> None:
 
 def _changed(older: Model, newer: Model, most: int) -> list[str]:
     """Return some variables at which the two graphs differ."""
-    if lattice_of(older) or lattice_of(newer):
+    if older.graph.lattice or newer.graph.lattice:
         return []
-    numbers = dict.fromkeys([*older.variables.names, *newer.variables.names], 0)
-    names = list(numbers)
-    numbers.update(zip(names, range(len(names)), strict=True))
-    variables, edges = [], []
-    for model in (older, newer):
-        variables.append(np.fromiter(map(numbers.__getitem__, model.variables.names), np.int64))
-        pairs = variables[-1][model.graph.edges]
-        tails, heads = (pairs if model.kind == "bayesian_network" else np.sort(pairs, axis=1)).T
-        edges.append(tails << 32 | heads)
-    ends = np.stack(np.divmod(np.setxor1d(edges[0], edges[1]), 1 << 32), axis=1).ravel()
-    return [names[at] for at in np.concatenate([ends, np.setxor1d(variables[0], variables[1])])[:most].tolist()]
+    forwards = Alignment(older, newer)
+    ends, unmatched = [], []
+    for model, alignment in ((older, forwards), (newer, forwards.reversed())):
+        edges = np.concatenate(unmatched_edges(alignment))
+        ends += model.variables.named(edges.ravel()[:most])
+        unmatched += model.variables.named(unmatched_variables(alignment)[:most])
+    return list(dict.fromkeys(ends + unmatched))[:most]

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sepset.pictures.sites import lattice_of, window
+from sepset.pictures.sites import window
 from sepset_core.arrays import Integers, Ragged, starts_of
-from sepset_core.graphs.graph import Dag, Graph
-from sepset_core.models import BayesianNetwork, Model
+from sepset_core.graphs import Graph
+from sepset_core.models import Model
 
 MAX_EDGES = 1500
 
@@ -19,38 +19,41 @@ def neighborhood(model: Model, centers: Sequence[str], wanted: Sequence[str], li
     """
     variables = model.variables
     starts, besides = ([at for at in map(variables.find, names) if at is not None] for names in (centers, wanted))
-    nearest = _around(model, starts, limit)
+    nearest = _around(model.graph, starts, limit)
     if besides and not starts and besides[0] not in nearest:
-        nearest = _around(model, besides[:1], limit)
+        nearest = _around(model.graph, besides[:1], limit)
     chosen = np.array(list(dict.fromkeys(besides[:limit] + nearest)), np.int64)
-    last_ends = np.sort(inner_pairs(model, chosen)[0].max(axis=1))
+    last_ends = np.sort(inner_pairs(model.graph, chosen)[0].max(axis=1))
     return variables.named(chosen[: last_ends[MAX_EDGES]] if len(last_ends) > MAX_EDGES else chosen)
 
 
-def inner_pairs(model: Model, chosen: Integers) -> tuple[Integers, Integers]:
+def inner_pairs(graph: Graph, chosen: Integers) -> tuple[Integers, Integers]:
     """Return the edges among the chosen variables, as places in `chosen`, and how many edges each has in all."""
-    if grid := model.graph.grid:
+    if grid := graph.grid:
         neighbors = [np.unique(grid.neighbors(site)) for site in chosen[:, None]]
         rows = [Ragged(starts_of([len(row) for row in neighbors]), np.concatenate([chosen[:0], *neighbors]))]
     else:
-        rows = [adjacency.take(chosen) for adjacency in _adjacencies(model.graph)]  # type: ignore[misc]
+        rows = [adjacency.take(chosen) for adjacency in _adjacencies(graph)]  # type: ignore[misc]
     tails, heads = chosen[rows[0].owners], rows[0].items
-    inner = np.isin(heads, chosen) & (isinstance(model, BayesianNetwork) | (tails < heads))
+    inner = np.isin(heads, chosen)
+    if not graph.directed:
+        inner &= tails < heads
     order = np.argsort(chosen)
     pairs = order[np.searchsorted(chosen, np.stack([tails[inner], heads[inner]], axis=1), sorter=order)]
     return pairs, np.sum([row.lengths for row in rows], axis=0)
 
 
-def _around(model: Model, starts: list[int], limit: int) -> list[int]:
-    if len(model.variables) <= limit:
-        return list(range(len(model.variables)))
-    if lattice := lattice_of(model):
-        return list(window(lattice, starts[0] if starts else None, limit).tolist())
-    return _nearest(model.graph, starts or [_busiest(model.graph)], limit // 2)
+def _around(graph: Graph, starts: list[int], limit: int) -> list[int]:
+    if len(graph) <= limit:
+        return list(range(len(graph)))
+    if graph.lattice:
+        return list(window(graph.lattice, starts[0] if starts else None, limit).tolist())
+    return _nearest(graph, starts or [_busiest(graph)], limit // 2)
 
 
 def _adjacencies(graph: Graph) -> list[Ragged[np.int32]]:
-    return [graph.children, graph.parents] if isinstance(graph, Dag) else [graph.adjacency.up]
+    """Return the children and the parents, or the neighbours."""
+    return [graph.adjacency.down, graph.adjacency.up] if graph.directed else [graph.adjacency.up]
 
 
 def _busiest(graph: Graph) -> int:

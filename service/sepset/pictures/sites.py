@@ -4,13 +4,8 @@ import numpy as np
 
 from sepset_core.arrays import Integers
 from sepset_core.graphs.lattice import Lattice
-from sepset_core.models import IsingModel, Model
 
 _LONGEST_SIDES = {1: 12, 2: 17, 3: 3}
-
-
-def lattice_of(model: Model) -> Lattice | None:
-    return model.distribution.lattice if isinstance(model, IsingModel) else None
 
 
 def window(lattice: Lattice, center: int | None, limit: int) -> Integers:

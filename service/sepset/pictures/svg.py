@@ -33,7 +33,9 @@ def add(parent: Element, tag: str, **attributes: Value) -> Element:
 
 def write(parent: Element, text: str, x: float, y: float, size: float = 14, **attributes: Value) -> None:
     """`y` is the middle of the line."""
-    fonts = _WIDE_FONTS if any(map(_is_wide, text)) else _SYMBOL_FONTS if "⊥" in text else None
+    fonts = _SYMBOL_FONTS if "⊥" in text else None
+    if any(map(_is_wide, text)):
+        fonts = _WIDE_FONTS
     add(parent, "text", x=x, y=y + 0.35 * size, font_size=size, font_family=fonts, **attributes).text = _plain(text)
 
 
@@ -70,4 +72,6 @@ def _is_wide(character: str) -> bool:
 def _ems(character: str) -> float:
     if _is_wide(character) or character in "MWmw@%…":
         return 1.0
-    return 0.33 if character in "fijlrtI.,:;'|[]() " else 0.72 if character.isupper() else 0.58
+    if character in "fijlrtI.,:;'|[]() ":
+        return 0.33
+    return 0.72 if character.isupper() else 0.58
