@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sepset_core.arrays import Indices, Integers, Ragged
+from sepset_core.kernels.compiler import kernel
 
 
 class Adjacency(NamedTuple):
@@ -36,5 +37,15 @@ class Adjacency(NamedTuple):
 
     def check_numbers(self, variables: Indices) -> None:
         """Raise unless all are numbers of variables, since a kernel checks no bounds."""
-        if variables.size and variables.astype(np.uint64).max() >= len(self.rank):  # A negative one becomes huge.
+        if not _all_below(variables, len(self.rank)):
             raise IndexError(f"The graph's variables are numbered from 0 to {len(self.rank) - 1}.")
+
+
+@kernel(_nrt=False)
+def _all_below(numbers: Indices, stop: int) -> bool:
+    """A kernel, because numpy's `min` and `max` would take longer than a small search does."""
+    outside = 0
+    for number in numbers:
+        if number < 0 or number >= stop:
+            outside += 1
+    return outside == 0

@@ -16,11 +16,13 @@ UP, DOWN = 0, 1
 X: Any = np.int64(0)
 Y = 1
 
-# A variable's marks. A ball's bit for a direction is `X_UP << 2 * end + direction`.
+# A variable's marks. A ball's bit for a direction is `X_UP << 2 * end + direction`. JOINED is for `proofs`.
 GIVEN, SELECTED, X_UP, X_DOWN, Y_UP, Y_DOWN, JOINED = 1, 2, 4, 8, 16, 32, 64
 
 APART = -1
+"""In place of the variable where the two balls meet."""
 EVERYWHERE = 2**31 - 1
+"""A horizon that stops no ball."""
 # numba compiles a kernel again for each plain constant that it is called with, but not for numpy's.
 UNLIMITED: Any = np.int64(2**62)
 _FIRST_ALLOWANCE: Any = np.int64(8)
@@ -28,7 +30,11 @@ _LEAST_RANK: Any = np.int64(0)
 
 
 class Ball(NamedTuple):
-    """Working memory for one search at a time. `visits[end]` is a queue, and `origins` point back into it."""
+    """Working memory for one search at a time. All but `marks` have a row or an entry for each end.
+
+    `visits` is a queue, from `heads` to `tails`, and `origins` has the place in it of the visit that led to each.
+    `work` counts the steps taken.
+    """
 
     marks: NDArray[np.uint8]
     visits: Indices
@@ -62,6 +68,7 @@ def place(ball: Ball, members: Indices, starts: Integers, statement: int) -> Non
 
 @kernel(_nrt=False, no_cpython_wrapper=True)
 def clear(ball: Ball, members: Indices, starts: Integers, statement: int) -> None:
+    """Undo `place` and the rolling since, at the cost of what they touched."""
     for end in range(2):
         for at in range(ball.tails[end]):
             ball.marks[ball.visits[end, at] >> 1] &= GIVEN | SELECTED
@@ -84,7 +91,8 @@ def roll(adjacency: Adjacency, ball: Ball, end: int, horizon: int, allowance: in
         variable, direction = np.uint32(visits[head] >> 1), visits[head] & 1
         given = marks[variable] & GIVEN
         first_parent, first_child = adjacency.parent_starts[variable], adjacency.child_starts[variable]
-        # Upwards, the ball passes what is not given; downwards, it bounces off what is.
+        # Upwards, the ball passes what is not given; downwards, it bounces off what is. So it goes on to the parents
+        # where the direction equals the GIVEN bit. The ranges are known first, since a visit is made whole or not.
         last_parent = adjacency.parent_starts[variable + 1] if direction == given else first_parent
         last_child = first_child if given else adjacency.child_starts[variable + 1]
         cost = 1 + last_parent - first_parent + last_child - first_child
@@ -101,9 +109,13 @@ def roll(adjacency: Adjacency, ball: Ball, end: int, horizon: int, allowance: in
                 if mark & (other_up | other_down) and not mark & GIVEN:
                     meeting = int(parent)
                     break
-        for at in range(first_child, last_child if meeting == APART else first_child):
+        if meeting != APART:
+            head += 1
+            break
+        for at in range(first_child, last_child):
             child = np.uint32(adjacency.children[np.uint64(at)])
             mark = marks[child]
+            # Coming down adds nothing to having come up, unless the variable is given and so bounces the ball.
             if not mark & (down if mark & GIVEN else down | up) and adjacency.rank[child] <= horizon:
                 marks[child] = mark | down
                 visits[tail], origins[tail] = 2 * child + DOWN, head
@@ -118,6 +130,7 @@ def roll(adjacency: Adjacency, ball: Ball, end: int, horizon: int, allowance: in
 
 @kernel(_nrt=False)
 def horizon_of(adjacency: Adjacency, members: Indices, least: int) -> int:
+    """Return the highest rank of `members`, or `least`."""
     for variable in members:
         least = max(least, adjacency.rank[variable])
     return least

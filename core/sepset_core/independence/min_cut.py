@@ -106,7 +106,8 @@ def _saturate(
         if node == _SINK:
             narrowest = 0
             for at in range(depth):
-                narrowest = at if room[path[at]] < room[path[narrowest]] else narrowest
+                if room[path[at]] < room[path[narrowest]]:
+                    narrowest = at
             flow = room[path[narrowest]]
             for arc in path[:depth]:
                 room[arc] -= flow

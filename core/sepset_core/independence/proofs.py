@@ -158,16 +158,16 @@ def _prove(
 ) -> tuple[bool, int, int, int]:
     """Return the verdict and how much of each row of `found` is filled, as `_blocks` or `_open_path` fill them."""
     place(ball, members, starts, statement)
-    horizon = horizon_of(adjacency, members[starts[3 * statement] : starts[3 * statement + 3]], lowest)
-    horizon = EVERYWHERE if surveyed else horizon
+    if surveyed:
+        horizon = EVERYWHERE
+    else:
+        horizon = horizon_of(adjacency, members[starts[3 * statement] : starts[3 * statement + 3]], lowest)
     meeting = search(adjacency, ball, horizon)
     if meeting == APART:
         roll(adjacency, ball, X, horizon, UNLIMITED)
-        joined = (
-            _join(adjacency, ball, members[starts[3 * statement + 1] : starts[3 * statement + 2]], spare)
-            if surveyed
-            else 0
-        )
+        joined = 0
+        if surveyed:
+            joined = _join(adjacency, ball, members[starts[3 * statement + 1] : starts[3 * statement + 2]], spare)
         sizes = _blocks(adjacency, ball, surveyed, found)
         for variable in spare[:joined]:
             ball.marks[variable] &= ~JOINED
@@ -179,6 +179,28 @@ def _prove(
 
 
 @kernel(_nrt=False, no_cpython_wrapper=True)
+def _open_walk(ball: Ball, meeting: int, walk: Indices) -> int:
+    """Write the route of x's ball to the meeting, and that of y's ball from there back to y. Return the length."""
+    length = 0
+    for end in range(2):
+        came_up = ball.marks[meeting] & (X_UP << 2 * end) and not ball.marks[meeting] & GIVEN
+        last_visit = 2 * meeting + (UP if came_up else DOWN)
+        at = ball.tails[end] - 1
+        while ball.visits[end, at] != last_visit:
+            at -= 1
+        if end == Y:
+            at = ball.origins[end, at]  # The meeting is written already.
+        while at >= 0:
+            walk[length] = ball.visits[end, at] >> 1
+            length += 1
+            at = ball.origins[end, at]
+        if end == X:
+            for at in range(length // 2):
+                walk[at], walk[length - 1 - at] = walk[length - 1 - at], walk[at]
+    return length
+
+
+@kernel(_nrt=False, no_cpython_wrapper=True)
 def _open_path(adjacency: Adjacency, ball: Ball, meeting: int, found: Indices, spare: Indices) -> int:
     """Write the path's variables, the arrowheads at each, and what opens each; return its length.
 
@@ -186,19 +208,7 @@ def _open_path(adjacency: Adjacency, ball: Ball, meeting: int, found: Indices, s
     from below. Cutting out its loops leaves an open path.
     """
     last_seen, walk = spare[: len(ball.marks)], spare[len(ball.marks) :]
-    length = 0
-    for end in range(2):
-        at = ball.tails[end] - 1
-        wanted = 2 * meeting + (UP if ball.marks[meeting] & (GIVEN | X_UP << 2 * end) == X_UP << 2 * end else DOWN)
-        while ball.visits[end, at] != wanted:
-            at -= 1
-        at = ball.origins[end, at] if end == Y else at
-        while at >= 0:
-            walk[length] = ball.visits[end, at] >> 1
-            length += 1
-            at = ball.origins[end, at]
-        for at in range(length // 2 if end == X else 0):
-            walk[at], walk[length - 1 - at] = walk[length - 1 - at], walk[at]
+    length = _open_walk(ball, meeting, walk)
     for at in range(length):
         last_seen[walk[at]] = at
     size = at = opener = 0
@@ -256,11 +266,10 @@ def _blocks(adjacency: Adjacency, ball: Ball, surveyed: bool, found: Indices) ->
             continue
         # Whether a path could go on from here towards y, by an edge that the ball was not let along.
         onwards = mark & X_UP and (mark & JOINED or not surveyed)
-        starts, others = (
-            (adjacency.child_starts, adjacency.children)
-            if mark & GIVEN
-            else (adjacency.parent_starts, adjacency.parents)
-        )
+        if mark & GIVEN:
+            starts, others = adjacency.child_starts, adjacency.children
+        else:
+            starts, others = adjacency.parent_starts, adjacency.parents
         for other in others[starts[variable] : starts[variable + 1]]:
             if onwards or ball.marks[other] & JOINED or (mark & GIVEN and not surveyed):
                 onwards = True

@@ -19,7 +19,8 @@ from sepset_core.kernels.compiler import kernel
 from sepset_core.progress import UNWATCHED, Progress
 from sepset_core.statement import Statement
 
-# A variable's role. The search moves CANDIDATEs to the side of x (SOURCE), or holds them in the separator (KEPT).
+# A variable's role. It is OUTSIDE the ancestors, a PASSABLE one that may not be observed, or a CANDIDATE, unless it
+# is in x (SOURCE), in y (TARGET) or REQUIRED. The search makes a candidate a SOURCE, or has it KEPT in the separator.
 OUTSIDE, PASSABLE, CANDIDATE, KEPT, SOURCE, TARGET, REQUIRED = range(7)
 # The places in `counters`.
 _CLOCK, _WORK, _ANCESTORS, _TRAIL, _KEPT, _WIDTH, _FINISHED = range(7)
@@ -33,7 +34,11 @@ _SECONDS_PER_SEPARATOR = 5e-6
 
 
 class _State(NamedTuple):
-    """All that a search knows, so that its kernel can stop and go on. `seen` and `opened` hold the clock's times."""
+    """All that a search knows, so that its kernel can stop and go on.
+
+    `trail` has the candidates that have been decided, in order, and `cuts` the cut on trial and the last good one.
+    `seen` and `opened` say which flood last reached a variable and its family, so that nothing needs clearing.
+    """
 
     roles: Indices
     ancestors: Indices
@@ -73,6 +78,8 @@ class SeparatorSearch:
 
     def roles(self, x: Indices, y: Indices, required: Indices) -> Indices:
         """Start on a question, and return each variable's role in it."""
+        for variables in (x, y, required):
+            self._adjacency.check_numbers(variables)
         _begin(self._adjacency, self._state, self._allowed, x, y, required)
         return self._state.roles
 
@@ -88,6 +95,8 @@ class SeparatorSearch:
 
     def ancestral_sizes(self, x: Indices, others: Indices) -> Indices:
         """Return for each of `others` how many allowed ancestors it and `x` have; -1 if no set separates the two."""
+        self._adjacency.check_numbers(x)
+        self._adjacency.check_numbers(others)
         sizes = np.empty_like(others)
         _ancestral_sizes(self._adjacency, self._state, self._allowed, x, others, sizes)
         return sizes
@@ -159,6 +168,7 @@ class SeparatorProblem:
 
 @kernel(_nrt=False)
 def _begin(adjacency: Adjacency, state: _State, allowed: Flags, x: Indices, y: Indices, required: Indices) -> None:
+    """Forget the last question, and give a role to each ancestor of this one."""
     roles, ancestors, counters = state.roles, state.ancestors, state.counters
     for variable in ancestors[: counters[_ANCESTORS]]:
         roles[variable] = OUTSIDE
@@ -189,14 +199,19 @@ def _flood(adjacency: Adjacency, state: _State, sources: Indices, from_x: bool, 
     roles, seen, queue = state.roles, state.seen, state.queue
     now = state.counters[_CLOCK] = state.counters[_CLOCK] + 1
     head = tail = size = work = 0
-    for members in (sources, state.trail[: state.counters[_TRAIL] if from_x else 0]):
-        for variable in members:
-            if roles[variable] != KEPT:
+    for variable in sources:
+        seen[variable], queue[tail] = now, variable
+        tail += 1
+    if from_x:
+        for variable in state.trail[: state.counters[_TRAIL]]:
+            if roles[variable] == SOURCE:
                 seen[variable], queue[tail] = now, variable
                 tail += 1
     while head < tail and size >= 0:
         variable = queue[head]
         head += 1
+        # Its neighbours in the moral graph are the members of its own family and of its children's. Each loop starts
+        # one place early, which stands for the variable itself.
         first_child = adjacency.child_starts[variable]
         for at in range(first_child - 1, adjacency.child_starts[variable + 1]):
             child = variable if at < first_child else adjacency.children[at]
@@ -212,9 +227,10 @@ def _flood(adjacency: Adjacency, state: _State, sources: Indices, from_x: bool, 
                 if before == now or role == REQUIRED or size < 0:
                     continue
                 seen[member] = now
+                stops = role != PASSABLE if from_x else before == now - 1
                 if from_x and role == TARGET:
                     size = -1
-                elif role != PASSABLE if from_x else before == now - 1:
+                elif stops:
                     cut[size] = member
                     size += 1
                 else:
@@ -230,9 +246,13 @@ def _ancestral_sizes(
 ) -> None:
     for at in range(len(others)):
         _begin(adjacency, state, allowed, x, others[at : at + 1], others[:0])
-        sizes[at] = min(_flood(adjacency, state, x, _FROM_X, state.cuts[0]), 0)
-        for variable in state.ancestors[: state.counters[_ANCESTORS] if sizes[at] == 0 else 0]:
-            sizes[at] += state.roles[variable] == CANDIDATE
+        if _flood(adjacency, state, x, _FROM_X, state.cuts[0]) < 0:
+            sizes[at] = -1
+            continue
+        sizes[at] = 0
+        for variable in state.ancestors[: state.counters[_ANCESTORS]]:
+            if state.roles[variable] == CANDIDATE:
+                sizes[at] += 1
 
 
 @kernel(_nrt=False)
@@ -258,10 +278,12 @@ def _advance(
     while counters[_WORK] < stop and count < len(sizes) and filled + len(roles) <= len(found):
         depth = counters[_TRAIL]
         width = _flood(adjacency, state, x, _FROM_X, trial)
-        width = _flood(adjacency, state, y, _FROM_Y, trial) if width >= 0 else width
         kept = 0
-        for variable in trial[: max(width, 0)]:
-            kept += roles[variable] == KEPT
+        if width >= 0:
+            width = _flood(adjacency, state, y, _FROM_Y, trial)
+            for variable in trial[:width]:
+                if roles[variable] == KEPT:
+                    kept += 1
         if width >= 0 and kept == counters[_KEPT]:
             counters[_WIDTH] = width
             for at in range(width):
@@ -282,11 +304,12 @@ def _advance(
 def _choose(state: _State, largest: int) -> None:
     """Try the cut's next free variable on the side of x, or else go back to the last choice that is still open."""
     roles, trail, counters = state.roles, state.trail, state.counters
-    for variable in state.cuts[1, : counters[_WIDTH] if counters[_KEPT] <= largest else 0]:
-        if roles[variable] == CANDIDATE:
-            roles[variable], trail[counters[_TRAIL]] = SOURCE, variable
-            counters[_TRAIL] += 1
-            return
+    if counters[_KEPT] <= largest:
+        for variable in state.cuts[1, : counters[_WIDTH]]:
+            if roles[variable] == CANDIDATE:
+                roles[variable], trail[counters[_TRAIL]] = SOURCE, variable
+                counters[_TRAIL] += 1
+                return
     while counters[_TRAIL]:
         variable = trail[counters[_TRAIL] - 1]
         if roles[variable] == SOURCE:
