@@ -158,6 +158,14 @@ def test_the_history_of_a_statement_names_each_turn_and_the_edge_to_blame(api):
     ]
 
 
+def test_the_history_of_a_statement_on_a_lattice_too_large_to_list(embedded_api):
+    lattice = {"kind": "ising", "lattice": {"shape": [4096, 4096]}}
+    name = embedded_api.push(lattice | {"coupling": [1, 0]})
+    embedded_api.push(lattice, name)
+    turns = embedded_api.get(f"/v1/models/{name}/statement-history", statement="s_0_0 _||_ s_0_1")["items"]
+    assert [(turn["holds"], turn.get("edge")) for turn in turns] == [(False, ["s_0_0", "s_0_1"]), (True, None)]
+
+
 def test_planning_counts_towards_the_cost_of_posteriors(embedded_api):
     contract = {"posteriors": [{"variable": "rain", "state": "yes"}] * 1001}
     with pytest.raises(Problem, match="too costly"):

@@ -72,3 +72,21 @@ def test_a_long_check_resumes_and_counts_what_it_does_not_list():
     whole = ask("check", **request)
     assert (whole["broken"], len(whole["violations"])) == (150, 100)
     assert Asked("check", request, run=Resumed()).result == whole
+
+
+@pytest.mark.parametrize("side", [2048, 4096, 65_536])
+def test_every_clause_about_structure_is_held_against_a_large_lattice_inline(side):
+    last = f"s_{side - 1}_{side - 1}"
+    contract = {
+        "independent": [f"s_0_0 _||_ {last} | s_0_1, s_1_0", "s_0_0 _||_ s_0_2 | s_0_1"],
+        "dependent": [f"s_0_0 _||_ {last} | s_0_1"],
+        "required_edges": [["s_0_0", "s_0_1"], ["s_0_0", "s_1_1"]],
+        "forbidden_edges": [["s_0_0", last]],
+        "states": {last: ["-1", "+1"]},
+        "blankets": [{"variable": last, "max_size": 2}],
+    }
+    model = {"kind": "ising", "lattice": {"shape": [side, side], "boundary": "open"}}
+    asked = Asked("check", {"model": model, "contract": contract})
+    assert not asked.estimate.needs_job and asked.estimate.seconds < 0.05
+    broken = [violation["clause"] for violation in asked.result["violations"]]
+    assert broken == ["independent: s_0_0 _||_ s_0_2 | s_0_1", "required edge: s_0_0 → s_1_1"]

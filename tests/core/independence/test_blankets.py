@@ -36,6 +36,8 @@ def test_a_lattice_agrees_with_its_graph(shape, coupling, boundary):
     model = build_model({"kind": "ising", "lattice": {"shape": shape, "boundary": boundary}, "coupling": coupling})
     for name, neighbors in zip(model.variables.names, model.graph.neighbors, strict=True):
         assert markov_blanket(model.graph, [name]) == model.variables.named(neighbors)
+        site = model.variables.index(name)
+        assert [other for other in range(len(model.graph)) if model.graph.has_edge(other, site)] == neighbors.tolist()
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -188,6 +188,17 @@ def test_a_lattice_too_large_to_list_has_a_picture_and_a_blanket():
     assert names(picture, "blanket") == {"s_0_0", "s_0_65534", "s_1_65535", "s_65535_65535"}
 
 
+@pytest.mark.parametrize("side", [2048, 65_536])
+def test_a_statement_on_a_large_lattice_is_drawn_without_listing_it(embedded_api, side):
+    name = embedded_api.push(lattice(side, side).document())
+    model, statement = lattice(side, side), "s_0_0 _||_ s_0_2 | s_0_1"
+    marks = marks_of(model, parse_statement(statement), [])
+    model_picture(model, View("", 64), marks)
+    assert (marks.path[0], marks.path[-1]) == ("s_0_0", "s_0_2") and "edges" not in vars(model.graph)
+    response = embedded_api.http.get(f"/v1/models/{name}/versions/1/picture", params={"statement": statement})
+    assert "Does not hold" in response.raise_for_status().text
+
+
 @pytest.fixture
 def empty_cache(monkeypatch):
     monkeypatch.setattr(cache, "_entries", {})
