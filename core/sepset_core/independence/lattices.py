@@ -21,6 +21,22 @@ def coarsening_cost(grid: Grid, named: int) -> Cost:
     return Cost(_SECONDS_PER_CELL * cells, _BYTES_PER_CELL * cells)
 
 
+def widest_gaps(grid: Grid, named: Indices | Integers) -> Integers:
+    """Return for each axis of a periodic lattice the layer in the middle of the longest run with no named site."""
+    middles = []
+    for side, places in zip(grid.shape, np.unravel_index(named, grid.shape), strict=True):
+        layers = np.unique(places)
+        gaps = np.diff(layers, append=layers[0] + side)
+        middles.append(layers[gaps.argmax()] + (gaps.max() + 1) // 2)
+    return np.array(middles)
+
+
+def shifted(grid: Grid, sites: Indices | Integers, layers: Integers) -> Integers:
+    """Move sites round a periodic lattice, by so many layers along each axis."""
+    places = np.array(np.unravel_index(sites, grid.shape)) + layers[:, None]
+    return np.asarray(np.ravel_multi_index(tuple(places), grid.shape, mode="wrap"))
+
+
 class CoarsenedLattice:
     """A small lattice that is connected as a large one is, whichever of the `named` sites are taken out.
 
@@ -38,6 +54,7 @@ class CoarsenedLattice:
         self.graph = LatticeGraph.of(grid._replace(shape=self._shape))
 
     def restated(self, statements: NumberedStatements) -> NumberedStatements:
+        """Return statements about named sites as statements about their cells."""
         return NumberedStatements(Ragged(statements.sets.starts, self.cells(statements.sets.items)))
 
     def cells(self, sites: Indices | Integers) -> Indices:

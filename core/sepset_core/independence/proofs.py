@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from sepset_core.arrays import Indices, Integers
+from sepset_core.arrays import Indices, Integers, Ragged
 from sepset_core.graphs import Graph, Grid
 from sepset_core.graphs.adjacency import Adjacency
 from sepset_core.independence._ball import (
@@ -28,7 +28,7 @@ from sepset_core.independence._ball import (
     search,
 )
 from sepset_core.independence.explanations import blocked_in_words, openness_in_words, route_in_words
-from sepset_core.independence.lattices import CoarsenedLattice
+from sepset_core.independence.lattices import CoarsenedLattice, shifted, widest_gaps
 from sepset_core.kernels.compiler import kernel
 from sepset_core.numbered import NumberedStatements
 from sepset_core.statement import Statement
@@ -121,7 +121,25 @@ def proof_on_lattice(graph: Graph, grid: Grid, statement: Statement, numbers: Nu
         (side, size), (blockers, _) = (coarse.sites(cells, MAX_PROOF_VARIABLES) for cells in rows[:2])
         return Certificate(statement, named(side), named(blockers), [], False, was_cut or size > MAX_PROOF_VARIABLES)
     route, length = coarse.route(rows[0], MAX_PROOF_VARIABLES)
+    if grid.periodic and length > longest and (near := _route_within(grid, numbers)) and near[1] < length:
+        (route, length), was_cut = near, False
     return OpenPath(statement, named(route), None if was_cut else length, None, [], {})
+
+
+def _route_within(grid: Grid, statement: NumberedStatements) -> tuple[Integers, int] | None:
+    """Find an open path, and its length, on a periodic lattice that is cut open far from the statement's sites.
+
+    The long way round such a lattice is only one cell, so a search may prefer it to a detour of a few sites.
+    """
+    cuts = widest_gaps(grid, statement.sets.items)
+    sites = shifted(grid, statement.sets.items, -cuts)
+    coarse = CoarsenedLattice(grid._replace(periodic=False), sites)
+    cells = NumberedStatements(Ragged(statement.sets.starts, coarse.cells(sites)))
+    independent, rows, longest = next(_findings(coarse.graph, cells))
+    if independent or longest > MAX_PROOF_VARIABLES:
+        return None
+    route, length = coarse.route(rows[0], MAX_PROOF_VARIABLES)
+    return shifted(grid, route, cuts), length
 
 
 def _findings(graph: Graph, statements: NumberedStatements) -> Iterator[tuple[bool, list[Indices], int]]:

@@ -140,3 +140,11 @@ def test_proofs_from_a_coarsened_lattice_hold_on_the_whole_one(seed, monkeypatch
         proof = prove(model.graph, Statement([x], [y], given))
         assert d_separated(model.graph, [x], [y], given) == proof.independent
         (check_side if proof.independent else check_path)(case, proof)
+
+
+@pytest.mark.parametrize("columns", [(0, 1, 2), (4095, 0, 1), (4094, 4095, 0), (2000, 2001, 2002)])
+def test_a_path_takes_a_short_detour_and_not_the_way_round_a_periodic_lattice(columns):
+    graph = build_model({"kind": "ising", "lattice": {"shape": [4096, 4096]}}).graph
+    x, between, y = (f"s_0_{column}" for column in columns)
+    path = prove(graph, Statement([x], [y], [between])).variables
+    assert len(path) == 5 and (path[0], path[-1]) == (x, y) and between not in path

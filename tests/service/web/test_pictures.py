@@ -194,7 +194,7 @@ def test_a_statement_on_a_large_lattice_is_drawn_without_listing_it(embedded_api
     model, statement = lattice(side, side), "s_0_0 _||_ s_0_2 | s_0_1"
     marks = marks_of(model, parse_statement(statement), [])
     model_picture(model, View("", 64), marks)
-    assert (marks.path[0], marks.path[-1]) == ("s_0_0", "s_0_2") and "edges" not in vars(model.graph)
+    assert len(marks.path) == 5 and marks.path[-1] == "s_0_2" and "edges" not in vars(model.graph)
     response = embedded_api.http.get(f"/v1/models/{name}/versions/1/picture", params={"statement": statement})
     assert "Does not hold" in response.raise_for_status().text
 
