@@ -18,7 +18,7 @@ from tests.asking import Asked
 from tests.serving import SEPSET, environment, free_port, fresh_name
 
 HEAVY = {"sepset.analyses", "celery", "flask", "marshmallow", "networkx", "numba", "numpy", "pyarrow", "sqlalchemy"}
-DEFERRED = {"httpx", "rich", "yaml"}
+DEFERRED = {"httpx", "rich", "sepset.settings", "yaml"}
 
 
 @pytest.fixture

@@ -6,18 +6,23 @@ Each imports its own part of the service, which is slow to load, and which must 
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 import click
+import orjson
 
 from sepset.host import cores
-from sepset.settings import BadSetting, Settings
+
+if TYPE_CHECKING:
+    from sepset.settings import Settings
 
 
 @contextmanager
-def configured() -> Iterator[Settings]:
+def configured() -> Iterator["Settings"]:
     """Yield the settings, and turn what an operator can put right into a plain message."""
     from sqlalchemy.exc import DBAPIError
 
+    from sepset.settings import BadSetting, Settings
     from sepset.store.database import OUTAGES, cause_of
 
     # BLAS and Arrow read this as they load, and would otherwise start a thread for each of the host's cores.
@@ -69,7 +74,6 @@ def migrate() -> None:
 @click.command()
 def openapi() -> None:
     """Print the API's description."""
-    import orjson
     import yaml
 
     from sepset.application import described_app
