@@ -1,8 +1,7 @@
-"""A light HTTP client, so that what is timed is the server, and a bare Flask route to compare it with."""
+"""A light HTTP client, so that what is timed is the server."""
 
 import re
 import socket
-import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -46,28 +45,3 @@ def latencies(url: str, token: str, ask: Callable[[Wire], Any], seconds: float, 
         return [
             each for found in pool.map(keep_asking, [Wire(url, token) for _ in range(connections)]) for each in found
         ]
-
-
-def serve_bare_route(port: int) -> None:
-    """One row by its key, through SQLAlchemy, with the service's own server and database connections."""
-    from flask import Flask
-    from sqlalchemy import bindparam, select
-
-    from sepset.http_server import listen, serve_http
-    from sepset.settings import Settings
-    from sepset.store.database import Database
-    from sepset.store.tables.repository import entries
-
-    app, database = Flask(__name__), Database(Settings.from_environment())
-    query = select(entries.c.name, entries.c.latest).where(entries.c.id == bindparam("id"))
-
-    @app.get("/<int:key>")
-    def read_row(key: int) -> dict[str, Any]:
-        with database.reading() as connection:
-            return connection.execute(query, {"id": key}).one()._asdict()
-
-    serve_http(app, listen("127.0.0.1", port))
-
-
-if __name__ == "__main__":
-    serve_bare_route(int(sys.argv[1]))

@@ -3,18 +3,17 @@
 import contextlib
 import random
 import statistics
-import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sized
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-import httpx
 import orjson
+import psutil
 from sqlalchemy import text
 
 from benchmarks.load import Wire, latencies
@@ -30,7 +29,7 @@ from sepset.settings import Settings
 from sepset.store.database import Database
 from sepset.store.migration import migrate
 from sepset.store.tables.jobs import jobs
-from tests.serving import Api, eventually, free_port, running, set_up
+from tests.serving import Api, set_up
 
 SET_UPS = {"sqlite": "embedded", "postgresql": "PostgreSQL and Redis"}
 CHAIN = {"kind": "markov_network", "variables": ["a", "b", "c"], "edges": [["a", "b"], ["b", "c"]]}
@@ -61,15 +60,11 @@ def cheap_requests() -> Iterator[Row]:
         wire.send("POST", "/v1/analyses/independence", _BODY)
 
     for kind, name in SET_UPS.items():
-        with service(kind, workers=2) as api, _bare_route(api) as bare:
+        with service(kind, workers=2) as api:
             api.push(CHAIN, "chain")
             token = api.acting_as("reader").token
-            ours, theirs = [], []
-            for _ in range(7):
-                ours.append(0.5 / len(latencies(api.url, token, question, 0.5)))
-                theirs.append(0.5 / len(latencies(bare, token, lambda wire: wire.send("GET", "/1"), 0.5)))
-            job = f"a cheap analysis of a stored model, on 4 connections, {name}"
-            yield Row(job, statistics.median(ours), "a bare Flask route that reads a row", statistics.median(theirs))
+            times = [_server_cpu_seconds(api, partial(latencies, api.url, token, question, 0.5)) for _ in range(7)]
+            yield Row(f"the server's CPU time for a cheap analysis of a stored model, {name}", statistics.median(times))
             scan = api.submit("ising-sample", **SCAN | {"sweeps": 1_000_000})
             api.until(scan, lambda status: status["progress"] > 0)
             slowest = statistics.quantiles(latencies(api.url, token, question, 4), n=100)[-1]
@@ -121,16 +116,16 @@ def _job_time(api: Api, count: int, connections: int = 2) -> float:
     return (time.perf_counter() - start) / count
 
 
-@contextlib.contextmanager
-def _bare_route(api: Api) -> Iterator[str]:
-    def answers() -> Any:
-        with contextlib.suppress(httpx.TransportError):
-            return httpx.get(url, trust_env=False)
+def _server_cpu_seconds(api: Api, send: Callable[[], Sized]) -> float:
+    """Return the CPU time that the service takes, idle workers included, for each request that `send` makes."""
+    processes = psutil.Process(api.process.pid).children(recursive=True)
 
-    url = f"http://127.0.0.1:{(port := free_port())}"
-    with running(str(port), home=api.home, program=(sys.executable, "-m", "benchmarks.load"), **api.settings):
-        eventually(answers)
-        yield url
+    def used() -> float:
+        return sum(times.user + times.system for times in (process.cpu_times() for process in processes))
+
+    before = used()
+    count = len(send())
+    return (used() - before) / count
 
 
 @contextlib.contextmanager

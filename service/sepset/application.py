@@ -2,6 +2,8 @@
 
 import importlib
 import pkgutil
+from collections.abc import Callable
+from typing import Any
 
 from flask import Flask
 
@@ -25,6 +27,12 @@ IDLE_SECONDS = 15
 """How long a frozen or vanished server may keep a lock that workers need in order to end its callers' jobs."""
 
 
+class _SynchronousFlask(Flask):
+    def ensure_sync(self, func: Callable[..., Any]) -> Callable[..., Any]:
+        """No view or hook is a coroutine, so Flask need not inspect each one on every request."""
+        return func
+
+
 def create_app(settings: Settings) -> Flask:
     app = described_app()
     database = Database(settings, IDLE_SECONDS)
@@ -42,7 +50,7 @@ def create_app(settings: Settings) -> Flask:
 
 def described_app() -> Flask:
     """Return the routes and their description, with nothing behind them."""
-    app = Flask(__name__, static_folder=None)
+    app = _SynchronousFlask(__name__, static_folder=None)
     # The redirect would name the address behind a proxy, in a header as long as the request's URL.
     app.url_map.merge_slashes = False
     app.json = OrjsonProvider(app)

@@ -51,7 +51,7 @@ class Attempt(Run):
         """Whose checkpoints and progress these are; a job of one part takes all its steps in one attempt."""
         self._began = self._saved = self._renewed = time.monotonic()
         self._checkpoint_seconds = 0.0
-        self._owed_beats = 0
+        self._preempting_beats = 0
         self._lost_at: float | None = None
         self._base_memory: int | None = None
 
@@ -73,12 +73,14 @@ class Attempt(Run):
             raise Interrupted
         if state is None:
             return
-        now, affordable = time.monotonic(), self._checkpoint_seconds / CHECKPOINT_SHARE
+        now, least_interval = time.monotonic(), self._checkpoint_seconds / CHECKPOINT_SHARE
         # Waiting for a second heartbeat gives an idle worker its chance first.
-        giving_way = self._owed_beats > 1 and now - self._began > affordable
-        due = now - self._saved > max(self._settings.lease_seconds / 4, affordable)
-        if (giving_way or due) and self._save(state) and giving_way:
-            raise Interrupted
+        preempted = self._preempting_beats > 1 and now - self._began > least_interval
+        due = now - self._saved > max(self._settings.lease_seconds / 4, least_interval)
+        if preempted or due:
+            saved = self._save(state)
+            if saved and preempted:
+                raise Interrupted
 
     def keep(self, name: str, value: Stored) -> None:
         self.persist(lambda: self.claim.keep(KEPT + name, pack(value)))
@@ -117,15 +119,15 @@ class Attempt(Run):
         if now - self._renewed >= min(HEARTBEAT_SECONDS, self._settings.lease_seconds / 4):
             self._renewed = now
             try:
-                self._beat()
+                self._heartbeat()
             except ClaimLost:
                 self._lost_at = time.monotonic()
             except OUTAGES:
                 pass
         return True
 
-    def _beat(self) -> None:
-        self._owed_beats = self._owed_beats + 1 if self.claim.renew() else 0
+    def _heartbeat(self) -> None:
+        self._preempting_beats = self._preempting_beats + 1 if self.claim.renew() else 0
         if self.claim.job.spent > (limit := self.claim.job.seconds_limit):
             detail = f"The job has taken more than the limit of {limit:,g} s of the workers' time. Ask for less."
             self.claim.fail(problem_of(TooLarge(detail, limit_seconds=limit)))

@@ -26,7 +26,7 @@ QUICK_SPLIT_SECONDS = 1
 log = logging.getLogger(__name__)
 
 
-class Requests:
+class RequestCache:
     """Remembers the last job's loaded request, since a worker often takes several of its parts in a row."""
 
     def __init__(self, database: Database) -> None:
@@ -40,7 +40,7 @@ class Requests:
         return self._last[1]
 
 
-def carry_out(attempt: Attempt, requests: Requests) -> None:
+def run_part(attempt: Attempt, requests: RequestCache) -> None:
     """Do the part, hand it back or fail its job. Raises only `ClaimLost`, or if the database stays away."""
     claim = attempt.claim
     try:

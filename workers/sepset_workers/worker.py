@@ -13,13 +13,13 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from sepset.jobs.broker import TASK
-from sepset.jobs.claims import Claim, ClaimLost, claim_next, disown, reclaim
+from sepset.jobs.claims import Claim, ClaimLost, claim_next, reclaim, release_claims
 from sepset.jobs.queue import JobQueue
 from sepset.logs import LogContext
 from sepset.store.database import OUTAGES, cause_of
 from sepset.store.tables.jobs import parts
 from sepset_workers.attempt import Attempt
-from sepset_workers.steps import Requests, carry_out
+from sepset_workers.steps import RequestCache, run_part
 
 WATCH_SECONDS = 0.1
 LOOK_SECONDS = 1
@@ -70,18 +70,18 @@ class Worker:
             time.sleep(RECONNECT_SECONDS)
 
     def work(self) -> None:
-        requests = Requests(self._queue.database)
+        requests = RequestCache(self._queue.database)
         with self._busy:
             try:
                 while not self._stopping.is_set() and (claim := self._claim()):
-                    self._carry_out(claim, requests)
+                    self._run(claim, requests)
             except OUTAGES as outage:
                 log.debug("The database failed: %s", cause_of(outage))  # the sweeper warns, once
 
     def _claim(self) -> Claim | None:
         """A claim whose answer was lost may have committed, and would lapse as a crash of a part that never ran."""
         if self._claim_in_doubt:
-            disown(self._queue, self._name)
+            release_claims(self._queue, self._name)
         self._claim_in_doubt = True
         claim = claim_next(self._queue, self._name)
         self._claim_in_doubt = False
@@ -96,11 +96,11 @@ class Worker:
                 log.exception("A worker's loop failed")
             time.sleep(LOOK_SECONDS)
 
-    def _carry_out(self, claim: Claim, requests: Requests) -> None:
+    def _run(self, claim: Claim, requests: RequestCache) -> None:
         self._attempt = attempt = Attempt(claim, self._stopping)
         with LogContext(job=claim.job.id):
             try:
-                carry_out(attempt, requests)
+                run_part(attempt, requests)
             except ClaimLost:
                 log.info("A part was dropped, since its job has ended or another worker has it")
             finally:

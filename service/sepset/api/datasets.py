@@ -11,13 +11,19 @@ from sepset.api.framework.context import database
 from sepset.api.framework.routing import json_response, uploaded_file
 from sepset.api.framework.schemas import Text
 from sepset.api.middleware.access import requires
-from sepset.api.middleware.conditions import CONDITIONAL_CHANGE, CONDITIONAL_READ, checks_own_conditions, tagged
-from sepset.api.versioned import PushQuery, VersionSchema, push, versioned_blueprint
+from sepset.api.middleware.conditions import (
+    CONDITIONAL_CHANGE,
+    CONDITIONAL_READ,
+    GuardedChangeQuery,
+    checks_own_conditions,
+    tagged,
+)
+from sepset.api.versioned import VersionSchema, push, versioned_blueprint
 from sepset.repository import versions
 from sepset.repository.collections import DATASETS
 from sepset.repository.names import check_name
 from sepset.repository.tokens import Role
-from sepset_core.datasets.dataset import Dataset
+from sepset_core.datasets.dataset import Column, Dataset
 from sepset_core.errors import listed, shown
 
 blueprint = versioned_blueprint(DATASETS, "Datasets, each a series of immutable versions.")
@@ -37,7 +43,7 @@ class TypeOverride(fields.String):
         return column, kind
 
 
-class DatasetPushQuery(PushQuery):
+class DatasetPushQuery(GuardedChangeQuery):
     type = fields.List(
         TypeOverride(),
         load_default=list,
@@ -95,6 +101,7 @@ class PushedDatasetSchema(DatasetVersionSchema):
 @blueprint.alt_response(200, schema=PushedDatasetSchema, description="The latest version has this content already.")
 def push_version(query: dict[str, Any], name: str) -> tuple[dict[str, Any], int]:
     """Store a CSV, TSV or Parquet file, gzipped or not, as the dataset's next version."""
+    # pyarrow starts a thread and takes 40 MB as it loads, so it stays out of the process that forks the workers.
     from sepset_core.datasets.reading import ReadOptions, read_dataset
 
     check_name(name, "a dataset")
@@ -127,13 +134,11 @@ def read_version(name: str, ref: str) -> Response:
 
 
 def _contents(dataset: Dataset) -> dict[str, Any]:
-    columns = [
-        {"name": column.name, "type": "continuous", "missing": column.missing}
-        | (
-            {}
-            if column.levels is None
-            else {"type": "discrete", "levels": column.levels[:MAX_LISTED_LEVELS], "level_count": column.size}
-        )
-        for column in dataset.columns
-    ]
-    return {"rows": dataset.rows, "columns": columns}
+    return {"rows": dataset.rows, "columns": [_described_column(column) for column in dataset.columns]}
+
+
+def _described_column(column: Column) -> dict[str, Any]:
+    described = {"name": column.name, "type": "continuous", "missing": column.missing}
+    if column.levels is None:
+        return described
+    return described | {"type": "discrete", "levels": column.levels[:MAX_LISTED_LEVELS], "level_count": column.size}

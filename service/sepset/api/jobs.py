@@ -116,16 +116,18 @@ def _add_output(name: str, offered: dict[str, Output]) -> None:
         if output.media_type == JSON:
             return json_response(content)
         response = Response(content, mimetype=output.media_type)
-        suffix = "" if "." in name else mimetypes.guess_extension(response.mimetype or "") or ""
-        response.headers.set("Content-Disposition", "inline", filename=name + suffix)
+        filename = name
+        if "." not in name:
+            filename += mimetypes.guess_extension(response.mimetype or "") or ""
+        response.headers.set("Content-Disposition", "inline", filename=filename)
         return response
 
     summaries = [f"`{analysis}`: {output.summary}" for analysis, output in offered.items()]
     view.__doc__ = "\n\n".join([f"Return a job's output `{name}`.", *summaries])
     options = {key: kind for output in offered.values() for key, kind in output.query().fields.items()}
+    schemas = list(dict.fromkeys(output.schema for output in offered.values() if output.schema))
     content = {}
     for output in offered.values():
-        schemas = [*dict.fromkeys(each.schema for each in offered.values() if each.schema)]
         shape = {"anyOf": schemas} if output.schema else {"type": "string", "format": "binary"}
         content[output.media_type] = {"schema": shape}
     documented = blueprint.doc(

@@ -41,7 +41,8 @@ def _queue(connection: Connection) -> Iterator[Metric]:
     for column, (name, meaning) in enumerate(gauges):
         gauge = GaugeMetricFamily(name, meaning, labels=["lane"])
         for lane, label in enumerate(LANE_NAMES):
-            gauge.add_metric([label], rows[lane][column] or 0 if lane in rows else 0)
+            value = rows[lane][column] if lane in rows else None
+            gauge.add_metric([label], value or 0)
         yield gauge
 
 

@@ -17,8 +17,14 @@ from sepset.api.framework.context import database
 from sepset.api.framework.routing import continued, json_response
 from sepset.api.framework.schemas import NewestFirstQuery, page_of
 from sepset.api.middleware.access import requires
-from sepset.api.middleware.conditions import CONDITIONAL_CHANGE, CONDITIONAL_READ, checks_own_conditions, tagged
-from sepset.api.versioned import PushQuery, VersionSchema, push, versioned_blueprint
+from sepset.api.middleware.conditions import (
+    CONDITIONAL_CHANGE,
+    CONDITIONAL_READ,
+    GuardedChangeQuery,
+    checks_own_conditions,
+    tagged,
+)
+from sepset.api.versioned import VersionSchema, push, versioned_blueprint
 from sepset.repository import versions
 from sepset.repository.collections import MODELS
 from sepset.repository.statement_history import turning_points
@@ -32,7 +38,7 @@ MAX_WARNING_HEADER = 3000
 """By default nginx allows 4 KiB for all of an answer's headers, and answers 502 past that."""
 
 
-class ModelPushQuery(PushQuery, FileQuery):
+class ModelPushQuery(GuardedChangeQuery, FileQuery):
     pass
 
 

@@ -93,13 +93,16 @@ def draw_model(query: dict[str, Any], name: str, ref: str) -> Response:
     model, source = resolve(database(), "model", f"{name}@{ref}")
     older = resolve(database(), "model", query["against"])[0] if "against" in query else None
     asked = older if older and query["side"] == "older" else model
-    question = Statement(query["x"], query["y"], query["given"])
-    question = parse_statement(query["statement"]) if "statement" in query else question
+    if "statement" in query:
+        question = parse_statement(query["statement"])
+    else:
+        question = Statement(query["x"], query["y"], query["given"])
     if question.x and question.y:
         admit(Estimate.of(statement_cost(asked.graph, question)), job_queue().limits)
     marks = marks_of(asked, question, query["blanket"])
     for center in query["around"]:
-        (older if older and older.variables.find(center) is not None else model).variables.index(center)
+        if older is None or older.variables.find(center) is None:
+            model.variables.index(center)  # raises if this model lacks it too
     view = View("{name}, version {version}".format_map(source), query["limit"], query["around"], query["unroll"])
     if older:
         return _image(comparison_picture(older, model, query["side"], view, marks), query["format"])

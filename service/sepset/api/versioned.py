@@ -67,10 +67,6 @@ class AliasTargetSchema(Schema):
     version = Whole("The version's number.", least=1, required=True)
 
 
-class PushQuery(GuardedChangeQuery):
-    pass
-
-
 class SearchQuery(PageQuery):
     text = Text("Words that must all occur in the name or the description, in any case.", most=200, data_key="q")
     prefix = Text("How the name starts.", most=128)

@@ -44,8 +44,10 @@ class Drafter:
     def batch(self, batch: Json) -> Draft:
         items, size = [], 0
         for name, request in self._requests(batch):
-            items.append(item := self._item(name, request))
-            if (size := size + len(item.request)) > MAX_BYTES:
+            item = self._item(name, request)
+            items.append(item)
+            size += len(item.request)
+            if size > MAX_BYTES:
                 raise TooLarge(
                     f"The items' requests hold more than {in_bytes(MAX_BYTES)}. Store the models and name them, "
                     "or send several batches.",

@@ -78,11 +78,11 @@ class Claim:
         self._one_at_a_time = threading.Lock()
 
     def renew(self) -> bool:
-        """Extend the lease and publish the progress. Return whether another lane is owed this worker."""
+        """Extend the lease and publish the progress. Return whether another lane should have this worker."""
         with self._fenced() as connection:
             self._publish(connection)
         with self.queue.database.reading() as connection:
-            return fairness.is_owed(fairness.next_turn(connection), self.job.owner, self.job.lane, self._used)
+            return fairness.should_preempt(fairness.next_lane(connection), self.job.owner, self.job.lane, self._used)
 
     def set_estimate(self, seconds: float) -> None:
         with self._fenced() as connection:
@@ -170,21 +170,21 @@ class Claim:
 
 
 def claim_next(queue: JobQueue, worker: str) -> Claim | None:
-    """Take the part whose turn it is, if any waits."""
+    """Take the first part of the least served lane, if any waits."""
     while True:
         with queue.database.reading() as connection:
-            turn = fairness.next_turn(connection)
-        if turn is None:
+            waiting = fairness.next_lane(connection)
+        if waiting is None:
             return None
         try:
             with queue.database.writing() as connection:
-                job, number = _take(connection, turn.job_id, worker, queue.settings.lease_seconds)
+                job, number = _take(connection, waiting.job_id, worker, queue.settings.lease_seconds)
         except ClaimLost:
             continue
         return Claim(queue, job, number)
 
 
-def disown(queue: JobQueue, worker: str) -> None:
+def release_claims(queue: JobQueue, worker: str) -> None:
     """Queue again, with no crash counted, what is claimed for a worker that has begun nothing."""
     for job_id, claim, _ in _claimed(queue, parts.c.worker == worker):
         with queue.database.writing() as connection:
@@ -199,9 +199,10 @@ def reclaim(queue: JobQueue, abandoned: ColumnElement[bool]) -> None:
             lock(connection, job_id)
             requeue = _UPDATE_HELD.where(abandoned).values(crashes=parts.c.crashes + 1, **_UNCLAIMED)
             crashes = connection.scalar(requeue.returning(parts.c.crashes), {"job": job_id, "held": claim})
-            if crashes:
-                log.warning("A worker died or fell silent", extra={"job": job_id, "worker": worker, "crashes": crashes})
-            if crashes and crashes >= MAX_CRASHES:
+            if crashes is None:  # the claim was renewed or ended meanwhile
+                continue
+            log.warning("A worker died or fell silent", extra={"job": job_id, "worker": worker, "crashes": crashes})
+            if crashes >= MAX_CRASHES:
                 detail = (
                     f"The job's worker died or fell silent {crashes} times at the same place, so it was given up. "
                     "The machine may have too little memory for it; the workers' log says more."

@@ -55,7 +55,7 @@ def succeed(connection: Connection, job: Job, answer: Answer) -> Job:
     connection.execute(DROP_PARTS, {"job": job.id})
     connection.execute(_DROP_SCRATCH, {"job": job.id})
     ended = Job(*connection.execute(_SUCCEED, {"job": job.id, "spent": job.spent, **answer._asdict()}).one())
-    _settle(connection, ended, 1 - job.progress, 1, ended.stored_bytes - job.stored_bytes, answer)
+    _account_for_end(connection, ended, 1 - job.progress, 1, ended.stored_bytes - job.stored_bytes, answer)
     return ended
 
 
@@ -68,7 +68,8 @@ def abort(connection: Connection, job_id: str, error: Json | None = None) -> Non
     job = lock(connection, job_id)
     if job is None or job.ended:
         return
-    state, members = State.FAILED if error else State.CANCELLED, or_(jobs.c.id == job_id, open_items)
+    state = State.FAILED if error else State.CANCELLED
+    members = or_(jobs.c.id == job_id, open_items)
     _drop_contents(connection, members)
     connection.execute(
         update(jobs).where(members).values(state=state, error=error, finished=Now(), stored_bytes=ROW_BYTES)
@@ -77,7 +78,9 @@ def abort(connection: Connection, job_id: str, error: Json | None = None) -> Non
         counts = {"parts_ended": job.parts, "parts_failed": job.parts_failed + len(sizes)}
         connection.execute(UPDATE_JOB, {"job": job_id, **counts})
     freed = sum(size - ROW_BYTES for size in (job.stored_bytes, *sizes))
-    _settle(connection, job._replace(state=state, error=error), 1 - job.progress, 1 + len(sizes), -freed, Answer())
+    _account_for_end(
+        connection, job._replace(state=state, error=error), 1 - job.progress, 1 + len(sizes), -freed, Answer()
+    )
 
 
 def close_if_complete(connection: Connection, batch: Job) -> Job:
@@ -119,7 +122,7 @@ def _drop_contents(connection: Connection, members: ColumnElement[bool]) -> None
     connection.execute(delete(blobs).where(blobs.c.holder.in_(ids)))
 
 
-def _settle(connection: Connection, job: Job, gain: float, closed: int, growth: int, answer: Answer) -> None:
+def _account_for_end(connection: Connection, job: Job, gain: float, closed: int, growth: int, answer: Answer) -> None:
     """Tell the batch, the schedule, the quotas and the totals that `job` has ended."""
     if job.batch_id:
         change = {"job": job.batch_id, "gain": gain, "seconds": job.spent, "failed": int(job.state != State.SUCCEEDED)}
@@ -133,7 +136,8 @@ def _settle(connection: Connection, job: Job, gain: float, closed: int, growth: 
     total = {"analysis": job.analysis, "state": job.state, "bucket": bisect_left(BUCKET_SECONDS, job.spent)}
     connection.execute(_add_to_totals(connection.dialect.name), total | {"jobs": 1, "seconds": job.spent})
     facts = {"job": job.id, "analysis": job.analysis, "seconds": round(job.spent, 3)}
-    facts |= {"code": job.error["code"]} if job.error else {}
+    if job.error:
+        facts["code"] = job.error["code"]
     after_commit(connection, lambda: log.info("Job %s", job.state, extra=facts))
 
 

@@ -1,7 +1,7 @@
-"""Whose turn it is.
+"""Fair-share scheduling of the workers.
 
-Each owner has a lane for short jobs, one for middling and one for long. A lane is served in the order of submission,
-and the next turn goes to the waiting lane that has had the least of the workers' time lately.
+Each owner has three lanes, or queues: for short, medium and long jobs. A lane is served in the order of submission, and
+a free worker goes to the waiting lane that has had the least of the workers' time lately.
 """
 
 from bisect import bisect_left
@@ -15,13 +15,15 @@ from sepset.store.tables.jobs import lanes, owners, parts
 LANE_NAMES = ("short", "medium", "long")
 LANE_SECONDS = (2, 120)
 """The longest estimates in all lanes but the last."""
-MEMORY_SECONDS = 60
+DECAY_SECONDS = 60
 """About how long a lane's use of the workers counts against it."""
-LEAD_SECONDS = 10
-"""How far a lane must be ahead of a waiting one to give way to it, unless that one's jobs are short."""
+PREEMPTION_MARGIN_SECONDS = 10
+"""How far a lane must be ahead of a waiting one to be preempted for it, unless that one's jobs are short."""
 
 
-class Turn(NamedTuple):
+class WaitingLane(NamedTuple):
+    """A lane, its recent use of the workers in seconds, and the job at its head."""
+
     owner: str
     lane: int
     used: float
@@ -29,7 +31,7 @@ class Turn(NamedTuple):
 
 
 # Decays like an exponential over many small steps, with arithmetic that every SQLite has.
-_USED = lanes.c.used / (1 + (Now() - lanes.c.used_at) / MEMORY_SECONDS)
+_USED = lanes.c.used / (1 + (Now() - lanes.c.used_at) / DECAY_SECONDS)
 _FIRST_JOB = (
     select(parts.c.job_id)
     .where(parts.c.owner == lanes.c.owner, parts.c.lane == lanes.c.lane, parts.c.claim.is_(None))
@@ -37,7 +39,7 @@ _FIRST_JOB = (
     .limit(1)
     .scalar_subquery()
 )
-_TURNS = (
+_OPEN_LANES = (
     select(lanes.c.owner, lanes.c.lane, _USED, _FIRST_JOB)
     .join(owners, owners.c.name == lanes.c.owner)
     .where(owners.c.open_jobs > 0)
@@ -59,9 +61,10 @@ def open_lanes(connection: Connection, owner: str) -> None:
     connection.execute(upsert(connection, lanes).on_conflict_do_nothing(), rows)
 
 
-def next_turn(connection: Connection) -> Turn | None:
-    waiting = [turn for turn in map(Turn._make, connection.execute(_TURNS)) if turn.job_id]
-    return min(waiting, key=lambda turn: (turn.used, turn.lane, turn.job_id), default=None)
+def next_lane(connection: Connection) -> WaitingLane | None:
+    """Return the lane that the next free worker should serve, if any has work waiting."""
+    waiting = [lane for lane in map(WaitingLane._make, connection.execute(_OPEN_LANES)) if lane.job_id]
+    return min(waiting, key=lambda each: (each.used, each.lane, each.job_id), default=None)
 
 
 def charge(connection: Connection, owner: str, lane: int, seconds: float) -> float:
@@ -70,8 +73,9 @@ def charge(connection: Connection, owner: str, lane: int, seconds: float) -> flo
     return used
 
 
-def is_owed(turn: Turn | None, owner: str, lane: int, used: float) -> bool:
-    """Whether work that is running in a lane should give way to `turn`."""
-    if turn is None or (turn.owner, turn.lane) == (owner, lane):
+def should_preempt(waiting: WaitingLane | None, owner: str, lane: int, used: float) -> bool:
+    """Whether work that is running in an owner's lane should give its worker to `waiting`."""
+    if waiting is None or (waiting.owner, waiting.lane) == (owner, lane):
         return False
-    return turn.used + (LEAD_SECONDS if turn.lane else 0) < used
+    margin = 0 if LANE_NAMES[waiting.lane] == "short" else PREEMPTION_MARGIN_SECONDS
+    return waiting.used + margin < used

@@ -152,15 +152,17 @@ def listing(
         return []
     wanted = {"owner": owner if caller.role is Role.ADMIN else caller.name, "state": state, "analysis": analysis}
     conditions = [jobs.c[column] == value for column, value in wanted.items() if value is not None]
-    query = JOBS.where(jobs.c.batch_id.is_(None), *conditions, *([jobs.c.id < before] if before else []))
+    query = JOBS.where(jobs.c.batch_id.is_(None), *conditions)
+    if before:
+        query = query.where(jobs.c.id < before)
     return _all(database, query.order_by(jobs.c.id.desc()).limit(limit))
 
 
 def items_of(database: Database, batch: Job, after: int, limit: int, state: str | None = None) -> list[Job]:
     """Return a batch's items in order, from the position after `after`."""
-    query = JOBS.where(
-        jobs.c.batch_id == batch.id, jobs.c.position > after, *([jobs.c.state == state] if state else [])
-    )
+    query = JOBS.where(jobs.c.batch_id == batch.id, jobs.c.position > after)
+    if state:
+        query = query.where(jobs.c.state == state)
     return _all(database, query.order_by(jobs.c.position).limit(limit))
 
 

@@ -107,7 +107,12 @@ def _batch_result(database: Database, batch: Job) -> Iterator[bytes]:
     for after in range(-1, batch.parts - 1, _ITEMS_AT_ONCE):
         for item in items_of(database, batch, after, _ITEMS_AT_ONCE):
             head = {"job": item.id, "analysis": item.analysis, "model": item.model, "state": item.state}
-            yield b"," * bool(item.position) + to_json(head | {"error": item.error})[:-1] + b',"result":'
-            yield from stored(database, item, RESULT)[0] if item.state == State.SUCCEEDED else [b"null"]
+            if item.position:
+                yield b","
+            yield to_json(head | {"error": item.error})[:-1] + b',"result":'
+            if item.state == State.SUCCEEDED:
+                yield from stored(database, item, RESULT)[0]
+            else:
+                yield b"null"
             yield b"}"
     yield b"]}"

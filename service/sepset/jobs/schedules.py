@@ -132,10 +132,8 @@ def create(queue: JobQueue, caller: Caller, cron: str, time_zone: str, descripti
     )
     with queue.database.writing() as connection:
         quotas.lock_owner(connection, caller.name)
-        if (
-            connection.execute(select(func.count()).where(schedules.c.owner == caller.name)).scalar_one()
-            >= MAX_SCHEDULES
-        ):
+        count = connection.execute(select(func.count()).where(schedules.c.owner == caller.name)).scalar_one()
+        if count >= MAX_SCHEDULES:
             detail = f"You have {MAX_SCHEDULES} schedules, which is the quota; delete one, or join some in a batch."
             raise RateLimited(detail, limit=MAX_SCHEDULES, retry_after=3600)
         connection.execute(insert(schedules), schedule._asdict())
@@ -152,7 +150,8 @@ def find(database: Database, caller: Caller, schedule_id: str) -> Schedule:
 def listing(database: Database, caller: Caller, limit: int, before: str | None = None) -> list[Schedule]:
     """Return the caller's schedules, or for an admin everyone's, newest first."""
     query = _SCHEDULES if caller.role is Role.ADMIN else _SCHEDULES.where(schedules.c.owner == caller.name)
-    query = query.where(schedules.c.id < before) if before else query
+    if before:
+        query = query.where(schedules.c.id < before)
     return _all(database, query.order_by(schedules.c.id.desc()).limit(limit))
 
 
@@ -200,7 +199,7 @@ def run_now(queue: JobQueue, caller: Caller, schedule_id: str) -> str:
     with queue.database.writing() as connection:
         if not connection.scalar(select(schedules.c.id).where(schedules.c.id == schedule_id).with_for_update()):
             raise NotFound("The schedule has just been deleted.")
-        if going := _going(connection, schedule):
+        if going := _running_job(connection, schedule):
             raise Conflict(f"A run is still going, as the job {going}; wait for it, or cancel it.", job=going)
         _start(connection, queue, schedule, draft, round(now, 3), "request")
     return draft.id
@@ -229,7 +228,7 @@ def _fire(queue: JobQueue, schedule: Schedule, work: Draft | SepsetError) -> Non
         # Of all the sweepers that saw this time, only one moves it on.
         if not connection.execute(unfired.values(next_run=following)).rowcount:
             return
-        if _going(connection, schedule):
+        if _running_job(connection, schedule):
             _record(connection, schedule, due=schedule.next_run, trigger="cron", state="skipped")
         elif isinstance(work, SepsetError):
             _record(connection, schedule, due=schedule.next_run, trigger="cron", state="failed", error=problem_of(work))
@@ -259,7 +258,7 @@ def _record(connection: Connection, schedule: Schedule, **run: Any) -> bool:
     return connection.scalar(new.returning(runs.c.due)) is not None
 
 
-def _going(connection: Connection, schedule: Schedule) -> str | None:
+def _running_job(connection: Connection, schedule: Schedule) -> str | None:
     going = select(runs.c.job_id).where(runs.c.schedule_id == schedule.id, runs.c.state == "running")
     job_id: str | None = connection.scalar(going)
     return job_id

@@ -30,7 +30,7 @@ from sepset_core.errors import InvalidRequest, TooLarge, shown
 
 INLINE_SECONDS = 0.2
 INLINE_BYTES = 256 << 20
-INLINE_PATIENCE_SECONDS = 10
+INLINE_TIMEOUT_SECONDS = 10
 """Inline work that proves this much slower than its estimate becomes a job after all."""
 
 Requests = Mapping[str, blobs.Staged]
@@ -205,7 +205,7 @@ class _NotInline(Exception):
 class _InlineRun(LocalRun):
     def __init__(self) -> None:
         super().__init__()
-        self._give_up = time.monotonic() + INLINE_PATIENCE_SECONDS
+        self._give_up = time.monotonic() + INLINE_TIMEOUT_SECONDS
 
     def report(self, done: float | None, state: Callable[[], Stored] | None = None) -> None:
         if time.monotonic() > self._give_up:

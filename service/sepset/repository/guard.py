@@ -115,16 +115,21 @@ def enforce(violations: list[Violation], intent: Intent) -> list[Violation]:
         way_out = "Mend the change, ask the owner to amend the contract, or have an admin repeat it with ?force=true."
         raise refusal("This would break", violations, way_out)
     # Every owner is on the record, however many clauses the others have.
-    first = {violation["owner"]: index for index, violation in reversed(list(enumerate(violations)))}
-    kept = [each for index, each in enumerate(violations) if index < MAX_REPORTED or first[each["owner"]] == index]
-    return [{"owner": each["owner"], "clause": each["clause"]} for each in kept]
+    recorded: list[Violation] = []
+    owners = set()
+    for violation in violations:
+        if len(recorded) < MAX_REPORTED or violation["owner"] not in owners:
+            recorded.append({"owner": violation["owner"], "clause": violation["clause"]})
+            owners.add(violation["owner"])
+    return recorded
 
 
 def refusal(opening: str, violations: list[Violation], way_out: str) -> ContractBroken:
-    told = [
+    sentences = [
         f"{opening} the contract of {shown(each['owner'])}, clause {shown(each['clause'])}: {each['detail']}"
         for each in violations[:MAX_IN_MESSAGE]
     ]
-    more = ["More clauses fail; see 'violations'."] * (len(violations) > MAX_IN_MESSAGE)
+    if len(violations) > MAX_IN_MESSAGE:
+        sentences.append("More clauses fail; see 'violations'.")
     owners = sorted({violation["owner"] for violation in violations})
-    return ContractBroken(" ".join([*told, *more, way_out]), owners=owners, violations=violations[:MAX_REPORTED])
+    return ContractBroken(" ".join([*sentences, way_out]), owners=owners, violations=violations[:MAX_REPORTED])

@@ -98,10 +98,9 @@ def _conditions(wanted: Filter, embedded: bool) -> Iterable[ColumnElement[bool]]
         yield entries.c.kind == wanted.kind
     for tag in wanted.tags:
         yield entries.c.id.in_(select(tags.c.entry_id).where(tags.c.tag == tag))
+    position_in = func.instr if embedded else func.pg_catalog.position
     for hashed in map(_hash, wanted.variables):
-        place = (func.instr if embedded else func.pg_catalog.position)(
-            variable_index.c.hashes, literal(hashed[1:], LargeBinary)
-        )
+        place = position_in(variable_index.c.hashes, literal(hashed[1:], LargeBinary))
         yield entries.c.id.in_(select(variable_index.c.entry_id).where(variable_index.c.shard == hashed[0], place > 0))
 
 

@@ -132,5 +132,7 @@ def revoke(database: Database, token_id: str, by: Caller) -> None:
 def issued(database: Database, name: str | None, after: str, limit: int) -> list[Token]:
     """Return tokens by their id, with those that have expired or been revoked."""
     query = _TOKENS.where(tokens.c.id > after).order_by(tokens.c.id).limit(limit)
+    if name:
+        query = query.where(tokens.c.name == name)
     with database.reading() as connection:
-        return [Token(*row) for row in connection.execute(query.where(tokens.c.name == name) if name else query)]
+        return [Token(*row) for row in connection.execute(query)]

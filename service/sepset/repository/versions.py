@@ -8,7 +8,7 @@ from sqlalchemy import Connection, bindparam, select
 
 from sepset.cache import remember
 from sepset.problems import NotFound
-from sepset.references import parse_reference
+from sepset.references import LATEST, parse_reference
 from sepset.repository import audit
 from sepset.repository.changes import NAMED, missing, version_tag
 from sepset.repository.collections import COLLECTIONS, Collection, Content
@@ -55,8 +55,13 @@ def look_up(connection: Connection, collection: str, name: str, ref: str, archiv
     """Return the version that a number, an alias or `latest` names. An archived entry has none, unless `archived`."""
     if not is_name(name) or not is_name(ref):
         return None
-    kind = "number" if ref.isdecimal() and len(ref) < 10 else "latest" if ref == "latest" else "alias"
-    key = {"collection": collection, "name": name, "ref": int(ref) if kind == "number" else ref}
+    key: dict[str, str | int] = {"collection": collection, "name": name, "ref": ref}
+    if ref == LATEST:
+        kind = "latest"
+    elif ref.isdecimal() and len(ref) < 10:  # a longer number may not fit the column
+        kind, key["ref"] = "number", int(ref)
+    else:
+        kind = "alias"
     row = connection.execute(_LOOK_UPS[kind, archived], key).first()
     return Version(*row) if row else None
 
@@ -64,13 +69,13 @@ def look_up(connection: Connection, collection: str, name: str, ref: str, archiv
 def require(connection: Connection, collection: str, name: str, ref: str, archived: bool = False) -> Version:
     if found := look_up(connection, collection, name, ref, archived):
         return found
-    if latest := look_up(connection, collection, name, "latest", archived):
+    if latest := look_up(connection, collection, name, LATEST, archived):
         raise NotFound(f"{shown(name)} has no version or alias {shown(ref)}; its latest version is {latest.version}.")
-    raise missing(collection, name, archived=bool(look_up(connection, collection, name, "latest", archived=True)))
+    raise missing(collection, name, archived=bool(look_up(connection, collection, name, LATEST, archived=True)))
 
 
 def find(
-    database: Database, collection: Collection[Any], name: str, ref: str = "latest", archived: bool = False
+    database: Database, collection: Collection[Any], name: str, ref: str = LATEST, archived: bool = False
 ) -> Version:
     with database.reading() as connection:
         return require(connection, collection.name, name, ref, archived)
@@ -90,7 +95,8 @@ def resolve(
     asking whether it has. A job that was accepted earlier passes `archived`, and so still loads its version.
     """
     name, ref = parse_reference(reference)
-    as_of = audit.last_change(database) if as_of is None else as_of
+    if as_of is None:
+        as_of = audit.last_change(database)
     version = _found(database, collection, name, ref, archived, as_of)
     source = {"name": version.name, "version": version.version, "digest": version.digest}
     return content_of(database, COLLECTIONS[collection], version), source
@@ -100,7 +106,7 @@ def history(database: Database, collection: Collection[Any], name: str, before: 
     """Return an entry's versions, newest first."""
     query = _EVERY.where(versions.c.number < before).order_by(versions.c.number.desc()).limit(limit)
     with database.reading() as connection:
-        require(connection, collection.name, name, "latest")
+        require(connection, collection.name, name, LATEST)
         return [Version(*row) for row in connection.execute(query, {"collection": collection.name, "name": name})]
 
 

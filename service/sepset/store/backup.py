@@ -78,7 +78,7 @@ def restore(database: Database, path: Path) -> Counter[str]:
             connection.execute(insert(target), [dict(zip(batch["columns"], row, strict=True)) for row in batch["rows"]])
             counts[batch["table"]] += len(batch["rows"])
         if not database.embedded:
-            _settle_postgresql(connection)
+            _analyze_and_reset_sequences(connection)
         command.upgrade(migrations_on(connection), "head")
     return counts
 
@@ -126,7 +126,7 @@ def _clear(connection: Connection) -> None:
     command.stamp(migrations_on(connection), "base", purge=True)
 
 
-def _settle_postgresql(connection: Connection) -> None:
+def _analyze_and_reset_sequences(connection: Connection) -> None:
     """Tell the planner of the new rows, and move each sequence past them."""
     for each in _reflected(connection):
         connection.exec_driver_sql(f"ANALYZE {connection.dialect.identifier_preparer.format_table(each)}")

@@ -50,7 +50,8 @@ def commit_all(connection: Connection, staged: Sequence[tuple[str, str | None, S
             raise Unavailable("Storing took so long that it was given up; try again.")
     if small:
         connection.execute(_ADD_BLOB, small)
-    connection.execute(_ADD_CHUNK, [{"blob_id": b.id, "number": b.written, "data": b.tail} for *_, b in staged])
+    tails = [{"blob_id": blob.id, "number": blob.written, "data": blob.tail} for _, _, blob in staged]
+    connection.execute(_ADD_CHUNK, tails)
 
 
 def stage(database: Database, pieces: Pieces) -> Staged:
@@ -58,7 +59,9 @@ def stage(database: Database, pieces: Pieces) -> Staged:
     blob_id, written, pending = uuid.uuid4().hex, 0, bytearray()
     try:
         for piece in pieces:
-            rest = memoryview(piece).cast("B") if len(piece) else b""
+            if not len(piece):  # an empty view cannot be cast
+                continue
+            rest = memoryview(piece).cast("B")
             while len(pending) + len(rest) > CHUNK_BYTES:
                 room = CHUNK_BYTES - len(pending)
                 pending += rest[:room]
@@ -121,8 +124,11 @@ def drop_abandoned(connection: Connection) -> None:
 
 def _chunks(database: Database, first: Any) -> Iterator[bytes]:
     yield first.data
-    for number in range(1, -(-first.size // len(first.data)) if first.data else 0):
-        yield _chunk(database, first.id, number).data
+    number, sent = 1, len(first.data)
+    while sent < first.size:
+        data = _chunk(database, first.id, number).data
+        yield data
+        number, sent = number + 1, sent + len(data)
 
 
 def _chunk(database: Database, blob_id: str, number: int) -> Any:

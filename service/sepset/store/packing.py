@@ -20,7 +20,7 @@ def pack(value: Any) -> Iterator[memoryview]:
     arrays: list[memoryview] = []
     offset = 0
 
-    def set_aside(item: Any) -> Any:
+    def encode_array(item: Any) -> Any:
         nonlocal offset
         if isinstance(item, np.generic):
             return item.item()
@@ -30,7 +30,7 @@ def pack(value: Any) -> Iterator[memoryview]:
         start, offset = offset, _aligned(offset + item.nbytes)
         return ormsgpack.Ext(_ARRAY, ormsgpack.packb([item.dtype.str, item.shape, start]))
 
-    header = ormsgpack.packb(value, default=set_aside)
+    header = ormsgpack.packb(value, default=encode_array)
     for piece in (memoryview(len(header).to_bytes(_LENGTH_BYTES, "little") + header), *arrays):
         yield piece
         yield memoryview(bytes(_aligned(len(piece)) - len(piece)))

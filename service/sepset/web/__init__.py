@@ -5,10 +5,10 @@ from importlib.resources import files
 from flask import Blueprint, Flask, Response
 
 from sepset.api.middleware.conditions import static_file
-from sepset.repository import sessions
+from sepset.repository.sessions import issue_code
 from sepset.repository.tokens import hash_of
 from sepset.store.database import Database
-from sepset.web import signing_in
+from sepset.web.sessions import blueprint as session_routes
 
 # Trusted Types make the browser refuse to turn text into markup, except where picture.js parses the service's SVG.
 POLICY = (
@@ -32,7 +32,7 @@ def static(filename: str) -> Response:
 
 
 @pages.after_request
-def _confine(response: Response) -> Response:
+def _add_security_headers(response: Response) -> Response:
     response.headers["Content-Security-Policy"] = POLICY
     response.headers["Cross-Origin-Opener-Policy"] = "same-origin"
     response.headers["Referrer-Policy"] = "same-origin"
@@ -41,9 +41,9 @@ def _confine(response: Response) -> Response:
 
 def install_pages(app: Flask) -> None:
     app.register_blueprint(pages)
-    app.register_blueprint(signing_in.blueprint)
+    app.register_blueprint(session_routes)
 
 
 def sign_in_link(database: Database, token: str, url: str) -> str:
     """Return a link that signs in as `token` once. The code is in the fragment, which reaches no log."""
-    return f"{url}/#/sign-in?code={sessions.issue_code(database, hash_of(token))}"
+    return f"{url}/#/sign-in?code={issue_code(database, hash_of(token))}"

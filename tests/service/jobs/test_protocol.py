@@ -22,7 +22,7 @@ from sepset.store.tables.jobs import job_totals, jobs, parts
 from sepset_workers import attempt as attempts
 from sepset_workers import sweeper
 from sepset_workers.attempt import Attempt
-from sepset_workers.steps import Requests, carry_out
+from sepset_workers.steps import RequestCache, run_part
 from sepset_workers.sweeper import Sweeper
 from sepset_workers.worker import Worker
 from tests.service.jobs.drill import Drill, sums
@@ -51,7 +51,7 @@ def change(queue, table, **values):
 
 
 def do(claim):
-    carry_out(Attempt(claim, threading.Event()), Requests(claim.queue.database))
+    run_part(Attempt(claim, threading.Event()), RequestCache(claim.queue.database))
 
 
 def having_run(claim, seconds):
@@ -66,7 +66,7 @@ def test_an_inline_answer_writes_nothing(queue):
 
 
 def test_inline_work_that_outlasts_its_estimate_becomes_a_job(queue, monkeypatch):
-    monkeypatch.setattr(submission, "INLINE_PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(submission, "INLINE_TIMEOUT_SECONDS", 0)
     assert ask(queue, Drill, {"steps": 3, "estimate": 0.1}, Terms("ann")).state == "queued"
 
 

@@ -25,7 +25,8 @@ def authenticate_requests(app: Flask, admin_token: str) -> None:
 
     @app.before_request
     def identify() -> None:
-        if request.path not in OPEN_PATHS and not request.path.startswith(OPEN_FOLDERS):
+        path = request.path
+        if path not in OPEN_PATHS and not path.startswith(OPEN_FOLDERS):
             g.caller = authenticated(_presented_token_hash())
 
 

@@ -5,7 +5,7 @@ import random
 import re
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing
+from contextlib import ExitStack
 from functools import cache
 from typing import Any
 
@@ -69,25 +69,19 @@ def log_requests(app: Flask) -> None:
                 status, [*headers, ("X-Request-Id", record.id), ("X-Content-Type-Options", "nosniff")]
             )
 
-        try:
-            with LogContext(request=record.id):
-                body: Any = inner(environ, start)
-                if not isinstance(body, list):
-                    body = ClosingIterator(body)
-                    if not record.is_buffered:
-                        return ClosingIterator(_stream(body, record), [body.close, record.close])
-                    with closing(body):
-                        body = list(body)
-        except BaseException:
-            record.close()
-            raise
-        record.close()
-        return body  # type: ignore[no-any-return]
+        with ExitStack() as cleanup, LogContext(request=record.id):
+            cleanup.callback(record.close)
+            body = inner(environ, start)
+            if hasattr(body, "close"):
+                cleanup.callback(body.close)
+            if record.is_buffered:
+                return list(body)
+            return ClosingIterator(_stream(body, record), cleanup.pop_all().close)
 
     @app.after_request
     def describe(response: Response) -> Response:
-        record, size = request_record(), response.content_length
-        record.is_buffered = response.is_sequence or (size is not None and size <= MAX_BUFFERED_BYTES)
+        record = request_record()
+        record.is_buffered = response.is_sequence or _is_small(response.content_length)
         record.facts["status"] = response.status_code
         # Only what the service defines becomes a label, and a stranger's path may hold a secret.
         if rule := request.url_rule:
@@ -97,6 +91,10 @@ def log_requests(app: Flask) -> None:
         return response
 
     app.wsgi_app = logged  # type: ignore[method-assign]
+
+
+def _is_small(size: int | None) -> bool:
+    return size is not None and size <= MAX_BUFFERED_BYTES
 
 
 def _stream(body: Iterable[bytes], record: RequestRecord) -> Iterator[bytes]:

@@ -10,7 +10,7 @@ from click.testing import CliRunner
 from sepset.cli import main
 from tests.serving import serving
 
-STORED = Path(__file__).parents[2] / "openapi.yaml"
+STORED = Path(__file__).parents[3] / "openapi.yaml"
 
 
 def test_the_stored_description_is_current():

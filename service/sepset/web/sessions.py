@@ -39,9 +39,10 @@ def sign_in() -> Response:
     request.max_content_length = MAX_BODY_BYTES
     # `request.json` insists on its media type, which a form on another site cannot send.
     given = load(SignIn(), request.json)
-    token_hash = (
-        hash_of(given["token"].strip()) if "token" in given else sessions.redeem_code(database(), given["code"])
-    )
+    if "token" in given:
+        token_hash = hash_of(given["token"].strip())
+    else:
+        token_hash = sessions.redeem_code(database(), given["code"])
     signed_in = authenticated(token_hash)
     secret = sessions.start(database(), token_hash)
     response = _described(signed_in, secret)
