@@ -23,7 +23,7 @@ from sepset.analyses.running import definition_of
 from sepset.jobs import ending, records
 from sepset.jobs.claims import claim_next
 from sepset.jobs.queue import JobQueue
-from sepset.jobs.submission import Terms, ask
+from sepset.jobs.submission import JobOptions, ask
 from sepset.repository.tokens import ADMIN, Caller, Role
 from sepset.settings import Settings
 from sepset.store.database import Database
@@ -144,7 +144,7 @@ def _operations() -> dict[str, Any]:
                 records.listing(queue.database, caller, 50, **wanted)
 
     def submit(queue: JobQueue) -> Any:
-        return ask(queue, definition_of("independence"), QUESTION | {"model": CHAIN}, Terms("ann"), as_job=True)
+        return ask(queue, definition_of("independence"), QUESTION | {"model": CHAIN}, JobOptions("ann"), as_job=True)
 
     def withdraw(queue: JobQueue) -> None:
         ending.remove(queue.database, ADMIN, ending.cancel(queue.database, ADMIN, submit(queue).id).id)

@@ -83,15 +83,15 @@ class Attempt(Run):
                 raise Interrupted
 
     def keep(self, name: str, value: Stored) -> None:
-        self.persist(lambda: self.claim.keep(KEPT + name, pack(value)))
+        self.retrying(lambda: self.claim.keep(KEPT + name, pack(value)))
 
     def link(self, output: str, **query: Any) -> str:
         return output_path(self.claim.job.id, output, **query)
 
     def load(self, name: str) -> Stored:
-        return self.persist(lambda: unpack(*stored(self._database, self.claim.job, name)))
+        return self.retrying(lambda: unpack(*stored(self._database, self.claim.job, name)))
 
-    def persist(self, action: Callable[[], Value]) -> Value:
+    def retrying(self, action: Callable[[], Value]) -> Value:
         """Do something with the database, waiting out an outage so that finished work is not thrown away."""
         give_up, pause = time.monotonic() + OUTAGE_LEASES * self._settings.lease_seconds, 0.1
         while True:

@@ -44,10 +44,10 @@ def run_part(attempt: Attempt, requests: RequestCache) -> None:
     """Do the part, hand it back or fail its job. Raises only `ClaimLost`, or if the database stays away."""
     claim = attempt.claim
     try:
-        _step(attempt, attempt.persist(lambda: requests.of(claim.job)))
+        _step(attempt, attempt.retrying(lambda: requests.of(claim.job)))
         return
     except Interrupted:
-        attempt.persist(claim.hand_back)
+        attempt.retrying(claim.hand_back)
         return
     except (ClaimLost, *OUTAGES):
         raise
@@ -58,7 +58,7 @@ def run_part(attempt: Attempt, requests: RequestCache) -> None:
     except Exception:
         log.exception("A job's step raised")
         error = InternalError("The job failed, and the workers' log says why. This is a fault in Sepset.")
-    attempt.persist(lambda: claim.fail(orjson.loads(to_json(problem_of(error)))))
+    attempt.retrying(lambda: claim.fail(orjson.loads(to_json(problem_of(error)))))
 
 
 def _step(attempt: Attempt, prepared: Prepared) -> None:
@@ -70,17 +70,17 @@ def _step(attempt: Attempt, prepared: Prepared) -> None:
     if claim.number == SPLIT:
         if claim.job.estimate is None:
             admit(estimate := analysis.estimate(), analysis.limits)
-            attempt.persist(lambda: claim.set_estimate(estimate.seconds))
+            attempt.retrying(lambda: claim.set_estimate(estimate.seconds))
         start, parts = time.monotonic(), analysis.split(attempt)
         if len(parts) != 1 or time.monotonic() - start > QUICK_SPLIT_SECONDS:
-            return attempt.persist(lambda: claim.fan_out([pack(part) for part in parts]))
+            return attempt.retrying(lambda: claim.fan_out([pack(part) for part in parts]))
         attempt.step, part = 0, parts[0]
     else:
         part = attempt.load(description_name(claim.number))
     result = analysis.compute(part, attempt)
     if claim.job.parts == 1:
         return _merge(attempt, analysis, [result], prepared)
-    return attempt.persist(lambda: claim.finish_part(pack(result)))
+    return attempt.retrying(lambda: claim.finish_part(pack(result)))
 
 
 def _merge(attempt: Attempt, analysis: Analysis, results: Sequence[Stored], prepared: Prepared) -> None:
@@ -91,7 +91,7 @@ def _merge(attempt: Attempt, analysis: Analysis, results: Sequence[Stored], prep
         digest = hashlib.sha256(to_json(merged).replace(job.id.encode(), b"")).hexdigest()
     answer = Answer(digest, analysis.passed(merged) if analysis.passed else None)
     result = to_json(merged | prepared.sources)
-    attempt.persist(lambda: attempt.claim.finish_job([result], answer))
+    attempt.retrying(lambda: attempt.claim.finish_job([result], answer))
 
 
 class _PartResults(Sequence[Stored]):

@@ -45,24 +45,32 @@ _QUERY = AskQuery()
 
 def _answer(definition: type[Analysis]) -> Response:
     query = load(_QUERY, request.args.to_dict()) if request.query_string else {}
-    body, must_queue = json_body(), "respond-async" in polling.preferences()
+    body, preferences = json_body(), polling.preferences()
     if query.get("dry_run"):
         return json_response(_estimate(definition, body))
-    if must_queue and query.get("queue") is False:
-        raise InvalidRequest("'Prefer: respond-async' asks for a job, and queue=false forbids one; leave one out.")
-    terms = polling.terms_of(query.get("deadline"), definition.name, body)
-    outcome = ask(job_queue(), definition, body, terms, must_queue or (None if query.get("queue", True) else False))
+    as_job = _as_job("respond-async" in preferences, query.get("queue", True))
+    options = polling.job_options(query.get("deadline"), definition.name, body)
+    outcome = ask(job_queue(), definition, body, options, as_job)
     if not isinstance(outcome, Job):
         response = json_response(outcome)
         if definition.passed:
             polling.report_passed(response, definition.passed(outcome))
         return response
     job = polling.awaited(outcome)
-    if must_queue or not job.ended or "wait" not in polling.preferences():
+    if as_job or not job.ended or "wait" not in preferences:
         return polling.job_response(job, 202)
     response = polling.result_response(job)
     response.headers["Content-Location"] = f"/v1/jobs/{job.id}/result"
     return response
+
+
+def _as_job(prefers_job: bool, may_queue: bool) -> bool | None:
+    """Return whether the request must become a job, or None if its cost is to decide."""
+    if prefers_job and not may_queue:
+        raise InvalidRequest("'Prefer: respond-async' asks for a job, and queue=false forbids one; leave one out.")
+    if prefers_job:
+        return True
+    return None if may_queue else False
 
 
 def _estimate(definition: type[Analysis], body: Any) -> Json:

@@ -109,8 +109,8 @@ _EXAMPLE = {"analysis": "factorization", "request": {}, "models": {"prefix": "s"
 def submit_batch(query: dict[str, Any]) -> Response:
     """Queue a batch. It succeeds once every item has ended; a bad item fails alone."""
     body, queue = json_body(), job_queue()
-    terms = polling.terms_of(query.get("deadline"), BATCH, body)
-    batch = repeated(queue, terms) or submit(queue, Drafter(queue).batch(load(BatchSchema(), body)), terms)
+    options = polling.job_options(query.get("deadline"), BATCH, body)
+    batch = repeated(queue, options) or submit(queue, Drafter(queue).batch(load(BatchSchema(), body)), options)
     return polling.job_response(polling.awaited(batch), 202)
 
 
@@ -120,7 +120,7 @@ def submit_batch(query: dict[str, Any]) -> Response:
 def list_items(query: dict[str, Any], id: str) -> Response:
     """List a batch's items in order, each a job with its own state and result."""
     found = records.items_of(database(), _batch(id), query["after"], query["limit"] + 1, query.get("state"))
-    items = list(map(polling.shown_job, found))
+    items = list(map(polling.job_json, found))
     return json_response(page(items, query["limit"], lambda last: {"after": last["position"]}))
 
 

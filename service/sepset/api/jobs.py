@@ -17,9 +17,9 @@ from sepset.api.framework.polling import (
     WAIT,
     JobSchema,
     awaited,
+    job_json,
     job_response,
     result_response,
-    shown_job,
 )
 from sepset.api.framework.routing import Blueprint, json_response, page
 from sepset.api.framework.schemas import PageQuery, Text, page_of
@@ -49,7 +49,7 @@ def _find(id: str) -> records.Job:
 def list_jobs(query: dict[str, Any]) -> Response:
     """List jobs and batches, newest first."""
     found = records.listing(database(), caller(), **query | {"limit": query["limit"] + 1})
-    return json_response(page(list(map(shown_job, found)), query["limit"], lambda last: {"before": last["id"]}))
+    return json_response(page(list(map(job_json, found)), query["limit"], lambda last: {"before": last["id"]}))
 
 
 class QuotaSchema(Schema):

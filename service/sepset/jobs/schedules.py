@@ -17,7 +17,7 @@ from sepset.jobs import quotas
 from sepset.jobs.batches import Drafter
 from sepset.jobs.queue import JobQueue
 from sepset.jobs.records import is_id, new_id
-from sepset.jobs.submission import Draft, Terms, encoded, staged_requests, store
+from sepset.jobs.submission import Draft, JobOptions, encoded, staged_requests, store
 from sepset.problems import Conflict, NotFound, RateLimited, problem_of
 from sepset.repository.tokens import ADMIN, IS_VALID, Caller, Role
 from sepset.repository.versions import resolve
@@ -160,7 +160,8 @@ def history(
 ) -> list[ScheduleRun]:
     """Return a schedule's runs, newest first. `filters` may hold `changed` and `passed`."""
     query = _RUNS.where(runs.c.schedule_id == schedule.id).order_by(runs.c.due.desc()).limit(limit)
-    query = query if before is None else query.where(runs.c.due < before)
+    if before is not None:
+        query = query.where(runs.c.due < before)
     for name, wanted in filters.items():
         query = query.where({"changed": _CHANGED, "passed": runs.c.passed}[name].is_(wanted))
     with database.reading() as connection:
@@ -247,7 +248,7 @@ def _start(connection: Connection, queue: JobQueue, schedule: Schedule, draft: D
     if _record(connection, schedule, due=due, trigger=trigger, state="running", job_id=draft.id, model=draft.model):
         # A schedule's requests are smaller than a chunk, so staging them takes no transaction of its own.
         with staged_requests(queue, draft) as requests:
-            store(connection, queue, draft, requests, Terms(schedule.owner, schedule_id=schedule.id))
+            store(connection, queue, draft, requests, JobOptions(schedule.owner, schedule_id=schedule.id))
 
 
 def _record(connection: Connection, schedule: Schedule, **run: Any) -> bool:

@@ -44,7 +44,7 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Terms:
+class JobOptions:
     """`deadline` is in seconds from now. A repeat of `key` must have the same `fingerprint`."""
 
     owner: str
@@ -70,11 +70,13 @@ class Draft:
     id: str = field(default_factory=new_id)
 
 
-def ask(queue: JobQueue, definition: type[Analysis], body: Any, terms: Terms, as_job: bool | None = None) -> Json | Job:
+def ask(
+    queue: JobQueue, definition: type[Analysis], body: Any, options: JobOptions, as_job: bool | None = None
+) -> Json | Job:
     """Return the result if it is cheap, and otherwise a job. `as_job` insists on one or the other."""
-    if earlier := repeated(queue, terms):
+    if earlier := repeated(queue, options):
         return earlier
-    prepared = prepare(definition, body, queue.limits, partial(resolve, queue.database, as_of=terms.as_of))
+    prepared = prepare(definition, body, queue.limits, partial(resolve, queue.database, as_of=options.as_of))
     estimate = prepared.analysis.estimate()
     admit(estimate, queue.limits)
     if not as_job and is_cheap(estimate):
@@ -90,7 +92,7 @@ def ask(queue: JobQueue, definition: type[Analysis], body: Any, terms: Terms, as
             needed_seconds=estimate.seconds,
             limit_seconds=INLINE_SECONDS,
         )
-    return submit(queue, draft_of(definition.name, prepared.body, estimate.seconds), terms)
+    return submit(queue, draft_of(definition.name, prepared.body, estimate.seconds), options)
 
 
 def is_cheap(estimate: Estimate) -> bool:
@@ -117,44 +119,45 @@ def model_named_in(body: Json) -> str | None:
     return model if isinstance(model, str) and all(map(is_name, parse_reference(model))) else None
 
 
-def repeated(queue: JobQueue, terms: Terms) -> Job | None:
+def repeated(queue: JobQueue, options: JobOptions) -> Job | None:
     """Return the job that an earlier request with the same idempotency key made."""
-    if terms.key is None:
+    if options.key is None:
         return None
     with queue.database.reading() as connection:
-        return _by_key(connection, terms)
+        return _by_key(connection, options)
 
 
-def submit(queue: JobQueue, draft: Draft, terms: Terms) -> Job:
+def submit(queue: JobQueue, draft: Draft, options: JobOptions) -> Job:
     with staged_requests(queue, draft) as requests, queue.database.writing() as connection:
-        if terms.key is not None:
+        if options.key is not None:
             # Locking the owner lets only one of two simultaneous repeats through.
-            quotas.lock_owner(connection, terms.owner)
-            if earlier := _by_key(connection, terms):
+            quotas.lock_owner(connection, options.owner)
+            if earlier := _by_key(connection, options):
                 return earlier
-        return store(connection, queue, draft, requests, terms)
+        return store(connection, queue, draft, requests, options)
 
 
 def staged_requests(queue: JobQueue, draft: Draft) -> AbstractContextManager[Requests]:
     return blobs.staging(queue.database, {each.id: [each.request] for each in (draft, *draft.items) if each.request})
 
 
-def store(connection: Connection, queue: JobQueue, draft: Draft, requests: Requests, terms: Terms) -> Job:
+def store(connection: Connection, queue: JobQueue, draft: Draft, requests: Requests, options: JobOptions) -> Job:
     """Add a job, or a batch and its items."""
     work = [each for each in (draft, *draft.items) if each.request]
     stored = ROW_BYTES * (1 + len(draft.items)) + sum(len(each.request) for each in work)
-    quotas.reserve(connection, queue.settings, terms.owner, len(work) + bool(draft.items), stored)
-    own = {"idempotency_key": terms.key, "fingerprint": terms.fingerprint, "deadline_seconds": terms.deadline}
-    job = Job(*connection.execute(_ADD_AND_RETURN_JOB, _row(queue, draft, terms) | own).one())
+    quotas.reserve(connection, queue.settings, options.owner, len(work) + bool(draft.items), stored)
+    own = {"idempotency_key": options.key, "fingerprint": options.fingerprint, "deadline_seconds": options.deadline}
+    job = Job(*connection.execute(_ADD_AND_RETURN_JOB, _row(queue, draft, options) | own).one())
     if draft.items:
         rows = [
-            _row(queue, item, terms) | {"batch_id": job.id, "position": position, "deadline_seconds": None}
+            _row(queue, item, options) | {"batch_id": job.id, "position": position, "deadline_seconds": None}
             for position, item in enumerate(draft.items)
         ]
         connection.execute(_ADD_JOB, [row | {"finished": job.created if row["error"] else None} for row in rows])
     if work:
         first_steps = [
-            {"job_id": each.id, "number": SPLIT, "owner": terms.owner, "lane": lane_for(each.estimate)} for each in work
+            {"job_id": each.id, "number": SPLIT, "owner": options.owner, "lane": lane_for(each.estimate)}
+            for each in work
         ]
         connection.execute(ADD_PART, first_steps)
         blobs.commit_all(connection, [(job_id, REQUEST, staged) for job_id, staged in requests.items()])
@@ -163,11 +166,11 @@ def store(connection: Connection, queue: JobQueue, draft: Draft, requests: Reque
     return close_if_complete(connection, job)
 
 
-def _row(queue: JobQueue, draft: Draft, terms: Terms) -> Json:
+def _row(queue: JobQueue, draft: Draft, options: JobOptions) -> Json:
     failed = sum(item.error is not None for item in draft.items)
     return {
         "id": draft.id,
-        "owner": terms.owner,
+        "owner": options.owner,
         "analysis": draft.analysis,
         "model": draft.model,
         "state": State.FAILED if draft.error else State.QUEUED,
@@ -184,15 +187,15 @@ def _row(queue: JobQueue, draft: Draft, terms: Terms) -> Json:
         "memory_limit": queue.limits.memory_bytes,
         "seconds_limit": queue.limits.seconds,
         "stored_bytes": ROW_BYTES + len(draft.request),
-        "schedule_id": terms.schedule_id,
+        "schedule_id": options.schedule_id,
     }
 
 
-def _by_key(connection: Connection, terms: Terms) -> Job | None:
-    row = connection.execute(_BY_KEY, {"owner": terms.owner, "key": terms.key}).first()
-    if row and row.fingerprint != terms.fingerprint:
+def _by_key(connection: Connection, options: JobOptions) -> Job | None:
+    row = connection.execute(_BY_KEY, {"owner": options.owner, "key": options.key}).first()
+    if row and row.fingerprint != options.fingerprint:
         raise InvalidRequest(
-            f"The Idempotency-Key {shown(terms.key)} was used for a different request, job {row.id}. "
+            f"The Idempotency-Key {shown(options.key)} was used for a different request, job {row.id}. "
             "Give each new request a new key."
         )
     return Job(*row) if row else None

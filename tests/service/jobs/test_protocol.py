@@ -13,7 +13,7 @@ from sepset.jobs import claims, ending, quotas, records, submission
 from sepset.jobs.batches import Drafter
 from sepset.jobs.claims import ClaimLost, claim_next, reclaim
 from sepset.jobs.results import result_of
-from sepset.jobs.submission import Terms, ask, submit
+from sepset.jobs.submission import JobOptions, ask, submit
 from sepset.problems import RateLimited
 from sepset.repository.tokens import ADMIN
 from sepset.store.database import OUTAGES
@@ -29,7 +29,7 @@ from tests.service.jobs.drill import Drill, sums
 
 
 def queued(queue, owner="ann", **request):
-    return ask(queue, Drill, request, Terms(owner), as_job=True)
+    return ask(queue, Drill, request, JobOptions(owner), as_job=True)
 
 
 def current(queue, job):
@@ -61,13 +61,13 @@ def having_run(claim, seconds):
 
 
 def test_an_inline_answer_writes_nothing(queue):
-    assert ask(queue, Drill, {"seed": 1, "estimate": 0.1}, Terms("ann"))["sums"] == sums(1)
+    assert ask(queue, Drill, {"seed": 1, "estimate": 0.1}, JobOptions("ann"))["sums"] == sums(1)
     assert count(queue, jobs) == count(queue, blobs) == 0
 
 
 def test_inline_work_that_outlasts_its_estimate_becomes_a_job(queue, monkeypatch):
     monkeypatch.setattr(submission, "INLINE_TIMEOUT_SECONDS", 0)
-    assert ask(queue, Drill, {"steps": 3, "estimate": 0.1}, Terms("ann")).state == "queued"
+    assert ask(queue, Drill, {"steps": 3, "estimate": 0.1}, JobOptions("ann")).state == "queued"
 
 
 @pytest.mark.parametrize(("size", "claims_made"), [(0, 2), (1, 1), (3, 5)])
@@ -260,7 +260,7 @@ def test_the_sweeper_reaps_only_after_the_database_has_been_up_for_a_lease(queue
 def test_quotas_refuse_and_are_given_back_in_full(queue):
     queue.settings = replace(queue.settings, max_open_jobs=5, max_stored_bytes=50_000)
     items = [{"analysis": "drill", "request": request} for request in ({}, {"trouble": "refuse"}, {})]
-    batch = submit(queue, Drafter(queue).batch({"items": items}), Terms("ann"))
+    batch = submit(queue, Drafter(queue).batch({"items": items}), JobOptions("ann"))
     large = queued(queue, padding=60_000)
     with pytest.raises(RateLimited, match="6 queued and running jobs"):
         queued(queue)
@@ -294,7 +294,7 @@ def test_a_large_request_that_is_refused_leaves_nothing(queue, monkeypatch):
 def test_cancelling_a_batch_while_its_items_finish_keeps_the_sums_right(queue):
     for _ in range(5):
         batch = submit(
-            queue, Drafter(queue).batch({"items": [{"analysis": "drill", "request": {}}] * 12}), Terms("ann")
+            queue, Drafter(queue).batch({"items": [{"analysis": "drill", "request": {}}] * 12}), JobOptions("ann")
         )
         with ThreadPoolExecutor(3) as pool:
             workers = [pool.submit(Worker(queue, name).work) for name in "abc"]

@@ -20,7 +20,7 @@ from sepset.jobs import records
 from sepset.jobs.queue import JobQueue
 from sepset.jobs.records import Job, State
 from sepset.jobs.results import can_pass, has_passed, outputs_of, result_of
-from sepset.jobs.submission import Terms, fingerprint_of
+from sepset.jobs.submission import JobOptions, fingerprint_of
 from sepset_core.errors import InvalidRequest, shown
 
 MAX_WAIT_SECONDS = 55
@@ -96,7 +96,7 @@ def job_queue() -> JobQueue:
     return found
 
 
-def shown_job(job: Job) -> dict[str, Any]:
+def job_json(job: Job) -> dict[str, Any]:
     """What `JobSchema` describes."""
     expires = job.finished + settings().retention_seconds if job.finished and not job.batch_id else None
     times = {name: getattr(job, name) for name in ("created", "started", "finished", "deadline")} | {"expires": expires}
@@ -123,7 +123,7 @@ def shown_job(job: Job) -> dict[str, Any]:
 
 def job_response(job: Job, status: int = 200) -> Response:
     request_record().facts["job"] = job.id
-    response = json_response(shown_job(job), status)
+    response = json_response(job_json(job), status)
     if status == 202:
         response.headers["Location"] = f"/v1/jobs/{job.id}"
     if not job.ended:
@@ -164,9 +164,9 @@ def awaited(job: Job) -> Job:
     return records.wait(database(), caller(), job, min(float(seconds), MAX_WAIT_SECONDS))
 
 
-def terms_of(deadline: float | None, *identity: Any) -> Terms:
+def job_options(deadline: float | None, *identity: Any) -> JobOptions:
     """`identity` is what a repeat under the same idempotency key must have in common with this request."""
     key = request.environ.get("HTTP_IDEMPOTENCY_KEY")
     if key is not None and not re.fullmatch(r"[ -~]{1,255}", key):
         raise InvalidRequest(f"The Idempotency-Key {shown(key)} must be 1 to 255 ASCII characters, such as a UUID.")
-    return Terms(caller().name, deadline, key, key and fingerprint_of(*identity), as_of=caller().as_of)
+    return JobOptions(caller().name, deadline, key, key and fingerprint_of(*identity), as_of=caller().as_of)
