@@ -96,6 +96,7 @@ class Couplings(Tables):
 
 
 def merged_bonds(pairs: Pairs, couplings: Floats) -> Bonds:
+    """Add up the couplings of each pair, in either order, and drop the pairs whose sum is zero."""
     ordered = np.sort(pairs, axis=1)
     _, first, bond = np.unique(pair_keys(*ordered.T), return_index=True, return_inverse=True)
     totals = np.bincount(bond, couplings, len(first)).astype(np.float64)

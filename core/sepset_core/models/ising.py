@@ -27,9 +27,11 @@ class IsingModel(Model):
 
     def __init__(self, document: Document) -> None:
         on_lattice = "lattice" in document
-        own = (["lattice"], ["coupling", "field"]) if on_lattice else (["variables"], ["couplings", "fields"])
-        where = f"An Ising model {'on a lattice' if on_lattice else 'without a lattice'}"
-        an_object(document, where, ["kind", *own[0]], [*own[1], "convention", "temperature"])
+        if on_lattice:
+            where, required, optional = "An Ising model on a lattice", "lattice", ["coupling", "field"]
+        else:
+            where, required, optional = "An Ising model without a lattice", "variables", ["couplings", "fields"]
+        an_object(document, where, ["kind", required], [*optional, "convention", "temperature"])
         convention = a_choice(document.get("convention", "physics"), "'convention'", ["physics", "energy"])
         temperature = a_number(document.get("temperature", 1), "'temperature'")
         if temperature <= 0:

@@ -9,9 +9,19 @@ from tests.oracles.ising import lattice
 
 
 @pytest.mark.parametrize(
-    ("temperatures", "algorithm", "words"),
-    [([], "auto", "temperatures"), ([0], "auto", "temperatures"), ([math.nan], "auto", "from"), ([1], "wolf", "wolff")],
+    ("options", "words"),
+    [
+        ({"temperatures": []}, "temperatures"),
+        ({"temperatures": [0]}, "temperatures"),
+        ({"temperatures": [math.nan]}, "temperatures"),
+        ({"algorithm": "wolf"}, "wolff"),
+        ({"start": "cold"}, "ordered"),
+        ({"measure": {"heat"}}, "overlap"),
+        ({"sweeps": -5}, "at least 1"),
+        ({"chains": 0}, "at least 1"),
+    ],
 )
-def test_the_core_refuses_bad_options_itself(temperatures, algorithm, words):
+def test_the_core_refuses_bad_options_itself(options, words):
+    system = SpinSystem(build_model(lattice(4, 4)))
     with pytest.raises(InvalidRequest, match=words):
-        sample(SpinSystem(build_model(lattice(4, 4))), SamplingOptions(temperatures, 1, algorithm))
+        sample(system, SamplingOptions(**{"temperatures": [1], "seed": 1} | options))

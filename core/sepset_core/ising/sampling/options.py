@@ -9,6 +9,9 @@ from sepset_core.ising.system import SpinSystem
 
 DEFAULT_SWEEPS = 10_000
 MAX_CHAINS_IN_ALL = 10_000
+STARTS = ("ordered", "random")
+MEASURABLE = ("correlation", "overlap", "spin_means")
+KEEPABLE = ("series", "configurations", "image")
 
 
 @dataclass(frozen=True)
@@ -20,12 +23,25 @@ class SamplingOptions:
     algorithm: str = "auto"
     sweeps: int | None = None
     burn_in: int | None = None
-    start: str | None = None  # "ordered" or "random"
+    start: str | None = None
     chains: int = 1
     target_error: Mapping[str, float] = field(default_factory=dict)  # by observable
-    measure: frozenset[str] = frozenset()  # of "correlation", "overlap" and "spin_means"
-    keep: frozenset[str] = frozenset()  # of "series", "configurations" and "image"
+    measure: frozenset[str] = frozenset()
+    keep: frozenset[str] = frozenset()
     snapshots: int = 1
+
+    def __post_init__(self) -> None:
+        for name, least in (("sweeps", 1), ("burn_in", 0), ("chains", 1), ("snapshots", 1)):
+            if (count := getattr(self, name)) is not None and count < least:
+                raise InvalidRequest(f"`{name}` is {count}; it must be at least {least}.")
+        for name, chosen, choices in (
+            ("algorithm", {self.algorithm}, ("auto", *ALGORITHMS)),
+            ("start", {self.start} - {None}, STARTS),
+            ("measure", self.measure, MEASURABLE),
+            ("keep", self.keep, KEEPABLE),
+        ):
+            if unknown := [each for each in chosen if each not in choices]:
+                raise InvalidRequest(f"`{name}` cannot be {shown(unknown[0])}; choose from {listed(choices)}.")
 
     @property
     def replicas(self) -> int:
@@ -34,8 +50,6 @@ class SamplingOptions:
 
     def check(self, system: SpinSystem) -> None:
         """Refuse options that do not suit `system`, or that pass a limit."""
-        if self.algorithm not in ("auto", *ALGORITHMS):
-            raise InvalidRequest(f"`algorithm` is {shown(self.algorithm)}; use `auto` or one of {listed(ALGORITHMS)}.")
         system.check_temperatures(self.temperatures)
         if (count := self.chains * len(self.temperatures)) > MAX_CHAINS_IN_ALL:
             detail = f"The request has {count:,} chains over all its temperatures; the limit is {MAX_CHAINS_IN_ALL:,}."

@@ -8,6 +8,7 @@ from sepset.analyses.fields import Choice, ModelResult, Seed, Whole, described
 from sepset.analyses.ising.request import OBSERVABLES, IsingRequest, Temperatures, positive
 from sepset_core.errors import listed, shown
 from sepset_core.ising import ALGORITHMS
+from sepset_core.ising.sampling.options import KEEPABLE, MEASURABLE, STARTS
 
 MAX_CHAINS = 1_000
 MAX_SWEEPS = 10**12
@@ -32,24 +33,24 @@ class TargetError(fields.Field[dict[str, float]]):
         return {name: positive(error) for name, error in targets.items()}
 
 
-def _some_of(description: str, *choices: str) -> fields.List[str]:
+def _some_of(description: str, choices: tuple[str, ...]) -> fields.List[str]:
     choice = fields.String(validate=validate.OneOf(choices))
     return fields.List(choice, load_default=list, metadata={"description": description})
 
 
 class IsingSampleRequest(IsingRequest):
     temperatures = Temperatures()
-    sweeps = Whole("MonteCarloEstimate sweeps of about N updates, for each chain. Default: 10,000.", 1, MAX_SWEEPS)
+    sweeps = Whole("Measured sweeps of about N updates, for each chain. Default: 10,000.", 1, MAX_SWEEPS)
     burn_in = Whole("Sweeps before those. Default: until the chain stops drifting, up to `sweeps`.", 0, MAX_SWEEPS)
     target_error = TargetError()
     algorithm = Choice("`auto` picks one for each temperature.", ("auto", *ALGORITHMS), load_default="auto")
-    start = Choice("`ordered` satisfies every bond, and is the default, where that can be done.", ("ordered", "random"))
+    start = Choice("`ordered` satisfies every bond, and is the default, where that can be done.", STARTS)
     chains = Whole(
         "Independent chains at each temperature, which are pooled and compared.", 1, MAX_CHAINS, load_default=1
     )
     seed = Seed()
-    measure = _some_of("Further observables, taken every few sweeps.", "correlation", "overlap", "spin_means")
-    downloads = _some_of("Files that the job keeps, for each chain.", "series", "configurations", "image")
+    measure = _some_of("Further observables, taken every few sweeps.", MEASURABLE)
+    downloads = _some_of("Files that the job keeps, for each chain.", KEEPABLE)
     snapshots = Whole(
         "How many evenly spaced configurations to keep; the last is the final one.", 1, 10**6, load_default=1
     )
@@ -103,7 +104,7 @@ class IsingSamplePointSchema(Schema):
 
     temperature = fields.Float(**described("T."))
     algorithm = Choice("The one that ran.", ALGORITHMS, required=True)
-    sweeps = fields.Integer(**described("MonteCarloEstimate sweeps, in the longest chain."))
+    sweeps = fields.Integer(**described("Measured sweeps, in the longest chain."))
     burn_in = fields.Integer(**described("Sweeps before those, in the chain with most."))
     converged = fields.Boolean(**described("False if there is a reason to distrust the errors."))
     reason = fields.String(allow_none=True, **described("That reason, and what to do about it."))
