@@ -11,7 +11,7 @@ from sepset_core.costs import Cost
 from sepset_core.datasets.dataset import Column
 from sepset_core.errors import TooLarge
 from sepset_core.graphs import Graph
-from sepset_core.independence.separators import SeparatorSearch
+from sepset_core.independence.separators import SECONDS_PER_SEARCH_STEP, SeparatorSearch
 from sepset_core.numbered import NumberedStatements
 from sepset_core.progress import UNWATCHED, Progress
 from sepset_core.statistics.choice import choose_tests, needs_levels
@@ -24,7 +24,6 @@ MAX_OBSERVED = 1_400
 """Their pairs are just under a million."""
 SAMPLED_SEARCH_STEPS = 3_000_000
 """An estimate looks for the separators of only as many pairs as take about this many steps."""
-SECONDS_PER_SEARCH_STEP = 3e-9
 
 Cache = Callable[[Callable[[], NumberedStatements]], NumberedStatements]
 """Returns a graph's implied independences if it has kept them, and otherwise calls its argument for them."""
