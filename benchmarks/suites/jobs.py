@@ -5,7 +5,7 @@ import random
 import statistics
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Sized
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 from functools import partial
@@ -56,19 +56,25 @@ def small_jobs() -> Iterator[Row]:
 
 
 def cheap_requests() -> Iterator[Row]:
-    def question(wire: Wire) -> None:
-        wire.send("POST", "/v1/analyses/independence", _BODY)
+    for kind, name in SET_UPS.items():
+        with service(kind, workers=0) as api:
+            api.push(CHAIN, "chain")
+            token = api.acting_as("reader").token
+            times = [_server_cpu_seconds(api, token) for _ in range(7)]
+            yield Row(f"the server's CPU time for a cheap analysis of a stored model, {name}", statistics.median(times))
 
+
+def cheap_requests_beside_jobs() -> Iterator[Row]:
     for kind, name in SET_UPS.items():
         with service(kind, workers=2) as api:
             api.push(CHAIN, "chain")
             token = api.acting_as("reader").token
-            times = [_server_cpu_seconds(api, partial(latencies, api.url, token, question, 0.5)) for _ in range(7)]
-            yield Row(f"the server's CPU time for a cheap analysis of a stored model, {name}", statistics.median(times))
             scan = api.submit("ising-sample", **SCAN | {"sweeps": 1_000_000})
             api.until(scan, lambda status: status["progress"] > 0)
-            slowest = statistics.quantiles(latencies(api.url, token, question, 4), n=100)[-1]
-            yield Row(f"its 99th percentile while both workers compute, {name}", slowest, "the goal", 0.05)
+            slowest = statistics.quantiles(latencies(api.url, token, _ask, 4), n=100)[-1]
+            yield Row(
+                f"a cheap analysis while both workers compute, 99th percentile, {name}", slowest, "the goal", 0.05
+            )
 
 
 def spread_scan() -> Iterator[Row]:
@@ -116,15 +122,19 @@ def _job_time(api: Api, count: int, connections: int = 2) -> float:
     return (time.perf_counter() - start) / count
 
 
-def _server_cpu_seconds(api: Api, send: Callable[[], Sized]) -> float:
-    """Return the CPU time that the service takes, idle workers included, for each request that `send` makes."""
+def _ask(wire: Wire) -> None:
+    wire.send("POST", "/v1/analyses/independence", _BODY)
+
+
+def _server_cpu_seconds(api: Api, token: str) -> float:
+    """Return the CPU time that the service takes for each question, over half a second on 4 connections."""
     processes = psutil.Process(api.process.pid).children(recursive=True)
 
     def used() -> float:
         return sum(times.user + times.system for times in (process.cpu_times() for process in processes))
 
     before = used()
-    count = len(send())
+    count = len(latencies(api.url, token, _ask, 0.5))
     return (used() - before) / count
 
 
@@ -174,4 +184,4 @@ def _add_finished_jobs(queue: JobQueue, count: int) -> None:
             connection.execute(text("ANALYZE jobs"))  # as autovacuum would have, long before
 
 
-RACES = [small_jobs, cheap_requests, spread_scan, million_finished_jobs]
+RACES = [small_jobs, cheap_requests, cheap_requests_beside_jobs, spread_scan, million_finished_jobs]
