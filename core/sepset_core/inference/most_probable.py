@@ -13,8 +13,6 @@ from sepset_core.inference.evidence import impossible, query_for_states
 from sepset_core.inference.junction_tree.machine import Machine, Resources
 from sepset_core.inference.junction_tree.network import Query, no_variables
 from sepset_core.inference.junction_tree.planning import Plan, Recipe, restore_plan
-from sepset_core.inference.junction_tree.steps import MAXIMA
-from sepset_core.inference.junction_tree.traceback import trace
 from sepset_core.inference.planner import FULL_SEARCH, QUICK_SEARCH, Forecast, Planner
 from sepset_core.inference.question import Admit, DividedQuestion, Division, Solver, task_count
 from sepset_core.progress import UNWATCHED, Progress
@@ -62,13 +60,13 @@ def most_probable_query(evidence: Mapping[int, int]) -> Query:
 
 def most_probable(plan: Plan, resources: Resources, share: tuple[int, int] = (0, 1)) -> Best:
     """Return the best assignment, or with `share` = (i, n) the best in the i-th of n shares of the slices."""
-    (contraction,) = plan.contractions
-    machine, slices = Machine(contraction.program, MAXIMA, resources.threads), contraction.slices(share)
+    (subplan,) = plan.subplans
+    machine, slices = Machine(subplan.program, resources.threads, maximize=True), subplan.slices(share)
     best = Best(-math.inf, no_variables())
     for done in range(len(slices)):
-        fixed = contraction.fixed_states(plan.query.settled, slices[done : done + 1])
+        fixed = subplan.fixed_states(plan.query.settled, slices[done : done + 1])
         resources.progress.report(done / len(slices))
         runs = machine.run(fixed, np.empty((1, 0)), resources.progress)
         if runs.log_weights[0] > best.log_weight:
-            best = Best(float(runs.log_weights[0]), trace(machine, np.zeros((len(machine.states), 1)))[:, 0])
+            best = Best(float(runs.log_weights[0]), machine.trace(np.zeros((len(subplan.network.sizes), 1)))[:, 0])
     return best

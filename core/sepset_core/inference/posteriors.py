@@ -14,7 +14,7 @@ import numpy as np
 from sepset_core.arrays import Floats, Integers, Ragged, starts_of
 from sepset_core.inference.evidence import Case, observed_states, state_weights
 from sepset_core.inference.junction_tree.machine import Machine, Resources
-from sepset_core.inference.junction_tree.planning import Contraction, Plan
+from sepset_core.inference.junction_tree.planning import Plan, Subplan
 from sepset_core.models import Model
 from sepset_core.progress import UNWATCHED, Progress
 
@@ -39,8 +39,8 @@ def posteriors(
     model: Model, plan: Plan, cases: Sequence[Case], resources: Resources, share: tuple[int, int] = (0, 1)
 ) -> Posteriors:
     """Run `plan` for each case. With `share` = (i, n), run only the i-th of n shares of the slices, for `mixed`."""
-    results, done, total = [], 0.0, sum(each.tree.seconds for each in plan.contractions)
-    for each in plan.contractions:
+    results, done, total = [], 0.0, sum(each.tree.seconds for each in plan.subplans)
+    for each in plan.subplans:
         slices = each.slices(share)
         own = resources.within(done / total, each.tree.seconds / total)
         results.append(_Runner(model, each, cases, slices, own).run())
@@ -51,7 +51,7 @@ def posteriors(
 def _side_by_side(model: Model, plan: Plan, results: Sequence[Posteriors]) -> Posteriors:
     """Join the results of the plan's trees, with the targets back in the query's order."""
     targets, sizes = plan.query.targets, model.variables.sizes
-    found = np.concatenate([each.network.query.targets for each in plan.contractions])
+    found = np.concatenate([each.network.query.targets for each in plan.subplans])
     probabilities = np.hstack([result.probabilities for result in results])
     places, starts = np.empty(len(sizes), np.int64), starts_of(sizes[found])
     places[found] = np.arange(len(found))
@@ -78,17 +78,17 @@ class _Runner:
     """
 
     def __init__(
-        self, model: Model, contraction: Contraction, cases: Sequence[Case], slices: range, resources: Resources
+        self, model: Model, subplan: Subplan, cases: Sequence[Case], slices: range, resources: Resources
     ) -> None:
-        self._model, self._contraction, self._cases, self._resources = model, contraction, cases, resources
-        program = contraction.program
+        self._model, self._subplan, self._cases, self._resources = model, subplan, cases, resources
+        program = subplan.program
         width = 1 + program.answer_length + len(program.fixed) + program.weights_length
         self._trees = np.zeros(program.answer_length, np.int64)
         rows = max(1, int(min(_BLOCK_SECONDS / program.seconds, _BLOCK_ENTRIES / width)))
         # Cases do not affect each other, so unlike slices they may be cut finer to keep every thread busy.
         for_threads = max(len(cases) // (4 * resources.threads), math.ceil(_SHORTEST_BLOCK_SECONDS / program.seconds))
         length = rows if resources.threads == 1 else min(rows, for_threads)
-        self._case_blocks = _blocks(range(len(cases)), 1 if contraction.tree.slices > 1 else length)
+        self._case_blocks = _blocks(range(len(cases)), 1 if subplan.tree.slices > 1 else length)
         self._slice_blocks = _blocks(slices, rows)
         self._count, self._done = len(self._case_blocks) * len(self._slice_blocks), 0
 
@@ -103,9 +103,9 @@ class _Runner:
         return Posteriors(log_weights, probabilities, self._trees)
 
     def _results(self) -> Generator[Posteriors, None, None]:
-        program, resources = self._contraction.program, self._resources
+        program, resources = self._subplan.program, self._resources
         blocks, threads = product(self._case_blocks, self._slice_blocks), resources.threads
-        side_by_side = threads * self._contraction.tree.memory_bytes <= resources.memory_bytes
+        side_by_side = threads * self._subplan.tree.memory_bytes <= resources.memory_bytes
         if threads == 1 or self._count < 2 * threads or not side_by_side or program.seconds > _LONGEST_BLOCK_SECONDS:
             machine = Machine(program, threads=threads)
             yield from self._counted(self._run_block(machine, *block, resources.progress) for block in blocks)
@@ -131,14 +131,12 @@ class _Runner:
             yield result
 
     def _run_block(self, machine: Machine, rows: range, slices: range, progress: Progress) -> Posteriors:
-        query, cases = self._contraction.network.query, self._cases[rows.start : rows.stop]
+        query, cases = self._subplan.network.query, self._cases[rows.start : rows.stop]
         fixed, weights = observed_states(query, cases), state_weights(self._model, query, cases)
-        if self._contraction.tree.slices == 1:
+        if self._subplan.tree.slices == 1:
             runs = machine.run(fixed, weights, progress)
             return Posteriors(runs.log_weights[:, None], runs.answers, self._trees)
-        runs = machine.run(
-            self._contraction.fixed_states(fixed[0], slices), weights.repeat(len(slices), axis=0), progress
-        )
+        runs = machine.run(self._subplan.fixed_states(fixed[0], slices), weights.repeat(len(slices), axis=0), progress)
         peak = runs.log_weights.max()
         if peak == -math.inf:
             return Posteriors(np.full((1, 1), peak), runs.answers[:1], self._trees)

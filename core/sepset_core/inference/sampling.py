@@ -12,9 +12,8 @@ from sepset_core.graphs import ancestors
 from sepset_core.inference.evidence import impossible, query_for_states
 from sepset_core.inference.junction_tree.flat import FlatFactors, flat_factors
 from sepset_core.inference.junction_tree.machine import Machine
-from sepset_core.inference.junction_tree.planning import Contraction
+from sepset_core.inference.junction_tree.planning import Subplan
 from sepset_core.inference.junction_tree.search import MAX_SLICE_BYTES
-from sepset_core.inference.junction_tree.traceback import trace
 from sepset_core.inference.planner import FULL_SEARCH, Forecast, Planner
 from sepset_core.inference.question import Admit, Question
 from sepset_core.kernels.compiler import kernel
@@ -43,7 +42,7 @@ class SamplesQuestion(Question):
         # Slices are run once to weigh them, and again to draw from them.
         seconds = plan.seconds_for(2 if plan.slices > 1 else 1)
         seconds += _SECONDS_PER_DRAWN_CELL * self._count * len(self.model.variables)
-        seconds += sum(map(self._tracing_seconds, plan.contractions))
+        seconds += sum(map(self._tracing_seconds, plan.subplans))
         return self.planner.forecast(plan, seconds, writing)
 
     def draw(
@@ -51,15 +50,15 @@ class SamplesQuestion(Question):
     ) -> NDArray[np.unsignedinteger]:
         """Return a row for each sample, with the states of the variables in `columns`."""
         self.admit_final_plan(quick, progress)
-        (contraction,) = self.planner.plan(self._query, FULL_SEARCH, progress).contractions
+        (subplan,) = self.planner.plan(self._query, FULL_SEARCH, progress).subplans
         variables, count, done = self.model.variables, self._count, 0
-        random, machine = np.random.default_rng(seed), Machine(contraction.program, threads=threads)
+        random, machine = np.random.default_rng(seed), Machine(subplan.program, threads=threads)
         samples = np.empty((count, len(columns)), np.min_scalar_type(variables.sizes.max() - 1))
-        for rows in _rows_by_slice(contraction, machine, count, random, progress.within(0, 0.5)):
+        for rows in _rows_by_slice(subplan, machine, count, random, progress.within(0, 0.5)):
             for first in range(0, len(rows), self._block):
                 chosen = rows[first : first + self._block]
                 uniforms = random.random((len(variables), len(chosen)))
-                states = trace(machine, uniforms)
+                states = machine.trace(uniforms)
                 if require_tables(self.model).conditional:
                     self._draw_the_rest(uniforms, states)
                 samples[chosen] = states[columns].T
@@ -73,29 +72,29 @@ class SamplesQuestion(Question):
         rest = dag.order[~traced[dag.order]]
         _draw_forwards(rest, flat_factors(self.model.factors), dag.variables.sizes, uniforms, states)
 
-    def _tracing_seconds(self, contraction: Contraction) -> float:
-        if contraction.tree.memory_bytes >= MAX_SLICE_BYTES:
+    def _tracing_seconds(self, subplan: Subplan) -> float:
+        if subplan.tree.memory_bytes >= MAX_SLICE_BYTES:
             return 0.0  # It is too large to be compiled, and will be refused.
-        program, block = contraction.program, min(self._count, self._block)
+        program, block = subplan.program, min(self._count, self._block)
         rows = np.minimum(program.entries[program.steps["result"]], block)
         terms = float((rows * program.steps["summed"]).sum()) * math.ceil(self._count / block)
         return _SECONDS_PER_TRACED_AXIS * self._count * len(program.axes) + _SECONDS_PER_TRACED_TERM * terms
 
 
 def _rows_by_slice(
-    contraction: Contraction, machine: Machine, count: int, random: np.random.Generator, progress: Progress
+    subplan: Subplan, machine: Machine, count: int, random: np.random.Generator, progress: Progress
 ) -> Iterator[Integers]:
     """Give each sample a slice by its weight, then yield each slice's samples while the machine holds its tables."""
-    slices = contraction.tree.slices
+    slices = subplan.tree.slices
 
     def run(number: int, done: float) -> float:
         progress.report(done)
-        fixed = contraction.fixed_states(contraction.network.query.settled, range(number, number + 1))
+        fixed = subplan.fixed_states(subplan.network.query.settled, range(number, number + 1))
         return float(machine.run(fixed, np.empty((1, 0)), progress).log_weights[0])
 
     log_weights = np.array([run(number, number / slices) for number in range(slices)])
     if log_weights.max() == -math.inf:
-        raise impossible(contraction.network.query)
+        raise impossible(subplan.network.query)
     if slices == 1:
         yield np.arange(count)
         return

@@ -209,7 +209,7 @@ def test_cases_too_different_for_one_plan_take_one_each():
 
 def test_a_job_searches_on_and_hands_its_plan_to_its_parts(monkeypatch):
     model, logs = glass(14, 3, 2.0)
-    monkeypatch.setattr("sepset_core.inference.junction_tree.planning._PER_VARIABLE", 0.01)
+    monkeypatch.setattr("sepset_core.inference.junction_tree.planning._SETUP_SECONDS_PER_VARIABLE", 0.01)
     asked = Asked("marginals", {"model": model})
     assert asked.estimate.needs_job and asked.parts[0]["recipe"]
     check(asked.result, logs)

@@ -10,12 +10,15 @@ from typing import NamedTuple
 import numpy as np
 
 from sepset_core.arrays import Floats, Indices
-from sepset_core.inference.junction_tree.interpreter import OUT_OF_RANGE, SCALE, interpret
-from sepset_core.inference.junction_tree.program import CONTRACT, DISTRIBUTE, Program
-from sepset_core.inference.junction_tree.steps import LOGS, WEIGHTS
+from sepset_core.inference.junction_tree._interpreter import OUT_OF_RANGE, SCALE, interpret
+from sepset_core.inference.junction_tree._steps import LOGS, MAXIMA, WEIGHTS
+from sepset_core.inference.junction_tree._traceback import trace_back
+from sepset_core.inference.junction_tree.program import COLLECT, DISTRIBUTE, Program
 from sepset_core.progress import UNWATCHED, Progress
 
 _STAGE_SECONDS = 0.05
+# A shorter program runs in one call even with threads, or in logarithms.
+_SHORT_SECONDS = _STAGE_SECONDS / 25
 
 
 class Resources(NamedTuple):
@@ -45,28 +48,41 @@ class Runs(NamedTuple):
 class Machine:
     """Holds the tables of the latest run. One thread at a time may call it."""
 
-    def __init__(self, program: Program, mode: int = WEIGHTS, threads: int = 1) -> None:
-        self.program, self.mode, self._threads = program, mode, threads
+    def __init__(self, program: Program, threads: int = 1, maximize: bool = False) -> None:
+        self.program, self._threads = program, threads
+        self._mode = MAXIMA if maximize else WEIGHTS
         padded = np.empty(program.buffer_length + 8)
-        self.buffer = padded[-padded.__array_interface__["data"][0] % 64 // 8 :]
-        self.states = program.states[program.state_starts[:-1]]
+        self._buffer = padded[-padded.__array_interface__["data"][0] % 64 // 8 :]
+        self._states = program.states[program.state_starts[:-1]]
         self._scales, self._strides = np.empty(len(program.entries), SCALE), np.empty_like(program.sizes)
-        self.loaded_mode: int | None = None
+        self._loaded_mode: int | None = None
 
     def run(self, fixed: Indices, weights: Floats, progress: Progress = UNWATCHED) -> Runs:
         """Run once for each row. An impossible row has the log weight -inf, and answers that are all zero."""
         count = len(fixed)
         runs = Runs(fixed, weights, np.zeros(count), np.zeros((count, self.program.answer_length)))
-        self._run(runs, self.mode, progress)
+        self._run(runs, self._mode, progress)
         for row in (runs.log_weights == OUT_OF_RANGE).nonzero()[0].tolist():
             runs.log_weights[row] = 0
             self._run(runs.row(row), LOGS, progress)
         return runs
 
+    def trace(self, uniforms: Floats) -> Indices:
+        """Return assignments drawn from the latest run, or its best one: a column for each column of `uniforms`.
+
+        Both have a row for each variable. The run must have been possible, with no targets and no joint table.
+        """
+        program, kept = self.program, np.zeros(uniforms.shape, np.int32)
+        assert self._loaded_mode is not None and len(uniforms) == len(self._states)
+        trace_back(program, self._buffer, self._loaded_mode, uniforms, np.empty((5, uniforms.shape[1]), np.int64), kept)
+        states: Indices = program.states[program.state_starts[:-1, None] + kept]
+        states[program.fixed] = self._states[program.fixed, None]
+        return states
+
     def _run(self, runs: Runs, mode: int, progress: Progress) -> None:
-        begin = self.program.restart if mode == self.loaded_mode else 0
-        self.loaded_mode = mode
-        if self.program.seconds < (_STAGE_SECONDS / 25 if self._threads > 1 or mode == LOGS else _STAGE_SECONDS):
+        begin = self.program.restart if mode == self._loaded_mode else 0
+        self._loaded_mode = mode
+        if self.program.seconds < (_SHORT_SECONDS if self._threads > 1 or mode == LOGS else _STAGE_SECONDS):
             self._interpret(runs, mode, begin, len(self.program.instructions))
             progress.tick()
             return
@@ -97,14 +113,14 @@ class Machine:
     def _stages(self) -> list[tuple[int, int, bool]]:
         """Ranges of instructions: the pieces of one step, which threads may share, or what comes between those."""
         kinds, subjects, _ = self.program.instructions.T
-        working = np.flatnonzero((kinds == CONTRACT) | (kinds == DISTRIBUTE))
+        working = np.flatnonzero((kinds == COLLECT) | (kinds == DISTRIBUTE))
         steps = self.program.steps[subjects[working]]
         shared, seconds = np.zeros(len(kinds), np.bool_), np.zeros(len(kinds))
-        shared[working] = np.where(kinds[working] == CONTRACT, steps["pieces"], steps["pieces_down"]) > 1
+        shared[working] = np.where(kinds[working] == COLLECT, steps["pieces"], steps["pieces_down"]) > 1
         seconds[working] = steps["seconds"]
         labels = np.where(shared, -1 - subjects, np.cumsum(seconds) // _STAGE_SECONDS)
         cuts = [0, *(np.flatnonzero(np.diff(labels)) + 1).tolist(), len(kinds)]
         return [(first, end, bool(shared[first])) for first, end in pairwise(cuts)]
 
     def _interpret(self, runs: Runs, mode: int, begin: int, end: int) -> None:
-        interpret(self.program, self.buffer, self._scales, self.states, self._strides, mode, begin, end, *runs)
+        interpret(self.program, self._buffer, self._scales, self._states, self._strides, mode, begin, end, *runs)

@@ -8,7 +8,7 @@ import numpy as np
 from sepset_core.arrays import Flags, Indices, Integers, Ragged
 from sepset_core.inference.junction_tree.zeros import drop_impossible_states, find_idle_axes
 from sepset_core.kernels.compiler import kernel
-from sepset_core.models import BayesianNetwork, Factors, Model
+from sepset_core.models import Factors, Model, require_tables
 
 ONES = -1
 """The source of a leaf that holds only ones. Below it, `ONES - 1 - v` stands for the weights of variable `v`."""
@@ -44,7 +44,7 @@ class Query:
 
 @dataclass(frozen=True, eq=False)
 class Network:
-    """The leaves of a contraction tree: at least two, and every variable that must be summed out is in two or more.
+    """The leaves of a junction tree: at least two, and every variable that must be summed out is in two or more.
 
     Variable `v` keeps the first `sizes[v]` of `states[v]`, and is in no scope if that is one. `sources` says where each
     leaf's numbers come from: one of `factors`, `ONES`, or a variable's weights.
@@ -75,7 +75,7 @@ def build_network(model: Model, query: Query, needed: Flags, use_zeros: bool) ->
         idle = find_idle_axes(factors, needed, Ragged(first_states, possible))
 
     sizes, states = np.empty_like(full_sizes), np.zeros(len(possible), np.int32)
-    present = needed if isinstance(model, BayesianNetwork) else np.ones(len(sizes), np.bool_)
+    present = needed if require_tables(model).conditional else np.ones(len(sizes), np.bool_)
     _keep_states(first_states, possible, present, query.observed, sizes, states)
     most_leaves = len(factors.scopes) + 3 * len(sizes) + 2
     starts, sources = np.zeros(most_leaves + 1, np.int64), np.empty(most_leaves, np.int32)

@@ -14,12 +14,13 @@ from sepset_core.inference.junction_tree.network import Network, Query, build_ne
 from sepset_core.inference.junction_tree.ordering import MAX_CLIQUE_BITS
 from sepset_core.inference.junction_tree.program import Program, compile_tree
 from sepset_core.inference.junction_tree.search import SECONDS_PER_FRESH_BYTE, Effort, Search
-from sepset_core.inference.junction_tree.tree import Tree, program_bytes
-from sepset_core.models import BayesianNetwork, Factors, IsingModel, Model
+from sepset_core.inference.junction_tree.tree import JunctionTree, program_bytes
+from sepset_core.models import Factors, Model, require_dag, require_tables
+from sepset_core.models.couplings import Couplings
 
-_PER_VARIABLE, _PER_SCANNED_ENTRY, _PER_TREE = 1e-6, 8e-9, 150e-6
-_PER_SCOPE_MEMBER, _PER_COMPILED_STEP = 0.2e-6, 1e-6
-_SHARE_OF_WAY_UP = 0.45
+_SETUP_SECONDS_PER_VARIABLE, _SETUP_SECONDS_PER_AXIS, _SETUP_SECONDS_PER_TREE = 1e-6, 0.2e-6, 150e-6
+_SECONDS_PER_SCANNED_ENTRY, _SECONDS_PER_COMPILED_STEP = 8e-9, 1e-6
+_SHARE_OF_COLLECT = 0.45
 _SLOWDOWN_IN_LOGS, _HARMLESS_SECONDS = 20, 0.001
 # Past this a double cannot hold a logarithm to six decimals, nor so the probabilities that it decides.
 _LARGEST_LOG_TO_SUM, _LARGEST_LOG = 1e9, 1e290
@@ -29,11 +30,11 @@ Recipe = list[dict[str, Any]]
 
 
 @dataclass(frozen=True, eq=False)
-class Contraction:
+class Subplan:
     """One tree over one network. `use_zeros` and the tree are all that another process needs to make it again."""
 
     network: Network
-    tree: Tree
+    tree: JunctionTree
     use_zeros: bool
 
     @cached_property
@@ -60,47 +61,47 @@ class Contraction:
 
 @dataclass(frozen=True, eq=False)
 class Plan:
-    """Each target is answered by one of `contractions`, which run one after another; the joint table by the last.
+    """Each target is answered by one of `subplans`, which run one after another; the joint table by the last.
 
-    `seconds` is for one case on one thread, once the buffers are there. With no contractions there is no plan: if it
+    `seconds` is for one case on one thread, once the buffers are there. With no subplans there is no plan: if it
     is `final` because the model is far too wide, and otherwise because planning needs a larger budget. Any plan that is
     not final may improve.
     """
 
     query: Query
-    contractions: tuple[Contraction, ...]
+    subplans: tuple[Subplan, ...]
     seconds: float
     final: bool
 
     @property
     def too_wide(self) -> bool:
         """Whether the search is over, and every order had a clique of more than 2^64 entries."""
-        return self.final and not self.contractions
+        return self.final and not self.subplans
 
     @property
     def memory_bytes(self) -> int:
-        return max([each.tree.memory_bytes for each in self.contractions], default=0)
+        return max([each.tree.memory_bytes for each in self.subplans], default=0)
 
     @property
     def slices(self) -> int:
-        return max([each.tree.slices for each in self.contractions], default=1)
+        return max([each.tree.slices for each in self.subplans], default=1)
 
     @property
     def width(self) -> int:
-        return max([each.tree.width for each in self.contractions], default=0)
+        return max([each.tree.width for each in self.subplans], default=0)
 
     @property
     def nbytes(self) -> int:
         """What a cache of plans keeps alive, the model's tables included."""
-        own = sum([each.nbytes for each in self.contractions])
-        return own + sum(each.network.factors.values.nbytes for each in self.contractions[:1])
+        own = sum([each.nbytes for each in self.subplans])
+        return own + sum(each.network.factors.values.nbytes for each in self.subplans[:1])
 
     def seconds_for(self, cases: int) -> float:
-        steps = sum([len(each.tree.children) for each in self.contractions])
-        return self.seconds * cases + SECONDS_PER_FRESH_BYTE * self.memory_bytes + _PER_COMPILED_STEP * steps
+        steps = sum([len(each.tree.children) for each in self.subplans])
+        return self.seconds * cases + SECONDS_PER_FRESH_BYTE * self.memory_bytes + _SECONDS_PER_COMPILED_STEP * steps
 
     def fits(self, memory_bytes: int, seconds: float) -> bool:
-        return bool(self.contractions) and self.memory_bytes <= memory_bytes and self.seconds_for(1) <= seconds
+        return bool(self.subplans) and self.memory_bytes <= memory_bytes and self.seconds_for(1) <= seconds
 
     def recipe(self) -> Recipe:
         return [
@@ -110,7 +111,7 @@ class Plan:
                 "joint": each.network.query.joint,
                 "use_zeros": each.use_zeros,
             }
-            for each in self.contractions
+            for each in self.subplans
         ]
 
 
@@ -118,37 +119,38 @@ def make_plan(model: Model, query: Query, effort: Effort) -> Plan:
     """Plan a question within `effort`. Raises if the model has no numbers, or numbers that doubles cannot hold."""
     if _is_wide_lattice(model, len(query.observed)):
         return Plan(query, (), math.inf, final=True)
-    first_look = _PER_VARIABLE * len(model.variables)
+    first_look = _SETUP_SECONDS_PER_VARIABLE * len(model.variables)
     if not model.has_numbers or effort.affords(first_look):
         # A temperature near zero overflows, which `_check_logs` refuses.
         with np.errstate(over="ignore"):
-            first_look = max(first_look, _PER_SCOPE_MEMBER * len(model.factors.scopes.items))
+            first_look = max(first_look, _SETUP_SECONDS_PER_AXIS * len(model.factors.scopes.items))
     if not effort.affords(first_look):
         return Plan(query, (), 10 * first_look, final=False)
     _check_logs(model.factors, query)
-    starts = [] if len(query.joint) and not len(query.targets) else _split(model, _without_joint(query), effort)
+    starts = []
+    if len(query.targets) or not len(query.joint):
+        starts += _split(model, _without_joint(query), effort)
     if len(query.joint):
         starts.append(_Start(model, replace(query, targets=no_variables()), effort))
-    contractions, seconds = [], 0.0
+    subplans, seconds = [], 0.0
     for start in starts:
         tree = start.search.finish()
         if tree is None:
             return Plan(query, (), math.inf, final=not effort.cut_short)
-        contractions.append(Contraction(start.search.network, tree, start.use_zeros))
-        matters = tree.seconds * effort.repeats > _HARMLESS_SECONDS and not query.maximize
-        slowdown = _SLOWDOWN_IN_LOGS if matters and _expects_logs(model, tree.width) else 1
-        seconds += tree.seconds * slowdown * (1 if len(start.search.network.query.targets) else _SHARE_OF_WAY_UP)
-    return Plan(query, tuple(contractions), seconds, final=not effort.cut_short)
+        subplans.append(Subplan(start.search.network, tree, start.use_zeros))
+        seconds += _case_seconds(model, subplans[-1], effort.repeats)
+    return Plan(query, tuple(subplans), seconds, final=not effort.cut_short)
 
 
 def restore_plan(model: Model, query: Query, recipe: Recipe) -> Plan:
-    contractions = []
+    """Make the plan that gave `recipe` again, with no search."""
+    subplans = []
     for entry in recipe:
         own = replace(query, targets=entry["targets"], joint=entry["joint"])
         network = build_network(model, own, _needed_factors(model, own), entry["use_zeros"])
-        tree = Tree(**entry["tree"] | {"scopes": Ragged(**entry["tree"]["scopes"])})
-        contractions.append(Contraction(network, tree, entry["use_zeros"]))
-    return Plan(query, tuple(contractions), sum(each.tree.seconds for each in contractions), final=True)
+        tree = JunctionTree(**entry["tree"] | {"scopes": Ragged(**entry["tree"]["scopes"])})
+        subplans.append(Subplan(network, tree, entry["use_zeros"]))
+    return Plan(query, tuple(subplans), sum(each.tree.seconds for each in subplans), final=True)
 
 
 class _Start:
@@ -156,11 +158,11 @@ class _Start:
 
     def __init__(self, model: Model, query: Query, effort: Effort) -> None:
         needed, factors = _needed_factors(model, query), model.factors
-        effort.spend(_PER_TREE)
+        effort.spend(_SETUP_SECONDS_PER_TREE)
         self.search, self.use_zeros = Search(build_network(model, query, needed, False), effort), False
         stake = self.search.first_stake
-        if stake > 8 * _PER_TREE and not factors.in_logs:
-            scan = _PER_SCANNED_ENTRY * int(factors.values.lengths[needed].sum()) + _PER_TREE
+        if stake > 8 * _SETUP_SECONDS_PER_TREE and not factors.in_logs:
+            scan = _SECONDS_PER_SCANNED_ENTRY * int(factors.values.lengths[needed].sum()) + _SETUP_SECONDS_PER_TREE
             if stake > 2 * scan and effort.affords(scan):
                 effort.spend(scan)
                 search = Search(build_network(model, query, needed, True), effort)
@@ -173,12 +175,11 @@ def _split(model: Model, query: Query, effort: Effort) -> list[_Start]:
     began = effort.spent
     whole = _Start(model, query, effort)
     price = effort.spent - began
-    if not isinstance(model, BayesianNetwork) or whole.search.first_stake < 10 * price:
+    if not require_tables(model).conditional or whole.search.first_stake < 10 * price:
         return [whole]
     seen = np.concatenate([query.observed, query.weighted])
-    covered = ancestors(model.graph.adjacency, model.graph.parents.take(query.targets).items) | ancestors(
-        model.graph.adjacency, seen
-    )
+    dag = require_dag(model)
+    covered = ancestors(dag.adjacency, np.concatenate([dag.parents.take(query.targets).items, seen]))
     sinks = query.targets[~covered[query.targets]]
     if len(sinks) < 2 or not effort.affords(price):
         return [whole]
@@ -189,26 +190,34 @@ def _split(model: Model, query: Query, effort: Effort) -> list[_Start]:
         if len(sinks) < 2 or stake <= 3 * floor or stake < 10 * price or not effort.affords(price):
             return [start]
         halves = np.array_split(sinks, 2)
-        in_first = ancestors(model.graph.adjacency, np.concatenate([halves[0], seen]))[own.targets]
+        in_first = ancestors(dag.adjacency, np.concatenate([halves[0], seen]))[own.targets]
         parts: list[_Start] = []
         for half, targets in zip(halves, (own.targets[in_first], own.targets[~in_first]), strict=True):
             parts += cheapest(_Start(model, replace(own, targets=targets), effort), half)
-            if sum(part.search.first_stake + _PER_TREE for part in parts) >= stake:
+            if sum(part.search.first_stake + _SETUP_SECONDS_PER_TREE for part in parts) >= stake:
                 return [start]
         return parts
 
     return cheapest(whole, sinks) if floor < math.inf else [whole]
 
 
+def _case_seconds(model: Model, subplan: Subplan, repeats: int) -> float:
+    tree, query, seconds = subplan.tree, subplan.network.query, subplan.tree.seconds
+    if not query.maximize and seconds * repeats > _HARMLESS_SECONDS and _expects_logs(model, tree.width):
+        seconds *= _SLOWDOWN_IN_LOGS
+    return seconds if len(query.targets) else seconds * _SHARE_OF_COLLECT
+
+
 def _is_wide_lattice(model: Model, observed: int) -> bool:
     """A whole lattice is at least as wide as its second longest side, which needs no search to see."""
-    if not isinstance(model, IsingModel) or not model.distribution.lattice:
+    couplings = model.distribution
+    if not isinstance(couplings, Couplings) or not couplings.lattice:
         return False
-    shape = model.distribution.lattice.shape
+    shape = couplings.lattice.shape
     if len(shape) < 2 or sorted(shape)[-2] - observed <= MAX_CLIQUE_BITS:
         return False
-    model.distribution.lattice.check_listable()
-    return all(model.distribution.couplings_along(axis).all() for axis in range(len(shape)))
+    couplings.lattice.check_listable()
+    return all(couplings.couplings_along(axis).all() for axis in range(len(shape)))
 
 
 def _without_joint(query: Query) -> Query:
@@ -217,7 +226,7 @@ def _without_joint(query: Query) -> Query:
 
 def _needed_factors(model: Model, query: Query) -> Flags:
     """In a Bayesian network, the tables below everything that is asked or seen sum to 1."""
-    if query.maximize or not isinstance(model, BayesianNetwork):
+    if query.maximize or not require_tables(model).conditional:
         return np.ones(len(model.factors.scopes), np.bool_)
     return ancestors(
         model.graph.adjacency, np.concatenate([query.targets, query.joint, query.observed, query.weighted])
@@ -226,7 +235,7 @@ def _needed_factors(model: Model, query: Query) -> Flags:
 
 def _expects_logs(model: Model, width: int) -> bool:
     """A table over `width` variables spans the ranges of about twice that many factors, and a double 1,000 nats."""
-    if isinstance(model, BayesianNetwork) or not len(model.factors.scopes):
+    if require_tables(model).conditional or not len(model.factors.scopes):
         return False
     values, starts = model.factors.values.items, model.factors.values.starts[:-1]
     highest = np.maximum.reduceat(values, starts)

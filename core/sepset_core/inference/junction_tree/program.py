@@ -1,7 +1,7 @@
 """A tree as a flat list of instructions over one buffer.
 
-A step multiplies its larger table, `first`, by `second`, and sums out the variables that its `result` lacks. Each table
-is stored in the order in which its step reads it:
+A step multiplies its larger table, `first`, by `second`, and sums out the variables that its `result`, the sepset,
+lacks. Each table is stored in the order in which its step reads it:
 
     first   [outer, summed, lanes]
     second  [the outer variables that it has, summed, spread, and the lanes if they are paired]
@@ -15,14 +15,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sepset_core.arrays import Floats, Indices, Integers
+from sepset_core.arrays import Flags, Indices, Integers
+from sepset_core.inference.junction_tree._steps import piece_room, step_seconds
+from sepset_core.inference.junction_tree.flat import FlatFactors, flat_factors
 from sepset_core.inference.junction_tree.network import ONES, Network
-from sepset_core.inference.junction_tree.tree import Tree, step_seconds
-from sepset_core.kernels.compiler import kernel, subroutine
+from sepset_core.inference.junction_tree.tree import JunctionTree
+from sepset_core.kernels.compiler import inlined, kernel, nonallocating, subroutine
 from sepset_core.kernels.pointers import as_int
 from sepset_core.kernels.simd import WIDTH
 
-LOAD, FIT, CONTRACT, FINISH, DISTRIBUTE, COLLECT = range(6)
+LOAD, FIT, COLLECT, FINISH, DISTRIBUTE, GATHER = range(6)
+"""Copy a leaf in; bring a step's tables into range; do a piece of the step in the collect pass; total the root; do a
+piece in the distribute pass; add up those pieces."""
 
 MAX_PIECES = 8
 _PIECE_SECONDS = 200e-6
@@ -64,10 +68,7 @@ class Program(NamedTuple):
     targets: Indices
     weights_at: Integers
     answers_at: Integers
-    scope_starts: Integers
-    scopes: Indices
-    value_starts: Integers
-    values: Floats
+    factors: FlatFactors
     in_logs: bool
     restart: int
     weights_length: int
@@ -78,8 +79,9 @@ class Program(NamedTuple):
     seconds: float
 
 
-def compile_tree(network: Network, tree: Tree) -> Program:
-    query, factors, state_starts = network.query, network.factors, network.states.starts
+def compile_tree(network: Network, tree: JunctionTree) -> Program:
+    """Lay out the tables of `tree`, and list the instructions of both passes. Linear in the size of its scopes."""
+    query, factors, state_starts = network.query, flat_factors(network.factors), network.states.starts
     sizes, fixed = network.sizes.copy(), np.concatenate([query.observed, tree.sliced])
     sizes[tree.sliced] = 1
     weights_at, answers_at = np.empty_like(sizes), np.empty_like(sizes)
@@ -91,15 +93,16 @@ def compile_tree(network: Network, tree: Tree) -> Program:
     steps = np.zeros(len(tree.children), STEP)
     tables_at, entries = np.empty(nodes, np.int64), np.empty(nodes, np.int64)
     marks = np.zeros((2, len(sizes)), np.int64)
-    _arrange(tree.children, starts, tree.scopes.items, sizes, marks[0], np.empty(nodes, np.int32), steps, axes, entries)
+    _schedule(tree.children, starts, tree.scopes.items, sizes, np.empty(nodes, np.int32), steps, entries)
+    _arrange(steps, starts, tree.scopes.items, sizes, marks[0], axes)
     spare_at, spare, offset_count, most = _allot(steps, axes, entries, answers_at, np.zeros(nodes, np.bool_), tables_at)
     offsets = np.empty(offset_count, np.int32)
     _tabulate(steps, starts, axes, sizes, marks, offsets)
 
     varies = np.zeros(len(sizes), np.bool_)
     varies[fixed] = True
-    instructions, scopes = np.zeros((most, 3), np.int32), factors.scopes
-    restart, count = _emit(steps, network.sources, scopes.starts, scopes.items, varies, instructions)
+    instructions = np.zeros((most, 3), np.int32)
+    restart, count = _emit(steps, network.sources, factors, varies, instructions)
     return Program(
         instructions=instructions[:count],
         steps=steps,
@@ -116,11 +119,8 @@ def compile_tree(network: Network, tree: Tree) -> Program:
         targets=query.targets,
         weights_at=weights_at,
         answers_at=answers_at,
-        scope_starts=scopes.starts,
-        scopes=scopes.items,
-        value_starts=factors.values.starts,
-        values=factors.values.items,
-        in_logs=factors.in_logs,
+        factors=factors,
+        in_logs=network.factors.in_logs,
         restart=restart,
         weights_length=weights_length,
         joint_at=joint_at,
@@ -129,12 +129,6 @@ def compile_tree(network: Network, tree: Tree) -> Program:
         buffer_length=spare_at + spare + WIDTH,
         seconds=tree.seconds / tree.slices,
     )
-
-
-@subroutine
-def piece_room(step: Any) -> int:
-    """The spare entries that each piece of a step needs on the way down: rows of the result, and a copy of `second`."""
-    return int(step.spread * WIDTH + (step.second_entries + 7) // 8 * 8)
 
 
 @kernel
@@ -149,22 +143,11 @@ def _place(variables: Indices, state_starts: Integers, places: Integers) -> int:
     return filled
 
 
-_FIRST, _SECOND, _BOTH, _KEPT, _LANE = 1, 2, 3, 4, 8
-
-
 @kernel
-def _arrange(
-    children: Indices,
-    starts: Integers,
-    scopes: Indices,
-    sizes: Integers,
-    marks: Integers,
-    stack: Indices,
-    steps: Any,
-    axes: Indices,
-    entries: Integers,
+def _schedule(
+    children: Indices, starts: Integers, scopes: Indices, sizes: Integers, stack: Indices, steps: Any, entries: Integers
 ) -> None:
-    """From the root down, order the axes of each step's tables. The steps come out in the order in which they run."""
+    """Give each step its tables, in the depth-first order in which the collect pass runs them."""
     leaves = len(children) + 1
     for node in range(len(entries)):
         entries[node] = 1
@@ -177,62 +160,106 @@ def _arrange(
         first, second = children[result - leaves, 0], children[result - leaves, 1]
         if entries[second] > entries[first]:
             first, second = second, first
-        stack[depth] = second
-        depth += second >= leaves
-        stack[depth] = first
-        depth += first >= leaves
         step.first, step.second, step.result, step.second_entries = first, second, result, entries[second]
+        for child in (second, first):
+            if child >= leaves:
+                stack[depth] = child
+                depth += 1
 
-        for at in range(starts[first], starts[first + 1]):
-            marks[scopes[at]] = _FIRST
-        for at in range(starts[second], starts[second + 1]):
-            marks[scopes[at]] |= _SECOND
-        own = shared = 1
-        for at in range(starts[result], starts[result + 1]):
-            own *= sizes[axes[at]] if marks[axes[at]] == _FIRST else 1
-            shared *= sizes[axes[at]] if marks[axes[at]] == _BOTH else 1
-            marks[axes[at]] |= _KEPT
-        step.paired = own < min(shared, WIDTH // 2)
-        step.high = step.low = step.summed = step.spread = step.lanes = 1
-        for at in range(starts[result + 1] - 1, starts[result] - 1, -1):
-            if marks[axes[at]] == _KEPT | (_BOTH if step.paired else _FIRST) and step.lanes < 2 * WIDTH:
-                marks[axes[at]] |= _LANE
-                step.lanes *= sizes[axes[at]]
-                step.lane_axes += 1
-            elif marks[axes[at]] & _FIRST and step.low * sizes[axes[at]] <= _INNER_OFFSETS and not step.high_axes:
-                step.low *= sizes[axes[at]]
-                step.low_axes += 1
-            elif marks[axes[at]] & _FIRST:
-                step.high *= sizes[axes[at]]
-                step.high_axes += 1
-            else:
-                step.spread *= sizes[axes[at]]
 
-        in_first, in_second = starts[first], starts[second]
-        step.summed_axes_at = in_first + step.high_axes + step.low_axes
-        for group in range(4):  # outer, summed, spread, lanes
-            for at in range(starts[second if group == 1 else result], starts[(second if group == 1 else result) + 1]):
-                variable = scopes[at] if group == 1 else axes[at]
-                mark = marks[variable]
-                if group == (3 if mark & _LANE else 1 if mark == _BOTH else 0 if mark & _FIRST else 2):
-                    if mark & _FIRST:
-                        axes[in_first] = variable
-                        in_first += 1
-                    if mark & _SECOND:
-                        axes[in_second] = variable
-                        in_second += 1
-                    if group == 1:
-                        step.summed *= sizes[variable]
-                        step.summed_axes += 1
-        for at in range(starts[result], starts[result + 1]):
-            marks[axes[at]] = 0
-        for at in range(starts[second], starts[second + 1]):
-            marks[scopes[at]] = 0
+# The marks of a variable in a step: which of the two tables have it, and then its group of axes.
+_FIRST, _SECOND, _BOTH = 1, 2, 3
+_OUTER, _SUMMED, _SPREAD, _LANE = 4, 8, 16, 32
+
+
+@nonallocating
+def _arrange(steps: Any, starts: Integers, scopes: Indices, sizes: Integers, marks: Integers, axes: Indices) -> None:
+    """Order the `axes` of each step's two tables. It goes from the root down, since they follow those of the result."""
+    for number in range(len(steps) - 1, -1, -1):
+        step = steps[number]
+        first = scopes[starts[step.first] : starts[step.first + 1]]
+        second = scopes[starts[step.second] : starts[step.second + 1]]
+        sepset = axes[starts[step.result] : starts[step.result + 1]]
+        for variable in first:
+            marks[variable] = _FIRST
+        for variable in second:
+            marks[variable] |= _SECOND
+
+        step.paired = _pairs_lanes(sepset, sizes, marks)
+        _group_kept_axes(step, sepset, sizes, marks)
+        _group_summed_axes(step, second, sizes, marks)
+        step.summed_axes_at = starts[step.first] + step.high_axes + step.low_axes
+        for node, table in ((step.first, _FIRST), (step.second, _SECOND)):
+            at = _copy_marked(sepset, marks, table | _OUTER, axes, starts[node])
+            at = _copy_marked(second, marks, table | _SUMMED, axes, at)
+            at = _copy_marked(sepset, marks, table | _SPREAD, axes, at)
+            _copy_marked(sepset, marks, table | _LANE, axes, at)
+
+        for variable in first:
+            marks[variable] = 0
+        for variable in second:
+            marks[variable] = 0
+
+
+@inlined
+def _pairs_lanes(sepset: Indices, sizes: Integers, marks: Integers) -> bool:
+    """Whether the variables that only `first` has would leave a vector half empty, and the shared ones do better."""
+    own = shared = 1
+    for variable in sepset:
+        if marks[variable] == _FIRST:
+            own *= sizes[variable]
+        elif marks[variable] == _BOTH:
+            shared *= sizes[variable]
+    return own < min(shared, WIDTH // 2)
+
+
+@inlined
+def _group_kept_axes(step: Any, sepset: Indices, sizes: Integers, marks: Integers) -> None:
+    """From the innermost axis of the result outwards, make each a lane, spread, or low or high among the outer."""
+    step.high = step.low = step.spread = step.lanes = 1
+    for variable in sepset[::-1]:
+        size = sizes[variable]
+        if marks[variable] == (_BOTH if step.paired else _FIRST) and step.lanes < 2 * WIDTH:
+            marks[variable] |= _LANE
+            step.lanes *= size
+            step.lane_axes += 1
+        elif marks[variable] == _SECOND:
+            marks[variable] |= _SPREAD
+            step.spread *= size
+        elif step.low * size <= _INNER_OFFSETS and not step.high_axes:
+            marks[variable] |= _OUTER
+            step.low *= size
+            step.low_axes += 1
+        else:
+            marks[variable] |= _OUTER
+            step.high *= size
+            step.high_axes += 1
+
+
+@inlined
+def _group_summed_axes(step: Any, second: Indices, sizes: Integers, marks: Integers) -> None:
+    """The variables that are in no group yet are summed out."""
+    step.summed = 1
+    for variable in second:
+        if marks[variable] == _BOTH:
+            marks[variable] |= _SUMMED
+            step.summed *= sizes[variable]
+            step.summed_axes += 1
+
+
+@inlined
+def _copy_marked(variables: Indices, marks: Integers, wanted: int, axes: Indices, at: int) -> int:
+    """Copy the variables that have all the `wanted` marks to `axes` from `at` on, and return where they end."""
+    for variable in variables:
+        if marks[variable] & wanted == wanted:
+            axes[at] = variable
+            at += 1
+    return at
 
 
 @kernel
 def _allot(
-    steps: Any, axes: Indices, entries: Integers, answers_at: Integers, wanted: Any, tables_at: Integers
+    steps: Any, axes: Indices, entries: Integers, answers_at: Integers, wanted: Flags, tables_at: Integers
 ) -> tuple[int, int, int, int]:
     """Place the tables, and cut long steps into pieces that threads can share.
 
@@ -253,11 +280,12 @@ def _allot(
         step.first_wanted, step.second_wanted = wanted[step.first], wanted[step.second]
         wanted[step.result] = step.has_target or step.first_wanted or step.second_wanted
 
-        products = float(first) * step.spread
-        step.seconds = step_seconds(float(first), float(second), float(entries[step.result]), products)
+        clique = float(first) * step.spread
+        step.seconds = step_seconds(float(first), float(second), float(entries[step.result]), clique)
         pieces = int(min(step.seconds / _PIECE_SECONDS, step.high * step.low, MAX_PIECES))
         step.pieces = max(1, pieces // 2 * 2)
-        step.pieces_down = max(1, min(step.pieces, first // second) // 2 * 2) if wanted[step.result] else 0
+        if wanted[step.result]:
+            step.pieces_down = max(1, min(step.pieces, first // second) // 2 * 2)
         spare = max(spare, step.pieces_down * piece_room(step) + step.summed)
         instructions += 2 + step.pieces + step.pieces_down
     return (filled + 7) // 8 * 8, spare, offset_count, instructions
@@ -305,29 +333,34 @@ def _tabulate(
 
 
 @kernel
-def _emit(
-    steps: Any, sources: Indices, scope_starts: Integers, scopes: Indices, varies: Any, instructions: Indices
-) -> tuple[int, int]:
-    restart, count = 0, len(sources)
+def _emit(steps: Any, sources: Indices, factors: FlatFactors, varies: Flags, instructions: Indices) -> tuple[int, int]:
+    """List the instructions. Returns how many load a leaf that is the same in every run, and how many there are."""
+    restart = 0
     for leaf in range(len(sources)):
         source = sources[leaf]
         changes = source < ONES
         if source >= 0:
-            for at in range(scope_starts[source], scope_starts[source + 1]):
-                changes |= varies[scopes[at]]
-        instructions[count - 1 - (leaf - restart) if changes else restart, 1] = leaf
-        restart += not changes
+            for at in range(factors.scope_starts[source], factors.scope_starts[source + 1]):
+                changes |= varies[factors.scopes[at]]
+        if changes:
+            _put(instructions, len(sources) - 1 - (leaf - restart), LOAD, leaf, 0)
+        else:
+            restart = _put(instructions, restart, LOAD, leaf, 0)
+    count = len(sources)
     for number in range(len(steps)):
-        for piece in range(-1, steps[number].pieces):
-            instructions[count, 0] = FIT if piece < 0 else CONTRACT
-            instructions[count, 1], instructions[count, 2] = number, piece
-            count += 1
-    instructions[count, 0], instructions[count, 1] = FINISH, len(steps) - 1
-    count += 1
+        count = _put(instructions, count, FIT, number, 0)
+        for piece in range(steps[number].pieces):
+            count = _put(instructions, count, COLLECT, number, piece)
+    count = _put(instructions, count, FINISH, len(steps) - 1, 0)
     for number in range(len(steps) - 1, -1, -1):
-        step = steps[number]
-        for piece in range(step.pieces_down + (step.has_target or step.second_wanted)):
-            instructions[count, 0] = DISTRIBUTE if piece < step.pieces_down else COLLECT
-            instructions[count, 1], instructions[count, 2] = number, piece
-            count += 1
+        for piece in range(steps[number].pieces_down):
+            count = _put(instructions, count, DISTRIBUTE, number, piece)
+        if steps[number].has_target or steps[number].second_wanted:
+            count = _put(instructions, count, GATHER, number, 0)
     return restart, count
+
+
+@kernel(inline="always")
+def _put(instructions: Indices, at: int, kind: int, subject: int, piece: int) -> int:
+    instructions[at, 0], instructions[at, 1], instructions[at, 2] = kind, subject, piece
+    return at + 1

@@ -12,16 +12,16 @@ import numpy as np
 from sepset_core.arrays import Floats
 from sepset_core.inference.junction_tree.network import Network
 from sepset_core.inference.junction_tree.ordering import MAX_CLIQUE_BITS, Order, greedy_order
-from sepset_core.inference.junction_tree.tree import Draft, Tree
+from sepset_core.inference.junction_tree.tree import Draft, JunctionTree
 from sepset_core.progress import UNWATCHED, Progress
 
 SECONDS_PER_FRESH_BYTE = 0.4e-9
 """What the operating system takes to hand over a buffer, once for all the runs in it."""
 
 _SHARE_FOR_SEARCH = 0.4
-_PER_CALL, _PER_VISIT, _PER_ROTATION = 30e-6, 7e-9, 80e-9
+_SECONDS_PER_CALL, _SECONDS_PER_VISIT, _SECONDS_PER_ROTATION = 30e-6, 7e-9, 80e-9
 _FIRST_SWEEPS = 10
-_LONGEST_CALL = 0.1
+_LONGEST_CALL_SECONDS = 0.1
 # Low starts keep the shape that suits lattices, and high ones find new shapes for pedigrees and circuits.
 _START_TEMPERATURES = (0.15, 0.4)
 _SETTLING_TEMPERATURE = 0.03
@@ -49,10 +49,11 @@ class Effort:
     cut_short: bool = False
 
     def spend(self, seconds: float) -> None:
-        self.spent += _PER_CALL + seconds
+        self.spent += _SECONDS_PER_CALL + seconds
         self.progress.tick()
 
     def affords(self, seconds: float) -> bool:
+        """Whether the budget has room for `seconds` more. If not, the search counts as cut short."""
         self.cut_short |= self.spent + seconds > self.budget
         return self.spent + seconds <= self.budget
 
@@ -69,7 +70,7 @@ class Search:
         self.first_stake = self._stake(self._first) if self._first else math.inf
         """How long all the runs would take on the first tree, were there memory for it."""
 
-    def finish(self) -> Tree | None:
+    def finish(self) -> JunctionTree | None:
         """Return the best tree that is worth looking for, or None if every order that was tried is far too wide.
 
         If no tree could be made to fit in memory, it is the smallest whole one.
@@ -78,9 +79,11 @@ class Search:
         best = self._fitted(self._first) if self._first else None
         for turn in count():
             spent, sweeps = effort.spent - began, _FIRST_SWEEPS << turn
-            annealing = sweeps * _PER_ROTATION * len(self.network.sources)
-            ordering = max(annealing / 2, self._order_seconds * (2 if turn or not best else 0))
-            stake, price = self._rank(best)[0], annealing + ordering + 4 * _PER_CALL
+            annealing = sweeps * _SECONDS_PER_ROTATION * len(self.network.sources)
+            ordering = annealing / 2
+            if turn or not best:
+                ordering = max(ordering, 2 * self._order_seconds)
+            stake, price = self._rank(best)[0], annealing + ordering + 4 * _SECONDS_PER_CALL
             if spent + price > _SHARE_FOR_SEARCH * stake or (turn and not best):
                 break
             if spent > _PATIENCE_SECONDS and stake > _HOPELESS * effort.seconds:
@@ -90,15 +93,17 @@ class Search:
             best = min(best, self._round(turn, sweeps, int(ordering / self._order_seconds)), key=self._rank)
         return best
 
-    def _stake(self, tree: Tree | Draft) -> float:
+    def _stake(self, tree: JunctionTree | Draft) -> float:
         return tree.seconds * self._effort.repeats + SECONDS_PER_FRESH_BYTE * tree.memory_bytes
 
-    def _rank(self, tree: Tree | None) -> tuple[float, float]:
+    def _rank(self, tree: JunctionTree | None) -> tuple[float, float]:
+        """Trees that fit are ranked by their time, and come before the others, which are ranked by their memory."""
         if tree is None:
             return math.inf, math.inf
-        return self._stake(tree) if tree.memory_bytes <= self._room else math.inf, tree.memory_bytes
+        fits = tree.memory_bytes <= self._room
+        return (self._stake(tree) if fits else math.inf), tree.memory_bytes
 
-    def _round(self, turn: int, sweeps: int, trials: int) -> Tree | None:
+    def _round(self, turn: int, sweeps: int, trials: int) -> JunctionTree | None:
         random = np.random.default_rng(turn)
         for trial in range(trials):
             weights = self._sizes ** random.integers(2)
@@ -114,19 +119,19 @@ class Search:
 
     def _try_order(self, weights: Floats, noise: Floats, sweep: bool, ceiling: float) -> Order:
         order = greedy_order(self.network, weights, noise, sweep, ceiling)
-        self._effort.spend(_PER_VISIT * (order.visits + 4 * len(weights)))
+        self._effort.spend(_SECONDS_PER_VISIT * (order.visits + 4 * len(weights)))
         return order
 
     def _anneal(self, draft: Draft, start: float, sweeps: int) -> None:
-        temperatures, each = start * np.arange(sweeps)[::-1] / sweeps, _PER_ROTATION * len(draft.children)
-        batch = math.ceil(_LONGEST_CALL / each)
+        temperatures, each = start * np.arange(sweeps)[::-1] / sweeps, _SECONDS_PER_ROTATION * draft.steps
+        batch = math.ceil(_LONGEST_CALL_SECONDS / each)
         for first in range(0, sweeps, batch):
             draft.anneal(temperatures[first : first + batch], sweeps + first)
             self._effort.spend(each * min(batch, sweeps - first))
 
-    def _fitted(self, draft: Draft) -> Tree:
+    def _fitted(self, draft: Draft) -> JunctionTree:
         """Condition on the variables that save most memory for the least added time, until one slice fits."""
-        whole, price = draft.finished(), _FIRST_SWEEPS * _PER_ROTATION * len(draft.children)
+        whole, price = draft.finished(), _FIRST_SWEEPS * _SECONDS_PER_ROTATION * draft.steps
         while draft.memory_bytes > self._room:
             fewest_slices = draft.slices * draft.memory_bytes / self._room
             if fewest_slices > _MAX_SLICES or not self._effort.affords(2 * price):

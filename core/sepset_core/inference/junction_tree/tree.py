@@ -1,36 +1,33 @@
-"""Contraction trees: built from an elimination order, priced, and improved by rotations.
+"""Binary junction trees: built from an elimination order, priced, and improved by rotations.
 
-Each inner node multiplies two tables and sums out the variables that occur nowhere else. This is a binary junction tree
-in which only the sepsets are ever stored. Rotations are accepted by simulated annealing, after Kalachev, Panteleev and
-Yung (2021), "Multi-tensor contraction for XEB verification of quantum circuits".
+Rotations are accepted by simulated annealing, after Kalachev, Panteleev and Yung (2021), "Multi-tensor subplan for
+XEB verification of quantum circuits".
 """
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from sepset_core.arrays import Floats, Indices, Integers, Ragged
+from sepset_core.inference.junction_tree._steps import step_seconds
 from sepset_core.inference.junction_tree.network import Network, no_variables
 from sepset_core.inference.junction_tree.ordering import Order
-from sepset_core.kernels.compiler import kernel
+from sepset_core.kernels.compiler import inlined, kernel, nonallocating
 from sepset_core.kernels.simd import WIDTH
 
-# The price of a step, up and down the tree, in seconds on a current desktop processor.
-_PER_STEP = 60e-9
-_PER_RESULT_ENTRY = 1.5e-9
-_PER_SMALLER_ENTRY = 1.0e-9
-_PER_VECTOR = 2.5e-9
-_PER_LEAF_ENTRY = 1.0e-9
+_SECONDS_PER_LEAF_ENTRY = 1.0e-9
+# How much wider than the order's widest clique a rotation may make a sepset.
 _SPARE_AXES = 4
 
 
 @dataclass(frozen=True, eq=False)
-class Tree:
-    """Nodes are the network's leaves, then a node for each row of `children`, and the last one is the root.
+class JunctionTree:
+    """Nodes are the network's leaves, then a step for each row of `children`, whose scope is its sepset.
 
-    The tree is run once for each combination of the states of `sliced`, which are in no scope. `seconds` is for all of
-    those slices, and `memory_bytes` for one. `width` is the most variables in any table.
+    The last node is the root. The tree is run once for each combination of the states of `sliced`, which are in no
+    scope. `seconds` is for all of those slices, and `memory_bytes` for one. `width` is the most variables in any table.
     """
 
     children: Indices
@@ -42,18 +39,58 @@ class Tree:
     memory_bytes: int
 
 
+class _Nodes(NamedTuple):
+    """A tree as kernels change it. Row `i` of `scopes` has its length, and then the variables of node `i`.
+
+    `sizes` is for each variable, `entries` for each node, and `prices`, in seconds, for each step.
+    """
+
+    children: Indices
+    scopes: Indices
+    sizes: Floats
+    entries: Floats
+    prices: Floats
+
+
+class _Buckets(NamedTuple):
+    """For bucket elimination: each variable's place in the order, and the number of waiting tables that it is in.
+
+    The tables in bucket `b` are a linked list, through `heads[b]` and `following`, of their numbers plus 1.
+    """
+
+    ranks: Indices
+    uses: Indices
+    heads: Indices
+    following: Indices
+
+
+class _Rotation(NamedTuple):
+    """Turns the node `top` = ((stay, leave), uncle) into ((stay, uncle), leave). `middle` is the inner pair."""
+
+    top: int
+    middle: int
+    stay: int
+    leave: int
+    uncle: int
+
+
 class Draft:
-    """A tree that is still being improved. Row `i` of `scopes` has its length, and then the variables of node `i`."""
+    """A tree that is still being improved."""
 
     def __init__(self, network: Network, order: Order) -> None:
         leaves, joint = network.scopes, network.query.joint
         self.sizes, self.sliced, self.slices = network.sizes.astype(np.float64), no_variables(), 1
-        self.children = np.empty((len(leaves) - 1, 2), np.int32)
-        self.scopes = np.zeros((2 * len(leaves) - 1, 1 + max(order.widest, len(joint)) + _SPARE_AXES), np.int32)
-        self.entries, self.prices = np.empty(len(self.scopes)), np.empty(len(self.children))
-        self._marks = np.zeros(len(self.sizes), np.int32)
-        counts, waiting = np.zeros((3, len(self.sizes) + 1), np.int32), np.empty(len(self.scopes), np.int32)
-        _build(leaves.starts, leaves.items, order.variables, joint, counts, waiting, self.children, self.scopes)
+        self.steps, nodes = len(leaves) - 1, 2 * len(leaves) - 1
+        self._nodes = _Nodes(
+            children=np.empty((self.steps, 2), np.int32),
+            scopes=np.zeros((nodes, 1 + max(order.widest, len(joint)) + _SPARE_AXES), np.int32),
+            sizes=self.sizes,
+            entries=np.empty(nodes),
+            prices=np.empty(self.steps),
+        )
+        ranks, uses, heads = np.zeros((3, len(self.sizes) + 1), np.int32)
+        buckets = _Buckets(ranks, uses, heads, np.empty(nodes, np.int32))
+        _build(leaves.starts, leaves.items, order.variables, joint, buckets, self._nodes)
         self._reprice()
 
     @property
@@ -64,14 +101,15 @@ class Draft:
     def memory_bytes(self) -> float:
         """At least the buffer that `program` lays out, with room for the largest step to work in, and the program."""
         entries = self._all_entries * 1.01 + 2 * self._largest + 16 * WIDTH * (2 + math.sqrt(self._largest))
-        return 8 * entries + program_bytes(len(self.children), len(self.sizes), 8 * entries)
+        return 8 * entries + program_bytes(self.steps, len(self.sizes), 8 * entries)
 
     def anneal(self, temperatures: Floats, seed: int) -> None:
         """Try one rotation at every node for each temperature."""
-        _anneal(self.children, self.scopes, self.sizes, self.entries, self.prices, self._marks, temperatures, seed)
+        _anneal(self._nodes, np.zeros(len(self.sizes), np.int32), temperatures, seed)
         self._reprice()
 
     def condition_on(self, variable: int) -> None:
+        """Slice the tree: leave `variable` out of every table, and run the tree once for each of its states."""
         self.sliced = np.append(self.sliced, np.int32(variable))
         self.slices *= int(self.sizes[variable])
         self.sizes[variable] = 1
@@ -79,28 +117,33 @@ class Draft:
 
     def savings(self) -> tuple[Floats, Floats]:
         """Return the shares of one slice's time and of its memory that conditioning on each variable would save."""
-        scopes, leaves = self._live_scopes()[0], len(self.children) + 1
-        parents = np.zeros(len(self.scopes), np.int64)
-        parents[self.children] = np.arange(len(self.children))[:, None]
+        children, _, _, entries, prices = self._nodes
+        scopes, leaves = self._live_scopes()[0], self.steps + 1
+        parents = np.zeros(len(entries), np.int64)
+        parents[children] = np.arange(self.steps)[:, None]
         # Each variable of a step is in two or three of its tables; counting half for each child is near enough.
-        around = (self.prices[parents] + np.concatenate([np.zeros(leaves), self.prices])) / 2
+        around = (prices[parents] + np.concatenate([np.zeros(leaves), prices])) / 2
         owners, kept = scopes.owners, 1 - 1 / self.sizes
         seconds = np.bincount(scopes.items, around[owners], len(kept)) / self._slice_seconds
-        memory = np.bincount(scopes.items, self.entries[owners], len(kept)) / self._all_entries
+        memory = np.bincount(scopes.items, entries[owners], len(kept)) / self._all_entries
         return np.minimum(seconds, 1) * kept, memory * kept
 
-    def finished(self) -> Tree:
+    def finished(self) -> JunctionTree:
         memory_bytes = int(min(self.memory_bytes, 2**62))
         scopes, width = self._live_scopes()
-        return Tree(self.children.copy(), scopes, self.sliced, self.slices, width, self.seconds, memory_bytes)
+        return JunctionTree(
+            self._nodes.children.copy(), scopes, self.sliced, self.slices, width, self.seconds, memory_bytes
+        )
 
     def _live_scopes(self) -> tuple[Ragged[np.int32], int]:
-        starts, members = np.zeros(len(self.scopes) + 1, np.int64), np.empty(self.scopes.size, np.int32)
-        width = _pack(self.scopes, self.sizes, starts, members)
+        """Return the scopes without the sliced variables, and the length of the longest."""
+        scopes = self._nodes.scopes
+        starts, members = np.zeros(len(scopes) + 1, np.int64), np.empty(scopes.size, np.int32)
+        width = _pack(scopes, self.sizes, starts, members)
         return Ragged(starts, members[: starts[-1]].copy()), width
 
     def _reprice(self) -> None:
-        totals = _price_all(self.children, self.scopes, self.sizes, self.entries, self.prices)
+        totals = _price_all(self._nodes)
         self._slice_seconds, self._all_entries, self._largest = totals
 
 
@@ -109,99 +152,102 @@ def program_bytes(steps: int, variables: int, buffer_bytes: float) -> int:
     return int(400 * steps + 48 * variables + min(buffer_bytes / 50, 3000 * steps))
 
 
-@kernel(no_cpython_wrapper=True)
-def step_seconds(first: float, second: float, result: float, products: float) -> float:
-    """Price a step by the entries of its three tables, and the number of products that it sums."""
-    smaller = min(first, second)
-    lanes = max(products / smaller, first * second * result / (products * products))
-    vectors = products / min(lanes, WIDTH)
-    return _PER_STEP + _PER_RESULT_ENTRY * result + _PER_SMALLER_ENTRY * smaller + _PER_VECTOR * vectors
+@kernel(inline="always")  # A subroutine cannot return a view.
+def _scope(nodes: _Nodes, node: int) -> Indices:
+    return nodes.scopes[node, 1 : 1 + nodes.scopes[node, 0]]
 
 
-@kernel
+@nonallocating
 def _build(
-    starts: Integers,
-    members: Indices,
-    order: Indices,
-    joint: Indices,
-    counts: Indices,
-    waiting: Indices,
-    children: Indices,
-    scopes: Indices,
+    starts: Integers, members: Indices, order: Indices, joint: Indices, buckets: _Buckets, nodes: _Nodes
 ) -> None:
-    """Bucket elimination. `heads` and `waiting` link each bucket's tables, which are multiplied narrowest first."""
-    uses, ranks, heads = counts[0], counts[1], counts[2]
-    leaves = len(starts) - 1
-    for at in range(len(joint)):
-        uses[joint[at]], ranks[joint[at]] = 1, len(order)
-    for rank in range(len(order)):
-        ranks[order[rank]] = rank
+    """Bucket elimination. Each bucket's tables are multiplied narrowest first; the last bucket takes what is left."""
+    scopes, leaves, last = nodes.scopes, len(starts) - 1, len(order)
+    for variable in joint:
+        buckets.uses[variable], buckets.ranks[variable] = 1, last
+    for rank in range(last):
+        buckets.ranks[order[rank]] = rank
     for leaf in range(leaves):
-        bucket = len(order)
         scopes[leaf, 0] = starts[leaf + 1] - starts[leaf]
         for at in range(scopes[leaf, 0]):
             variable = scopes[leaf, 1 + at] = members[starts[leaf] + at]
-            uses[variable] += 1
-            bucket = min(bucket, ranks[variable])
-        waiting[leaf], heads[bucket] = heads[bucket], leaf + 1
+            buckets.uses[variable] += 1
+        _put_in_bucket(buckets, nodes, leaf, last)
+
     made = leaves
-    for bucket in range(len(order) + 1):
+    for bucket in range(last + 1):
         product, width = -1, 0
         while width < scopes.shape[1]:
-            link, next_width = heads[bucket], scopes.shape[1]
+            link, next_width = buckets.heads[bucket], scopes.shape[1]
             while link:
                 node = link - 1
-                link = waiting[node]
+                link = buckets.following[node]
                 if scopes[node, 0] > width:
                     next_width = min(next_width, scopes[node, 0])
                 elif scopes[node, 0] == width and product < 0:
                     product = node
                 elif scopes[node, 0] == width:
-                    length = scopes[product, 0]
-                    for at in range(1, length + 1):
-                        scopes[made, at] = scopes[product, at]
-                    for at in range(1, width + 1):
-                        variable, place = scopes[node, at], 1
-                        while place <= length and scopes[made, place] != variable:
-                            place += 1
-                        if place > length:
-                            scopes[made, place], length = variable, place
-                            continue
-                        uses[variable] -= 1
-                        if uses[variable] == 1:
-                            scopes[made, place] = scopes[made, length]
-                            length -= 1
-                    scopes[made, 0], children[made - leaves, 0], children[made - leaves, 1] = length, product, node
+                    nodes.children[made - leaves, 0], nodes.children[made - leaves, 1] = product, node
+                    _find_sepset(nodes, buckets.uses, product, node, made)
                     product = made
                     made += 1
             width = next_width
-        if product >= 0 and bucket < len(order):
-            later = len(order)
-            for at in range(1, scopes[product, 0] + 1):
-                later = min(later, ranks[scopes[product, at]])
-            waiting[product], heads[later] = heads[later], product + 1
+        if product >= 0 and bucket < last:
+            _put_in_bucket(buckets, nodes, product, last)
 
 
-@kernel
-def _price_all(
-    children: Indices, scopes: Indices, sizes: Floats, entries: Floats, prices: Floats
-) -> tuple[float, float, float]:
+@inlined
+def _put_in_bucket(buckets: _Buckets, nodes: _Nodes, node: int, last: int) -> None:
+    """A table waits for the first of its variables to be eliminated."""
+    bucket = last
+    for variable in _scope(nodes, node):
+        bucket = min(bucket, buckets.ranks[variable])
+    buckets.following[node], buckets.heads[bucket] = buckets.heads[bucket], node + 1
+
+
+@inlined
+def _find_sepset(nodes: _Nodes, uses: Indices, first: int, second: int, result: int) -> None:
+    """Give `result` the variables of two tables, less those that no other table has."""
+    sepset, length = nodes.scopes[result, 1:], nodes.scopes[first, 0]
+    for at in range(length):
+        sepset[at] = nodes.scopes[first, 1 + at]
+    for variable in _scope(nodes, second):
+        place = 0
+        while place < length and sepset[place] != variable:
+            place += 1
+        if place == length:
+            sepset[place] = variable
+            length += 1
+            continue
+        uses[variable] -= 1
+        if uses[variable] == 1:
+            length -= 1
+            sepset[place] = sepset[length]
+    nodes.scopes[result, 0] = length
+
+
+@nonallocating
+def _price_all(nodes: _Nodes) -> tuple[float, float, float]:
+    """Fill in `entries` and `prices`. Returns the seconds of a run, and the entries of all tables and the largest."""
+    children, _, sizes, entries, prices = nodes
     leaves, seconds, total, largest = len(children) + 1, 0.0, 0.0, 0.0
-    for node in range(len(scopes)):
+    for node in range(len(entries)):
         size = 1.0
-        for at in range(1, scopes[node, 0] + 1):
-            size *= sizes[scopes[node, at]]
+        for variable in _scope(nodes, node):
+            size *= sizes[variable]
         entries[node], total, largest = size, total + size, max(largest, size)
-        seconds += _PER_LEAF_ENTRY * size if node < leaves else 0.0
+        if node < leaves:
+            seconds += _SECONDS_PER_LEAF_ENTRY * size
     for step in range(len(children)):
         first, second = children[step, 0], children[step, 1]
-        products = entries[first]
-        for at in range(1, scopes[second, 0] + 1):
+        clique = entries[first]
+        for variable in _scope(nodes, second):
             shared = False
-            for place in range(1, scopes[first, 0] + 1):
-                shared |= scopes[first, place] == scopes[second, at]
-            products *= 1.0 if shared else sizes[scopes[second, at]]
-        prices[step] = step_seconds(entries[first], entries[second], entries[leaves + step], products)
+            for other in _scope(nodes, first):
+                shared |= other == variable
+            if not shared:
+                clique *= sizes[variable]
+        prices[step] = step_seconds(entries[first], entries[second], entries[leaves + step], clique)
         seconds += prices[step]
     return seconds, total, largest
 
@@ -211,71 +257,98 @@ def _pack(scopes: Indices, sizes: Floats, starts: Integers, members: Indices) ->
     filled = width = 0
     for node in range(len(scopes)):
         for at in range(1, scopes[node, 0] + 1):
-            members[filled] = scopes[node, at]
-            filled += sizes[scopes[node, at]] > 1
+            if sizes[scopes[node, at]] > 1:
+                members[filled] = scopes[node, at]
+                filled += 1
         starts[node + 1], width = filled, max(width, filled - starts[node])
     return width
 
 
-@kernel
-def _anneal(
-    children: Indices,
-    scopes: Indices,
-    sizes: Floats,
-    entries: Floats,
-    prices: Floats,
-    marks: Indices,
-    temperatures: Floats,
-    seed: int,
-) -> None:
-    """A rotation turns ((stay, leave), uncle) into ((stay, uncle), leave), which changes one table and two steps."""
-    leaves, random = len(children) + 1, seed
-    for sweep in range(len(temperatures)):
-        for top in range(len(children)):
+# The marks of a variable during a rotation. It is in the new sepset if it is counted, and is needed outside it.
+_IN_LEAVE, _IN_TOP, _COUNTED = 1, 2, 4
+_NEEDED = _IN_LEAVE | _IN_TOP
+
+
+@nonallocating
+def _anneal(nodes: _Nodes, marks: Indices, temperatures: Floats, seed: int) -> None:
+    """For each temperature, offer a random rotation at every step."""
+    children, leaves, random = nodes.children, len(nodes.children) + 1, seed
+    for temperature in temperatures:
+        for step in range(len(children)):
+            # A linear congruential generator, whose high bits choose two sides and a chance.
             random = random * 6364136223846793005 + 1442695040888963407
-            side, inner_side = (random >> 62) & 1, (random >> 61) & 1
-            if children[top, side] < leaves:
+            side, inner_side, chance = (random >> 62) & 1, (random >> 61) & 1, ((random >> 30) & 0xFFFFFF) / 0x1000000
+            if children[step, side] < leaves:
                 side = 1 - side
-            middle, uncle = children[top, side], children[top, 1 - side]
+            middle = children[step, side]
             if middle < leaves:
                 continue
-            below = middle - leaves
-            stay, leave = children[below, inner_side], children[below, 1 - inner_side]
+            stay, leave = children[middle - leaves, inner_side], children[middle - leaves, 1 - inner_side]
+            rotation = _Rotation(leaves + step, middle, stay, leave, children[step, 1 - side])
+            if _try_rotation(nodes, rotation, marks, temperature, chance):
+                children[middle - leaves, 1 - inner_side], children[step, 1 - side] = rotation.uncle, leave
 
-            for at in range(1, scopes[leave, 0] + 1):
-                marks[np.uint32(scopes[leave, at])] = 1
-            for at in range(1, scopes[leaves + top, 0] + 1):
-                marks[np.uint32(scopes[leaves + top, at])] |= 2
-            size, below_products, top_products, length = 1.0, entries[stay], entries[leave], 0
-            for half in range(2):
-                node = uncle if half else stay
-                for at in range(1, scopes[node, 0] + 1):
-                    variable = np.uint32(scopes[node, at])
-                    mark = marks[variable]
-                    fresh = 1.0 if mark & 4 else sizes[variable]
-                    marks[variable] = mark | 4
-                    below_products *= fresh if half else 1.0
-                    size *= fresh if mark else 1.0
-                    top_products *= fresh if mark == 2 else 1.0
-                    length += 0 < mark < 4
-            below_price = step_seconds(entries[stay], entries[uncle], size, below_products)
-            top_price = step_seconds(size, entries[leave], entries[leaves + top], top_products)
-            ratio = (below_price + top_price) / (prices[below] + prices[top])
-            chance = ((random >> 30) & 0xFFFFFF) / 0x1000000
-            accepted = length < scopes.shape[1] and (
-                ratio <= 1 or math.log(ratio) < -temperatures[sweep] * math.log(chance)
-            )
-            length = 0
-            for half in range(2):
-                node = uncle if half else stay
-                for at in range(1, scopes[node, 0] + 1):
-                    variable = np.uint32(scopes[node, at])
-                    if accepted and marks[variable] & 3:
-                        length += 1
-                        scopes[middle, length] = variable
-                    marks[variable] = 0
-            for at in range(1, scopes[leave, 0] + 1):
-                marks[np.uint32(scopes[leave, at])] = 0
-            if accepted:
-                scopes[middle, 0], entries[middle], prices[below], prices[top] = length, size, below_price, top_price
-                children[below, 1 - inner_side], children[top, 1 - side] = uncle, leave
+
+@inlined
+def _try_rotation(nodes: _Nodes, rotation: _Rotation, marks: Indices, temperature: float, chance: float) -> bool:
+    """Apply Metropolis's rule to the logarithm of the price. A rotation changes one sepset and two steps' prices."""
+    top, middle, stay, leave, uncle = rotation
+    entries, prices, leaves = nodes.entries, nodes.prices, len(nodes.children) + 1
+    width, sepset, middle_clique, top_clique = _measure_rotation(nodes, rotation, marks)
+    middle_price = step_seconds(entries[stay], entries[uncle], sepset, middle_clique)
+    top_price = step_seconds(sepset, entries[leave], entries[top], top_clique)
+    ratio = (middle_price + top_price) / (prices[middle - leaves] + prices[top - leaves])
+    accepted = width < nodes.scopes.shape[1] and (ratio <= 1 or math.log(ratio) < -temperature * math.log(chance))
+    if accepted:
+        entries[middle], prices[middle - leaves], prices[top - leaves] = sepset, middle_price, top_price
+        _write_sepset(nodes, rotation, marks)
+    else:
+        _set_marks(nodes, stay, marks, 0)
+        _set_marks(nodes, uncle, marks, 0)
+    _set_marks(nodes, leave, marks, 0)
+    return accepted
+
+
+@inlined
+def _measure_rotation(nodes: _Nodes, rotation: _Rotation, marks: Indices) -> tuple[int, float, float, float]:
+    """Mark the variables. Returns the new sepset's width and entries, and the entries of the two new cliques.
+
+    The search spends most of its time here, so factors of 1 replace branches, and unsigned indices skip a sign test.
+    """
+    scopes, sizes = nodes.scopes, nodes.sizes
+    _set_marks(nodes, rotation.leave, marks, _IN_LEAVE)
+    for at in range(1, scopes[rotation.top, 0] + 1):
+        marks[np.uint32(scopes[rotation.top, at])] |= _IN_TOP
+    width, sepset, middle_clique, top_clique = 0, 1.0, nodes.entries[rotation.stay], nodes.entries[rotation.leave]
+    for is_uncle in range(2):
+        node = rotation.uncle if is_uncle else rotation.stay
+        for at in range(1, scopes[node, 0] + 1):
+            variable = np.uint32(scopes[node, at])
+            mark = marks[variable]
+            marks[variable] = mark | _COUNTED
+            size = 1.0 if mark & _COUNTED else sizes[variable]
+            middle_clique *= size if is_uncle else 1.0
+            sepset *= size if mark else 1.0
+            top_clique *= size if mark == _IN_TOP else 1.0
+            width += 0 < mark < _COUNTED
+    return width, sepset, middle_clique, top_clique
+
+
+@inlined
+def _write_sepset(nodes: _Nodes, rotation: _Rotation, marks: Indices) -> None:
+    """Give `middle` the variables of `stay` and `uncle` that are needed outside it, and clear their marks."""
+    scopes, width = nodes.scopes, 0
+    for node in (rotation.stay, rotation.uncle):
+        for at in range(1, scopes[node, 0] + 1):
+            variable = np.uint32(scopes[node, at])
+            if marks[variable] & _NEEDED:
+                width += 1
+                scopes[rotation.middle, width] = variable
+            marks[variable] = 0
+    scopes[rotation.middle, 0] = width
+
+
+@inlined
+def _set_marks(nodes: _Nodes, node: int, marks: Indices, mark: int) -> None:
+    for at in range(1, nodes.scopes[node, 0] + 1):
+        marks[np.uint32(nodes.scopes[node, at])] = mark

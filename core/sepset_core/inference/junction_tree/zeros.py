@@ -1,13 +1,28 @@
 """What the numbers in the tables say about a model's shape: states that cannot occur, and axes that change nothing."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from sepset_core.arrays import Flags, Floats, Indices, Integers, Ragged
-from sepset_core.kernels.compiler import kernel
+from sepset_core.inference.junction_tree.flat import FlatFactors, flat_factors
+from sepset_core.kernels.compiler import inlined, kernel, nonallocating
 from sepset_core.models import Factors
 
 # Stopping early only leaves some impossible states in, which costs time and changes no answer.
-MAX_PASSES = 30
+_MAX_PASSES = 30
+
+
+class _Domains(NamedTuple):
+    """The states of all variables in one row: those of variable `v` start at `first_states[v]`.
+
+    `supported` is all false between revisions, and `exempt` is for each variable.
+    """
+
+    first_states: Integers
+    possible: Flags
+    supported: Flags
+    exempt: Flags
 
 
 def drop_impossible_states(factors: Factors, needed: Flags, possible: Ragged[np.bool_], exempt: Flags) -> None:
@@ -17,106 +32,120 @@ def drop_impossible_states(factors: Factors, needed: Flags, possible: Ragged[np.
     """
     if factors.in_logs:
         return
-    scopes, values = factors.scopes, factors.values
+    values = factors.values
     sparse = np.flatnonzero(needed & (np.minimum.reduceat(values.items, values.starts[:-1]) == 0))
-    supported, digits = np.zeros_like(possible.items), np.zeros(len(exempt), np.int64)
-    changed = np.ones(len(exempt), np.bool_)
-    for turn in range(MAX_PASSES):
-        order = sparse[:: -1 if turn % 2 else 1].copy()
+    domains = _Domains(possible.starts, possible.items, np.zeros_like(possible.items), exempt)
+    changed, cursors = np.ones(len(exempt), np.bool_), np.zeros(len(exempt), np.int64)
+    for _ in range(_MAX_PASSES):
         stale, changed = changed, np.zeros_like(changed)
-        tables = (scopes.starts, scopes.items, values.starts, values.items)
-        _revise(order, *tables, possible.starts, possible.items, exempt, supported, digits, stale, changed)
+        _revise(sparse, flat_factors(factors), domains, cursors, stale, changed)
+        sparse = sparse[::-1].copy()
         if not changed.any():
             return
 
 
 def find_idle_axes(factors: Factors, needed: Flags, possible: Ragged[np.bool_]) -> Flags:
     """Flag each place in a scope along which the table is constant, as far as the possible states go."""
-    scopes, values = factors.scopes, factors.values
-    idle = np.zeros(len(scopes.items), np.bool_)
-    _find_idle(needed, scopes.starts, scopes.items, values.starts, values.items, possible.starts, possible.items, idle)
+    idle = np.zeros(len(factors.scopes.items), np.bool_)
+    _find_idle(needed, flat_factors(factors), possible.starts, possible.items, idle)
     return idle
 
 
-@kernel
+@nonallocating
 def _revise(
-    order: Integers,
-    scope_starts: Integers,
-    scopes: Indices,
-    value_starts: Integers,
-    values: Floats,
-    first_states: Integers,
-    possible: Flags,
-    exempt: Flags,
-    supported: Flags,
-    digits: Integers,
-    stale: Flags,
-    changed: Flags,
+    order: Integers, factors: FlatFactors, domains: _Domains, cursors: Integers, stale: Flags, changed: Flags
 ) -> None:
-    for turn in range(len(order)):
-        factor = order[turn]
-        begin, end = scope_starts[factor], scope_starts[factor + 1]
+    """Revise each factor of `order` that has a variable which lost a state in the pass before, or in this one."""
+    for factor in order:
+        scope, table = _scope_and_table(factors, factor)
         due = False
-        for at in range(begin, end):
-            due |= stale[scopes[at]] or changed[scopes[at]]
-            digits[scopes[at]] = first_states[scopes[at]]
-        if not due:
-            continue
-        for entry in range(value_starts[factor], value_starts[factor + 1]):
-            if values[entry] != 0:
-                at = begin
-                while at < end and possible[digits[scopes[at]]]:
-                    at += 1
-                if at == end:
-                    for at in range(begin, end):
-                        supported[digits[scopes[at]]] = True
-            for at in range(end - 1, begin - 1, -1):
-                digits[scopes[at]] += 1
-                if digits[scopes[at]] < first_states[scopes[at] + 1]:
-                    break
-                digits[scopes[at]] = first_states[scopes[at]]
-        for at in range(begin, end):
-            variable, left = scopes[at], 0
-            for state in range(first_states[variable], first_states[variable + 1]):
-                left += possible[state]
-            for state in range(first_states[variable], first_states[variable + 1]):
-                if possible[state] and not supported[state] and left > 1 and not exempt[variable]:
-                    possible[state], changed[variable] = False, True
-                    left -= 1
-                supported[state] = False
+        for variable in scope:
+            due |= stale[variable] or changed[variable]
+        if due:
+            _find_support(scope, table, domains, cursors)
+            for variable in scope:
+                changed[variable] |= _drop_unsupported(variable, domains)
 
 
-@kernel
-def _find_idle(
-    needed: Flags,
-    scope_starts: Integers,
-    scopes: Indices,
-    value_starts: Integers,
-    values: Floats,
-    first_states: Integers,
-    possible: Flags,
-    idle: Flags,
-) -> None:
+@kernel(inline="always")  # A subroutine cannot return a view.
+def _scope_and_table(factors: FlatFactors, factor: int) -> tuple[Indices, Floats]:
+    scope_starts, scopes, value_starts, values = factors
+    return (
+        scopes[scope_starts[factor] : scope_starts[factor + 1]],
+        values[value_starts[factor] : value_starts[factor + 1]],
+    )
+
+
+@inlined
+def _find_support(scope: Indices, table: Floats, domains: _Domains, cursors: Integers) -> None:
+    """Flag the states of each nonzero entry whose states are all possible. `cursors` has the entry's, axis by axis."""
+    first_states, possible, supported, _ = domains
+    for axis in range(len(scope)):
+        cursors[axis] = first_states[scope[axis]]
+    for value in table:
+        if value != 0 and _all_possible(cursors[: len(scope)], possible):
+            for axis in range(len(scope)):
+                supported[cursors[axis]] = True
+        for axis in range(len(scope) - 1, -1, -1):
+            cursors[axis] += 1
+            if cursors[axis] < first_states[scope[axis] + 1]:
+                break
+            cursors[axis] = first_states[scope[axis]]
+
+
+@inlined
+def _all_possible(states: Integers, possible: Flags) -> bool:
+    at = 0
+    while at < len(states) and possible[states[at]]:
+        at += 1
+    return at == len(states)
+
+
+@inlined
+def _drop_unsupported(variable: int, domains: _Domains) -> bool:
+    """Drop a variable's states that have no support, but for its last one. Returns whether it lost any."""
+    first_states, possible, supported, exempt = domains
+    left, dropped = 0, False
+    for state in range(first_states[variable], first_states[variable + 1]):
+        left += possible[state]
+    for state in range(first_states[variable], first_states[variable + 1]):
+        if possible[state] and not supported[state] and left > 1 and not exempt[variable]:
+            possible[state], dropped = False, True
+            left -= 1
+        supported[state] = False
+    return dropped
+
+
+@nonallocating
+def _find_idle(needed: Flags, factors: FlatFactors, first_states: Integers, possible: Flags, idle: Flags) -> None:
     for factor in range(len(needed)):
         if not needed[factor]:
             continue
-        begin, end, table = scope_starts[factor], scope_starts[factor + 1], value_starts[factor]
-        stride = entries = value_starts[factor + 1] - table
-        for axis in range(begin, end):
-            first = first_states[scopes[axis]]
-            size = first_states[scopes[axis] + 1] - first
+        scope, table = _scope_and_table(factors, factor)
+        stride = len(table)
+        for axis in range(len(scope)):
+            first = first_states[scope[axis]]
+            size = first_states[scope[axis] + 1] - first
             stride //= size
+            place = factors.scope_starts[factor] + axis
+            idle[place] = True
+            if size == 1:
+                continue
             reference = 0
             while not possible[first + reference]:
                 reference += 1
-            idle[axis] = True
-            for entry in range(entries if size > 1 else 0):
-                if values[table + entry] != values[table + entry + (reference - entry // stride % size) * stride]:
-                    rest, counts = entry, True
-                    for at in range(end - 1, begin - 1, -1):
-                        other = first_states[scopes[at] + 1] - first_states[scopes[at]]
-                        counts &= possible[first_states[scopes[at]] + rest % other]
-                        rest //= other
-                    if counts:
-                        idle[axis] = False
-                        break
+            for entry in range(len(table)):
+                differs = table[entry] != table[entry + (reference - entry // stride % size) * stride]
+                if differs and _is_possible(entry, scope, first_states, possible):
+                    idle[place] = False
+                    break
+
+
+@inlined
+def _is_possible(entry: int, scope: Indices, first_states: Integers, possible: Flags) -> bool:
+    for variable in scope[::-1]:
+        size = first_states[variable + 1] - first_states[variable]
+        if not possible[first_states[variable] + entry % size]:
+            return False
+        entry //= size
+    return True

@@ -94,5 +94,5 @@ def _estimate(forecast: Forecast, limits: Limits, way_out: str) -> Estimate:
         forecast.cost,
         needs_job=not forecast.final,
         way_out=way_out or f"The plan's widest table has {width} variables. {_WAY_OUT}",
-        details={"plan": {"width": width, "trees": len(plan.contractions), "slices": plan.slices, "final": plan.final}},
+        details={"plan": {"width": width, "trees": len(plan.subplans), "slices": plan.slices, "final": plan.final}},
     )

@@ -29,7 +29,7 @@ def test_zeros_annealing_and_slices_change_no_answer(seed):
     model, evidence = build_model(document), {int(name): int(state) for name, state in named.items()}
     memory_bytes = plan_for_all(model, evidence, Effort(GIB, math.inf, 1)).memory_bytes // (1 + seed % 3)
     plan = plan_for_all(model, evidence, Effort(max(memory_bytes, 40_000), math.inf, 0.005, repeats=10**6))
-    for each in plan.contractions:
+    for each in plan.subplans:
         assert 8 * each.program.buffer_length <= each.tree.memory_bytes
     logs, result = log_joint(document, named), posteriors(model, plan, [Case(evidence)], Resources(GIB))
     assert result.log_weights[0] == approx(logsumexp(logs), rel=1e-12, abs=1e-10)
@@ -55,7 +55,7 @@ def test_a_network_too_wide_for_one_tree_takes_several():
         bayesian([2] * 390, [([], [1 - p, p]) for p in priors] + [(own, conjunction) for own in parents])
     )
     plan = plan_for_all(model, {}, Effort(GIB, 100, 1))
-    assert len(plan.contractions) > 1 and plan.width < 20
+    assert len(plan.subplans) > 1 and plan.width < 20
     expected = [*priors, *(priors[own].prod() for own in parents)]
     assert posteriors(model, plan, [Case({})], Resources(GIB)).probabilities[0, 1::2] == approx(expected)
 
@@ -64,7 +64,7 @@ def test_the_search_finds_a_lattices_width_and_always_the_same_tree():
     model = build_model({"kind": "ising", "lattice": {"shape": [20, 20], "boundary": "open"}})
     first, second = (plan_for_all(model, {}, Effort(GIB, 100, budget)) for budget in (5, 50))
     assert first.final and first.width <= 23
-    assert np.array_equal(first.contractions[0].tree.children, second.contractions[0].tree.children)
+    assert np.array_equal(first.subplans[0].tree.children, second.subplans[0].tree.children)
 
 
 @pytest.mark.parametrize(("spins", "count", "temperature"), [(21, 1, 3), (17, 1, 1e-3), (16, 400, 3)])
@@ -92,7 +92,7 @@ def test_steps_in_pieces_are_right():
     document, logs = glass(21, 0, 3)
     model = build_model(document)
     plan = plan_for_all(model, {}, Effort(GIB, 100, 0.0002))
-    assert plan.contractions[0].program.steps["pieces_down"].max() > 1
+    assert plan.subplans[0].program.steps["pieces_down"].max() > 1
     result = posteriors(model, plan, [Case({})], Resources(GIB, 2))
     weights = np.exp(logs - result.log_weights[0, 0])
     assert result.probabilities[0, 1::2] == approx([weights.take(1, axis).sum() for axis in range(21)], abs=1e-11)

@@ -2,8 +2,8 @@
 
 Each table carries bounds on the binary exponents of its nonzero entries, and a product's bounds follow from its
 factors'. Only when they near the limits of a double are the tables measured, and rescaled by a power of two. If even
-then a product could underflow, the run stops, to be repeated in logarithms. So no weight is ever lost on the way up,
-and a total of zero means that the evidence is impossible.
+then a product could underflow, the run stops, to be repeated in logarithms. So no weight is ever lost in the collect
+pass, and a total of zero means that the evidence is impossible.
 """
 
 import math
@@ -12,10 +12,10 @@ from typing import Any
 import numpy as np
 
 from sepset_core.arrays import Floats, Indices, Integers
+from sepset_core.inference.junction_tree._steps import LOGS, MAXIMA, WEIGHTS, collect, distribute, gather, piece_room
 from sepset_core.inference.junction_tree.network import ONES
-from sepset_core.inference.junction_tree.program import COLLECT, CONTRACT, DISTRIBUTE, FIT, LOAD, Program, piece_room
-from sepset_core.inference.junction_tree.steps import LOGS, MAXIMA, WEIGHTS, collect, contract, distribute
-from sepset_core.kernels.compiler import kernel, subroutine
+from sepset_core.inference.junction_tree.program import COLLECT, DISTRIBUTE, FIT, GATHER, LOAD, Program
+from sepset_core.kernels.compiler import inlined, nonallocating, subroutine
 from sepset_core.kernels.pointers import Pointer, as_int, pointer
 from sepset_core.kernels.simd import WIDTH
 
@@ -29,7 +29,7 @@ _LOWEST, _HIGHEST = -1000.0, 800.0
 _LN_2 = math.log(2)
 
 
-@kernel(_nrt=False)
+@nonallocating
 def interpret(
     program: Program,
     buffer: Floats,
@@ -45,16 +45,12 @@ def interpret(
     answers: Floats,
 ) -> None:
     """Run instructions `begin` to `end` for each row of the last four arrays, whose outputs start as zeros."""
-    numbers, offsets, instructions, steps = (
-        pointer(buffer),
-        pointer(program.offsets),
-        program.instructions,
-        program.steps,
-    )
+    numbers, offsets = pointer(buffer), pointer(program.offsets)
+    instructions, steps = program.instructions, program.steps
     for row in range(len(log_weights)):
         for at in range(len(program.fixed)):
             states[program.fixed[at]] = fixed[row, at]
-        for at in range(max(begin, program.restart) if row else begin, end):
+        for at in range(begin, end):
             kind, subject, piece = instructions[at, 0], instructions[at, 1], as_int(instructions[at, 2])
             if kind == LOAD:
                 _load(program, subject, numbers, scales[subject], states, strides, pointer(weights[row]), mode)
@@ -62,32 +58,39 @@ def interpret(
             step = steps[subject]
             first, second, result = scales[step.first], scales[step.second], scales[step.result]
             if kind == FIT:
-                if mode == LOGS or (mode == WEIGHTS and not _in_range(first, second)):
-                    _rescale(numbers, step.first_at, program.entries[step.first], first, mode)
-                    _rescale(numbers, step.second_at, program.entries[step.second], second, mode)
-                    if mode == WEIGHTS and not _in_range(first, second):
-                        log_weights[row] = OUT_OF_RANGE
-                        break
-                result.lowest = first.lowest + second.lowest
-                result.highest = first.highest + second.highest + math.frexp(float(step.summed))[1]
-                result.log_factor, result.applied = (
-                    first.log_factor + second.log_factor,
-                    1.0 if mode == WEIGHTS else 0.0,
-                )
-            elif kind == CONTRACT:
-                contract(step, offsets, numbers, program.spare_at + piece * WIDTH, piece, mode)
-            elif kind == DISTRIBUTE:
-                distribute(
-                    step, offsets, numbers, program.spare_at + piece * piece_room(step), piece, mode, first.applied
-                )
+                if not _fit(program, step, numbers, scales, mode):
+                    log_weights[row] = OUT_OF_RANGE
+                    break
             elif kind == COLLECT:
-                posterior = collect(step, numbers, program.spare_at, piece_room(step), mode, second.applied)
+                collect(step, offsets, numbers, program.spare_at + piece * WIDTH, piece, mode)
+            elif kind == DISTRIBUTE:
+                spare = program.spare_at + piece * piece_room(step)
+                distribute(step, offsets, numbers, spare, piece, mode, first.applied)
+            elif kind == GATHER:
+                posterior = gather(step, numbers, program.spare_at, mode, second.applied)
                 if step.has_target:
                     _write_marginals(program, step, numbers, posterior, pointer(answers[row]))
             else:
                 log_weights[row] = result.log_factor + _finish(program, numbers, states, pointer(answers[row]), mode)
                 if log_weights[row] == -math.inf:
                     break
+        begin = max(begin, program.restart)
+
+
+@inlined
+def _fit(program: Program, step: Any, numbers: Pointer, scales: Any, mode: int) -> bool:
+    """Rescale a step's tables if need be, and bound its result. Returns false if a product could still underflow."""
+    first, second, result = scales[step.first], scales[step.second], scales[step.result]
+    if mode == LOGS or (mode == WEIGHTS and not _in_range(first, second)):
+        _rescale(numbers, step.first_at, program.entries[step.first], first, mode)
+        _rescale(numbers, step.second_at, program.entries[step.second], second, mode)
+        if mode == WEIGHTS and not _in_range(first, second):
+            return False
+    result.lowest = first.lowest + second.lowest
+    result.highest = first.highest + second.highest + math.frexp(float(step.summed))[1]
+    result.log_factor = first.log_factor + second.log_factor
+    result.applied = 1.0 if mode == WEIGHTS else 0.0
+    return True
 
 
 @subroutine
@@ -144,9 +147,14 @@ def _load(
         variable = ONES - 1 - source
         values, in_logs, origin, strides[variable] = weights, False, program.weights_at[variable] + states[variable], 1
     else:
-        values, in_logs, origin, stride = pointer(program.values), program.in_logs, program.value_starts[source], 1
-        for at in range(program.scope_starts[source + 1] - 1, program.scope_starts[source] - 1, -1):
-            variable = program.scopes[at]
+        values, in_logs, origin, stride = (
+            pointer(program.factors.values),
+            program.in_logs,
+            program.factors.value_starts[source],
+            1,
+        )
+        for at in range(program.factors.scope_starts[source + 1] - 1, program.factors.scope_starts[source] - 1, -1):
+            variable = program.factors.scopes[at]
             origin, strides[variable] = origin + states[variable] * stride, stride
             stride *= program.state_starts[variable + 1] - program.state_starts[variable]
 
@@ -177,7 +185,7 @@ def _load(
 
 @subroutine
 def _finish(program: Program, numbers: Pointer, states: Indices, answer: Pointer, mode: int) -> float:
-    """Return the logarithm of the root's total, and start the way down."""
+    """Return the logarithm of the root's total, and start the distribute pass."""
     begin, count = program.tables_at[-1], program.entries[-1]
     if mode == MAXIMA:
         return float(numbers[begin])
@@ -213,7 +221,8 @@ def _write_marginals(program: Program, step: Any, numbers: Pointer, posterior: i
             part = 0.0
             for at in range(posterior, posterior + length):
                 part += numbers[at + state * length]
-                numbers[at] += numbers[at + state * length] if state else 0.0
+                if state:
+                    numbers[at] += numbers[at + state * length]
             if program.answers_at[variable] >= 0:
                 kept = program.states[program.state_starts[variable] + state]
                 answer[program.answers_at[variable] + kept] = min(part / mass, 1.0)
