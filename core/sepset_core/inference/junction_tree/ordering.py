@@ -87,7 +87,7 @@ def greedy_order(network: Network, weights: Floats, noise: Floats, sweep: bool, 
     order, clique = np.empty(np.count_nonzero(network.sizes > 1), np.int32), np.empty(count, np.int32)
     nodes = 2 << count.bit_length()
     while True:
-        graph, tournament = _empty_graph(count, room), _Tournament(np.full(nodes, math.inf), np.empty(nodes, np.int32))
+        graph, tournament = _empty_graph(count, room), _Tournament(np.empty(nodes), np.empty(nodes, np.int32))
         _describe(graph.vertices, network.sizes, weights, noise, network.query.joint)
         eliminated, entries, widest = _eliminate(
             scopes.starts, scopes.items, graph, tournament, sweep, float(ceiling), clique, order
@@ -133,6 +133,8 @@ def _eliminate(
     """Fill in `order`. Returns how far it got, the cliques' entries (infinite if it gave up), and the widest clique."""
     tally = graph.tally[0]
     tally.links, tally.most_visits = len(graph.vertices), _MAX_VISITS + _MAX_VISITS_PER_EDGE * len(scopes)
+    for node in range(len(tournament.scores)):
+        tournament.scores[node] = math.inf
     entries, widest = 0.0, 0
     for leaf in range(len(scope_starts) - 1):
         scope = scopes[scope_starts[leaf] : scope_starts[leaf + 1]]

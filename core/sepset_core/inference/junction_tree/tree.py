@@ -88,8 +88,8 @@ class Draft:
             entries=np.empty(nodes),
             prices=np.empty(self.steps),
         )
-        ranks, uses, heads = np.zeros((3, len(self.sizes) + 1), np.int32)
-        buckets = _Buckets(ranks, uses, heads, np.empty(nodes, np.int32))
+        zeros = np.zeros((3, len(self.sizes) + 1), np.int32)
+        buckets = _Buckets(zeros[0], zeros[1], zeros[2], np.empty(nodes, np.int32))
         _build(leaves.starts, leaves.items, order.variables, joint, buckets, self._nodes)
         self._reprice()
 
@@ -152,11 +152,6 @@ def program_bytes(steps: int, variables: int, buffer_bytes: float) -> int:
     return int(400 * steps + 48 * variables + min(buffer_bytes / 50, 3000 * steps))
 
 
-@kernel(inline="always")  # A subroutine cannot return a view.
-def _scope(nodes: _Nodes, node: int) -> Indices:
-    return nodes.scopes[node, 1 : 1 + nodes.scopes[node, 0]]
-
-
 @nonallocating
 def _build(
     starts: Integers, members: Indices, order: Indices, joint: Indices, buckets: _Buckets, nodes: _Nodes
@@ -200,8 +195,8 @@ def _build(
 def _put_in_bucket(buckets: _Buckets, nodes: _Nodes, node: int, last: int) -> None:
     """A table waits for the first of its variables to be eliminated."""
     bucket = last
-    for variable in _scope(nodes, node):
-        bucket = min(bucket, buckets.ranks[variable])
+    for at in range(1, nodes.scopes[node, 0] + 1):
+        bucket = min(bucket, buckets.ranks[nodes.scopes[node, at]])
     buckets.following[node], buckets.heads[bucket] = buckets.heads[bucket], node + 1
 
 
@@ -211,8 +206,8 @@ def _find_sepset(nodes: _Nodes, uses: Indices, first: int, second: int, result: 
     sepset, length = nodes.scopes[result, 1:], nodes.scopes[first, 0]
     for at in range(length):
         sepset[at] = nodes.scopes[first, 1 + at]
-    for variable in _scope(nodes, second):
-        place = 0
+    for at in range(1, nodes.scopes[second, 0] + 1):
+        variable, place = nodes.scopes[second, at], 0
         while place < length and sepset[place] != variable:
             place += 1
         if place == length:
@@ -229,22 +224,22 @@ def _find_sepset(nodes: _Nodes, uses: Indices, first: int, second: int, result: 
 @nonallocating
 def _price_all(nodes: _Nodes) -> tuple[float, float, float]:
     """Fill in `entries` and `prices`. Returns the seconds of a run, and the entries of all tables and the largest."""
-    children, _, sizes, entries, prices = nodes
+    children, scopes, sizes, entries, prices = nodes
     leaves, seconds, total, largest = len(children) + 1, 0.0, 0.0, 0.0
     for node in range(len(entries)):
         size = 1.0
-        for variable in _scope(nodes, node):
-            size *= sizes[variable]
+        for at in range(1, scopes[node, 0] + 1):
+            size *= sizes[scopes[node, at]]
         entries[node], total, largest = size, total + size, max(largest, size)
         if node < leaves:
             seconds += _SECONDS_PER_LEAF_ENTRY * size
     for step in range(len(children)):
         first, second = children[step, 0], children[step, 1]
         clique = entries[first]
-        for variable in _scope(nodes, second):
-            shared = False
-            for other in _scope(nodes, first):
-                shared |= other == variable
+        for at in range(1, scopes[second, 0] + 1):
+            variable, shared = scopes[second, at], False
+            for place in range(1, scopes[first, 0] + 1):
+                shared |= scopes[first, place] == variable
             if not shared:
                 clique *= sizes[variable]
         prices[step] = step_seconds(entries[first], entries[second], entries[leaves + step], clique)
