@@ -6,8 +6,10 @@ from pytest import approx
 
 from sepset_core.errors import ImpossibleEvidence, InvalidRequest, TooLarge
 from sepset_core.inference import marginals, most_probable_assignment, mutual_information, samples
+from sepset_core.inference.junction_tree.network import Query
+from sepset_core.inference.planner import Planner
 from sepset_core.models import build_model
-from tests.oracles.inference import entropy, glass, log_joint, marginal, random_case, random_model
+from tests.oracles.inference import entropy, glass, log_joint, marginal, markov, random_case, random_model
 
 QUESTIONS = [
     marginals,
@@ -44,10 +46,19 @@ def test_the_functions_agree_with_the_joint_table(seed):
 
 @pytest.mark.parametrize("question", QUESTIONS)
 def test_what_cannot_be_answered_is_refused(question):
+    dense = markov([2] * 70, [((one, other), [2, 1, 1, 2]) for one in range(70) for other in range(one)])
     with pytest.raises(TooLarge, match="more memory"):
-        question(build_model(glass(8, 0, 1)[0]), {}, memory_bytes=1000)
+        question(build_model(dense), {})
     with pytest.raises(InvalidRequest, match="bare graph"):
         question(build_model({"kind": "bayesian_network", "variables": ["0", "1"]}), {})
+
+
+def test_a_search_for_a_tree_that_cannot_fit_gives_up_early(monkeypatch):
+    monkeypatch.setattr("sepset_core.inference.junction_tree.search._PATIENCE_SECONDS", 0.01)
+    model = build_model(glass(8, 0, 1)[0])
+    assert Planner(model, 1000).search(Query(), 1.0).final
+    with pytest.raises(TooLarge, match="more memory"):
+        marginals(model, memory_bytes=1000)
 
 
 def test_bad_arguments_are_refused():

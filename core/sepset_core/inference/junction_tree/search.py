@@ -86,7 +86,7 @@ class Search:
             stake, price = self._rank(best)[0], annealing + ordering + 4 * _SECONDS_PER_CALL
             if spent + price > _SHARE_FOR_SEARCH * stake or (turn and not best):
                 break
-            if spent > _PATIENCE_SECONDS and stake > _HOPELESS * effort.seconds:
+            if spent > _PATIENCE_SECONDS and stake >= _HOPELESS * effort.seconds:
                 break
             if not effort.affords(price):
                 break
