@@ -1,5 +1,6 @@
 """A question for exact inference: what it will cost, and how it is cut into tasks that workers can share."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
@@ -89,4 +90,6 @@ class DividedQuestion(Question, Generic[Answer]):
 
 def task_count(seconds: float, most: int) -> int:
     """Return into how many tasks to cut some work: enough for every part, and for a checkpoint now and then."""
+    if seconds == math.inf:  # No plan has been found yet.
+        return max(1, most)
     return max(part_count(seconds, most), int(min(seconds / _LONGEST_TASK_SECONDS, most)))
