@@ -9,9 +9,8 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
+from sepset_core import comparison
 from sepset_core.arrays import Pairs, index_rows, pair_keys, unique_pairs
-from sepset_core.comparison.alignment import Alignment
-from sepset_core.comparison.witnesses import Losses
 from sepset_core.factorization.scopes import names_in, scopes_of
 from sepset_core.graphs import Graph
 from sepset_core.graphs.cliques import families
@@ -57,7 +56,7 @@ def lost_independences(model: Model, target: Model, progress: Progress = UNWATCH
         progress.tick()
     if lost or settled:
         return lost
-    witnesses = Losses(Alignment(model, target)).witnesses(progress.report)
+    witnesses = comparison.lost_independences(old, new, progress)
     return [witness.path for witness in witnesses]
 
 

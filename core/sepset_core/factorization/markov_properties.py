@@ -19,7 +19,7 @@ from sepset_core.factorization.scopes import scopes_of
 from sepset_core.graphs import Graph
 from sepset_core.graphs.cliques import Scope
 from sepset_core.independence.bayes_ball import reached
-from sepset_core.independence.enumeration.bases import local_statements
+from sepset_core.independence.enumeration import local_statements
 from sepset_core.models import Couplings, Model
 from sepset_core.progress import UNWATCHED, Progress
 from sepset_core.statement import Statement
@@ -78,7 +78,7 @@ def check_markov_properties(
     _check_axes(graph, joint)
     broken = {
         "pairwise": _first_broken(graph, joint, _pairwise_statements(model, joint), progress),
-        "local": _first_broken(graph, joint, local_statements(model, joint.names), progress),
+        "local": _first_broken(graph, joint, local_statements(model.graph, joint.names), progress),
     }
     broken["global"] = broken["pairwise"] or broken["local"]
     product = None
@@ -172,7 +172,7 @@ def _assignment(graph: Graph, joint: JointTable, cell: Sequence[int]) -> dict[st
 
 def _pairwise_statements(model: Model, joint: JointTable) -> Iterator[Statement]:
     """Yield each variable against each one that its local statement names, given its other non-descendants."""
-    for x, others, given in local_statements(model, joint.names):
+    for x, others, given in local_statements(model.graph, joint.names):
         for y in others:
             if model.graph.directed or joint.axes(x) < joint.axes([y]):
                 yield Statement(x, [y], [*given, *(other for other in others if other != y)])

@@ -11,7 +11,7 @@ from sepset.pictures.figure import Figure, figure_of, rolled_figure
 from sepset.pictures.marks import Marks
 from sepset.pictures.neighborhood import neighborhood
 from sepset_core.comparison.alignment import Alignment
-from sepset_core.comparison.differences import unmatched_edges, unmatched_variables
+from sepset_core.comparison.differences import unmatched
 from sepset_core.models import Model
 
 
@@ -74,10 +74,11 @@ def _changed(older: Model, newer: Model, most: int) -> list[str]:
     """Return some variables at which the two graphs differ."""
     if older.graph.lattice or newer.graph.lattice:
         return []
-    forwards = Alignment(older, newer)
-    ends, unmatched = [], []
+    forwards = Alignment(older.graph, newer.graph)
+    ends, variables = [], []
     for model, alignment in ((older, forwards), (newer, forwards.reversed())):
-        edges = np.concatenate(unmatched_edges(alignment))
+        own = unmatched(alignment)
+        edges = np.concatenate([own.edges, own.turned, own.bidirected])
         ends += model.variables.named(edges.ravel()[:most])
-        unmatched += model.variables.named(unmatched_variables(alignment)[:most])
-    return list(dict.fromkeys(ends + unmatched))[:most]
+        variables += model.variables.named(own.variables[:most])
+    return list(dict.fromkeys(ends + variables))[:most]

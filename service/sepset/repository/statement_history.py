@@ -13,7 +13,7 @@ from sepset.repository import versions
 from sepset.repository.collections import MODELS
 from sepset.repository.versions import Version
 from sepset.store.database import Database
-from sepset_core.comparison.witnesses import witness_between
+from sepset_core.comparison import witness_between
 from sepset_core.errors import SepsetError
 from sepset_core.independence import are_independent, prove
 from sepset_core.models import Model
@@ -64,5 +64,5 @@ def _reason(newer: _Standing, older: _Standing | None, statement: Statement) -> 
     if newer.holds is None:
         return {"explanation": newer.error}
     if older and older.holds:
-        return witness_json(witness_between(newer.model, older.model, statement))
+        return witness_json(witness_between(newer.model.graph, older.model.graph, statement))
     return proof_json(prove(newer.model.graph, statement))

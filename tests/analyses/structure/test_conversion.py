@@ -124,7 +124,7 @@ def test_a_collider_is_lost_even_where_its_parents_couplings_cancel():
 
 @pytest.mark.parametrize("seed", range(60))
 def test_hidden_variables_need_no_full_comparison(seed, monkeypatch):
-    monkeypatch.delattr(losses, "Losses")
+    monkeypatch.delattr(losses.comparison, "lost_independences")
     model = Case(seed, size=5 + seed % 4, directed=True).document
     result = ask("conversion", model=model, to="markov_network")
     assert result["lossless"] == (implied(result["document"]) == implied(model))

@@ -8,15 +8,13 @@ import orjson
 import pytest
 
 from sepset.analyses.running import LocalRun
-from sepset.analyses.structure import enumeration
+from sepset_core import costs
 from sepset_core.errors import InvalidRequest, TooLarge
+from sepset_core.independence.enumeration import counting, local_statements, sweeps
 from sepset_core.independence.enumeration import minimal as minimal_listing
-from sepset_core.independence.enumeration import subsets
-from sepset_core.independence.enumeration.bases import local_statements
-from sepset_core.independence.enumeration.listing import Scope
 from sepset_core.statement import parse_statement
 from tests.asking import Asked, ask
-from tests.oracles import graphs as oracles
+from tests.oracles.enumeration import every_statement
 from tests.oracles.graphs import Case, document
 
 
@@ -33,15 +31,6 @@ def listed(case, **request):
     return sorted((s["x"], s["y"], sorted(set(s["given"]) - case.selected)) for s in result["statements"])
 
 
-def every_statement(case, names):
-    return sorted(
-        ([x], [y], sorted(given))
-        for x, y in itertools.combinations(names, 2)
-        for given in oracles.subsets(set(names) - {x, y})
-        if case.separated([x], [y], given)
-    )
-
-
 @pytest.mark.parametrize("seed", range(30))
 def test_all_and_minimal_against_brute_force(seed):
     case = Case(seed)
@@ -55,15 +44,6 @@ def test_all_and_minimal_against_brute_force(seed):
             assert listed(case, mode=mode, variables=names, max_given=bound) == bounded
 
 
-@pytest.mark.parametrize("seed", range(6))
-def test_both_ways_to_bounded_minimal_statements_agree(seed):
-    scope = Scope(Case(seed, size=30).model, max_given=3)
-    found = []
-    for listing in (minimal_listing.MinimalListing(scope), subsets.SubsetListing(scope, minimal=True)):
-        found.append(sorted(listing.statements(listing.tally(0, listing.units, lambda: None), 0)))
-    assert found[0] == found[1]
-
-
 @pytest.mark.parametrize("seed", range(40))
 def test_the_local_property(seed):
     case = Case(seed)
@@ -74,7 +54,7 @@ def test_the_local_property(seed):
         expected += [([name], sorted(apart), sorted(others - apart))] if apart else []
     assert listed(case, mode="local") == expected
     assert listed(case, mode="local", max_given=1) == [statement for statement in expected if len(statement[2]) <= 1]
-    assert all(case.separated(*statement) for statement in local_statements(case.model))
+    assert all(case.separated(*statement) for statement in local_statements(case.model.graph))
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -151,8 +131,8 @@ class Halting(LocalRun):
 def test_parts_and_interruptions_do_not_change_the_result(mode, monkeypatch):
     request = {"model": Case(4, size=12).document, "mode": mode}
     expected = Asked("enumeration", request).result
-    monkeypatch.setattr(enumeration, "SECONDS_PER_PART", 1e-5)
-    monkeypatch.setattr(enumeration, "SECONDS_PER_SLICE", 1e-9)
+    monkeypatch.setattr(costs, "PART_SECONDS", 1e-5)
+    monkeypatch.setattr(counting, "_SECONDS_BETWEEN_REPORTS", 1e-9)
     asked = Asked("enumeration", request)
     assert asked.result == expected and (len(asked.parts) > 1 or mode in ("minimal", "local"))
     run, tally = Halting(), None
@@ -186,3 +166,14 @@ def test_too_few_variables_make_an_empty_list(mode, variables):
 def test_a_latent_variable_cannot_be_chosen():
     with pytest.raises(InvalidRequest, match="latent 'u'"):
         ask("enumeration", model=document("u>a u>b", latent="u"), variables=["u", "a"])
+
+
+def test_a_kept_tally_is_read_the_way_it_was_made_whatever_costs_say_later(monkeypatch):
+    request, kept = {"model": chain(12), "mode": "minimal", "max_given": 2}, []
+    for seconds_then, seconds_now in ((1, 0), (0, 1)):
+        monkeypatch.setattr(sweeps, "_SECONDS_PER_SWEPT_STEP", seconds_then)
+        asked = Asked("enumeration", request)
+        kept.append(set(asked.run.kept("tally")))
+        monkeypatch.setattr(sweeps, "_SECONDS_PER_SWEPT_STEP", seconds_now)
+        assert asked.output("statements")["statements"] == asked.result["statements"]
+    assert kept == [{"pairs", "sizes", "members"}, {"counts"}]

@@ -5,25 +5,10 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from sepset_core.comparison import inclusion
+from sepset_core.comparison import inclusion, lost_independences, markov_equivalent
 from sepset_core.comparison.alignment import Alignment
-from sepset_core.comparison.witnesses import Losses
-from sepset_core.models import build_model
-from tests.oracles.graphs import document, subsets
-
-
-class Sketch:
-    def __init__(self, graph, latent=(), selected=()):
-        self.graph, self.selected = graph, set(selected) & set(graph)
-        self.observed = set(graph) - set(latent) - self.selected
-        kind = "bayesian_network" if graph.is_directed() else "markov_network"
-        self.model = build_model(document(graph.edges, kind, latent, self.selected, graph))
-
-    def separated(self, x, y, given):
-        given, graph = set(given) | self.selected, self.graph
-        if graph.is_directed():
-            return nx.is_d_separator(graph, x, y, given)
-        return not nx.has_path(nx.restricted_view(graph, given, []), x, y)
+from tests.oracles.comparison import Marked
+from tests.oracles.graphs import subsets
 
 
 def edited(graph, draw):
@@ -57,11 +42,11 @@ def random_pair(seed):
     new = nx.moral_graph(old) if seed % 7 == 1 else edited(old, draw)
     if seed % 5 == 0:
         new.remove_node(roots[3])
-    return Sketch(old, latent, selected), Sketch(new, latent[seed % 4 == 0 :], selected[seed % 6 == 0 :])
+    return Marked(old, latent, selected), Marked(new, latent[seed % 4 == 0 :], selected[seed % 6 == 0 :])
 
 
 def lost(first, second):
-    witnesses = Losses(Alignment(first.model, second.model)).witnesses(lambda _: None)
+    witnesses = lost_independences(first.model.graph, second.model.graph)
     for witness in witnesses:
         statement = *witness.statement.x, *witness.statement.y, witness.statement.given
         assert first.separated(*statement) and not second.separated(*statement)
@@ -79,6 +64,8 @@ def check_against_every_statement(seed):
     pairs = itertools.combinations(shared, 2)
     verdicts = {(old.separated(x, y, z), new.separated(x, y, z)) for x, y in pairs for z in subsets(shared - {x, y})}
     assert (lost(old, new), lost(new, old)) == ((True, False) in verdicts, (False, True) in verdicts), seed
+    equivalent = old.observed == new.observed and all(before == after for before, after in verdicts)
+    assert markov_equivalent(old.model.graph, new.model.graph) == equivalent, seed
 
 
 def test_the_verdict_agrees_with_trying_every_statement():
@@ -100,13 +87,13 @@ def test_a_loss_that_only_one_of_many_sets_shows_is_found(fillers, late, monkeyp
     for tail, is_lost in {"u": True, "w": True, "c": True, "h": False}.items():
         new = old.copy()
         new.add_edges_from([(tail, "v"), ("v", "unshared")])
-        assert lost(Sketch(old, causes), Sketch(new, causes)) == is_lost
+        assert lost(Marked(old, causes), Marked(new, causes)) == is_lost
 
 
 def test_the_estimate_is_near_the_work():
     draw = random.Random(1)
     graph = random_dag(300, 600, draw)
-    old, new = (Sketch(each, list(graph)[:40]) for each in (graph, nx.DiGraph([*graph.edges, ("extra", "v50")])))
-    losses = Losses(Alignment(old.model, new.model))
-    expected, compared = losses.expected_steps(), np.arange(40, 300, dtype=np.int32)
-    assert 1 / 3 < expected / losses._inclusion._survey(compared, 0, 0, 2**60)[2] < 3
+    old, new = (Marked(each, list(graph)[:40]) for each in (graph, nx.DiGraph([*graph.edges, ("extra", "v50")])))
+    test = inclusion.Inclusion(Alignment(old.model.graph, new.model.graph))
+    expected, (_, _, steps) = test.expected_seconds(), test._test(np.arange(40, 300, dtype=np.int32), 0, 0, 2**60)
+    assert 1 / 3 < expected / (steps * inclusion._SECONDS_PER_WORD_BALL_STEP) < 3

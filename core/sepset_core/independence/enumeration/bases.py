@@ -1,45 +1,40 @@
 """The local and the pairwise Markov property, over the observed variables or a choice of them."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
 
 from sepset_core.arrays import Flags, Indices, Integers
+from sepset_core.costs import Cost
 from sepset_core.graphs import descendants
-from sepset_core.graphs.graph import Dag
-from sepset_core.independence.bayes_ball import reached
-from sepset_core.independence.enumeration.listing import Cost, Listing, Scope, Tally, cells_from
+from sepset_core.independence.bayes_ball import SECONDS_PER_BALL_STEP, reached
+from sepset_core.independence.enumeration.listing import Forecast, Listing, Scope, Tally, cells_from
 from sepset_core.independence.separation import evenly_spread
-from sepset_core.independence.separators import SeparatorSearch
-from sepset_core.models import Model
+from sepset_core.independence.separators import SECONDS_PER_SEARCH_STEP, SeparatorSearch
+from sepset_core.progress import UNWATCHED, Progress
 from sepset_core.statement import Statement
 
-_SECONDS_PER_SEARCH = 4e-5
-_SECONDS_PER_STEP = 3e-9
-
-
-def local_statements(model: Model, variables: Sequence[str] | None = None) -> Iterator[Statement]:
-    """Yield for each variable that it is independent of its other non-descendants given its parents.
-
-    Undirected, that is of all the rest given its neighbours. Where variables are hidden, or left out of `variables`,
-    the parents give way to those non-descendants that the others do not separate from it.
-    """
-    listing = LocalListing(Scope(model, variables))
-    return (statement for unit in range(listing.units) for statement in listing.row(unit, 0))
+_SECONDS_TO_START_SEARCH = 4e-5
+_STEPS_TO_START_PAIR = 20
+_SECONDS_PER_UNSEARCHED_ROW = 1e-7
+_PROBES = 8
 
 
 class RowListing(Listing):
-    """Statements in the order of their first variable, which is the unit."""
+    """Statements in rows by their first variable, which is the unit. A row is searched for again when it is read.
+
+    The tally has the `counts` of the rows, and the `totals` of statements with each of some `sizes` of the given.
+    """
 
     def __init__(self, scope: Scope) -> None:
         super().__init__(scope)
-        self._directed = isinstance(scope.model.graph, Dag)
-        self._whole = len(scope.pool) == len(scope.chosen)
+        self._directed = scope.graph.directed
+        self._nothing_hidden = len(scope.pool) == len(scope.chosen)
 
-    def tally(self, first: int, stop: int, tick: Callable[[], None]) -> Tally:
-        counts, sizes, times = self._count(first, stop, tick) if first < stop else np.zeros((3, 0), np.int64)
+    def tally(self, first: int, stop: int, progress: Progress = UNWATCHED) -> Tally:
+        counts, sizes, times = self._count(first, stop, progress) if first < stop else np.zeros((3, 0), np.int64)
         distinct, places = np.unique(sizes, return_inverse=True)
         totals = np.zeros(len(distinct), np.int64)
         np.add.at(totals, places, times)
@@ -55,15 +50,20 @@ class RowListing(Listing):
             yield from self.row(unit, skipped)
 
     @abstractmethod
-    def _count(self, first: int, stop: int, tick: Callable[[], None]) -> tuple[Integers, Integers, Integers]:
+    def _count(self, first: int, stop: int, progress: Progress) -> tuple[Integers, Integers, Integers]:
         """Return the number of statements in each unit, and sizes of the given with how often each occurs."""
 
     @abstractmethod
-    def row(self, unit: int, skipped: int) -> Iterator[Statement]: ...
+    def row(self, unit: int, skipped: int) -> Iterator[Statement]:
+        """Yield one variable's statements, but for the first `skipped`."""
 
     @property
-    def seconds_per_statement(self) -> float:
-        return _SECONDS_PER_SEARCH + _SECONDS_PER_STEP * self.scope.adjacency.steps
+    def _seconds_per_statement(self) -> float:
+        return _SECONDS_TO_START_SEARCH + SECONDS_PER_BALL_STEP * self.scope.adjacency.steps
+
+    @property
+    def _seconds_per_row(self) -> float:
+        return _SECONDS_PER_UNSEARCHED_ROW if self._nothing_hidden else self._seconds_per_statement
 
     def _split(self, unit: int) -> tuple[Flags, Flags]:
         """Return the chosen non-descendants of a variable: those that the others separate from it, and the rest."""
@@ -74,28 +74,33 @@ class RowListing(Listing):
 
 
 class LocalListing(RowListing):
-    def cost(self) -> Cost:
-        seconds = self.units * (1e-7 if self._whole else self.seconds_per_statement)
-        return Cost(seconds, self.units, 100 * len(self.scope.chosen))
+    """Each variable against its other non-descendants, given its parents; undirected, given its neighbours.
 
-    def _count(self, first: int, stop: int, tick: Callable[[], None]) -> tuple[Integers, Integers, Integers]:
-        arcs = self.scope.adjacency
+    Where variables are hidden, the parents give way to the non-descendants that the others do not separate from it.
+    """
+
+    def _forecast(self) -> Forecast:
+        memory = self.scope.graph.adjacency_cost.memory_bytes
+        return Forecast(Cost(self.units * self._seconds_per_row, memory), self.units)
+
+    def _count(self, first: int, stop: int, progress: Progress) -> tuple[Integers, Integers, Integers]:
+        adjacency = self.scope.adjacency
         sizes, found = np.zeros(stop - first, np.int64), np.zeros(stop - first, np.bool_)
-        if self._whole:
+        if self._nothing_hidden:
             # Whatever comes earlier and is no parent is separated, so very few variables need a search.
-            sizes = np.diff(arcs.parent_starts[first : stop + 1])
-            found = sizes < (arcs.rank[first:stop] if self._directed else self.units - 1)
+            sizes = np.diff(adjacency.parent_starts[first : stop + 1])
+            found = sizes < (adjacency.rank[first:stop] if self._directed else self.units - 1)
         for at in np.flatnonzero(~found).tolist():
             separated, given = self._split(first + at)
             found[at], sizes[at] = separated.any(), given.sum()
-            tick()
+            progress.tick()
         counts = (found & (sizes <= self.scope.max_given)).astype(np.int64)
         return counts, sizes, counts
 
     def row(self, unit: int, skipped: int) -> Iterator[Statement]:
         separated, given = map(np.flatnonzero, self._split(unit))
         if separated.size:
-            named = self.scope.model.variables.named
+            named = self.scope.graph.variables.named
             yield Statement(named(self.scope.pool[unit : unit + 1]), named(separated), self.scope.given(given))
 
 
@@ -108,24 +113,26 @@ class PairwiseListing(RowListing):
     def way_out(self, seconds: float) -> str:
         return f"{super().way_out(seconds)} Or use the mode 'local'."
 
-    def cost(self) -> Cost:
+    def _forecast(self) -> Forecast:
         scope = self.scope
-        seconds = self.units * (1e-7 if self._whole else self.seconds_per_statement)
         if self._directed and scope.pairs:
-            before, sample = self._search.work, scope.pool[evenly_spread(self.units, 8)]
+            before, sample = self._search.work, scope.pool[evenly_spread(self.units, _PROBES)]
             for at in range(1, len(sample)):
                 self._search.ancestral_sizes(sample[at - 1 : at], sample[at : at + 1])
-            steps = 20 + (self._search.work - before) / (len(sample) - 1)
-            seconds = self.units * _SECONDS_PER_SEARCH + scope.pairs * steps * _SECONDS_PER_STEP
-        return Cost(seconds, scope.pairs, 100 * len(scope.chosen))
+            steps = _STEPS_TO_START_PAIR + (self._search.work - before) / (len(sample) - 1)
+            seconds = self.units * _SECONDS_TO_START_SEARCH + scope.pairs * steps * SECONDS_PER_SEARCH_STEP
+        else:
+            seconds = self.units * self._seconds_per_row
+        return Forecast(Cost(seconds, scope.graph.adjacency_cost.memory_bytes), scope.pairs)
 
-    def _count(self, first: int, stop: int, tick: Callable[[], None]) -> tuple[Integers, Integers, Integers]:
+    def _count(self, first: int, stop: int, progress: Progress) -> tuple[Integers, Integers, Integers]:
         scope = self.scope
-        if self._whole and not self._directed:
+        if self._nothing_hidden and not self._directed:
             rows = np.arange(first, stop)
             near = scope.adjacency.up.take(rows)
             later_neighbors = np.bincount(near.owners[near.items > first + near.owners], minlength=len(rows))
-            counts = (self.units - 1 - rows - later_neighbors) * (not scope.bounded)
+            # Each statement is given all the rest, which any bound rules out.
+            counts = np.zeros_like(rows) if scope.bounded else self.units - 1 - rows - later_neighbors
             return counts, np.full(len(rows), scope.max_given), counts
         histograms = [np.unique(self._partners(unit)[1], return_counts=True) for unit in range(first, stop)]
         sizes, times = (np.concatenate(column).astype(np.int64) for column in zip(*histograms, strict=True))
@@ -133,7 +140,7 @@ class PairwiseListing(RowListing):
 
     def row(self, unit: int, skipped: int) -> Iterator[Statement]:
         scope, x = self.scope, self.scope.pool[unit : unit + 1]
-        named = scope.model.variables.named
+        named = scope.graph.variables.named
         for y in self._partners(unit)[0][skipped:, None]:
             if self._directed:
                 given = self._search.candidates(x, y, y[:0])

@@ -1,52 +1,60 @@
 """What every mode of enumeration offers: a list of statements that is counted once and read from any place."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sepset_core.arrays import Indices, Integers
-from sepset_core.models import Model
+from sepset_core.costs import Cost
+from sepset_core.graphs import Graph
+from sepset_core.progress import UNWATCHED, Progress
 from sepset_core.statement import Statement
 
 Tally = dict[str, NDArray[Any]]
-"""What is kept of a count. Those of neighbouring ranges of units are joined by concatenating their arrays."""
+"""What is kept of a count. Those of neighbouring ranges of units are joined by concatenating their arrays.
 
-MAX_TALLY_BYTES = 30_000_000
+Tallies are stored for good, so their keys, the meaning of their arrays and the order of each list never change.
+"""
+
+_SECONDS_PER_PAGE = 0.002
+_MAX_PAGE_SECONDS = 0.5
 
 
-class Cost(NamedTuple):
-    """`statements` is roughly the most that there can be."""
+class Forecast(NamedTuple):
+    """The cost of counting a list, and roughly the most statements that it can have."""
 
-    seconds: float
+    cost: Cost
     statements: float
-    memory_bytes: int
 
 
 class Scope:
-    """The variables that statements are about: the chosen ones, by default all that are neither latent nor selected.
+    """The variables that statements are about, by default all that are neither latent nor selected.
 
-    The others count as hidden, except that the selected are among the given of every statement, beyond `max_given`.
+    `chosen` flags them, and `pool` lists them. The others count as hidden, except that the selected are among the given
+    of every statement, beyond `max_given`. That is `bounded` if it rules any set out.
     """
 
-    def __init__(self, model: Model, variables: Sequence[str] | None = None, max_given: int | None = None) -> None:
-        self.model, self.adjacency = model, model.graph.adjacency
-        self.chosen = ~model.variables.latent
-        if variables is not None:
-            self.chosen = np.bincount(model.variables.indices(variables), minlength=len(self.chosen)) > 0
-        self.chosen[self.adjacency.selected] = False
+    def __init__(self, graph: Graph, variables: Sequence[str] | None = None, max_given: int | None = None) -> None:
+        self.graph, self.adjacency = graph, graph.adjacency
+        if variables is None:
+            self.chosen = ~graph.variables.latent
+        else:
+            self.chosen = np.bincount(graph.variables.indices(variables), minlength=len(graph)) > 0
+        self.chosen[graph.selected] = False
         self.pool = np.flatnonzero(self.chosen).astype(np.int32)
         self.pairs = len(self.pool) * (len(self.pool) - 1) // 2
-        self.max_given = max(len(self.pool) - 2, 0)
-        self.bounded = max_given is not None and max_given < self.max_given
-        if max_given is not None and self.bounded:
-            self.max_given = max_given
-        self._selected = model.variables.named(self.adjacency.selected)
+        all_others = max(len(self.pool) - 2, 0)
+        self.max_given = all_others if max_given is None else min(max_given, all_others)
+        self.bounded = self.max_given < all_others
+        self._selected = graph.variables.named(graph.selected)
 
     def given(self, variables: Indices | Integers) -> list[str]:
-        return self.model.variables.named(variables) + self._selected
+        """Name a conditioning set, with the selected variables."""
+        return self.graph.variables.named(variables) + self._selected
 
 
 class Listing(ABC):
@@ -62,13 +70,28 @@ class Listing(ABC):
     def units(self) -> int:
         return len(self.scope.pool)
 
-    @abstractmethod
-    def cost(self) -> Cost:
+    @cached_property
+    def forecast(self) -> Forecast:
         """Raises `TooLarge` for a list that cannot end."""
+        return self._forecast()
+
+    def cost(self, page_length: int) -> Cost:
+        """The cost of counting the list and reading its first page."""
+        reading = min(self.forecast.statements, page_length) * self._seconds_per_statement
+        return self.forecast.cost + Cost(_SECONDS_PER_PAGE + min(reading, _MAX_PAGE_SECONDS))
+
+    def page_length(self, wanted: int) -> int:
+        """Shorten a page whose statements each take a search of a large graph."""
+        if wanted * self._seconds_per_statement <= _MAX_PAGE_SECONDS:
+            return wanted
+        return max(int(_MAX_PAGE_SECONDS / self._seconds_per_statement), 1)
+
+    def count(self, tally: Tally) -> int:
+        return int(self.counts_by_size(tally).sum())
 
     @abstractmethod
-    def tally(self, first: int, stop: int, tick: Callable[[], None]) -> Tally:
-        """Count a range of units, and call `tick` now and then if that can take longer than expected."""
+    def tally(self, first: int, stop: int, progress: Progress = UNWATCHED) -> Tally:
+        """Count a range of units, and tick now and then if that can take longer than forecast."""
 
     @abstractmethod
     def counts_by_size(self, tally: Tally) -> Integers:
@@ -78,17 +101,20 @@ class Listing(ABC):
     def statements(self, tally: Tally, offset: int) -> Iterator[Statement]:
         """Yield the statements from `offset` on."""
 
-    @property
-    def seconds_per_statement(self) -> float:
-        """What it takes to make each statement again, where that is a search of its own."""
-        return 0
-
     def way_out(self, seconds: float) -> str:
         """Say what to ask instead, if this would take more than `seconds`."""
         return f"The {len(self.scope.pool):,} variables make {self.scope.pairs:,} pairs. Choose fewer 'variables'."
 
     def check_room(self, tally_bytes: int) -> None:  # noqa: B027
         """Raise `TooLarge` if a tally whose size cannot be foreseen has grown too large to keep."""
+
+    @abstractmethod
+    def _forecast(self) -> Forecast: ...
+
+    @property
+    def _seconds_per_statement(self) -> float:
+        """What it takes to make each statement again, where that is a search of its own."""
+        return 0
 
 
 def joined(tallies: Sequence[Tally]) -> Tally:

@@ -1,32 +1,43 @@
 """Every pair with each of its minimal separators, which are searched for and kept."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from sepset_core.arrays import Indices, Integers, Ragged, starts_of
+from sepset_core.costs import Cost
 from sepset_core.errors import TooLarge
-from sepset_core.independence.enumeration.listing import MAX_TALLY_BYTES, Cost, Listing, Scope, Tally
+from sepset_core.independence.enumeration.listing import Forecast, Listing, Scope, Tally
 from sepset_core.independence.enumeration.subsets import SubsetListing
 from sepset_core.independence.separation import evenly_spread
 from sepset_core.independence.separators import SeparatorSearch
+from sepset_core.progress import UNWATCHED, Progress
 from sepset_core.statement import Statement
 
+MAX_TALLY_BYTES = 30_000_000
+_WORKING_BYTES_PER_TALLY_BYTE = 50
 _SECONDS_PER_PAIR = 8e-6
-_SECONDS_PER_STEP = 2e-9
+_SECONDS_IF_UNFINISHED = 3600
+_SECONDS_PER_BRANCHING_STEP = 2e-9
 _PROBES, _GLANCE_STEPS, _LOOK_STEPS = 32, 2_000_000, 150_000_000
 _STATEMENTS_AT_ONCE = 4096
 _WAY_OUT = "Set a small 'max_given', choose fewer 'variables', or use the mode 'local' or 'pairwise'."
 
 
-def minimal_listing(scope: Scope) -> Listing:
-    """Under a small bound it is quicker to try every set than to search through the many larger separators."""
+def minimal_listing(scope: Scope, tally: Tally | None = None) -> Listing:
+    """Under a small bound it is quicker to try every set than to search through the many larger separators.
+
+    A `tally` says itself which way made it, so that it can be read however costs are modelled by then.
+    """
+    if tally is not None:
+        return MinimalListing(scope) if "members" in tally else SubsetListing(scope, minimal=True)
     searched = MinimalListing(scope)
     if scope.bounded and (scanned := SubsetListing(scope, minimal=True)).can_end:
         glance = searched.glance
-        if scanned.cost().seconds < (glance.seconds if glance.complete else max(glance.seconds, 3600)):
+        searching = glance.seconds if glance.complete else max(glance.seconds, _SECONDS_IF_UNFINISHED)
+        if scanned.forecast.cost.seconds < searching:
             return scanned
     return searched
 
@@ -41,20 +52,23 @@ class _Probe(NamedTuple):
 
 
 class MinimalListing(Listing):
-    """In the order of the number of given variables, and then of the pair."""
+    """In the order of the number of given variables, and then of the pair. A unit is an x.
+
+    The tally is the list itself: each statement's two variables in `pairs`, and the `sizes` and `members` of its given.
+    """
 
     divisible = False
 
     def __init__(self, scope: Scope) -> None:
         super().__init__(scope)
         self._search = SeparatorSearch(scope.adjacency, scope.chosen)
-        self._number = np.min_scalar_type(len(scope.chosen))
+        self._number_type = np.min_scalar_type(len(scope.chosen))
 
     @cached_property
     def glance(self) -> _Probe:
         return self._probe(_GLANCE_STEPS)
 
-    def cost(self) -> Cost:
+    def _forecast(self) -> Forecast:
         probe = self.glance
         if not probe.complete and probe.tally_bytes < 2 * MAX_TALLY_BYTES:
             probe = self._probe(_LOOK_STEPS)
@@ -64,7 +78,8 @@ class MinimalListing(Listing):
                 f"{probe.statements:.2g} minimal statements, too many to keep in {MAX_TALLY_BYTES // 10**6} MB. "
                 f"{_WAY_OUT}"
             )
-        return Cost(probe.seconds, probe.statements, 100 * len(self.scope.chosen) + int(50 * probe.tally_bytes))
+        memory = self.scope.graph.adjacency_cost.memory_bytes + int(_WORKING_BYTES_PER_TALLY_BYTE * probe.tally_bytes)
+        return Forecast(Cost(probe.seconds, memory), probe.statements)
 
     def way_out(self, seconds: float) -> str:
         return _WAY_OUT
@@ -73,7 +88,7 @@ class MinimalListing(Listing):
         if tally_bytes > MAX_TALLY_BYTES:
             raise TooLarge(f"The minimal statements fill more than {MAX_TALLY_BYTES // 10**6} MB. {_WAY_OUT}")
 
-    def tally(self, first: int, stop: int, tick: Callable[[], None]) -> Tally:
+    def tally(self, first: int, stop: int, progress: Progress = UNWATCHED) -> Tally:
         pairs, sizes, members, entries = [], [self.scope.pool[:0]], [self.scope.pool[:0]], 0
         for x in range(first, stop):
             for y in range(x + 1, self.units):
@@ -82,28 +97,28 @@ class MinimalListing(Listing):
                         pairs.append((x, y, len(found_sizes)))
                         sizes.append(found_sizes)
                         members.append(found)
-                        entries += 3 * len(found_sizes) + len(found)
-                        self.check_room(entries * self._number.itemsize)
-                    tick()
+                        entries += _entries(found_sizes, found)
+                        self.check_room(entries * self._number_type.itemsize)
+                    progress.tick()
         rows = np.array(pairs, np.int64).reshape(-1, 3)
         tally = {
             "pairs": np.repeat(self.scope.pool[rows[:, :2]], rows[:, 2], axis=0),
             "sizes": np.concatenate(sizes),
             "members": np.concatenate(members),
         }
-        return {name: array.astype(self._number) for name, array in tally.items()}
+        return {name: array.astype(self._number_type) for name, array in tally.items()}
 
     def counts_by_size(self, tally: Tally) -> Integers:
         return np.bincount(tally["sizes"])
 
     def statements(self, tally: Tally, offset: int) -> Iterator[Statement]:
-        names, selected = self.scope.model.variables.names, self.scope.given(self.scope.pool[:0])
+        names, selected = self.scope.graph.variables.names, self.scope.given(self.scope.pool[:0])
         order = np.argsort(tally["sizes"], kind="stable")
         separators = Ragged(starts_of(tally["sizes"]), tally["members"])
         for first in range(offset, len(order), _STATEMENTS_AT_ONCE):
             rows = order[first : first + _STATEMENTS_AT_ONCE]
             taken = separators.take(rows)
-            members = self.scope.model.variables.named(taken.items[np.lexsort((taken.items, taken.owners))])
+            members = self.scope.graph.variables.named(taken.items[np.lexsort((taken.items, taken.owners))])
             starts = taken.starts.tolist()
             for (x, y), start, stop in zip(tally["pairs"][rows].tolist(), starts, starts[1:], strict=False):
                 yield Statement([names[x]], [names[y]], members[start:stop] + selected)
@@ -113,17 +128,24 @@ class MinimalListing(Listing):
         return self._search.slices(pool[x : x + 1], pool[y : y + 1], pool[:0], self.scope.max_given, steps)
 
     def _probe(self, steps: int) -> _Probe:
+        """Search a sample of pairs, for about `steps` in all."""
         if not self.scope.pairs:
             return _Probe(0, 0, 0, True)
         before, complete = self._search.work, True
         tried = statements = entries = 0
         for place in evenly_spread(self.units * (self.units - 1), _PROBES).tolist():
-            x, y = divmod(place, self.units - 1)
-            sizes, members = next(self._slices(x, y + (y >= x), steps // _PROBES))
+            x, other = divmod(place, self.units - 1)
+            y = other if other < x else other + 1
+            sizes, members = next(self._slices(x, y, steps // _PROBES))
             complete &= self._search.finished
-            tried, statements, entries = tried + 1, statements + len(sizes), entries + 3 * len(sizes) + len(members)
+            tried, statements, entries = tried + 1, statements + len(sizes), entries + _entries(sizes, members)
             if self._search.work - before > 2 * steps:
                 break
         scale = self.scope.pairs / tried
-        seconds = scale * (tried * _SECONDS_PER_PAIR + (self._search.work - before) * _SECONDS_PER_STEP)
-        return _Probe(seconds, scale * statements, scale * entries * self._number.itemsize, complete)
+        seconds = scale * (tried * _SECONDS_PER_PAIR + (self._search.work - before) * _SECONDS_PER_BRANCHING_STEP)
+        return _Probe(seconds, scale * statements, scale * entries * self._number_type.itemsize, complete)
+
+
+def _entries(sizes: Indices, members: Indices) -> int:
+    """Return how many numbers some separators add to a tally: a pair and a size for each, and their members."""
+    return 3 * len(sizes) + len(members)

@@ -1,23 +1,48 @@
 """Bayes ball for 2,048 conditioning sets at once, each of which has one bit.
 
-The ball becomes AND and OR along the edges, swept up and down the graph until nothing changes.
+The ball becomes AND and OR along the edges, swept up and down the graph until nothing changes. A sweep costs the whole
+graph, which suits small graphs and many sets. The balls for one set in `independence.bayes_ball`, and for 64 in
+`comparison.inclusion`, cost only what they visit.
+
+A set is a combination of *places* in the pool with x taken out, so that one block of sets serves every x. To tell
+whether a set is minimal, it is tried in *variants*: whole, and then without each member in turn.
 """
 
+from collections.abc import Iterator
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from sepset_core.arrays import Indices, Integers, Words
+from sepset_core.arrays import Indices, Integers, Ragged, Words, grouped
+from sepset_core.graphs import ancestors
+from sepset_core.independence.bayes_ball import breadth_first
+from sepset_core.independence.enumeration.listing import Scope
 from sepset_core.kernels.compiler import inlined, nonallocating
 from sepset_core.kernels.pointers import pointer
-from sepset_core.kernels.simd import LANES, any_set, broadcast, count_ones, load, scratch, store, sum_words
+from sepset_core.kernels.simd import (
+    LANES,
+    aligned_words,
+    any_set,
+    broadcast,
+    count_ones,
+    load,
+    scratch,
+    store,
+    sum_words,
+)
+from sepset_core.statement import Statement
 
-VECTORS = 4
-SETS_PER_BLOCK = VECTORS * LANES
-WORDS_PER_BLOCK = SETS_PER_BLOCK // 64
+_VECTORS = 4
+SETS_PER_BLOCK = _VECTORS * LANES
+_WORDS_PER_BLOCK = SETS_PER_BLOCK // 64
+
+_SECONDS_PER_SWEPT_STEP = 1e-8
+_BYTES_PER_VARIABLE = 3 * 8 * _WORDS_PER_BLOCK
+_CACHE_BYTES, _SLOWDOWN_BEYOND_CACHE = 8 << 20, 4
 
 
-class Swept(NamedTuple):
+class _SweptGraph(NamedTuple):
     """A graph numbered in the order of the sweeps. If it is undirected, `above` and `below` are both the neighbours.
 
     `pool` lists the variables that statements are about.
@@ -31,12 +56,13 @@ class Swept(NamedTuple):
     directed: bool
 
 
-class Block(NamedTuple):
-    """Rows of one bit for each set of a block. The sets are of places in the pool with x taken out.
+class _Block(NamedTuple):
+    """Rows of one bit for each set of a block.
 
     `members[0]` has a row for each place, then a row of zeros and a row of ones, and `rows` says which of them
     tells where a variable is given. `members[j]` is the same with the j-th member of each set left out.
-    `rising` and `falling` say where a variable passes the ball to its parents and to its children.
+    `rising` and `falling` say where a variable passes the ball to its parents and to its children. `separated` has
+    a row for each y, and `in_use` marks the bits that stand for a set.
     """
 
     members: Words
@@ -47,17 +73,110 @@ class Block(NamedTuple):
     separated: Words
 
 
+class Sweeps:
+    """Tries a scope's sets: each time, as many as `sets` in lexicographic order, from one `combination` on."""
+
+    def __init__(self, scope: Scope, minimal: bool) -> None:
+        self._scope, self._minimal = scope, minimal
+        self.places = max(len(scope.pool) - 1, 0)
+
+    def seconds(self, sets: int, size: int) -> float:
+        """Return how long it takes to try sets of one size for every x."""
+        steps = self._scope.adjacency.steps * len(self._order) / len(self._scope.graph)
+        seconds_per_block = _SECONDS_PER_SWEPT_STEP * steps * self.places
+        if len(self._order) * _BYTES_PER_VARIABLE > _CACHE_BYTES:
+            seconds_per_block *= _SLOWDOWN_BEYOND_CACHE
+        return -(-sets // SETS_PER_BLOCK) * seconds_per_block * self._variants(size)
+
+    @property
+    def memory_bytes(self) -> int:
+        member_rows = len(self._scope.pool) * self._variants(self._scope.max_given)
+        return _BYTES_PER_VARIABLE * (len(self._order) + member_rows // 3)
+
+    def count(self, combination: Integers, sets: int, xs: range) -> Integers:
+        """Return for each x how many statements separate it from a later y."""
+        return self._try(combination.copy(), sets, xs)
+
+    def statements(self, combination: Integers, sets: int, x: int, skipped: int) -> Iterator[Statement]:
+        """Yield the statements that `count` counts for one x, by set and then by y, but for the first `skipped`."""
+        scope, block, combination = self._scope, self._block, combination.copy()
+        names, others = scope.graph.variables.names, np.delete(scope.pool, x)
+        first = [names[scope.pool[x]]]
+        for done in range(0, sets, SETS_PER_BLOCK):
+            in_block = min(sets - done, SETS_PER_BLOCK)
+            count = int(self._try(combination, in_block, range(x, x + 1))[0])
+            if skipped >= count:
+                skipped -= count
+                continue
+            # The block is read out whole before anything is yielded, so that other readers may use it meanwhile.
+            numbers, later = (found[skipped:] for found in _set_bits(block.separated[x + 1 :], in_block))
+            places = _set_bits(block.members[0, : self.places], in_block)[1].reshape(in_block, len(combination))
+            members, skipped, last, given = others[places], 0, -1, []
+            for number, y in zip(numbers.tolist(), others[x + later].tolist(), strict=True):
+                if number != last:
+                    last, given = number, scope.given(members[number])
+                yield Statement(first, [names[y]], given)
+
+    def _try(self, combination: Integers, sets: int, xs: range) -> Integers:
+        if len(combination) > self._scope.max_given or not 0 <= xs.start <= xs.stop <= self.places:
+            raise IndexError("The sets or the variables lie outside the scope.")
+        counts = np.zeros(len(xs), np.int64)
+        _scan(self._graph, self._block, combination, sets, self._variants(len(combination)), xs.start, counts)
+        return counts
+
+    def _variants(self, size: int) -> int:
+        return size + 1 if self._minimal else 1
+
+    @cached_property
+    def _order(self) -> Indices:
+        """The variables that can matter, in an order along which a ball gets far in one sweep."""
+        scope = self._scope
+        if not scope.graph.directed:
+            return breadth_first(scope.adjacency, scope.pool)
+        matter = np.flatnonzero(ancestors(scope.adjacency, np.concatenate([scope.pool, scope.graph.selected])))
+        return matter[np.argsort(scope.adjacency.rank[matter])].astype(np.int32)
+
+    @cached_property
+    def _graph(self) -> _SweptGraph:
+        graph, count = self._scope.graph, len(self._order)
+        numbers = np.zeros(len(graph), np.int32)
+        numbers[self._order] = np.arange(count)
+        parents = graph.adjacency.up.take(self._order)
+        above = Ragged(parents.starts, numbers[parents.items])
+        below = grouped(above.items, above.owners, count) if graph.directed else above
+        starts = above.starts.astype(np.int32), below.starts.astype(np.int32)
+        return _SweptGraph(starts[0], above.items, starts[1], below.items, numbers[self._scope.pool], graph.directed)
+
+    @cached_property
+    def _block(self) -> _Block:
+        never_given, always_given = self.places, self.places + 1
+        members = aligned_words(self._variants(self._scope.max_given), always_given + 1, _WORDS_PER_BLOCK)
+        members[:, always_given] = ~np.uint64(0)
+        rows = np.where(self._scope.graph.variables.selected[self._order], always_given, never_given).astype(np.int32)
+        rising, falling, separated = (
+            aligned_words(count, _WORDS_PER_BLOCK) for count in (len(rows), len(rows), self.places + 1)
+        )
+        return _Block(members, aligned_words(_WORDS_PER_BLOCK), rows, rising, falling, separated)
+
+
+def _set_bits(rows: Words, sets: int) -> tuple[Integers, ...]:
+    """Return the set and the row of each bit that is 1, in the order of the sets."""
+    return np.nonzero(np.unpackbits(rows.view(np.uint8), axis=1, count=sets, bitorder="little").T.view(np.bool_))
+
+
 @nonallocating
-def scan(graph: Swept, block: Block, chosen: Integers, sets: int, variants: int, first: int, counts: Integers) -> None:
-    """Count the statements of `sets` sets from `chosen` on, for each x from `first` on, and move `chosen` past them.
+def _scan(
+    graph: _SweptGraph, block: _Block, combination: Integers, sets: int, variants: int, first: int, counts: Integers
+) -> None:
+    """Count the statements of `sets` sets for each x from `first` on, and move `combination` past them.
 
     With more than one variant, only minimal sets count. The last x and block are left in `block.separated`.
     """
     pool, rows, places = graph.pool, block.rows, len(graph.pool) - 1
     for done in range(0, sets, SETS_PER_BLOCK):
-        _lay_out(block, chosen, places, min(sets - done, SETS_PER_BLOCK), variants)
+        _lay_out(block, combination, places, min(sets - done, SETS_PER_BLOCK), variants)
         for place in range(places):
-            rows[pool[place + (place >= first)]] = place
+            rows[pool[place if place < first else place + 1]] = place
         for x in range(first, first + len(counts)):
             if x > first:
                 rows[pool[x - 1]] = x - 1
@@ -71,55 +190,64 @@ def scan(graph: Swept, block: Block, chosen: Integers, sets: int, variants: int,
 
 
 @inlined
-def _lay_out(block: Block, chosen: Integers, places: int, sets: int, variants: int) -> None:
+def _lay_out(block: _Block, combination: Integers, places: int, sets: int, variants: int) -> None:
     """Write the next sets in lexicographic order: first where each row changes, and then the running XOR of that."""
-    members, size, stride = pointer(block.members), len(chosen), block.members[0].size
-    picks, one = pointer(chosen), np.uint64(1)
+    members, size, stride = pointer(block.members), len(combination), block.members[0].size
+    picks, one = pointer(combination), np.uint64(1)
     for variant in range(variants):
-        for at in range(places * WORDS_PER_BLOCK):
+        for at in range(places * _WORDS_PER_BLOCK):
             members[variant * stride + at] = 0
         for index in range(size):
-            members[variant * stride + picks[index] * WORDS_PER_BLOCK] = index + 1 != variant
-    for lane in range(1, sets + 1):
+            members[variant * stride + picks[index] * _WORDS_PER_BLOCK] = index + 1 != variant
+    # The last turn only moves `combination` on to the next block's first set.
+    for number in range(1, sets + 1):
         index = size - 1
         while index >= 0 and picks[index] == places - size + index:
             index -= 1
         if index < 0:
             break
-        word, bit, place = lane >> 6, one << np.uint64(lane & 63), picks[index]
+        word, bit, place = number >> 6, one << np.uint64(number & 63), picks[index]
         for moved in range(index, size):
             place += 1
-            for variant in range(variants if lane < SETS_PER_BLOCK else 0):
-                if variant != moved + 1:
-                    members[variant * stride + picks[moved] * WORDS_PER_BLOCK + word] ^= bit
-                    members[variant * stride + place * WORDS_PER_BLOCK + word] ^= bit
+            for variant in range(variants):
+                if variant != moved + 1 and number < SETS_PER_BLOCK:
+                    members[variant * stride + picks[moved] * _WORDS_PER_BLOCK + word] ^= bit
+                    members[variant * stride + place * _WORDS_PER_BLOCK + word] ^= bit
             picks[moved] = place
-    for variant in range(variants):
-        for row in range(variant * stride, variant * stride + places * WORDS_PER_BLOCK, WORDS_PER_BLOCK):
-            carry = np.uint64(0)
-            for at in range(row, row + WORDS_PER_BLOCK):
-                bits = members[at]
-                for shift in range(6):
-                    bits ^= bits << np.uint64(1 << shift)
-                members[at] = bits ^ carry
-                carry ^= np.uint64(np.int64(bits) >> 63)
-    for word in range(WORDS_PER_BLOCK):
+    _accumulate_xor(block.members, places, variants)
+    for word in range(_WORDS_PER_BLOCK):
         used = min(max(sets - 64 * word, 0), 64)
         block.in_use[word] = ~np.uint64(0) >> np.uint64(64 - used) if used else np.uint64(0)
 
 
 @inlined
+def _accumulate_xor(rows: Words, places: int, variants: int) -> None:
+    """Replace each bit of the places' rows by the XOR of the bits up to it."""
+    members, stride = pointer(rows), rows[0].size
+    for variant in range(variants):
+        for row in range(variant * stride, variant * stride + places * _WORDS_PER_BLOCK, _WORDS_PER_BLOCK):
+            carry = np.uint64(0)
+            for at in range(row, row + _WORDS_PER_BLOCK):
+                bits = members[at]
+                for shift in range(6):
+                    bits ^= bits << np.uint64(1 << shift)
+                members[at] = bits ^ carry
+                carry ^= np.uint64(np.int64(bits) >> 63)
+
+
+@inlined
 def _gather(sent: Any, starts: Any, senders: Any, variable: int, into: Any) -> None:
-    for vector in range(VECTORS):
+    """Leave in `into` the OR of what a variable's neighbours on one side have sent."""
+    for vector in range(_VECTORS):
         store(into, vector, broadcast(0))
     for at in range(starts[variable], starts[variable + 1]):
-        row = VECTORS * senders[at]
-        for vector in range(VECTORS):
+        row = _VECTORS * senders[at]
+        for vector in range(_VECTORS):
             store(into, vector, load(into, vector) | load(sent, row + vector))
 
 
 @inlined
-def _roll(graph: Swept, block: Block, members: Words, source: int) -> None:
+def _roll(graph: _SweptGraph, block: _Block, members: Words, source: int) -> None:
     """Leave in `falling` where each variable is connected to `source` and is not given."""
     rising, falling, rows, given = pointer(block.rising), pointer(block.falling), pointer(block.rows), pointer(members)
     above_starts, above = pointer(graph.above_starts), pointer(graph.above)
@@ -127,18 +255,18 @@ def _roll(graph: Swept, block: Block, members: Words, source: int) -> None:
     count, arrived = len(block.rows), scratch()
     # A falling ball rises again from a given variable, or in an undirected graph from any other.
     flip = broadcast(0 if graph.directed else -1)
-    for at in range(VECTORS * count):
+    for at in range(_VECTORS * count):
         store(rising, at, broadcast(0))
         store(falling, at, broadcast(0))
-    for vector in range(VECTORS):
-        store(rising, VECTORS * source + vector, broadcast(-1))
+    for vector in range(_VECTORS):
+        store(rising, _VECTORS * source + vector, broadcast(-1))
     top = source if graph.directed else count - 1
     while True:
         news = broadcast(0)
         for variable in range(top, -1, -1):
             _gather(rising, below_starts, below, variable, arrived)
-            here, row = VECTORS * variable, VECTORS * rows[variable]
-            for vector in range(VECTORS):
+            here, row = _VECTORS * variable, _VECTORS * rows[variable]
+            for vector in range(_VECTORS):
                 free = ~load(given, row + vector)
                 rises = load(rising, here + vector) | (load(arrived, vector) & free)
                 store(rising, here + vector, rises)
@@ -148,25 +276,25 @@ def _roll(graph: Swept, block: Block, members: Words, source: int) -> None:
         top = count - 1
         for variable in range(count):
             _gather(falling, above_starts, above, variable, arrived)
-            here, row = VECTORS * variable, VECTORS * rows[variable]
-            for vector in range(VECTORS):
+            here, row = _VECTORS * variable, _VECTORS * rows[variable]
+            for vector in range(_VECTORS):
                 known, rises, ball = load(given, row + vector), load(rising, here + vector), load(arrived, vector)
                 store(falling, here + vector, (ball | rises) & ~known)
                 store(rising, here + vector, rises | (ball & (known ^ flip)))
 
 
 @inlined
-def _collect(graph: Swept, block: Block, x: int, variant: int) -> int:
+def _collect(graph: _SweptGraph, block: _Block, x: int, variant: int) -> int:
     """Note and count the statements about each later y; for a variant, keep only those that it breaks."""
     falling, separated, given = pointer(block.falling), pointer(block.separated), pointer(block.members)
     in_use, pool, total = pointer(block.in_use), pointer(graph.pool), broadcast(0)
     for y in range(x + 1, len(graph.pool)):
-        for vector in range(VECTORS):
-            connected = load(falling, VECTORS * pool[y] + vector)
+        for vector in range(_VECTORS):
+            connected = load(falling, _VECTORS * pool[y] + vector)
             if variant:
-                holds = load(separated, VECTORS * y + vector) & connected
+                holds = load(separated, _VECTORS * y + vector) & connected
             else:
-                holds = load(in_use, vector) & ~(connected | load(given, VECTORS * (y - 1) + vector))
-            store(separated, VECTORS * y + vector, holds)
+                holds = load(in_use, vector) & ~(connected | load(given, _VECTORS * (y - 1) + vector))
+            store(separated, _VECTORS * y + vector, holds)
             total += count_ones(holds)
     return int(sum_words(total))

@@ -1,38 +1,22 @@
 """The `diff` analysis."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import islice
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from marshmallow import Schema, fields
 
 from sepset.analyses.definition import Analysis, Estimate, Json, Run, Stored
-from sepset.analyses.fields import Choice, ModelReference, ModelRequest, ModelResult, Names, SourceSchema
+from sepset.analyses.fields import Choice, ModelReference, ModelRequest, ModelResult, Names, SourceSchema, described
 from sepset.analyses.running import admit
 from sepset.analyses.structure.equivalence_class import edge_list
 from sepset.analyses.structure.proofs import StepSchema, witness_json
-from sepset.analyses.structure.refusals import graph_cost
 from sepset.analyses.structure.sprinkler import SPRINKLER
-from sepset_core.comparison import differences
-from sepset_core.comparison.alignment import Alignment
-from sepset_core.models import Model
-
-if TYPE_CHECKING:
-    from sepset_core.comparison.witnesses import Losses
+from sepset_core.comparison import Comparison, IndependenceChanges, TableChange
 
 MAX_LISTED = 10_000
 VERDICTS = ("equivalent", "gained", "lost", "both", "incomparable")
-
-SECONDS_PER_VARIABLE = 1.5e-6
-SECONDS_PER_WITNESS = 3e-4
-SECONDS_PER_TABLE = 1e-6
-SECONDS_PER_TABLE_ENTRY = 1e-8
-SECONDS_PER_STEP = 1e-8
-BYTES_PER_VARIABLE = 600
-BYTES_PER_TABLE = 500
-_PLANNING_SECONDS = 0.1
 
 
 class WitnessSchema(Schema):
@@ -41,24 +25,24 @@ class WitnessSchema(Schema):
     x = Names("The variable on one side.", required=True)
     y = Names("The variable on the other side.", required=True)
     given = Names("The observed variables.", required=True)
-    path = fields.List(fields.Nested(StepSchema), required=True, metadata={"description": "The open path."})
+    path = fields.List(fields.Nested(StepSchema), **described("The open path."))
     edge = Names(
         "The edge to blame, which the other model lacks or has reversed. Null where what is selected is to blame, "
         "or the edge lies past the end of a truncated path.",
         required=True,
         allow_none=True,
     )
-    explanation = fields.String(required=True, metadata={"description": "The path in words."})
+    explanation = fields.String(**described("The path in words."))
     truncated = fields.Boolean(metadata={"description": "The path was cut at 10,000 variables."})
 
 
 class VariableChangeSchema(Schema):
     """One way in which a variable differs."""
 
-    variable = fields.String(required=True, metadata={"description": "Its name."})
+    variable = fields.String(**described("Its name."))
     property = Choice("What differs.", ("states", "latent", "selected", "label"), required=True)
-    before = fields.Raw(required=True, allow_none=True, metadata={"description": "The value in `against`."})
-    after = fields.Raw(required=True, allow_none=True, metadata={"description": "The value in `model`."})
+    before = fields.Raw(**described("The value in `against`.", allow_none=True))
+    after = fields.Raw(**described("The value in `model`.", allow_none=True))
 
 
 class VariableChangesSchema(Schema):
@@ -66,7 +50,7 @@ class VariableChangesSchema(Schema):
 
     added = Names("Only in `model`.", required=True)
     removed = Names("Only in `against`.", required=True)
-    changed = fields.List(fields.Nested(VariableChangeSchema), required=True, metadata={"description": "In both."})
+    changed = fields.List(fields.Nested(VariableChangeSchema), **described("In both."))
 
 
 class EdgeChangesSchema(Schema):
@@ -105,22 +89,19 @@ class DiffResult(ModelResult):
         VERDICTS,
         required=True,
     )
-    markov_equivalent = fields.Boolean(
-        required=True, metadata={"description": "Both observe the same variables, and imply the same of them."}
-    )
+    markov_equivalent = fields.Boolean(**described("Both observe the same variables, and imply the same of them."))
     compared_on = Names(
         "The variables that both observe; null if they observe the same ones.", required=True, allow_none=True
     )
     gained = fields.List(
         fields.Nested(WitnessSchema),
-        required=True,
-        metadata={"description": "Up to 50 statements that only `model` implies, each with its own edge to blame."},
+        **described("Up to 50 statements that only `model` implies, each with its own edge to blame."),
     )
-    lost = fields.List(fields.Nested(WitnessSchema), required=True, metadata={"description": "The same for `against`."})
-    variables = fields.Nested(VariableChangesSchema, required=True, metadata={"description": "Matched by name."})
-    edges = fields.Nested(EdgeChangesSchema, required=True, metadata={"description": "Matched by their ends."})
-    tables = fields.List(fields.Nested(TableChangeSchema), required=True, metadata={"description": "The numbers."})
-    truncated = fields.Boolean(required=True, metadata={"description": "A list of changes was cut at 10,000."})
+    lost = fields.List(fields.Nested(WitnessSchema), **described("The same for `against`."))
+    variables = fields.Nested(VariableChangesSchema, **described("Matched by name."))
+    edges = fields.Nested(EdgeChangesSchema, **described("Matched by their ends."))
+    tables = fields.List(fields.Nested(TableChangeSchema), **described("The numbers."))
+    truncated = fields.Boolean(**described("A list of changes was cut at 10,000."))
 
 
 class Diff(Analysis):
@@ -142,89 +123,65 @@ class Diff(Analysis):
     ]
 
     def estimate(self) -> Estimate:
-        listing = self._listing_cost()
-        return replace(listing, needs_job=True) if listing.seconds > _PLANNING_SECONDS else self.dry_run()
+        if self._comparison.slow_to_cost:
+            return Estimate.of(self._comparison.matching_cost, needs_job=True)
+        return self.dry_run()
 
     def dry_run(self) -> Estimate:
-        listing = self._listing_cost()
-        if listing.memory_bytes > self.limits.memory_bytes:
-            return listing
-        searches = [
-            each.expected_steps() * SECONDS_PER_STEP + each.wanted * SECONDS_PER_WITNESS for each in self._losses
-        ]
-        way_out = "Compare models with fewer hidden or unshared variables."
-        return replace(listing, seconds=listing.seconds + sum(searches), way_out=way_out)
+        if self._comparison.matching_cost.memory_bytes > self.limits.memory_bytes:
+            return Estimate.of(self._comparison.matching_cost)
+        return Estimate.of(self._comparison.cost(), way_out="Compare models with fewer hidden or unshared variables.")
 
     def split(self, run: Run) -> Sequence[Stored]:
-        if self._listing_cost().seconds > _PLANNING_SECONDS:
+        if self._comparison.slow_to_cost:
             admit(self.dry_run(), self.limits)
         return [None]
 
     def compute(self, part: Stored, run: Run) -> Json:
-        forwards, backwards = self._alignments
-        gained = list(map(witness_json, self._losses[0].witnesses(lambda done: run.report(0.45 * done))))
-        lost = list(map(witness_json, self._losses[1].witnesses(lambda done: run.report(0.45 + 0.45 * done))))
-        alike = all(side.model.variables.observed.sum() == len(forwards.compared) for side in self._alignments)
-        comparable = alike or len(forwards.compared) > 1
+        changes = self._comparison.independences(run.within(0, 0.9))
         return {
-            "verdict": VERDICTS[bool(gained) + 2 * bool(lost)] if comparable else "incomparable",
-            "markov_equivalent": alike and not gained and not lost,
-            "compared_on": None if alike else forwards.model.variables.named(forwards.compared),
-            "gained": gained,
-            "lost": lost,
-        } | _changes(forwards, backwards, run)
-
-    def _listing_cost(self) -> Estimate:
-        costs = [_cost_of(self.request[side]) for side in ("model", "against")]
-        return Estimate(sum(cost.seconds for cost in costs), sum(cost.memory_bytes for cost in costs))
+            "verdict": _verdict(changes),
+            "markov_equivalent": changes.markov_equivalent,
+            "compared_on": changes.compared_on,
+            "gained": list(map(witness_json, changes.gained)),
+            "lost": list(map(witness_json, changes.lost)),
+        } | self._lists(run)
 
     @cached_property
-    def _alignments(self) -> tuple[Alignment, Alignment]:
-        forwards = Alignment(self.request["model"], self.request["against"])
-        return forwards, forwards.reversed()
+    def _comparison(self) -> Comparison:
+        return Comparison(self.request["model"], self.request["against"])
 
-    @cached_property
-    def _losses(self) -> list["Losses"]:
-        from sepset_core.comparison.witnesses import Losses
+    def _lists(self, run: Run) -> Json:
+        """Each list is made one too long, to tell whether it is cut."""
+        new, old, most = self.request["model"].variables, self.request["against"].variables, MAX_LISTED + 1
+        added, removed = self._comparison.added(), self._comparison.removed()
+        variables = {
+            "added": new.named(added.variables[:most]),
+            "removed": old.named(removed.variables[:most]),
+            "changed": [change._asdict() for change in islice(self._comparison.changed_variables(), most)],
+        }
+        edges = {
+            "added": new.named_pairs(added.edges[:most]),
+            "removed": old.named_pairs(removed.edges[:most]),
+            "reversed": new.named_pairs(added.turned[:most]),
+            "bidirected_added": new.named_pairs(added.bidirected[:most]),
+            "bidirected_removed": old.named_pairs(removed.bidirected[:most]),
+        }
+        tables = list(map(_table_json, islice(self._comparison.changed_tables(run), most)))
+        lists = [*variables.values(), *edges.values(), tables]
+        truncated = any(len(each) > MAX_LISTED for each in lists)
+        for each in lists:
+            del each[MAX_LISTED:]
+        return {"variables": variables, "edges": edges, "tables": tables, "truncated": truncated}
 
-        return [Losses(alignment) for alignment in self._alignments]
+
+def _verdict(changes: IndependenceChanges) -> str:
+    if not changes.comparable:
+        return "incomparable"
+    if changes.gained:
+        return "both" if changes.lost else "gained"
+    return "lost" if changes.lost else "equivalent"
 
 
-def _cost_of(model: Model) -> Estimate:
-    graph, count = graph_cost(model), len(model.variables)
-    if graph.needs_job:
-        tables, entries = 3 * count, 12 * count
-    else:
-        tables, entries = (len(model.factors.values), len(model.factors.values.items)) if model.has_numbers else (0, 0)
-    seconds = count * SECONDS_PER_VARIABLE + tables * SECONDS_PER_TABLE + entries * SECONDS_PER_TABLE_ENTRY
-    memory = count * BYTES_PER_VARIABLE + tables * BYTES_PER_TABLE + 32 * entries
-    return Estimate(graph.seconds + seconds, graph.memory_bytes + memory)
-
-
-def _changes(forwards: Alignment, backwards: Alignment, run: Run) -> Json:
-    new, old, most = forwards.model.variables, backwards.model.variables, MAX_LISTED + 1
-    added, turned, causes_added = differences.unmatched_edges(forwards)
-    removed, _, causes_removed = differences.unmatched_edges(backwards)
-
-    def tables() -> Iterator[Json]:
-        for table in differences.changed_tables(forwards):
-            run.report(0.95)
-            yield table
-
-    variables: Json = {
-        "added": new.named(differences.unmatched_variables(forwards)[:most]),
-        "removed": old.named(differences.unmatched_variables(backwards)[:most]),
-        "changed": list(islice(differences.changed_variables(forwards), most)),
-    }
-    edges = {
-        "added": new.named_pairs(added[:most]),
-        "removed": old.named_pairs(removed[:most]),
-        "reversed": new.named_pairs(turned[:most]),
-        "bidirected_added": new.named_pairs(causes_added[:most]),
-        "bidirected_removed": old.named_pairs(causes_removed[:most]),
-    }
-    changes: Json = {"variables": variables, "edges": edges, "tables": list(islice(tables(), most)), "truncated": False}
-    for listing in (*variables.values(), *edges.values(), changes["tables"]):
-        changes["truncated"] |= len(listing) > MAX_LISTED
-        del listing[MAX_LISTED:]
-    return changes
+def _table_json(change: TableChange) -> Json:
+    return {field: value for field, value in change._asdict().items() if value is not None}

@@ -1,39 +1,39 @@
 """The `enumeration` analysis."""
 
 import math
-import time
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
-from itertools import chain, islice, pairwise
-from typing import TYPE_CHECKING, ClassVar
+from itertools import chain, islice
+from typing import ClassVar, NamedTuple
 
 from marshmallow import Schema, fields, validate
 
 from sepset.analyses.definition import JSON, Analysis, Estimate, Finished, Json, Output, Run, Stored
-from sepset.analyses.fields import Choice, ModelRequest, ModelResult, Names, StatementSchema, Whole
+from sepset.analyses.fields import Choice, ModelRequest, ModelResult, Names, StatementSchema, Whole, described
 from sepset.analyses.running import admit
-from sepset.analyses.structure.refusals import check_observed, graph_cost
+from sepset.analyses.structure.refusals import check_observed
 from sepset.analyses.structure.sprinkler import SPRINKLER
 from sepset.encoding import csv_lines, to_json
+from sepset_core.costs import Cost
+from sepset_core.independence.enumeration import (
+    Listing,
+    Part,
+    Scope,
+    Tally,
+    choose_listing,
+    count_if_quick,
+    count_part,
+    joined,
+    parts_of,
+)
 from sepset_core.statement import Statement, written_name
-
-if TYPE_CHECKING:
-    from sepset_core.independence.enumeration.listing import Cost, Listing, Tally
 
 MAX_PAGE = 10_000
 """A list of up to this many statements comes whole."""
 PAGE = 1_000
 MAX_PAGE_BYTES = 16_000_000
-MAX_PAGE_SECONDS = 0.5
+MAX_INLINE_BYTES = 4_000_000
 STREAM_CHUNK_NAMES = 20_000
-
-SECONDS_PER_PAGE = 0.002
-SECONDS_PER_PART = 2
-SECONDS_PER_SLICE = 0.3
-MAX_PARTS = 256
-# A list this quick and this short is counted while estimating, since it needs no job if it fits one page.
-QUICK_SECONDS, QUICK_STATEMENTS, QUICK_BYTES = 0.1, 1e6, 4_000_000
 
 
 class EnumerationRequest(ModelRequest):
@@ -52,9 +52,9 @@ class EnumerationRequest(ModelRequest):
 class StatementPageSchema(Schema):
     """Statements, in the list's fixed order."""
 
-    count = fields.Integer(required=True, metadata={"description": "How many the whole list has, exactly."})
-    statements = fields.List(fields.Nested(StatementSchema), required=True, metadata={"description": "This page."})
-    next = fields.String(required=True, allow_none=True, metadata={"description": "The path of the next page."})
+    count = fields.Integer(**described("How many the whole list has, exactly."))
+    statements = fields.List(fields.Nested(StatementSchema), **described("This page."))
+    next = fields.String(**described("The path of the next page.", allow_none=True))
 
 
 class EnumerationResult(ModelResult, StatementPageSchema):
@@ -63,8 +63,7 @@ class EnumerationResult(ModelResult, StatementPageSchema):
     counts_by_size = fields.Dict(
         fields.String(),
         fields.Integer(),
-        required=True,
-        metadata={"description": "The count for each number of given variables that occurs, the selected aside."},
+        **described("The count for each number of given variables that occurs, the selected aside."),
     )
 
 
@@ -91,11 +90,11 @@ class StatementPageQuery(StatementStreamQuery):
 
 def _page(analysis: "Enumeration", job: Finished, query: Json) -> Json:
     tally, offset = job.kept("tally"), query["offset"]
-    count = int(analysis.listing.counts_by_size(tally).sum())
-    statements = analysis.listing.statements(tally, offset)
+    listing = analysis.listing_of(tally)
+    count, statements = listing.count(tally), listing.statements(tally, offset)
     # However long the first statement is, a page holds it, so that paging always moves on.
     page = _fitting(islice(statements, 1), math.inf)
-    page += _fitting(islice(statements, analysis.page_length(query["limit"]) - 1), MAX_PAGE_BYTES - len(to_json(page)))
+    page += _fitting(islice(statements, listing.page_length(query["limit"]) - 1), MAX_PAGE_BYTES - len(to_json(page)))
     following = offset + len(page)
     link = job.link("statements", offset=following, limit=query["limit"]) if following < count else None
     return {"count": count, "statements": page, "next": link}
@@ -116,7 +115,8 @@ def _csv(analysis: "Enumeration", job: Finished, query: Json) -> Iterable[bytes]
 
 
 def _stretch(analysis: "Enumeration", job: Finished, query: Json) -> Iterator[Statement]:
-    return islice(analysis.listing.statements(job.kept("tally"), query["offset"]), query["limit"])
+    tally = job.kept("tally")
+    return islice(analysis.listing_of(tally).statements(tally, query["offset"]), query["limit"])
 
 
 def _in_chunks(statements: Iterator[Statement]) -> Iterator[list[Statement]]:
@@ -141,8 +141,9 @@ def _fitting(statements: Iterable[Statement], room: float) -> list[Json]:
     return page
 
 
-class _NotQuick(Exception):
-    pass
+class _ShortList(NamedTuple):
+    tally: Tally
+    page: list[Json]
 
 
 class Enumeration(Analysis):
@@ -163,58 +164,32 @@ class Enumeration(Analysis):
     }
     examples: ClassVar[Sequence[Json]] = [{"model": SPRINKLER, "mode": mode} for mode in ("all", "minimal", "pairwise")]
 
-    _whole: tuple["Tally", list[Json]] | None = None
-    """The count and the statements, if the estimate found that they fit one page."""
+    _short: _ShortList | None = None
+    """The whole list, if the estimate found that it fits one page, and so needs no job."""
 
     def estimate(self) -> Estimate:
         check_observed(self.request, "variables")
-        graph = graph_cost(self.request["model"])
-        if graph.needs_job:
-            return graph
-        if self._cost.seconds <= QUICK_SECONDS and self._cost.statements <= QUICK_STATEMENTS:
-            with suppress(_NotQuick):
-                self._whole = self._whole_list()
-        return self._figures(graph.seconds)
+        graph = self.request["model"].graph
+        if graph.slow_to_list:
+            return Estimate.of(graph.adjacency_cost, needs_job=True)
+        self._short = self._short_list()
+        return self._estimate(Cost(graph.adjacency_cost.seconds))
 
     def split(self, run: Run) -> Sequence[Stored]:
         # On a large lattice, the estimate has left this to the job.
-        admit(self._figures(0), self.limits)
-        units, seconds = self.listing.units, self._cost.seconds
-        parts = max(int(min(seconds / SECONDS_PER_PART, MAX_PARTS, units)), 1) if self.listing.divisible else 1
-        stride = max(int(units * SECONDS_PER_SLICE / max(seconds, SECONDS_PER_SLICE)), 1)
-        bounds = [units * part // parts for part in range(parts + 1)]
-        return [{"first": first, "stop": stop, "stride": stride} for first, stop in pairwise(bounds)]
+        admit(self._estimate(Cost()), self.limits)
+        return [part._asdict() for part in parts_of(self._listing)]
 
     def compute(self, part: Stored, run: Run) -> Stored:
-        from sepset_core.independence.enumeration.listing import joined
-
-        if self._whole:
-            return self._whole[0]
-        first, stop = part["first"], part["stop"]
-        saved = run.checkpoint() or {"done": first, "tally": self.listing.tally(first, first, lambda: None)}
-        done, tallies = saved["done"], [saved["tally"]]
-        held = sum(array.nbytes for array in saved["tally"].values())
-
-        def report() -> None:
-            run.report((done - first) / (stop - first), lambda: {"done": done, "tally": joined(tallies)})
-
-        while done < stop:
-            following = min(done + part["stride"], stop)
-            tallies.append(self.listing.tally(done, following, report))
-            done, held = following, held + sum(array.nbytes for array in tallies[-1].values())
-            self.listing.check_room(held)
-            report()
-        return joined(tallies)
+        return self._short.tally if self._short else count_part(self._listing, Part(**part), run)
 
     def merge(self, results: Sequence[Stored], run: Run) -> Json:
-        from sepset_core.independence.enumeration.listing import joined
-
-        tally = joined(list(results))
+        listing, tally = self._listing, joined(list(results))
         run.keep("tally", tally)
-        by_size = self.listing.counts_by_size(tally).tolist()
+        by_size = listing.counts_by_size(tally).tolist()
         count = sum(by_size)
-        first = islice(self.listing.statements(tally, 0), self.page_length(count if count <= MAX_PAGE else PAGE))
-        page = self._whole[1] if self._whole else _fitting(first, MAX_PAGE_BYTES)
+        first = islice(listing.statements(tally, 0), listing.page_length(count if count <= MAX_PAGE else PAGE))
+        page = self._short.page if self._short else _fitting(first, MAX_PAGE_BYTES)
         return {
             "count": count,
             "counts_by_size": {str(size): number for size, number in enumerate(by_size) if number},
@@ -222,46 +197,21 @@ class Enumeration(Analysis):
             "next": run.link("statements", offset=len(page), limit=PAGE) if len(page) < count else None,
         }
 
-    def page_length(self, wanted: int) -> int:
-        """Shorten a page whose statements each take a search of a large graph."""
-        each = self.listing.seconds_per_statement
-        return wanted if wanted * each <= MAX_PAGE_SECONDS else max(int(MAX_PAGE_SECONDS / each), 1)
+    def listing_of(self, tally: Tally | None) -> Listing:
+        scope = Scope(self.request["model"].graph, self.request.get("variables"), self.request.get("max_given"))
+        return choose_listing(scope, self.request["mode"], tally)
 
     @cached_property
-    def listing(self) -> "Listing":
-        from sepset_core.independence.enumeration.bases import LocalListing, PairwiseListing
-        from sepset_core.independence.enumeration.listing import Scope
-        from sepset_core.independence.enumeration.minimal import minimal_listing
-        from sepset_core.independence.enumeration.subsets import SubsetListing
+    def _listing(self) -> Listing:
+        return self.listing_of(None)
 
-        modes: dict[str, Callable[[Scope], Listing]] = {
-            "all": SubsetListing,
-            "minimal": minimal_listing,
-            "local": LocalListing,
-            "pairwise": PairwiseListing,
-        }
-        request = self.request
-        return modes[request["mode"]](Scope(request["model"], request.get("variables"), request.get("max_given")))
+    def _estimate(self, before: Cost) -> Estimate:
+        cost = before + self._listing.cost(PAGE)
+        return Estimate.of(cost, needs_job=not self._short, way_out=self._listing.way_out(min(self.limits.seconds, 60)))
 
-    @cached_property
-    def _cost(self) -> "Cost":
-        return self.listing.cost()
-
-    def _figures(self, graph_seconds: float) -> Estimate:
-        seconds = graph_seconds + self._cost.seconds + SECONDS_PER_PAGE
-        seconds += min(min(self._cost.statements, PAGE) * self.listing.seconds_per_statement, MAX_PAGE_SECONDS)
-        way_out = self.listing.way_out(min(self.limits.seconds, 60))
-        return Estimate(seconds, self._cost.memory_bytes, needs_job=not self._whole, way_out=way_out)
-
-    def _whole_list(self) -> tuple["Tally", list[Json]]:
-        deadline = time.monotonic() + 2 * QUICK_SECONDS
-
-        def tick() -> None:
-            if time.monotonic() > deadline:
-                raise _NotQuick
-
-        tally = self.listing.tally(0, self.listing.units, tick)
-        count = self.listing.counts_by_size(tally).sum()
-        if count > MAX_PAGE or len(page := _fitting(self.listing.statements(tally, 0), QUICK_BYTES)) < count:
-            raise _NotQuick
-        return tally, page
+    def _short_list(self) -> _ShortList | None:
+        tally = count_if_quick(self._listing)
+        if tally is None or (count := self._listing.count(tally)) > MAX_PAGE:
+            return None
+        page = _fitting(self._listing.statements(tally, 0), MAX_INLINE_BYTES)
+        return _ShortList(tally, page) if len(page) == count else None

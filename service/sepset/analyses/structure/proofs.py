@@ -4,7 +4,7 @@ from marshmallow import Schema, fields
 
 from sepset.analyses.definition import Json
 from sepset.analyses.fields import Choice, Names
-from sepset_core.comparison.witnesses import Witness
+from sepset_core.comparison import Witness
 from sepset_core.independence.proofs import JUNCTIONS, OpenPath, Proof
 
 
