@@ -18,7 +18,7 @@ A Markov network must join the collider's parents, and so no longer shows that t
 >>> moral = convert(collider, "markov_network").model
 >>> factorize(moral).formula.text
 'p(a, b, c) = (1/Z) ψ(a, b, c)'
->>> [str(lost.statement) for lost in lost_independences(collider, moral)]
+>>> [str(lost.statement) for lost in lost_in_conversion(collider.graph, moral.graph)]
 ['a _||_ b']
 
 The table in which c is the exclusive or of two fair coins has that independence.
@@ -32,7 +32,7 @@ True
 from sepset_core.factorization.conversion import Conversion, conversion_cost, convert
 from sepset_core.factorization.factors import Factorization, factorization_cost, factorize
 from sepset_core.factorization.joint import JointTable
-from sepset_core.factorization.losses import lost_independences, merged_factor
+from sepset_core.factorization.losses import lost_in_conversion, merged_factor
 from sepset_core.factorization.markov_properties import (
     CounterExample,
     TableVerdict,
@@ -53,7 +53,7 @@ __all__ = [
     "convert",
     "factorization_cost",
     "factorize",
-    "lost_independences",
+    "lost_in_conversion",
     "markov_properties_cost",
     "merged_factor",
 ]

@@ -38,7 +38,7 @@ class Conversion(NamedTuple):
 def convert(model: Model, kind: str, progress: Progress = UNWATCHED) -> Conversion:
     """Return a model of another kind with the same distribution, or for a bare graph, another bare graph.
 
-    Plates are unrolled, and the hidden cause of a bidirected edge becomes a latent variable. `lost_independences` and
+    Plates are unrolled, and the hidden cause of a bidirected edge becomes a latent variable. `lost_in_conversion` and
     `merged_factor` say what the new graph no longer shows. Linear in the model, except that a Bayesian network's
     tables are exponential in the width of the triangulation; too large ones raise `TooLarge`.
     """

@@ -24,15 +24,14 @@ MAX_WITNESSES = 20
 MAX_CANDIDATES = 500
 
 
-def lost_independences(model: Model, target: Model, progress: Progress = UNWATCHED) -> list[Proof]:
-    """Return a few statements that `model` implies and `target`, made from it, does not; none only if nothing is lost.
+def lost_in_conversion(old: Graph, new: Graph, progress: Progress = UNWATCHED) -> list[Proof]:
+    """Return a few statements that `old` implies and `new`, its conversion, does not; none only if nothing is lost.
 
     The candidates are the pairs that conversion joins, directly or through latent variables: by moralising a directed
     graph, or by triangulating an undirected one. A candidate that `old` separates gives a statement, in linear time.
     A directed graph that separates no candidate loses nothing. Only where that settles nothing are the graphs compared
     in full, which can take quadratic time.
     """
-    old, new = model.graph, target.graph
     if new is old:
         return []
     joined = clique_edges(index_rows(families(old))) if old.directed else new.edges

@@ -77,8 +77,8 @@ def check_markov_properties(
     graph = model.graph
     _check_axes(graph, joint)
     broken = {
-        "pairwise": _first_broken(graph, joint, _pairwise_statements(model, joint), progress),
-        "local": _first_broken(graph, joint, local_statements(model.graph, joint.names), progress),
+        "pairwise": _first_broken(graph, joint, _pairwise_statements(graph, joint), progress),
+        "local": _first_broken(graph, joint, local_statements(graph, joint.names), progress),
     }
     broken["global"] = broken["pairwise"] or broken["local"]
     product = None
@@ -170,11 +170,11 @@ def _assignment(graph: Graph, joint: JointTable, cell: Sequence[int]) -> dict[st
     return assignment
 
 
-def _pairwise_statements(model: Model, joint: JointTable) -> Iterator[Statement]:
+def _pairwise_statements(graph: Graph, joint: JointTable) -> Iterator[Statement]:
     """Yield each variable against each one that its local statement names, given its other non-descendants."""
-    for x, others, given in local_statements(model.graph, joint.names):
+    for x, others, given in local_statements(graph, joint.names):
         for y in others:
-            if model.graph.directed or joint.axes(x) < joint.axes([y]):
+            if graph.directed or joint.axes(x) < joint.axes([y]):
                 yield Statement(x, [y], [*given, *(other for other in others if other != y)])
 
 

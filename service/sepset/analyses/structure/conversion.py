@@ -9,7 +9,7 @@ from sepset.analyses.definition import Analysis, Estimate, Json, Run, Stored
 from sepset.analyses.fields import Choice, ModelRequest, ModelResult, Names, StatementSchema
 from sepset.analyses.structure.refusals import MAX_RESULT_BYTES, kept_small, too_large_a_result
 from sepset.analyses.structure.sprinkler import SPRINKLER
-from sepset_core.factorization import conversion_cost, convert, lost_independences, merged_factor
+from sepset_core.factorization import conversion_cost, convert, lost_in_conversion, merged_factor
 from sepset_core.independence.explanations import in_words
 from sepset_core.models import KINDS, IsingModel, Model
 from sepset_core.statement import Statement
@@ -68,7 +68,7 @@ class Conversion(Analysis):
         result = kept_small({"document": target.document()}, WAY_OUT)
         lost = [
             proof.statement._asdict() | {"explanation": proof.explanation}
-            for proof in lost_independences(model, target, run)
+            for proof in lost_in_conversion(model.graph, target.graph, run)
         ]
         merged = merged_factor(model, target, run)
         result |= {"lossless": not lost, "lost": lost, "factorization_kept": merged is None}
