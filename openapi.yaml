@@ -6882,7 +6882,7 @@ components:
           type: integer
           minimum: 1
           maximum: 1000000000000
-          description: 'MonteCarloEstimate sweeps of about N updates, for each chain. Default: 10,000.'
+          description: 'Measured sweeps of about N updates, for each chain. Default: 10,000.'
         burn_in:
           type: integer
           minimum: 0
@@ -7084,7 +7084,7 @@ components:
           description: The one that ran.
         sweeps:
           type: integer
-          description: MonteCarloEstimate sweeps, in the longest chain.
+          description: Measured sweeps, in the longest chain.
         burn_in:
           type: integer
           description: Sweeps before those, in the chain with most.

@@ -6,6 +6,7 @@ import re
 import subprocess
 from dataclasses import fields
 from pathlib import Path
+from textwrap import dedent
 
 import pytest
 
@@ -63,6 +64,14 @@ def test_requests_are_answered(page, embedded_api):
         assert response.is_success, response.text
         if response.status_code == 202:
             embedded_api.result(response.headers["Location"])
+
+
+def test_the_worked_analysis_passes_its_own_test(monkeypatch):
+    module, test = map(dedent, re.findall(r"```python\n(.*?)```", PAGES["docs/adding-an-analysis.md"], re.DOTALL))
+    names = {}
+    exec(module + test, names)
+    monkeypatch.setattr("tests.asking.catalog", lambda: {"ancestors": names["Ancestors"]})
+    names["test_ancestors_include_the_variable_itself"]()
 
 
 def test_every_setting_error_code_and_analysis_is_documented():

@@ -11,6 +11,8 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import ArrayLike
 
+from sepset_core.arrays import Integers
+
 Span = tuple[int, int]
 """The start and the stop of a range."""
 
@@ -58,3 +60,8 @@ def cut_by_cost(seconds: ArrayLike, piece_seconds: float) -> list[Span]:
     """
     pieces = np.cumulative_sum(np.asarray(seconds, np.float64), include_initial=True)[:-1] // piece_seconds
     return list(pairwise([0, *(np.flatnonzero(np.diff(pieces)) + 1).tolist(), len(pieces)]))
+
+
+def evenly_spread(count: int, most: int) -> Integers:
+    """Return a sample of numbers below `count`, in steps of the golden ratio, so that every start of it is even too."""
+    return (np.arange(1, min(count, most) + 1) * 0.6180339887 % 1 * count).astype(np.int64)

@@ -75,9 +75,9 @@ from sepset_core.comparison._blankets import (
     run_tests,
 )
 from sepset_core.comparison.alignment import Alignment
+from sepset_core.costs import evenly_spread
 from sepset_core.graphs import Graph, ancestors
 from sepset_core.independence.bayes_ball import reached
-from sepset_core.independence.separation import evenly_spread
 from sepset_core.progress import UNWATCHED, Progress
 
 _SECONDS_PER_WORD_BALL_STEP = 1e-8

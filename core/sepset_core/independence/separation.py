@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sepset_core.arrays import Flags, Indices, Integers, Ragged, starts_of
-from sepset_core.costs import Cost
+from sepset_core.costs import Cost, evenly_spread
 from sepset_core.errors import InvalidRequest, shown
 from sepset_core.graphs import Graph, Grid, traversal_cost
 from sepset_core.independence.bayes_ball import SECONDS_PER_BALL_STEP, mean_steps, verdicts
@@ -160,11 +160,6 @@ def proving_cost(graph: Graph, statements: NumberedStatements, deciding: Cost, m
     searching = 3 * (deciding.seconds - graph.adjacency_cost.seconds)
     variables = min(len(statements) * min(len(graph), MAX_PROOF_VARIABLES) / 10, most_variables)
     return Cost(searching + len(statements) * _SECONDS_PER_PROOF + variables * _SECONDS_PER_PROOF_VARIABLE)
-
-
-def evenly_spread(count: int, most: int) -> Integers:
-    """Return a sample of numbers below `count`, in steps of the golden ratio, so that every start of it is even too."""
-    return (np.arange(1, min(count, most) + 1) * 0.6180339887 % 1 * count).astype(np.int64)
 
 
 def _grid_to_coarsen(graph: Graph, sizes: Iterable[int]) -> Grid | None:

@@ -7,11 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from sepset_core.arrays import Flags, Indices, Integers
-from sepset_core.costs import Cost
+from sepset_core.costs import Cost, evenly_spread
 from sepset_core.graphs import descendants
 from sepset_core.independence.bayes_ball import SECONDS_PER_BALL_STEP, reached
 from sepset_core.independence.enumeration.listing import Forecast, Listing, Scope, Tally, cells_from
-from sepset_core.independence.separation import evenly_spread
 from sepset_core.independence.separators import SECONDS_PER_SEARCH_STEP, SeparatorSearch
 from sepset_core.progress import UNWATCHED, Progress
 from sepset_core.statement import Statement

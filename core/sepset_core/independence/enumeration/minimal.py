@@ -7,11 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from sepset_core.arrays import Indices, Integers, Ragged, starts_of
-from sepset_core.costs import Cost
+from sepset_core.costs import Cost, evenly_spread
 from sepset_core.errors import TooLarge
 from sepset_core.independence.enumeration.listing import Forecast, Listing, Scope, Tally
 from sepset_core.independence.enumeration.subsets import SubsetListing
-from sepset_core.independence.separation import evenly_spread
 from sepset_core.independence.separators import SeparatorSearch
 from sepset_core.progress import UNWATCHED, Progress
 from sepset_core.statement import Statement
