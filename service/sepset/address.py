@@ -21,7 +21,7 @@ def advertised(path: Path, url: str) -> Iterator[TextIO]:
         if other := _holder(path):
             raise BadSetting(f"The service at {other} runs from {path.parent}; stop it, or set another SEPSET_HOME.")
         path.write_text(url)
-        file = path.open()
+        file = path.open("r+")
         _lock(file)
     with file:
         try:
@@ -51,14 +51,15 @@ def _holder(path: Path) -> str:
 
 
 def _lock(file: TextIO) -> None:
+    """Lock a writer's file exclusively, and share a reader's: NFS refuses a reader an exclusive lock."""
     import fcntl  # Windows has none, and runs the client alone.
 
-    fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    fcntl.flock(file, (fcntl.LOCK_EX if file.writable() else fcntl.LOCK_SH) | fcntl.LOCK_NB)
 
 
 @contextmanager
 def _turn(home: Path) -> Iterator[None]:
-    """Whoever tries the file's lock takes it for a moment, and would pass for a service if others looked meanwhile."""
+    """Whoever tries the file's lock takes it for a moment, and would keep a starting service from getting it."""
     import fcntl
 
     folder = os.open(home, os.O_RDONLY)

@@ -27,6 +27,8 @@ def listen(host: str, port: int) -> socket.socket:
     except OSError as error:
         reason = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
         raise BadSetting(f"Cannot listen on {host}, port {port}: {reason}. Choose another --host or --port.") from None
+    except UnicodeError:
+        raise BadSetting(f"Cannot listen on {host}, which is no host's name. Choose another --host.") from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
 

@@ -1,5 +1,7 @@
 """A start takes its port and its home at once, and one that cannot work ends with its cause."""
 
+import errno
+import fcntl
 import os
 import signal
 import socket
@@ -8,7 +10,9 @@ import sys
 import psutil
 import pytest
 
-from sepset.address import advertised_url
+from sepset.address import advertised, advertised_url
+from sepset.http_server import listen
+from sepset.settings import BadSetting
 from tests.service.jobs.drill import PROGRAM
 from tests.serving import eventually, free_port, running, serving
 
@@ -84,3 +88,27 @@ def test_a_worker_that_outlives_its_service_holds_neither_the_port_nor_the_home(
         eventually(lambda: not advertised_url(tmp_path / "address"))
         with serving(tmp_path, workers=0, port=port, program=PROGRAM) as api:
             assert advertised_url(tmp_path / "address") == api.url
+
+
+def test_a_home_is_held_under_the_locking_rules_of_nfs(tmp_path, monkeypatch):
+    flock = fcntl.flock
+
+    def as_on_nfs(file, operation):
+        """By flock(2), an exclusive lock there needs a file that is open for writing."""
+        if not isinstance(file, int) and operation & fcntl.LOCK_EX and not file.writable():
+            raise OSError(errno.EBADF, "Bad file descriptor")
+        flock(file, operation)
+
+    monkeypatch.setattr(fcntl, "flock", as_on_nfs)
+    path = tmp_path / "address"
+    path.write_text("http://killed")
+    assert advertised_url(path) == ""
+    with advertised(path, "http://first"):
+        assert advertised_url(path) == "http://first"
+        with pytest.raises(BadSetting, match="http://first"), advertised(path, "http://second"):
+            pass
+
+
+def test_a_malformed_host_is_refused_with_its_cause():
+    with pytest.raises(BadSetting, match="no host's name"):
+        listen("127.0..1", 0)
