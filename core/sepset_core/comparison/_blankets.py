@@ -12,8 +12,8 @@ from sepset_core.arrays import Flags, Indices, Integers, Words
 from sepset_core.graphs.adjacency import Adjacency
 from sepset_core.kernels.compiler import nonallocating, subroutine
 
-# A ball's variable sees as given whatever has at most its level: the selected always, and the hidden never.
-SELECTED, FIRST_LEVEL, _HIDDEN = -1, 0, 2**31 - 1
+# A ball's variable sees as given whatever has at most its tier: the selected always, and the hidden never.
+SELECTED, FIRST_TIER, _HIDDEN = -1, 0, 2**31 - 1
 
 # A test's outcome is one of these, or the number of the set (b) or (c) within which it failed. The sets (b) are
 # numbered as the optional variables are listed, and (c) comes last.
@@ -27,8 +27,8 @@ class Side(NamedTuple):
     """One graph, and the ball that rolls in it. Between tests, every word is zero."""
 
     adjacency: Adjacency
-    level: Indices
-    lowest: Indices  # the least level at or below each variable: the ball need not go down where nothing is given
+    tier: Indices
+    lowest: Indices  # the least tier at or below each variable: the ball need not go down where nothing is given
     twin: Indices  # each compared variable's number in the other graph
     omitted: Words  # the sets that lack the variable, though it is earlier
     up: Words  # the sets in which the ball came to the variable from a child
@@ -38,16 +38,16 @@ class Side(NamedTuple):
     queued: Flags
 
     @classmethod
-    def of(cls, adjacency: Adjacency, compared: Indices, twins: Indices, levels: Indices) -> "Side":
+    def of(cls, adjacency: Adjacency, compared: Indices, twins: Indices, tiers: Indices) -> "Side":
         count = len(adjacency.rank)
-        level = np.full(count, _HIDDEN, np.int32)
-        level[compared], level[adjacency.selected] = levels, SELECTED
-        lowest = level.copy()
+        tier = np.full(count, _HIDDEN, np.int32)
+        tier[compared], tier[adjacency.selected] = tiers, SELECTED
+        lowest = tier.copy()
         _pass_least_up(adjacency, np.argsort(-adjacency.rank), lowest)
         twin, touched, queue = np.full((3, count), -1, np.int32)
         twin[compared] = twins
         omitted, up, down = np.zeros((3, count), np.uint64)
-        return cls(adjacency, level, lowest, twin, omitted, up, down, touched, queue, np.zeros(count, np.bool_))
+        return cls(adjacency, tier, lowest, twin, omitted, up, down, touched, queue, np.zeros(count, np.bool_))
 
 
 class OptionalVariables(NamedTuple):
@@ -134,7 +134,7 @@ def _roll(side: Side, source: int) -> tuple[int, int]:
 
     Returns how many variables it touched, and the steps taken.
     """
-    adjacency, up, down, queue, horizon = side.adjacency, side.up, side.down, side.queue, side.level[source]
+    adjacency, up, down, queue, horizon = side.adjacency, side.up, side.down, side.queue, side.tier[source]
     up[source] = down[source] = _EVERY_SET
     queue[0] = side.touched[0] = source
     head, tail, waiting, touched, steps = 0, 1, 1, 1, 0
@@ -143,7 +143,7 @@ def _roll(side: Side, source: int) -> tuple[int, int]:
         head, waiting = _around(queue, head + 1), waiting - 1
         side.queued[variable] = False
         given = _NO_SET
-        if side.level[variable] <= horizon and variable != source:
+        if side.tier[variable] <= horizon and variable != source:
             given = ~side.omitted[variable]
         for rising in range(2):
             if rising:
@@ -175,7 +175,7 @@ def _compare_blankets(implying: Side, other: Side, variable: int, touched: int) 
     also_touched, steps = _roll(other, implying.twin[variable])
     failed = _NO_SET
     for member in other.touched[:also_touched]:
-        if FIRST_LEVEL <= other.level[member] <= implying.level[variable]:
+        if FIRST_TIER <= other.tier[member] <= implying.tier[variable]:
             twin = other.twin[member]
             in_other_blanket = (other.up[member] | other.down[member]) & ~other.omitted[member]
             failed |= in_other_blanket & ~(implying.up[twin] | implying.down[twin])
@@ -193,17 +193,17 @@ def _clear(side: Side, touched: int) -> None:
 @subroutine
 def _list_optional(side: Side, optional: OptionalVariables, variable: int, touched: int) -> tuple[int, int]:
     """List a variable's optional variables, once its ball has rolled within (a). Return their count and the steps."""
-    horizon, least_rank, came_down = side.level[variable], side.adjacency.rank[variable], False
+    horizon, least_rank, came_down = side.tier[variable], side.adjacency.rank[variable], False
     for member in side.touched[:touched]:
         least_rank = min(least_rank, side.adjacency.rank[member])
-        if side.down[member] and FIRST_LEVEL < side.level[member] < horizon:
+        if side.down[member] and FIRST_TIER < side.tier[member] < horizon:
             came_down = True
     if not came_down:
-        return 0, 0  # Beyond the first level, the blanket has only ancestors.
+        return 0, 0  # Beyond the first tier, the blanket has only ancestors.
     ancestors, steps = _see_ancestors(side.adjacency, optional, variable, least_rank)
     count = 0
     for member in side.touched[:touched]:
-        if FIRST_LEVEL < side.level[member] < horizon and not optional.seen[member]:
+        if FIRST_TIER < side.tier[member] < horizon and not optional.seen[member]:
             count, descending = _list_descendants(side, optional, member, horizon, count)
             steps += descending
     for member in optional.ancestors[:ancestors]:
