@@ -13,7 +13,7 @@ from sqlalchemy import insert
 from benchmarks.networks import network
 from benchmarks.service import service
 from benchmarks.timing import Row, seconds
-from sepset.repository.search import index_rows
+from sepset.repository.search import shard_rows
 from sepset.settings import Settings
 from sepset.store import backup
 from sepset.store.database import Database
@@ -91,7 +91,7 @@ def _fill(database: Database) -> None:
         tables.versions: [version | {"entry_id": own, "number": at + 1} for own in ids for at in range(VERSIONS)],
         tables.aliases: [{"entry_id": own, "name": "prod", "number": 1} for own in ids],
         tables.tags: [{"entry_id": own, "tag": tag} for own in ids for tag in ("live", f"team-{own % 50}")],
-        tables.variable_index: [row | {"entry_id": own} for own in ids for row in index_rows(variables(own))],
+        tables.variable_index: [row | {"entry_id": own} for own in ids for row in shard_rows(variables(own))],
     }
     for table, values in rows.items():
         with database.writing() as connection:

@@ -3,7 +3,7 @@
 The ball travels along open paths. It passes through a variable that is not given, though not from a parent to another
 parent, and bounces from a given variable back to its parents. What it cannot reach is d-separated from its start.
 
-Two others trade that locality for many conditioning sets at once, with a bit for each: `comparison.inclusion` rolls
+Two others trade that locality for many conditioning sets at once, with a bit for each: `comparison._blankets` rolls
 64, and `independence.enumeration.sweeps` 2,048.
 """
 

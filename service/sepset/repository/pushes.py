@@ -10,7 +10,7 @@ from sepset.repository import guard
 from sepset.repository.changes import Intent, changing_validated, missing
 from sepset.repository.collections import Collection, Content
 from sepset.repository.names import check_name
-from sepset.repository.search import index_rows
+from sepset.repository.search import shard_rows
 from sepset.repository.versions import Version, require
 from sepset.store import blobs
 from sepset.store.database import Database, Now
@@ -25,7 +25,7 @@ def push(
     """Store `content` as the next version, unless it is the latest already. Returns it, and whether it is new."""
     check_name(name, f"a {collection.name}")
     staged = blobs.stage(database, collection.encode(content))
-    digest, summary, index = content.digest, collection.summarize(content), index_rows(collection.variables(content))
+    digest, summary, index = content.digest, collection.summarize(content), shard_rows(collection.variables(content))
     contracts = partial(guard.guarding, collection=collection.name, name=name, ref="latest")
     validate = partial(guard.broken_by, content)
     with changing_validated(database, collection, name, intent, contracts, validate, create=True) as (

@@ -47,7 +47,7 @@ _ENTRIES = select(entries.c.id, *VERSION_COLUMNS, *entries.c["description", "arc
 _ENTRIES = _ENTRIES.join(versions, IS_LATEST).order_by(entries.c.name)
 
 
-def index_rows(variables: Iterable[str]) -> list[dict[str, Any]]:
+def shard_rows(variables: Iterable[str]) -> list[dict[str, Any]]:
     shards: defaultdict[int, bytearray] = defaultdict(bytearray)
     for hashed in map(_hash, variables):
         shards[hashed[0]] += hashed[1:]

@@ -11,7 +11,7 @@ import pyarrow.csv as arrow_csv
 from sepset_core.datasets.reading.columns import is_total, tidy, totals_refused
 from sepset_core.datasets.reading.layout import Layout, find_layout, is_filler
 from sepset_core.datasets.reading.numbers import decimal_mark, marked_cells
-from sepset_core.datasets.reading.options import MAX_TEXT_BYTES, ReadOptions, check_size
+from sepset_core.datasets.reading.options import MAX_TEXT_BYTES, ReadOptions, check_dataset_size
 from sepset_core.datasets.reading.table import Reading, TableBuilder
 from sepset_core.errors import InvalidRequest, shown
 from sepset_core.uploads import encoding_of
@@ -54,7 +54,7 @@ def _read(text: TextIO, layout: Layout, options: ReadOptions) -> Reading:
     rows_above, length, last_name, decimal = layout.header_end, 0, "", layout.decimal
     for block in _blocks(text, min(BLOCK_LENGTH_PER_COLUMN * len(names), MAX_BLOCK_LENGTH)):
         length += len(block)
-        check_size(length, MAX_TEXT_BYTES, "bytes of text")
+        check_dataset_size(length, MAX_TEXT_BYTES, "bytes of text")
         types = {place: _CODED_TEXT if builder.repeats else pa.string() for place, builder in table.builders.items()}
         cells = _parsed(block, layout, ({0: pa.string()} if layout.has_row_names else {}) | types, rows_above)
         if cells.num_rows:
@@ -77,7 +77,7 @@ def _blocks(text: TextIO, length: int) -> Iterator[bytes]:
     """Yield whole rows as UTF-8, each with its line end."""
     while block := text.read(length):
         lines = [block, text.readline(MAX_LINE_LENGTH)]
-        check_size(len(lines[1]), MAX_LINE_LENGTH - 1, "characters in one line")
+        check_dataset_size(len(lines[1]), MAX_LINE_LENGTH - 1, "characters in one line")
         quotes, spare = (block.count('"') if '"' in block else 0) + lines[1].count('"'), MAX_LINE_LENGTH
         while quotes % 2 and spare > 0 and (line := text.readline(MAX_LINE_LENGTH)):
             lines.append(line)

@@ -10,7 +10,7 @@ from itertools import islice
 
 from sepset_core.datasets.reading.columns import NO_NUMBER, tidy
 from sepset_core.datasets.reading.numbers import decimal_mark
-from sepset_core.datasets.reading.options import MAX_COLUMNS, ReadOptions, check_size
+from sepset_core.datasets.reading.options import MAX_COLUMNS, ReadOptions, check_dataset_size
 from sepset_core.errors import InvalidRequest, shown
 
 SEPARATORS = "\t;|,"
@@ -55,7 +55,7 @@ def find_layout(sample: str, is_whole: bool, options: ReadOptions) -> Layout:
     if len(rows) < 2:
         raise InvalidRequest("The file has no rows of data; it needs a header with the columns' names, then the rows.")
     table = _Table(rows)
-    check_size(table.width, MAX_COLUMNS, "columns")
+    check_dataset_size(table.width, MAX_COLUMNS, "columns")
     place = 0 if options.header_line else table.header_place()
     header, body = rows[place], [row.cells for row in rows[place + 1 :] if len(row.cells) == table.width]
     names = table.names(header)

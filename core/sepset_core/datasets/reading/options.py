@@ -27,6 +27,6 @@ class ReadOptions:
     header_line: int | None = None
 
 
-def check_size(count: int, limit: int, what: str) -> None:
+def check_dataset_size(count: int, limit: int, what: str) -> None:
     if count > limit:
         raise TooLarge(f"The dataset has more than {limit:,} {what}, which is the limit; upload less.", limit=limit)

@@ -7,7 +7,13 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from sepset_core.datasets.reading.columns import tidy
-from sepset_core.datasets.reading.options import MAX_PACKED_BYTES, MAX_ROWS, MAX_TEXT_BYTES, ReadOptions, check_size
+from sepset_core.datasets.reading.options import (
+    MAX_PACKED_BYTES,
+    MAX_ROWS,
+    MAX_TEXT_BYTES,
+    ReadOptions,
+    check_dataset_size,
+)
 from sepset_core.datasets.reading.table import Reading, TableBuilder
 from sepset_core.errors import InvalidRequest, shown
 
@@ -27,13 +33,13 @@ def read_parquet(file: BinaryIO, options: ReadOptions) -> Reading:
 def _read(file: BinaryIO, options: ReadOptions) -> Reading:
     described = pq.ParquetFile(file)
     schema, metadata = described.schema_arrow, described.metadata
-    check_size(metadata.num_rows, MAX_ROWS, "rows")
+    check_dataset_size(metadata.num_rows, MAX_ROWS, "rows")
     groups = map(metadata.row_group, range(metadata.num_row_groups))
-    check_size(sum(group.total_byte_size for group in groups), MAX_TEXT_BYTES, "bytes when unpacked")
+    check_dataset_size(sum(group.total_byte_size for group in groups), MAX_TEXT_BYTES, "bytes when unpacked")
     nested = [field.name for field in schema if pa.types.is_nested(field.type)]
     names = [None if name in nested or name.startswith("__index_level_") else tidy(name) for name in schema.names]
     table = TableBuilder(names, options, options.decimal or ".", first_row=1)
-    check_size(metadata.num_rows * len(table.builders), MAX_PACKED_BYTES, "values")
+    check_dataset_size(metadata.num_rows * len(table.builders), MAX_PACKED_BYTES, "values")
     wanted = [schema.names[place] for place in table.builders]
     reader = pq.ParquetFile(file, metadata=metadata, read_dictionary=wanted, buffer_size=1 << 16, pre_buffer=False)
     for block in reader.iter_batches(max(BLOCK_CELLS // len(wanted), 2_000), columns=wanted, use_threads=False):

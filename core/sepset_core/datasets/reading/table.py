@@ -6,7 +6,13 @@ from typing import Any, NamedTuple
 
 from sepset_core.datasets.dataset import Column, Dataset
 from sepset_core.datasets.reading.columns import ColumnBuilder
-from sepset_core.datasets.reading.options import MAX_COLUMNS, MAX_PACKED_BYTES, MAX_ROWS, ReadOptions, check_size
+from sepset_core.datasets.reading.options import (
+    MAX_COLUMNS,
+    MAX_PACKED_BYTES,
+    MAX_ROWS,
+    ReadOptions,
+    check_dataset_size,
+)
 from sepset_core.errors import InvalidRequest, listed, shown, suggestion
 from sepset_core.limits import MAX_NAME_LENGTH
 
@@ -23,7 +29,7 @@ class TableBuilder:
     """`names` has None for a column that is no variable, and "" for one without a name, which must be empty."""
 
     def __init__(self, names: Sequence[str | None], options: ReadOptions, decimal: str, first_row: int) -> None:
-        check_size(len(names), MAX_COLUMNS, "columns")
+        check_dataset_size(len(names), MAX_COLUMNS, "columns")
         _check_names([name for name in names if name], options)
         kinds = [options.types.get(name, options.types.get("*")) if name else None for name in names]
         self.builders = {
@@ -38,10 +44,12 @@ class TableBuilder:
     def add(self, columns: Sequence[Any]) -> None:
         """Take the next rows, as an Arrow array for each of `builders`."""
         self._rows += len(columns[0])
-        check_size(self._rows, MAX_ROWS, "rows")
+        check_dataset_size(self._rows, MAX_ROWS, "rows")
         for builder, cells in zip(self.builders.values(), columns, strict=True):
             builder.add(cells)
-        check_size(sum(builder.nbytes for builder in self.builders.values()), MAX_PACKED_BYTES, "bytes when packed")
+        check_dataset_size(
+            sum(builder.nbytes for builder in self.builders.values()), MAX_PACKED_BYTES, "bytes when packed"
+        )
 
     def finish(self, warnings: Sequence[str]) -> Reading:
         if not self._rows:
@@ -50,7 +58,7 @@ class TableBuilder:
         for place, builder in self.builders.items():
             column = builder.finish()
             packed += builder.nbytes
-            check_size(packed, MAX_PACKED_BYTES, "bytes when packed")
+            check_dataset_size(packed, MAX_PACKED_BYTES, "bytes when packed")
             if builder.name:
                 if column:
                     columns.append(column)

@@ -15,7 +15,7 @@ from typing import Literal
 from sepset_core.graphs import Graph
 from sepset_core.independence.enumeration.bases import LocalListing, PairwiseListing
 from sepset_core.independence.enumeration.counting import Part, count_if_quick, count_part, parts_of
-from sepset_core.independence.enumeration.listing import Listing, Scope, Tally, joined
+from sepset_core.independence.enumeration.listing import Listing, Tally, Universe, joined
 from sepset_core.independence.enumeration.minimal import minimal_listing
 from sepset_core.independence.enumeration.subsets import SubsetListing
 from sepset_core.statement import Statement
@@ -23,8 +23,8 @@ from sepset_core.statement import Statement
 __all__ = [
     "Listing",
     "Part",
-    "Scope",
     "Tally",
+    "Universe",
     "choose_listing",
     "count_if_quick",
     "count_independences",
@@ -47,7 +47,7 @@ def independences(
     >>> list(independences(Dag.from_edges([("a", "b"), ("b", "c")])))
     [Statement(x=['a'], y=['c'], given=['b'])]
     """
-    listing = choose_listing(Scope(graph, variables, max_given), mode)
+    listing = choose_listing(Universe(graph, variables, max_given), mode)
     return listing.statements(_whole_tally(listing), 0)
 
 
@@ -61,7 +61,7 @@ def count_independences(
     >>> count_independences(chain), count_independences(chain, "minimal")
     (7, 4)
     """
-    listing = choose_listing(Scope(graph, variables, max_given), mode)
+    listing = choose_listing(Universe(graph, variables, max_given), mode)
     return listing.count(_whole_tally(listing))
 
 
@@ -72,17 +72,17 @@ def local_statements(graph: Graph, variables: Sequence[str] | None = None) -> It
     >>> list(local_statements(Dag.from_edges([("a", "b"), ("b", "c"), ("c", "d")])))
     [Statement(x=['c'], y=['a'], given=['b']), Statement(x=['d'], y=['a', 'b'], given=['c'])]
     """
-    listing = LocalListing(Scope(graph, variables))
+    listing = LocalListing(Universe(graph, variables))
     return (statement for unit in range(listing.units) for statement in listing.row(unit, 0))
 
 
-def choose_listing(scope: Scope, mode: Mode, tally: Tally | None = None) -> Listing:
+def choose_listing(universe: Universe, mode: Mode, tally: Tally | None = None) -> Listing:
     """Return the quickest way to make a list; or, given its `tally`, the way that made it."""
     if mode == "minimal":
-        return minimal_listing(scope, tally)
+        return minimal_listing(universe, tally)
     if mode == "all":
-        return SubsetListing(scope)
-    return {"local": LocalListing, "pairwise": PairwiseListing}[mode](scope)
+        return SubsetListing(universe)
+    return {"local": LocalListing, "pairwise": PairwiseListing}[mode](universe)
 
 
 def _whole_tally(listing: Listing) -> Tally:

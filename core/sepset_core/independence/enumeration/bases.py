@@ -10,7 +10,7 @@ from sepset_core.arrays import Flags, Indices, Integers
 from sepset_core.costs import Cost, evenly_spread
 from sepset_core.graphs import descendants
 from sepset_core.independence.bayes_ball import SECONDS_PER_BALL_STEP, reached
-from sepset_core.independence.enumeration.listing import Forecast, Listing, Scope, Tally, cells_from
+from sepset_core.independence.enumeration.listing import Forecast, Listing, Tally, Universe, cells_from
 from sepset_core.independence.separators import SECONDS_PER_SEARCH_STEP, SeparatorSearch
 from sepset_core.progress import UNWATCHED, Progress
 from sepset_core.statement import Statement
@@ -27,10 +27,10 @@ class RowListing(Listing):
     The tally has the `counts` of the rows, and the `totals` of statements with each of some `sizes` of the given.
     """
 
-    def __init__(self, scope: Scope) -> None:
-        super().__init__(scope)
-        self._directed = scope.graph.directed
-        self._nothing_hidden = len(scope.pool) == len(scope.chosen)
+    def __init__(self, universe: Universe) -> None:
+        super().__init__(universe)
+        self._directed = universe.graph.directed
+        self._nothing_hidden = len(universe.pool) == len(universe.chosen)
 
     def tally(self, first: int, stop: int, progress: Progress = UNWATCHED) -> Tally:
         counts, sizes, times = self._count(first, stop, progress) if first < stop else np.zeros((3, 0), np.int64)
@@ -58,7 +58,7 @@ class RowListing(Listing):
 
     @property
     def _seconds_per_statement(self) -> float:
-        return _SECONDS_TO_START_SEARCH + SECONDS_PER_BALL_STEP * self.scope.adjacency.steps
+        return _SECONDS_TO_START_SEARCH + SECONDS_PER_BALL_STEP * self.universe.adjacency.steps
 
     @property
     def _seconds_per_row(self) -> float:
@@ -66,9 +66,9 @@ class RowListing(Listing):
 
     def _split(self, unit: int) -> tuple[Flags, Flags]:
         """Return the chosen non-descendants of a variable: those that the others separate from it, and the rest."""
-        scope, variable = self.scope, self.scope.pool[unit : unit + 1]
-        others = scope.chosen & ~descendants(scope.adjacency, variable)
-        touched = reached(scope.adjacency, variable, others)
+        universe, variable = self.universe, self.universe.pool[unit : unit + 1]
+        others = universe.chosen & ~descendants(universe.adjacency, variable)
+        touched = reached(universe.adjacency, variable, others)
         return others & ~touched, others & touched
 
 
@@ -79,11 +79,11 @@ class LocalListing(RowListing):
     """
 
     def _forecast(self) -> Forecast:
-        memory = self.scope.graph.adjacency_cost.memory_bytes
+        memory = self.universe.graph.adjacency_cost.memory_bytes
         return Forecast(Cost(self.units * self._seconds_per_row, memory), self.units)
 
     def _count(self, first: int, stop: int, progress: Progress) -> tuple[Integers, Integers, Integers]:
-        adjacency = self.scope.adjacency
+        adjacency = self.universe.adjacency
         sizes, found = np.zeros(stop - first, np.int64), np.zeros(stop - first, np.bool_)
         if self._nothing_hidden:
             # Whatever comes earlier and is no parent is separated, so very few variables need a search.
@@ -93,14 +93,14 @@ class LocalListing(RowListing):
             separated, given = self._split(first + at)
             found[at], sizes[at] = separated.any(), given.sum()
             progress.tick()
-        counts = (found & (sizes <= self.scope.max_given)).astype(np.int64)
+        counts = (found & (sizes <= self.universe.max_given)).astype(np.int64)
         return counts, sizes, counts
 
     def row(self, unit: int, skipped: int) -> Iterator[Statement]:
         separated, given = map(np.flatnonzero, self._split(unit))
         if separated.size:
-            named = self.scope.graph.variables.named
-            yield Statement(named(self.scope.pool[unit : unit + 1]), named(separated), self.scope.given(given))
+            named = self.universe.graph.variables.named
+            yield Statement(named(self.universe.pool[unit : unit + 1]), named(separated), self.universe.given(given))
 
 
 class PairwiseListing(RowListing):
@@ -113,50 +113,50 @@ class PairwiseListing(RowListing):
         return f"{super().way_out(seconds)} Or use the mode 'local'."
 
     def _forecast(self) -> Forecast:
-        scope = self.scope
-        if self._directed and scope.pairs:
-            before, sample = self._search.work, scope.pool[evenly_spread(self.units, _PROBES)]
+        universe = self.universe
+        if self._directed and universe.pairs:
+            before, sample = self._search.work, universe.pool[evenly_spread(self.units, _PROBES)]
             for at in range(1, len(sample)):
                 self._search.ancestral_sizes(sample[at - 1 : at], sample[at : at + 1])
             steps = _STEPS_TO_START_PAIR + (self._search.work - before) / (len(sample) - 1)
-            seconds = self.units * _SECONDS_TO_START_SEARCH + scope.pairs * steps * SECONDS_PER_SEARCH_STEP
+            seconds = self.units * _SECONDS_TO_START_SEARCH + universe.pairs * steps * SECONDS_PER_SEARCH_STEP
         else:
             seconds = self.units * self._seconds_per_row
-        return Forecast(Cost(seconds, scope.graph.adjacency_cost.memory_bytes), scope.pairs)
+        return Forecast(Cost(seconds, universe.graph.adjacency_cost.memory_bytes), universe.pairs)
 
     def _count(self, first: int, stop: int, progress: Progress) -> tuple[Integers, Integers, Integers]:
-        scope = self.scope
+        universe = self.universe
         if self._nothing_hidden and not self._directed:
             rows = np.arange(first, stop)
-            near = scope.adjacency.up.take(rows)
+            near = universe.adjacency.up.take(rows)
             later_neighbors = np.bincount(near.owners[near.items > first + near.owners], minlength=len(rows))
             # Each statement is given all the rest, which any bound rules out.
-            counts = np.zeros_like(rows) if scope.bounded else self.units - 1 - rows - later_neighbors
-            return counts, np.full(len(rows), scope.max_given), counts
+            counts = np.zeros_like(rows) if universe.bounded else self.units - 1 - rows - later_neighbors
+            return counts, np.full(len(rows), universe.max_given), counts
         histograms = [np.unique(self._partners(unit)[1], return_counts=True) for unit in range(first, stop)]
         sizes, times = (np.concatenate(column).astype(np.int64) for column in zip(*histograms, strict=True))
         return np.array([row.sum() for _, row in histograms]), sizes, times
 
     def row(self, unit: int, skipped: int) -> Iterator[Statement]:
-        scope, x = self.scope, self.scope.pool[unit : unit + 1]
-        named = scope.graph.variables.named
+        universe, x = self.universe, self.universe.pool[unit : unit + 1]
+        named = universe.graph.variables.named
         for y in self._partners(unit)[0][skipped:, None]:
             if self._directed:
                 given = self._search.candidates(x, y, y[:0])
             else:
-                given = scope.pool[(scope.pool != x) & (scope.pool != y)]
-            yield Statement(named(x), named(y), scope.given(given))
+                given = universe.pool[(universe.pool != x) & (universe.pool != y)]
+            yield Statement(named(x), named(y), universe.given(given))
 
     def _partners(self, unit: int) -> tuple[Indices, Indices]:
         """Return the later variables that can be separated from this one, and how many are given for each."""
-        scope, later = self.scope, self.scope.pool[unit + 1 :]
+        universe, later = self.universe, self.universe.pool[unit + 1 :]
         if self._directed:
-            sizes = self._search.ancestral_sizes(scope.pool[unit : unit + 1], later)
+            sizes = self._search.ancestral_sizes(universe.pool[unit : unit + 1], later)
         else:
             sizes = np.where(self._split(unit)[0][later], self.units - 2, -1)
-        fits = (sizes >= 0) & (sizes <= scope.max_given)
+        fits = (sizes >= 0) & (sizes <= universe.max_given)
         return later[fits], sizes[fits]
 
     @cached_property
     def _search(self) -> SeparatorSearch:
-        return SeparatorSearch(self.scope.adjacency, self.scope.chosen)
+        return SeparatorSearch(self.universe.adjacency, self.universe.chosen)

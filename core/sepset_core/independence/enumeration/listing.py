@@ -31,7 +31,7 @@ class Forecast(NamedTuple):
     statements: float
 
 
-class Scope:
+class Universe:
     """The variables that statements are about, by default all that are neither latent nor selected.
 
     `chosen` flags them, and `pool` lists them. The others count as hidden, except that the selected are among the given
@@ -58,17 +58,17 @@ class Scope:
 
 
 class Listing(ABC):
-    """The statements of a scope, in a fixed order. The work of counting them comes in `units`, each done alone."""
+    """The statements about a `Universe`, in a fixed order. Counting them comes in `units`, each done alone."""
 
     divisible: ClassVar[bool] = True
     """Whether ranges of units may be counted on different machines."""
 
-    def __init__(self, scope: Scope) -> None:
-        self.scope = scope
+    def __init__(self, universe: Universe) -> None:
+        self.universe = universe
 
     @property
     def units(self) -> int:
-        return len(self.scope.pool)
+        return len(self.universe.pool)
 
     @cached_property
     def forecast(self) -> Forecast:
@@ -103,7 +103,9 @@ class Listing(ABC):
 
     def way_out(self, seconds: float) -> str:
         """Say what to ask instead, if this would take more than `seconds`."""
-        return f"The {len(self.scope.pool):,} variables make {self.scope.pairs:,} pairs. Choose fewer 'variables'."
+        return (
+            f"The {len(self.universe.pool):,} variables make {self.universe.pairs:,} pairs. Choose fewer 'variables'."
+        )
 
     def check_room(self, tally_bytes: int) -> None:  # noqa: B027
         """Raise `TooLarge` if a tally whose size cannot be foreseen has grown too large to keep."""

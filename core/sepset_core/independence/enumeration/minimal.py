@@ -9,7 +9,7 @@ import numpy as np
 from sepset_core.arrays import Indices, Integers, Ragged, starts_of
 from sepset_core.costs import Cost, evenly_spread
 from sepset_core.errors import TooLarge
-from sepset_core.independence.enumeration.listing import Forecast, Listing, Scope, Tally
+from sepset_core.independence.enumeration.listing import Forecast, Listing, Tally, Universe
 from sepset_core.independence.enumeration.subsets import SubsetListing
 from sepset_core.independence.separators import SeparatorSearch
 from sepset_core.progress import UNWATCHED, Progress
@@ -25,15 +25,15 @@ _STATEMENTS_AT_ONCE = 4096
 _WAY_OUT = "Set a small 'max_given', choose fewer 'variables', or use the mode 'local' or 'pairwise'."
 
 
-def minimal_listing(scope: Scope, tally: Tally | None = None) -> Listing:
+def minimal_listing(universe: Universe, tally: Tally | None = None) -> Listing:
     """Under a small bound it is quicker to try every set than to search through the many larger separators.
 
     A `tally` says itself which way made it, so that it can be read however costs are modelled by then.
     """
     if tally is not None:
-        return MinimalListing(scope) if "members" in tally else SubsetListing(scope, minimal=True)
-    searched = MinimalListing(scope)
-    if scope.bounded and (scanned := SubsetListing(scope, minimal=True)).can_end:
+        return MinimalListing(universe) if "members" in tally else SubsetListing(universe, minimal=True)
+    searched = MinimalListing(universe)
+    if universe.bounded and (scanned := SubsetListing(universe, minimal=True)).can_end:
         glance = searched.glance
         searching = glance.seconds if glance.complete else max(glance.seconds, _SECONDS_IF_UNFINISHED)
         if scanned.forecast.cost.seconds < searching:
@@ -58,10 +58,10 @@ class MinimalListing(Listing):
 
     divisible = False
 
-    def __init__(self, scope: Scope) -> None:
-        super().__init__(scope)
-        self._search = SeparatorSearch(scope.adjacency, scope.chosen)
-        self._number_type = np.min_scalar_type(len(scope.chosen))
+    def __init__(self, universe: Universe) -> None:
+        super().__init__(universe)
+        self._search = SeparatorSearch(universe.adjacency, universe.chosen)
+        self._number_type = np.min_scalar_type(len(universe.chosen))
 
     @cached_property
     def glance(self) -> _Probe:
@@ -73,11 +73,13 @@ class MinimalListing(Listing):
             probe = self._probe(_LOOK_STEPS)
         if probe.tally_bytes >= 2 * MAX_TALLY_BYTES:
             raise TooLarge(
-                f"A sample of the {self.scope.pairs:,} pairs shows {'about' if probe.complete else 'more than'} "
+                f"A sample of the {self.universe.pairs:,} pairs shows {'about' if probe.complete else 'more than'} "
                 f"{probe.statements:.2g} minimal statements, too many to keep in {MAX_TALLY_BYTES // 10**6} MB. "
                 f"{_WAY_OUT}"
             )
-        memory = self.scope.graph.adjacency_cost.memory_bytes + int(_WORKING_BYTES_PER_TALLY_BYTE * probe.tally_bytes)
+        memory = self.universe.graph.adjacency_cost.memory_bytes + int(
+            _WORKING_BYTES_PER_TALLY_BYTE * probe.tally_bytes
+        )
         return Forecast(Cost(probe.seconds, memory), probe.statements)
 
     def way_out(self, seconds: float) -> str:
@@ -88,7 +90,7 @@ class MinimalListing(Listing):
             raise TooLarge(f"The minimal statements fill more than {MAX_TALLY_BYTES // 10**6} MB. {_WAY_OUT}")
 
     def tally(self, first: int, stop: int, progress: Progress = UNWATCHED) -> Tally:
-        pairs, sizes, members, entries = [], [self.scope.pool[:0]], [self.scope.pool[:0]], 0
+        pairs, sizes, members, entries = [], [self.universe.pool[:0]], [self.universe.pool[:0]], 0
         for x in range(first, stop):
             for y in range(x + 1, self.units):
                 for found_sizes, found in self._slices(x, y, _GLANCE_STEPS):
@@ -101,7 +103,7 @@ class MinimalListing(Listing):
                     progress.tick()
         rows = np.array(pairs, np.int64).reshape(-1, 3)
         tally = {
-            "pairs": np.repeat(self.scope.pool[rows[:, :2]], rows[:, 2], axis=0),
+            "pairs": np.repeat(self.universe.pool[rows[:, :2]], rows[:, 2], axis=0),
             "sizes": np.concatenate(sizes),
             "members": np.concatenate(members),
         }
@@ -111,24 +113,24 @@ class MinimalListing(Listing):
         return np.bincount(tally["sizes"])
 
     def statements(self, tally: Tally, offset: int) -> Iterator[Statement]:
-        names, selected = self.scope.graph.variables.names, self.scope.given(self.scope.pool[:0])
+        names, selected = self.universe.graph.variables.names, self.universe.given(self.universe.pool[:0])
         order = np.argsort(tally["sizes"], kind="stable")
         separators = Ragged(starts_of(tally["sizes"]), tally["members"])
         for first in range(offset, len(order), _STATEMENTS_AT_ONCE):
             rows = order[first : first + _STATEMENTS_AT_ONCE]
             taken = separators.take(rows)
-            members = self.scope.graph.variables.named(taken.items[np.lexsort((taken.items, taken.owners))])
+            members = self.universe.graph.variables.named(taken.items[np.lexsort((taken.items, taken.owners))])
             starts = taken.starts.tolist()
             for (x, y), start, stop in zip(tally["pairs"][rows].tolist(), starts, starts[1:], strict=False):
                 yield Statement([names[x]], [names[y]], members[start:stop] + selected)
 
     def _slices(self, x: int, y: int, steps: int) -> Iterator[tuple[Indices, Indices]]:
-        pool = self.scope.pool
-        return self._search.slices(pool[x : x + 1], pool[y : y + 1], pool[:0], self.scope.max_given, steps)
+        pool = self.universe.pool
+        return self._search.slices(pool[x : x + 1], pool[y : y + 1], pool[:0], self.universe.max_given, steps)
 
     def _probe(self, steps: int) -> _Probe:
         """Search a sample of pairs, for about `steps` in all."""
-        if not self.scope.pairs:
+        if not self.universe.pairs:
             return _Probe(0, 0, 0, True)
         before, complete = self._search.work, True
         tried = statements = entries = 0
@@ -140,7 +142,7 @@ class MinimalListing(Listing):
             tried, statements, entries = tried + 1, statements + len(sizes), entries + _entries(sizes, members)
             if self._search.work - before > 2 * steps:
                 break
-        scale = self.scope.pairs / tried
+        scale = self.universe.pairs / tried
         seconds = scale * (tried * _SECONDS_PER_PAIR + (self._search.work - before) * _SECONDS_PER_BRANCHING_STEP)
         return _Probe(seconds, scale * statements, scale * entries * self._number_type.itemsize, complete)
 

@@ -15,7 +15,7 @@ import numpy as np
 from sepset_core.arrays import Integers
 from sepset_core.costs import Cost
 from sepset_core.errors import TooLarge
-from sepset_core.independence.enumeration.listing import Forecast, Listing, Scope, Tally, cells_from
+from sepset_core.independence.enumeration.listing import Forecast, Listing, Tally, Universe, cells_from
 from sepset_core.independence.enumeration.sweeps import SETS_PER_BLOCK, Sweeps
 from sepset_core.progress import UNWATCHED, Progress
 from sepset_core.statement import Statement
@@ -35,13 +35,13 @@ class SubsetListing(Listing):
     member can be dropped, which for d-separation means that no subset separates (Tian, Paz and Pearl 1998).
     """
 
-    def __init__(self, scope: Scope, minimal: bool = False) -> None:
-        super().__init__(scope)
-        self._sweeps = Sweeps(scope, minimal)
+    def __init__(self, universe: Universe, minimal: bool = False) -> None:
+        super().__init__(universe)
+        self._sweeps = Sweeps(universe, minimal)
         self._places = self._sweeps.places
         self._sets: list[int] = []  # how many there are of each size
         self._candidates = 0
-        self.can_end = not scope.pairs or self._count_sets()
+        self.can_end = not universe.pairs or self._count_sets()
         blocks = sum(self._sets) // SETS_PER_BLOCK
         spare_chunks = max(_MAX_CELLS // max(self._places, 1) - len(self._sets), 1)
         self._sets_per_chunk = SETS_PER_BLOCK * max(_LEAST_BLOCKS_PER_CHUNK, blocks // spare_chunks + 1)
@@ -86,8 +86,8 @@ class SubsetListing(Listing):
 
     def _count_sets(self) -> bool:
         """Count the sets and the statements to try, size by size. Return whether they stay within the limit."""
-        for size in range(self.scope.max_given + 1):
-            more = self.scope.pairs * math.comb(self._places - 1, size)
+        for size in range(self.universe.max_given + 1):
+            more = self.universe.pairs * math.comb(self._places - 1, size)
             if self._candidates + more > MAX_CANDIDATES:
                 return False
             self._candidates += more
@@ -99,16 +99,16 @@ class SubsetListing(Listing):
         return [self._sweeps.seconds(sets, size) for size, sets in enumerate(self._sets)]
 
     def _size_in_words(self) -> str:
-        others, most = self._places - 1, self.scope.max_given
+        others, most = self._places - 1, self.universe.max_given
         if self.can_end:
             amount = f"{self._candidates:.2g}"
         else:
             # The largest binomial coefficient in the sum gives its order of magnitude.
             widest = min(most, others // 2)
             sets = math.lgamma(others + 1) - math.lgamma(widest + 1) - math.lgamma(others - widest + 1)
-            digits = (sets if self.scope.bounded else others * math.log(2)) / math.log(10)
-            amount = f"over 10^{int(digits + math.log10(self.scope.pairs))}"
-        return f"The {len(self.scope.pool):,} variables make {amount} statements to try"
+            digits = (sets if self.universe.bounded else others * math.log(2)) / math.log(10)
+            amount = f"over 10^{int(digits + math.log10(self.universe.pairs))}"
+        return f"The {len(self.universe.pool):,} variables make {amount} statements to try"
 
     def _by_size(self, tally: Tally) -> list[Integers]:
         """Return for each size of the given its counts, by chunk and x."""

@@ -2,7 +2,7 @@
 
 The ball becomes AND and OR along the edges, swept up and down the graph until nothing changes. A sweep costs the whole
 graph, which suits small graphs and many sets. The balls for one set in `independence.bayes_ball`, and for 64 in
-`comparison.inclusion`, cost only what they visit.
+`comparison._blankets`, cost only what they visit.
 
 A set is a combination of *places* in the pool with x taken out, so that one block of sets serves every x. To tell
 whether a set is minimal, it is tried in *variants*: whole, and then without each member in turn.
@@ -17,7 +17,7 @@ import numpy as np
 from sepset_core.arrays import Indices, Integers, Ragged, Words, grouped
 from sepset_core.graphs import ancestors
 from sepset_core.independence.bayes_ball import breadth_first
-from sepset_core.independence.enumeration.listing import Scope
+from sepset_core.independence.enumeration.listing import Universe
 from sepset_core.kernels.compiler import inlined, nonallocating
 from sepset_core.kernels.pointers import pointer
 from sepset_core.kernels.simd import (
@@ -74,15 +74,15 @@ class _Block(NamedTuple):
 
 
 class Sweeps:
-    """Tries a scope's sets: each time, as many as `sets` in lexicographic order, from one `combination` on."""
+    """Tries conditioning sets: each time, as many as `sets` in lexicographic order, from one `combination` on."""
 
-    def __init__(self, scope: Scope, minimal: bool) -> None:
-        self._scope, self._minimal = scope, minimal
-        self.places = max(len(scope.pool) - 1, 0)
+    def __init__(self, universe: Universe, minimal: bool) -> None:
+        self._universe, self._minimal = universe, minimal
+        self.places = max(len(universe.pool) - 1, 0)
 
     def seconds(self, sets: int, size: int) -> float:
         """Return how long it takes to try sets of one size for every x."""
-        steps = self._scope.adjacency.steps * len(self._order) / len(self._scope.graph)
+        steps = self._universe.adjacency.steps * len(self._order) / len(self._universe.graph)
         seconds_per_block = _SECONDS_PER_SWEPT_STEP * steps * self.places
         if len(self._order) * _BYTES_PER_VARIABLE > _CACHE_BYTES:
             seconds_per_block *= _SLOWDOWN_BEYOND_CACHE
@@ -90,7 +90,7 @@ class Sweeps:
 
     @property
     def memory_bytes(self) -> int:
-        member_rows = len(self._scope.pool) * self._variants(self._scope.max_given)
+        member_rows = len(self._universe.pool) * self._variants(self._universe.max_given)
         return _BYTES_PER_VARIABLE * (len(self._order) + member_rows // 3)
 
     def count(self, combination: Integers, sets: int, xs: range) -> Integers:
@@ -99,9 +99,9 @@ class Sweeps:
 
     def statements(self, combination: Integers, sets: int, x: int, skipped: int) -> Iterator[Statement]:
         """Yield the statements that `count` counts for one x, by set and then by y, but for the first `skipped`."""
-        scope, block, combination = self._scope, self._block, combination.copy()
-        names, others = scope.graph.variables.names, np.delete(scope.pool, x)
-        first = [names[scope.pool[x]]]
+        universe, block, combination = self._universe, self._block, combination.copy()
+        names, others = universe.graph.variables.names, np.delete(universe.pool, x)
+        first = [names[universe.pool[x]]]
         for done in range(0, sets, SETS_PER_BLOCK):
             in_block = min(sets - done, SETS_PER_BLOCK)
             count = int(self._try(combination, in_block, range(x, x + 1))[0])
@@ -114,12 +114,12 @@ class Sweeps:
             members, skipped, last, given = others[places], 0, -1, []
             for number, y in zip(numbers.tolist(), others[x + later].tolist(), strict=True):
                 if number != last:
-                    last, given = number, scope.given(members[number])
+                    last, given = number, universe.given(members[number])
                 yield Statement(first, [names[y]], given)
 
     def _try(self, combination: Integers, sets: int, xs: range) -> Integers:
-        if len(combination) > self._scope.max_given or not 0 <= xs.start <= xs.stop <= self.places:
-            raise IndexError("The sets or the variables lie outside the scope.")
+        if len(combination) > self._universe.max_given or not 0 <= xs.start <= xs.stop <= self.places:
+            raise IndexError("The sets or the variables lie outside the universe.")
         counts = np.zeros(len(xs), np.int64)
         _scan(self._graph, self._block, combination, sets, self._variants(len(combination)), xs.start, counts)
         return counts
@@ -130,29 +130,31 @@ class Sweeps:
     @cached_property
     def _order(self) -> Indices:
         """The variables that can matter, in an order along which a ball gets far in one sweep."""
-        scope = self._scope
-        if not scope.graph.directed:
-            return breadth_first(scope.adjacency, scope.pool)
-        matter = np.flatnonzero(ancestors(scope.adjacency, np.concatenate([scope.pool, scope.graph.selected])))
-        return matter[np.argsort(scope.adjacency.rank[matter])].astype(np.int32)
+        universe = self._universe
+        if not universe.graph.directed:
+            return breadth_first(universe.adjacency, universe.pool)
+        matter = np.flatnonzero(ancestors(universe.adjacency, np.concatenate([universe.pool, universe.graph.selected])))
+        return matter[np.argsort(universe.adjacency.rank[matter])].astype(np.int32)
 
     @cached_property
     def _graph(self) -> _SweptGraph:
-        graph, count = self._scope.graph, len(self._order)
+        graph, count = self._universe.graph, len(self._order)
         numbers = np.zeros(len(graph), np.int32)
         numbers[self._order] = np.arange(count)
         parents = graph.adjacency.up.take(self._order)
         above = Ragged(parents.starts, numbers[parents.items])
         below = grouped(above.items, above.owners, count) if graph.directed else above
         starts = above.starts.astype(np.int32), below.starts.astype(np.int32)
-        return _SweptGraph(starts[0], above.items, starts[1], below.items, numbers[self._scope.pool], graph.directed)
+        return _SweptGraph(starts[0], above.items, starts[1], below.items, numbers[self._universe.pool], graph.directed)
 
     @cached_property
     def _block(self) -> _Block:
         never_given, always_given = self.places, self.places + 1
-        members = aligned_words(self._variants(self._scope.max_given), always_given + 1, _WORDS_PER_BLOCK)
+        members = aligned_words(self._variants(self._universe.max_given), always_given + 1, _WORDS_PER_BLOCK)
         members[:, always_given] = ~np.uint64(0)
-        rows = np.where(self._scope.graph.variables.selected[self._order], always_given, never_given).astype(np.int32)
+        rows = np.where(self._universe.graph.variables.selected[self._order], always_given, never_given).astype(
+            np.int32
+        )
         rising, falling, separated = (
             aligned_words(count, _WORDS_PER_BLOCK) for count in (len(rows), len(rows), self.places + 1)
         )

@@ -18,8 +18,8 @@ from sepset_core.costs import Cost
 from sepset_core.independence.enumeration import (
     Listing,
     Part,
-    Scope,
     Tally,
+    Universe,
     choose_listing,
     count_if_quick,
     count_part,
@@ -198,8 +198,8 @@ class Enumeration(Analysis):
         }
 
     def listing_of(self, tally: Tally | None) -> Listing:
-        scope = Scope(self.request["model"].graph, self.request.get("variables"), self.request.get("max_given"))
-        return choose_listing(scope, self.request["mode"], tally)
+        universe = Universe(self.request["model"].graph, self.request.get("variables"), self.request.get("max_given"))
+        return choose_listing(universe, self.request["mode"], tally)
 
     @cached_property
     def _listing(self) -> Listing:
