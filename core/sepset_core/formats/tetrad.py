@@ -19,7 +19,8 @@ def read(text: str) -> Model:
             section, content = heading[1].lower(), heading[2].strip()
             has_edges |= section == "graph edges"
         if content and section == "graph nodes":
-            for name in filter(None, map(str.strip, content.split(";" if ";" in content else ","))):
+            delimiter = ";" if ";" in content else ","
+            for name in filter(None, map(str.strip, content.split(delimiter))):
                 latent = name.startswith("(") and name.endswith(")")
                 builder.variable(name[1:-1] if latent else name, line)["latent"] = latent
         elif content and section == "graph edges":

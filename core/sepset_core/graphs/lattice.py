@@ -42,7 +42,8 @@ class Lattice:
         self.check_listable()
         sites = np.arange(self.size, dtype=np.int32).reshape(self.shape)
         side = self.shape[axis]
-        starts = np.arange(side if self.periodic and side > 1 else side - 1)
+        wraps = self.periodic and side > 1
+        starts = np.arange(side if wraps else side - 1)
         return sites.take(starts, axis).ravel(), sites.take((starts + 1) % side, axis).ravel()
 
     def check_listable(self) -> None:

@@ -15,6 +15,8 @@ from sepset_core.progress import UNWATCHED, Progress
 
 QUICK_SEARCH, DRY_RUN_SEARCH, FULL_SEARCH = 0.03, 3.0, 60.0
 """Budgets for planning, in modelled seconds. A search that ends within one budget is the same under a larger one."""
+SECONDS_TO_FORECAST = 1e-3
+"""Roughly what it takes to set up a small question and plan it, which its forecast leaves out."""
 
 # Work this short is not worth a longer search.
 _GOOD_ENOUGH_SECONDS = 0.3

@@ -13,6 +13,9 @@ MAX_SPINS = 32
 MAX_SPINS_WITH_CLAMPED = 10_000
 _SPINS_IN_A_PART = 29
 _MOST_SPINS_UNMIRRORED = 14
+_SETUP_SECONDS, _WORKING_BYTES = 1e-3, 64 << 20
+_SECONDS_PER_LISTED_STATE, _SECONDS_PER_LISTED_PROBABILITY, _SECONDS_PER_SPIN = 1e-5, 5e-8, 1e-5
+_SECONDS_TO_AVERAGE_GRID, _SECONDS_TO_AVERAGE_SHARE = 5e-5, 2e-4
 
 
 class Enumeration:
@@ -39,9 +42,12 @@ class Enumeration:
         """Return the cost of counting, and of reading the ensemble at so many temperatures."""
         size, on_grid = self._system.size, energy_scale(self._system.hamiltonian).on_grid
         counting = counting_seconds(self._system.hamiltonian, on_grid) * self.parts / self._shares
-        listing = 2**size * (1e-5 + 5e-8 * temperatures) if size <= MAX_SPINS_LISTED else 1e-5 * size
-        averaging = temperatures * (5e-5 if on_grid else 2e-4 * self._shares)
-        return Cost(1e-3 + counting + listing + averaging, 64 << 20)
+        if size <= MAX_SPINS_LISTED:
+            listing = 2**size * (_SECONDS_PER_LISTED_STATE + _SECONDS_PER_LISTED_PROBABILITY * temperatures)
+        else:
+            listing = _SECONDS_PER_SPIN * size
+        averaging = temperatures * (_SECONDS_TO_AVERAGE_GRID if on_grid else _SECONDS_TO_AVERAGE_SHARE * self._shares)
+        return Cost(_SETUP_SECONDS + counting + listing + averaging, _WORKING_BYTES)
 
     def count(self, part: int, progress: Progress = UNWATCHED) -> DensityOfStates:
         return count_states(self._system.hamiltonian, part, self._shares, progress)

@@ -23,6 +23,7 @@ _HOT, _COLD = 0.7, 0.1
 _QUENCH_SWEEPS = 4
 _SHRINKAGE = 0.9
 _STEP_SECONDS = 0.3
+_SECONDS_PER_SWEEP, _SECONDS_PER_SPIN, _SECONDS_PER_BOND = 1e-7, 2e-9, 3e-10
 
 
 class AnnealingSearch:
@@ -126,4 +127,4 @@ def _layers(bonds: Hamiltonian) -> Layers:
 
 
 def _sweep_seconds(bonds: Hamiltonian) -> float:
-    return 1e-7 + 2e-9 * len(bonds.fields) + 3e-10 * len(bonds.pairs)
+    return _SECONDS_PER_SWEEP + _SECONDS_PER_SPIN * len(bonds.fields) + _SECONDS_PER_BOND * len(bonds.pairs)

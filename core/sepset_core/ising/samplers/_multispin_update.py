@@ -66,7 +66,8 @@ def flip_table(couplings: Sequence[float], field: float, periodic: bool, heat_ba
     """Tabulate the probabilities of flips. `couplings`, one for each axis, and `field` are in units of T."""
     by_axis, scale = len(set(couplings)) > 1, 2**_DIGITS
     starts, features, differences = [0], [], []
-    for rim in range(1 if periodic else 2 ** len(couplings)):
+    open_axes = 0 if periodic else len(couplings)
+    for rim in range(2**open_axes):
         for case, cost in _flip_costs(couplings, field, rim, by_axis).items():
             probability = min(int(flip_probability(cost, heat_bath) * scale), scale - 1)
             if difference := probability ^ int(ACCEPTANCE_SCALE * scale):
@@ -85,7 +86,8 @@ def _flip_costs(couplings: Sequence[float], field: float, rim: int, by_axis: boo
     on_rim = [rim >> axis & 1 for axis in range(len(couplings))]
     options = [[(missing, broken) for missing in range(1 + edge) for broken in range(3 - missing)] for edge in on_rim]
     costs = {}
-    for up, axes in product((0, 1) if field else (0,), product(*options)):
+    directions = (0, 1) if field else (0,)  # only a field tells up from down
+    for up, axes in product(directions, product(*options)):
         total = sum(broken for _, broken in axes)
         case, cost = [total & 1, total >> 1 & 1, total >> 2, up], field * (2 * up - 1)
         for (missing, broken), edge, coupling in zip(axes, on_rim, couplings, strict=True):

@@ -18,6 +18,13 @@ _GLASSY = 0.75
 _CHEAP_SECONDS = 20
 _CUBIC_CRITICAL = 4.5115
 
+_SECONDS_PER_SWEEP, _NANOSECOND = 2e-7, 1e-9
+_NANOSECONDS_PER_VECTOR, _NANOSECONDS_PER_FEATURE = 18, 2.5
+_NANOSECONDS_PER_SPIN, _NANOSECONDS_PER_NEIGHBOR = 2, 0.25
+_NANOSECONDS_PER_LISTED_CLUSTER_SPIN, _NANOSECONDS_PER_CLUSTER_NEIGHBOR = 8, 1.7
+_SETUP_SECONDS, _SETUP_SECONDS_PER_SPIN, _SETUP_SECONDS_PER_TERM = 1e-3, 1e-8, 4e-7
+_SETUP_SECONDS_PER_PACKED_SPIN, _SETUP_SECONDS_PER_SIGN = 4e-10, 8e-8
+
 
 def is_multispin(system: SpinSystem, algorithm: str) -> bool:
     return algorithm in SINGLE_FLIPS and system.size >= _LEAST_MULTISPIN_SIZE and bool(system.multispin_couplings)
@@ -42,11 +49,13 @@ def sweep_seconds(system: SpinSystem, algorithm: str) -> float:
         if not system.periodic:
             cases *= math.prod(1 + min(0.7, 1.4 * LANES ** (1 / axes) / side) for side in system.sides)
         features = 1 + axes if by_axis else 1
-        return 2e-7 + 1e-9 * (18 + 2.5 * cases * features) * max(system.size / LANES, 2**axes)
-    per_spin = 2 + 0.25 * system.degree
+        per_vector = _NANOSECONDS_PER_VECTOR + _NANOSECONDS_PER_FEATURE * cases * features
+        return _SECONDS_PER_SWEEP + _NANOSECOND * per_vector * max(system.size / LANES, 2**axes)
+    per_spin = _NANOSECONDS_PER_SPIN + _NANOSECONDS_PER_NEIGHBOR * system.degree
     if algorithm in CLUSTERS:
-        per_spin = (2 if system.is_uniform else 8) + 1.7 * system.degree
-    return 2e-7 + 1e-9 * per_spin * system.free_count
+        visit = _NANOSECONDS_PER_SPIN if system.is_uniform else _NANOSECONDS_PER_LISTED_CLUSTER_SPIN
+        per_spin = visit + _NANOSECONDS_PER_CLUSTER_NEIGHBOR * system.degree
+    return _SECONDS_PER_SWEEP + _NANOSECOND * per_spin * system.free_count
 
 
 def setup_cost(system: SpinSystem, algorithm: str, replicas: int) -> tuple[float, float]:
@@ -54,12 +63,14 @@ def setup_cost(system: SpinSystem, algorithm: str, replicas: int) -> tuple[float
     size = system.size
     if is_multispin(system, algorithm):
         signs = 0 if system.axis_couplings else size
-        return 1e-3 + 4e-10 * size * replicas + 8e-8 * signs, 0.14 * size * replicas + 30 * signs
-    seconds, memory = 1e-3 + 1e-8 * size * replicas, size * (3 + (6 if algorithm in CLUSTERS else 10) * replicas)
+        seconds = _SETUP_SECONDS + _SETUP_SECONDS_PER_PACKED_SPIN * size * replicas + _SETUP_SECONDS_PER_SIGN * signs
+        return seconds, 0.14 * size * replicas + 30 * signs
+    seconds = _SETUP_SECONDS + _SETUP_SECONDS_PER_SPIN * size * replicas
+    memory = size * (3 + (6 if algorithm in CLUSTERS else 10) * replicas)
     if system.is_uniform and algorithm in CLUSTERS:
         rows = size / system.sides[-1]
         return seconds, memory + 48 * rows
-    return seconds + 4e-7 * system.term_count, memory + 100 * system.term_count
+    return seconds + _SETUP_SECONDS_PER_TERM * system.term_count, memory + 100 * system.term_count
 
 
 def preferred(system: SpinSystem, temperature: float, ordered: bool, sweeps: int | None) -> str:

@@ -18,8 +18,8 @@ _LONGEST_SERIES = 1_000_000
 _SERIES_ROWS_IN_ALL = 10_000_000
 _SECONDS_FOR_A_TARGET = 3600
 _PROBING_SECONDS = 1.0
-_SECONDS_PER_PROBE = 3e-5
-_SECONDS_PER_ESTIMATE = 1.5e-3
+_SECONDS_PER_PROBE, _SECONDS_PER_PROBED_SPIN = 3e-5, 3e-9
+_SECONDS_PER_ESTIMATE, _SECONDS_PER_PROBED_VALUE, _SECONDS_PER_KEPT_SPIN = 1.5e-3, 1e-5, 1e-8
 
 
 @dataclass(frozen=True)
@@ -112,7 +112,8 @@ class _Planner:
             first, expected = min(most, _FIRST_TRY), int(min(most, self._sweeps_to_target(algorithm, ladder[0])))
 
         # Probes may cost as much as the sweeps between them, or a moment in all.
-        probe_seconds = len(points) * sum(_SECONDS_PER_PROBE + 3e-9 * system.size + p.seconds for p in self._probes)
+        reading_seconds = _SECONDS_PER_PROBE + _SECONDS_PER_PROBED_SPIN * system.size
+        probe_seconds = len(points) * sum(reading_seconds + probe.seconds for probe in self._probes)
         probe_every = math.ceil(probe_seconds * min(1 / bare_seconds, expected / _PROBING_SECONDS))
         probe_every = max(1, min(probe_every, expected // _LEAST_PROBES))
         sweep_seconds = bare_seconds + probe_seconds / probe_every
@@ -162,10 +163,10 @@ class _Planner:
     def _record_cost(self, series_rows: int) -> tuple[float, float]:
         """Return the seconds and bytes for one point's estimates, its probes and what is kept of it."""
         system, options, probed = self._system, self._options, sum(probe.width for probe in self._probes)
-        seconds, memory = _SECONDS_PER_ESTIMATE + 1e-5 * probed, 48.0 * series_rows
+        seconds, memory = _SECONDS_PER_ESTIMATE + _SECONDS_PER_PROBED_VALUE * probed, 48.0 * series_rows
         if probed:
             memory += 30 * system.size + 24 * ARRAY_BATCHES * probed
         if "configurations" in options.keep:
-            seconds += 1e-8 * system.size * options.snapshots
+            seconds += _SECONDS_PER_KEPT_SPIN * system.size * options.snapshots
             memory += system.size * options.snapshots / 8 + 100 * math.prod(system.sides[1:])
         return seconds, memory

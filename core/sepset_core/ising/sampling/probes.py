@@ -16,6 +16,9 @@ from sepset_core.ising.system import SpinSystem
 FARTHEST = 1024
 """The greatest distance in the correlation function."""
 ARRAY_BATCHES = 128
+_MEANS_SECONDS_PER_SPIN, _OVERLAP_SECONDS_PER_SPIN = 10e-9, 0.2e-9
+_CORRELATION_SECONDS, _CORRELATION_SECONDS_PER_SPIN = 4e-5, 6e-9
+_WAVES_SECONDS, _WAVES_SECONDS_PER_SPIN = 3e-5, 1e-9
 
 
 @dataclass(frozen=True)
@@ -31,18 +34,20 @@ class Probe:
 def probes(system: SpinSystem, wanted: frozenset[str]) -> dict[str, Probe]:
     size, axes, found = system.size, len(system.sides), {}
     if "spin_means" in wanted:
-        found["spin_means"] = Probe(size, lambda spins, _: spins.astype(np.float64), 10e-9 * size)
+        found["spin_means"] = Probe(size, lambda spins, _: spins.astype(np.float64), _MEANS_SECONDS_PER_SPIN * size)
     if "overlap" in wanted:
         of_overlap: dict[str, Observable] = {
             "overlap": lambda mean: mean[0],
             "overlap_susceptibility": lambda mean: size * mean[1],
             "overlap_binder": lambda mean: 1 - mean[2] / (3 * mean[1] * mean[1]),
         }
-        found["overlap"] = Probe(3, _overlap, 0.2e-9 * size, of_overlap)
+        found["overlap"] = Probe(3, _overlap, _OVERLAP_SECONDS_PER_SPIN * size, of_overlap)
     if "correlation" in wanted:
-        found["correlation"] = Probe(sum(distances(system)), partial(_correlation, system), axes * (4e-5 + 6e-9 * size))
+        seconds = axes * (_CORRELATION_SECONDS + _CORRELATION_SECONDS_PER_SPIN * size)
+        found["correlation"] = Probe(sum(distances(system)), partial(_correlation, system), seconds)
         length = {"correlation_length": partial(_correlation_length, system)}
-        found["waves"] = Probe(2 + axes, partial(_waves, system), axes * (3e-5 + 1e-9 * size), length)
+        seconds = axes * (_WAVES_SECONDS + _WAVES_SECONDS_PER_SPIN * size)
+        found["waves"] = Probe(2 + axes, partial(_waves, system), seconds, length)
     return found
 
 

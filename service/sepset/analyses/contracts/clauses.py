@@ -14,11 +14,11 @@ from sepset_core.graphs import Graph, traversal_cost
 from sepset_core.independence import are_independent, markov_blanket, prove
 from sepset_core.independence.explanations import in_words
 from sepset_core.independence.separation import statement_cost
+from sepset_core.inference.planner import SECONDS_TO_FORECAST
 from sepset_core.models import Model
 from sepset_core.statement import Statement, written_name
 
 _OVERHEAD = Cost(5e-5)
-_SECONDS_TO_PLAN = 1e-3
 # A probability that is exactly on its bound must not fail by the last digit of a sum.
 _ROUNDING = 1e-12
 
@@ -149,7 +149,7 @@ class PosteriorRange(Clause):
             raise
         except SepsetError:
             estimate = Estimate(0)  # evaluating it meets the same error, and reports it
-        return replace(estimate, seconds=estimate.seconds + _SECONDS_TO_PLAN)
+        return replace(estimate, seconds=estimate.seconds + SECONDS_TO_FORECAST)
 
     def _fault(self, model: Model, limits: Limits, run: Run) -> Json | None:
         model.variables.state_index(model.variables.index(self.variable), self.state)
