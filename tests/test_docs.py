@@ -81,7 +81,8 @@ def test_every_setting_error_code_and_analysis_is_documented():
     assert [
         each.name for each in fields(Settings) if f"SEPSET_{each.name.upper()}" not in PAGES["docs/settings.md"]
     ] == []
-    assert [name for name in catalog() if not re.search(rf"[`/]{name}\b", "".join(PAGES.values()))] == []
+    undocumented = [name for name in catalog() if not re.search(rf"[`/]{name}\b", "".join(PAGES.values()))]
+    assert undocumented == [], "Name each analysis in backticks on a page of docs/."
 
 
 def test_links_lead_somewhere_and_the_readme_leads_to_every_page():

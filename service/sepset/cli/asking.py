@@ -39,11 +39,15 @@ def command_for(entry: Entry) -> click.Command:
         words = "Write this to standard output, in place of the result."
         own.append(click.Option(["--output"], type=click.Choice(entry.outputs), help=words))
     parameters = parameters_for(entry)
-    about = [entry.description.replace("`", "")]
+    about = [entry.description]
     if any(parameter.name == "model" for parameter in parameters):
         about.append("A model is NAME, NAME@VERSION, NAME@ALIAS, or a file, which is not stored.")
+    for parameter in parameters:
+        if parameter.nargs == -1:
+            shape = entry.request["properties"][parameter.name]
+            about.append(f"{parameter.human_readable_name}: {shape['description']}")
     words = "\n\n".join([*about, _EXIT_CODES] if entry.can_pass else about)
-    return json_option(click.Command(entry.name, callback=run, params=[*parameters, *own], help=words))
+    return json_option(click.Command(entry.name, callback=run, params=[*parameters, *own], help=words.replace("`", "")))
 
 
 def _echoed(result: dict[str, Any], request: dict[str, Any]) -> dict[str, Any]:

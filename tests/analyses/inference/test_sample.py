@@ -7,7 +7,7 @@ import pytest
 from scipy.stats import binom
 
 from sepset.analyses.definition import Limits
-from sepset.analyses.inference.exact import SPRINKLER
+from sepset.analyses.inference.exact import WET_GRASS
 from sepset_core.errors import ImpossibleEvidence, InvalidRequest, TooLarge
 from tests.asking import Asked, ask
 from tests.oracles.inference import bayesian, glass, log_joint, marginal, random_case, random_model
@@ -55,9 +55,9 @@ def test_a_network_too_wide_for_any_tree_is_sampled_without_evidence():
 
 
 def test_a_seed_fixes_the_samples():
-    first = ask("sample", model=SPRINKLER, count=200)
-    assert ask("sample", model=SPRINKLER, count=200, seed=first["seed"]) == first
-    assert ask("sample", model=SPRINKLER, count=200, seed=first["seed"] + 1)["samples"] != first["samples"]
+    first = ask("sample", model=WET_GRASS, count=200)
+    assert ask("sample", model=WET_GRASS, count=200, seed=first["seed"]) == first
+    assert ask("sample", model=WET_GRASS, count=200, seed=first["seed"] + 1)["samples"] != first["samples"]
 
 
 def test_the_file_has_the_same_samples_and_keeps_text_as_text():
@@ -73,6 +73,6 @@ def test_the_file_has_the_same_samples_and_keeps_text_as_text():
 
 def test_bad_requests_are_refused():
     with pytest.raises(TooLarge, match="fewer samples"):
-        ask("sample", model=SPRINKLER, count=10**9)
+        ask("sample", model=WET_GRASS, count=10**9)
     with pytest.raises(InvalidRequest, match="at least one"):
-        ask("sample", model=SPRINKLER, count=1, variables=[])
+        ask("sample", model=WET_GRASS, count=1, variables=[])

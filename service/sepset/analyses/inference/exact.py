@@ -19,7 +19,7 @@ Divided = TypeVar("Divided", bound=DividedQuestion[Any])
 
 _WAY_OUT = "Observe more variables, or ask about fewer variables or cases at once."
 
-SPRINKLER: Json = {
+WET_GRASS: Json = {
     "kind": "bayesian_network",
     "variables": [{"name": name, "states": ["no", "yes"]} for name in ("rain", "sprinkler", "wet")],
     "tables": [

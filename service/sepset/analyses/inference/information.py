@@ -6,7 +6,7 @@ from marshmallow import fields
 
 from sepset.analyses.definition import Json, Run, Stored
 from sepset.analyses.fields import Evidence, ModelRequest, ModelResult, Statements, StatementSchema
-from sepset.analyses.inference.exact import SPRINKLER, DividedAnalysis
+from sepset.analyses.inference.exact import WET_GRASS, DividedAnalysis
 from sepset_core.costs import Cost
 from sepset_core.errors import TooLarge, in_bytes, shown
 from sepset_core.inference.evidence import numbered_states
@@ -45,7 +45,7 @@ class Information(DividedAnalysis[InformationQuestion]):
 
     name = "information"
     request_schema, result_schema = InformationRequest, InformationResult
-    examples = ({"model": SPRINKLER, "statements": ["rain _||_ sprinkler", "rain _||_ sprinkler | wet"]},)
+    examples = ({"model": WET_GRASS, "statements": ["rain _||_ sprinkler", "rain _||_ sprinkler | wet"]},)
 
     def ask(self, planner: Planner, admit: Admit) -> InformationQuestion:
         variables, statements, limit = self.model.variables, self.request["statements"], self.limits.memory_bytes

@@ -9,7 +9,7 @@ from typing import Any
 import orjson
 
 from sepset.analyses.definition import Json, Run, Stored
-from sepset.analyses.inference.exact import SPRINKLER, DividedAnalysis
+from sepset.analyses.inference.exact import WET_GRASS, DividedAnalysis
 from sepset.analyses.inference.marginals_schemas import MarginalsRequest, MarginalsResult
 from sepset.encoding import to_json
 from sepset.problems import problem_of
@@ -48,7 +48,7 @@ class Marginals(DividedAnalysis[MarginalsQuestion]):
 
     name = "marginals"
     request_schema, result_schema = MarginalsRequest, MarginalsResult
-    examples = ({"model": SPRINKLER, "evidence": {"wet": "yes"}}, {"model": _COLORINGS})
+    examples = ({"model": WET_GRASS, "evidence": {"wet": "yes"}}, {"model": _COLORINGS})
 
     def ask(self, planner: Planner, admit: Admit) -> MarginalsQuestion:
         cases = [case for case in self._cases if isinstance(case, Case)]

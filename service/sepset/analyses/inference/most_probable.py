@@ -6,7 +6,7 @@ from marshmallow import fields
 
 from sepset.analyses.definition import Json, Run, Stored
 from sepset.analyses.fields import Evidence, ModelRequest, ModelResult
-from sepset.analyses.inference.exact import SPRINKLER, DividedAnalysis
+from sepset.analyses.inference.exact import WET_GRASS, DividedAnalysis
 from sepset_core.costs import Cost
 from sepset_core.inference.evidence import named_states, numbered_states
 from sepset_core.inference.most_probable import MostProbableQuestion
@@ -40,7 +40,7 @@ class MostProbable(DividedAnalysis[MostProbableQuestion]):
 
     name = "most-probable"
     request_schema, result_schema = MostProbableRequest, MostProbableResult
-    examples = ({"model": SPRINKLER, "evidence": {"wet": "yes"}},)
+    examples = ({"model": WET_GRASS, "evidence": {"wet": "yes"}},)
 
     def ask(self, planner: Planner, admit: Admit) -> MostProbableQuestion:
         return MostProbableQuestion(planner, admit, numbered_states(self.model.variables, self.request["evidence"]))

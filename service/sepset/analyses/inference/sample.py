@@ -11,7 +11,7 @@ from marshmallow import fields
 
 from sepset.analyses.definition import Estimate, Finished, Json, Output, Run, Stored
 from sepset.analyses.fields import Choice, Evidence, ModelRequest, ModelResult, Names, Seed, Whole
-from sepset.analyses.inference.exact import SPRINKLER, ExactAnalysis
+from sepset.analyses.inference.exact import WET_GRASS, ExactAnalysis
 from sepset.encoding import csv_lines, to_json
 from sepset_core.arrays import Indices, starts_of
 from sepset_core.costs import Cost
@@ -73,7 +73,7 @@ class Sample(ExactAnalysis[SamplesQuestion]):
     name = "sample"
     request_schema, result_schema = SampleRequest, SampleResult
     outputs: ClassVar = {"csv": Output("The samples, with a row of names above them", "text/csv", _csv)}
-    examples = ({"model": SPRINKLER, "count": 5, "evidence": {"wet": "yes"}, "seed": 1},)
+    examples = ({"model": WET_GRASS, "count": 5, "evidence": {"wet": "yes"}, "seed": 1},)
     way_out = "Ask for fewer samples or variables, or for the format 'csv'; or observe more variables."
 
     def ask(self, planner: Planner, admit: Admit) -> SamplesQuestion:
