@@ -60,14 +60,20 @@ def listed(values: Iterable[object], most: int = 10) -> str:
     return ", ".join(first[:most] + ["…"] * (len(first) > most))
 
 
-def suggestion(name: str, known: Iterable[str]) -> str:
-    """Return " Did you mean …?" with the nearest of `known`, or "" if none is near."""
+def nearest(name: str, known: Iterable[str]) -> str | None:
+    """Return the one of `known` that `name` most likely means, or None if none is near."""
     from rapidfuzz import distance, process
 
-    nearest = process.extractOne(
+    found = process.extractOne(
         name[:200], known, scorer=distance.OSA.normalized_similarity, processor=str.casefold, score_cutoff=0.4
     )
-    return f" Did you mean {shown(nearest[0])}?" if nearest else ""
+    return found[0] if found else None
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """Return " Did you mean …?" with the nearest of `known`, or "" if none is near."""
+    meant = nearest(name, known)
+    return "" if meant is None else f" Did you mean {shown(meant)}?"
 
 
 def in_bytes(count: float) -> str:

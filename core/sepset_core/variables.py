@@ -9,6 +9,7 @@ import numpy as np
 
 from sepset_core.arrays import Flags, Indices, Integers, Pairs, Ragged, starts_of
 from sepset_core.errors import InvalidModel, UnknownState, UnknownVariable, listed, shown, suggestion
+from sepset_core.spelling import Value, find_spelling
 
 States = tuple[str, ...]
 Notes = Mapping[str, Any]
@@ -77,16 +78,20 @@ class Variables:
     def states_of(self, variable: int) -> States:
         return self.states[variable]
 
-    def state_index(self, variable: int, state: str) -> int:
+    def find_state(self, variable: int, value: Value) -> int | None:
+        """Return the number of the state that a value is, or is the only other spelling of; None if there is none."""
+        return find_spelling(self.states_of(variable), value)
+
+    def state_index(self, variable: int, value: Value) -> int:
         """Return the number of a state that a question names, or raise `UnknownState`."""
-        states = self.states[variable]
-        if state not in states:
-            name = self.names[variable]
+        state = self.find_state(variable, value)
+        if state is None:
+            (name,), states = self.named(np.array([variable])), self.states_of(variable)
             raise UnknownState(
-                f"{shown(name)} has no state {shown(state)}; its states are {listed(states) or 'not declared'}.",
+                f"{shown(name)} has no state {shown(value)}; its states are {listed(states) or 'not declared'}.",
                 variable=name,
             )
-        return states.index(state)
+        return state
 
     @cached_property
     def sizes(self) -> Integers:

@@ -1,8 +1,6 @@
 """An immutable table of observations, packed by column, and its canonical form."""
 
 import hashlib
-import re
-import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,12 +12,12 @@ from numpy.typing import NDArray
 
 from sepset_core.arrays import Flags, Floats
 from sepset_core.errors import UnknownVariable, listed, shown, suggestion
+from sepset_core.spelling import folded, written_number
 
 MAX_LEVELS = 65_535
 MAX_COUNTABLE_VALUES = 255
 _LENGTH_BYTES = 8
 _ALIGNMENT = 64
-_BETWEEN_WORDS = re.compile(r"(?<=[^\W_])[\s_.-]+(?=[^\W\d_])")
 
 
 @dataclass(frozen=True, eq=False)
@@ -166,12 +164,3 @@ def complete_rows(columns: Iterable[Column]) -> Flags | None:
         if column.missing:
             absent = column.absent() if absent is None else absent | column.absent()
     return None if absent is None else ~absent
-
-
-def folded(text: str) -> str:
-    """Return what is left of a name without its letter case, its accents' encoding and the marks between words."""
-    return _BETWEEN_WORDS.sub(" ", unicodedata.normalize("NFKC", text).casefold())
-
-
-def written_number(number: float) -> str:
-    return repr(number + 0.0).removesuffix(".0")

@@ -42,13 +42,17 @@ class Product(NamedTuple):
 class JointTable:
     """A distribution with an axis for each of `names`. The `weights` are rescaled, so counts will do.
 
+    `states` may name those along each axis, for a graph that lists none.
+
     >>> coins = JointTable(["a", "b"], np.array([[3, 1], [1, 3]]))
     >>> coins.discrepancy([0], [1], []).cell
     (0, 0)
     """
 
-    def __init__(self, names: Sequence[str], weights: Floats, tolerance: float = TOLERANCE) -> None:
-        self.names, self._tolerance = names, tolerance
+    def __init__(
+        self, names: Sequence[str], weights: Floats, tolerance: float = TOLERANCE, states: Sequence[Sequence[str]] = ()
+    ) -> None:
+        self.names, self._tolerance, self.states = names, tolerance, dict(zip(names, states, strict=False))
         self._axes = {name: axis for axis, name in enumerate(names)}
         if repeated := [name for axis, name in enumerate(names) if self._axes[name] != axis]:
             raise InvalidRequest(f"{shown(repeated[0])} occurs twice in the variables of the table.")

@@ -165,7 +165,7 @@ def _assignment(graph: Graph, joint: JointTable, cell: Sequence[int]) -> dict[st
     """Name the states of a cell. Variables that declare none get 0, 1 and so on."""
     assignment = {}
     for name, state in zip(joint.names, cell, strict=True):
-        declared = graph.variables.states[graph.variables.index(name)]
+        declared = graph.variables.states[graph.variables.index(name)] or joint.states.get(name)
         assignment[name] = declared[state] if declared else str(state)
     return assignment
 

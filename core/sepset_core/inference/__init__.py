@@ -44,6 +44,7 @@ from sepset_core.inference.question import Admit, Answer, DividedQuestion
 from sepset_core.inference.sampling import SamplesQuestion
 from sepset_core.models import Model, require_tables
 from sepset_core.numbered import NumberedStatements
+from sepset_core.spelling import Value
 
 __all__ = ["marginals", "most_probable_assignment", "mutual_information", "samples"]
 
@@ -53,7 +54,7 @@ _BYTES_PER_NAMED_STATE = 50
 
 def marginals(
     model: Model,
-    evidence: Mapping[str, str] = {},
+    evidence: Mapping[str, Value | None] = {},
     variables: Collection[str] | None = None,
     *,
     memory_bytes: int = _MEMORY_BYTES,
@@ -72,7 +73,7 @@ def marginals(
 
 
 def most_probable_assignment(
-    model: Model, evidence: Mapping[str, str] = {}, *, memory_bytes: int = _MEMORY_BYTES
+    model: Model, evidence: Mapping[str, Value | None] = {}, *, memory_bytes: int = _MEMORY_BYTES
 ) -> dict[str, str]:
     """Return the states of all variables that are most probable together, given the evidence.
 
@@ -83,7 +84,7 @@ def most_probable_assignment(
 
 
 def samples(
-    model: Model, count: int, evidence: Mapping[str, str] = {}, *, seed: int, memory_bytes: int = _MEMORY_BYTES
+    model: Model, count: int, evidence: Mapping[str, Value | None] = {}, *, seed: int, memory_bytes: int = _MEMORY_BYTES
 ) -> list[dict[str, str]]:
     """Return `count` independent samples from the exact posterior, with no chain and no rejection.
 
@@ -103,7 +104,7 @@ def mutual_information(
     x: Collection[str],
     y: Collection[str],
     given: Collection[str] = (),
-    evidence: Mapping[str, str] = {},
+    evidence: Mapping[str, Value | None] = {},
     *,
     memory_bytes: int = _MEMORY_BYTES,
 ) -> float:

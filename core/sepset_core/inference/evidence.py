@@ -10,6 +10,7 @@ from sepset_core.arrays import Floats, Indices, starts_of
 from sepset_core.errors import ImpossibleEvidence, InvalidRequest, listed, shown
 from sepset_core.inference.junction_tree.network import VARYING, Query, no_variables
 from sepset_core.models import Model
+from sepset_core.spelling import Value
 from sepset_core.variables import Variables
 
 
@@ -20,22 +21,27 @@ class Case(NamedTuple):
     weights: Mapping[int, Sequence[float]] = {}
 
 
-def numbered_states(variables: Variables, evidence: Mapping[str, str]) -> dict[int, int]:
-    """Return observed states by number. Raises `UnknownVariable` or `UnknownState`."""
-    return {(number := variables.index(name)): variables.state_index(number, state) for name, state in evidence.items()}
+def numbered_states(variables: Variables, evidence: Mapping[str, Value | None]) -> dict[int, int]:
+    """Return observed states by number, leaving out the gaps. Raises `UnknownVariable` or `UnknownState`."""
+    return {
+        (number := variables.index(name)): variables.state_index(number, value)
+        for name, value in evidence.items()
+        if value is not None and value == value  # A data frame has NaN for a gap.
+    }
 
 
 def numbered_weights(variables: Variables, likelihoods: Mapping[str, Mapping[str, float]]) -> dict[int, list[float]]:
-    """Return soft evidence by number. Raises unless it weighs exactly the states that each variable has."""
+    """Return soft evidence by number. Raises unless it weighs each state of a variable exactly once."""
     weights = {}
     for name, given in likelihoods.items():
         variable = variables.index(name)
         states = variables.states[variable]
-        for unknown in given.keys() - states:
-            variables.state_index(variable, unknown)  # Raises, and suggests the nearest state.
-        if missing := [state for state in states if state not in given]:
+        by_number = {variables.state_index(variable, state): weight for state, weight in given.items()}
+        if missing := [state for number, state in enumerate(states) if number not in by_number]:
             raise InvalidRequest(f"The likelihoods of {shown(name)} lack {listed(missing)}; weigh every state.")
-        weights[variable] = [given[state] for state in states]
+        if len(given) > len(states):
+            raise InvalidRequest(f"The likelihoods of {shown(name)} spell a state in two ways; weigh each once.")
+        weights[variable] = [by_number[number] for number in range(len(states))]
     return weights
 
 

@@ -12,6 +12,7 @@ from sepset_core.graphs.lattice import SPIN_STATES
 from sepset_core.ising.hamiltonian import Hamiltonian
 from sepset_core.ising.spins import Spins, alternating
 from sepset_core.ising.stencils import Stencils, lattice_stencils
+from sepset_core.spelling import Value
 from sepset_core.models import Model, require_couplings
 
 LARGEST_NUMBER = 1e30
@@ -27,12 +28,13 @@ class SpinSystem:
     `sides` leaves out the lattice's sides of 1, and is empty for a graph. Per-axis values follow it.
     """
 
-    def __init__(self, model: Model, evidence: Mapping[str, str] | None = None) -> None:
+    def __init__(self, model: Model, evidence: Mapping[str, Value] | None = None) -> None:
         evidence = evidence or {}
         self.distribution = require_couplings(model)
         self.model, self.size = model, len(model.variables)
         self.clamped = model.variables.indices(evidence)
-        self.clamped_spins = np.array([_spin(name, state) for name, state in evidence.items()], np.int8)
+        states = map(model.variables.state_index, self.clamped.tolist(), evidence.values())
+        self.clamped_spins = np.array([int(SPIN_STATES[state]) for state in states], np.int8)
         self.free_count = self.size - len(self.clamped)
         shape = self.distribution.lattice.shape if self.distribution.lattice else ()
         self.axes = [axis for axis, side in enumerate(shape) if side > 1]
@@ -210,10 +212,3 @@ class SpinSystem:
             couplings = [self.distribution.couplings_along(axis) for axis in self.axes]
         sizes: Floats = np.abs(np.concatenate([*couplings, np.atleast_1d(self._given_fields)]))
         return sizes
-
-
-def _spin(name: str, state: str) -> int:
-    if state not in SPIN_STATES:
-        detail = f"{shown(name)} has no state {shown(state)}; its states are {listed(SPIN_STATES)}."
-        raise UnknownState(detail, variable=name)
-    return int(state)

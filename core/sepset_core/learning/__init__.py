@@ -4,7 +4,7 @@ from sepset_core.datasets import Dataset
 from sepset_core.learning.parameters import Fitting, require_countable
 from sepset_core.models import Model, build_model
 from sepset_core.progress import UNWATCHED, Progress
-from sepset_core.statistics.columns import columns_named
+from sepset_core.datasets.matching import match_columns
 
 __all__ = ["fit"]
 
@@ -22,6 +22,5 @@ def fit(model: Model, dataset: Dataset, prior: float = 1.0, progress: Progress =
     [0.75, 0.25]
     """
     require_countable(model)
-    places = columns_named(dataset, {name: name for name in model.variables.names})
-    fitting = Fitting(model, [dataset.columns[place] for place in places.values()])
+    fitting = Fitting(model, match_columns(model.variables, dataset).columns(range(len(model.variables))))
     return build_model(fitting.document(list(fitting.tables(progress)), prior))

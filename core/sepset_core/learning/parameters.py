@@ -9,7 +9,7 @@ import numpy as np
 
 from sepset_core.arrays import Floats, Integers, index_rows
 from sepset_core.costs import Cost
-from sepset_core.datasets.dataset import Column, folded, written_number
+from sepset_core.datasets.dataset import Column
 from sepset_core.errors import InvalidRequest, UnknownState, UnsupportedModel, listed, shown
 from sepset_core.limits import MAX_TABLE_ENTRIES, check_size
 from sepset_core.models import Document, Model
@@ -67,12 +67,12 @@ def require_countable(model: Model) -> tuple[Variables, Plates]:
 class Fitting:
     """Estimates a network's tables by counting. The copies on a plate share their table.
 
-    `columns` has one for each variable of the unrolled network.
+    `columns` has one for each variable of the unrolled network, with its states as levels if it lists any.
     """
 
     def __init__(self, network: Model, columns: Sequence[Column]) -> None:
         declared, plates = require_countable(network)
-        self._network, self._columns = network, [_discrete(column) for column in columns]
+        self._columns = [_discrete(column) for column in columns]
         self._declared, self._document = declared, network.document()
         parents: list[list[int]] = [[] for _ in range(len(declared))]
         for table in self._document.get("tables", ()):
@@ -118,10 +118,7 @@ class Fitting:
     def tables(self, progress: Progress = UNWATCHED) -> Iterator[FittedTable]:
         """Count each declared variable's family, over the rows in which it is complete."""
         names, origins = self._declared.names, self._origins.tolist()
-        columns = [
-            _in_states(column, self.states[origin], name)
-            for name, column, origin in zip(self._network.variables.names, self._columns, origins, strict=True)
-        ]
+        columns = [_in_states(column, self.states[at]) for column, at in zip(self._columns, origins, strict=True)]
         copies = iter(self._scopes)
         for variable, count in enumerate(np.bincount(origins).tolist()):
             family = self._families[variable].tolist()
@@ -155,30 +152,10 @@ def _discrete(column: Column) -> Column:
     return counted
 
 
-def _in_states(column: Column, states: States, variable: str) -> Column:
-    """Recode a column by a variable's states. A level that is no state may be another spelling of just one."""
+def _in_states(column: Column, states: States) -> Column:
+    """Recode a column by states that include all its levels."""
     if column.levels == states:
         return column
     places = {state: place for place, state in enumerate(states)}
-    alike: dict[str, list[int]] = {}
-    for state, place in places.items():
-        alike.setdefault(_plain_spelling(state), []).append(place)
-    codes = []
-    for level in column.levels or ():
-        matches = [places[level]] if level in places else alike.get(_plain_spelling(level), [])
-        if len(matches) != 1:
-            raise UnknownState(
-                f"The column {shown(column.name)} holds {shown(level)}, but the states of {shown(variable)} are "
-                f"{listed(states)}; add the state, correct the data, or upload it with that text in 'missing'.",
-                variable=variable,
-            )
-        codes += matches
-    return Column(column.name, np.array([*codes, len(states)], np.min_scalar_type(len(states)))[column.values], states)
-
-
-def _plain_spelling(text: str) -> str:
-    """Drop letter case, the apostrophe that guards a spreadsheet's cell, and the way a number is written."""
-    try:
-        return written_number(float(text))
-    except ValueError:
-        return folded(text).strip().removeprefix("'")
+    codes = [*(places[level] for level in column.levels or ()), len(states)]
+    return Column(column.name, np.array(codes, np.min_scalar_type(len(states)))[column.values], states)

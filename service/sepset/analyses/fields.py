@@ -7,6 +7,7 @@ from marshmallow import Schema, ValidationError, fields, validate
 
 from sepset_core.collector import collector_paused
 from sepset_core.errors import TooLarge, shown
+from sepset_core.spelling import Value
 from sepset_core.statement import Statement, parse_statement
 
 MAX_ITEMS = 1_000_000
@@ -80,18 +81,20 @@ class Names(fields.Field[list[str]]):
         return _names(value)
 
 
-class Evidence(fields.Field[dict[str, str]]):
-    def __init__(self, description: str = "The observed state of each observed variable.") -> None:
-        shape = {"type": "object", "additionalProperties": {"type": "string"}}
+class Evidence(fields.Field[dict[str, Value]]):
+    """Values as people hold them. A null is dropped, since it means the same as leaving the variable out."""
+
+    def __init__(self, description: str = "The value of each observed variable; null means not observed.") -> None:
+        shape = {"type": "object", "additionalProperties": {"type": ["string", "number", "boolean", "null"]}}
         super().__init__(load_default=dict, metadata={"description": description, **shape})
 
-    def _deserialize(self, value: Any, *_: Any, **__: Any) -> dict[str, str]:
+    def _deserialize(self, value: Any, *_: Any, **__: Any) -> dict[str, Value]:
         if not isinstance(value, dict):
             raise ValidationError("Must be an object from variables to states.")
         for name, state in value.items():
-            if not isinstance(state, str):
-                raise ValidationError(f"The state of {shown(name)} must be text, not {shown(state)}.")
-        return value
+            if isinstance(state, (dict, list)):
+                raise ValidationError(f"The value of {shown(name)} must be a state or a number, not {shown(state)}.")
+        return {name: state for name, state in value.items() if state is not None}
 
 
 class StatementSchema(Schema):

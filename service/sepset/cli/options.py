@@ -54,7 +54,7 @@ def _option(name: str, shape: Shape, required: bool) -> click.Option:
         return click.Option([flag], multiple=True, metavar="A,B,…", callback=read, **common)
     if form.get("type") == "array" and "string" in item_kinds:
         return click.Option([flag], multiple=True, callback=_converting(_lines), **common)
-    if form.get("type") == "object" and item_kinds <= _SCALARS:
+    if form.get("type") == "object" and item_kinds <= {*_SCALARS, "boolean", "null"}:
         read = _converting(lambda texts: {key: scalar(text, items) for key, text in _pairs(texts).items()})
         return click.Option([flag], multiple=True, metavar="NAME=VALUE", callback=read, **common)
     read = _converting(lambda text: structured(text, shape))

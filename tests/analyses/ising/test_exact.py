@@ -84,7 +84,7 @@ def test_a_seeded_glass_means_the_same_to_the_junction_tree(kind):
     [
         ({"model": lattice(65536, 65536)}, TooLarge, "ising-sample"),
         ({"model": {"kind": "markov_network", "variables": ["a"]}}, InvalidRequest, "markov_network"),
-        ({"model": lattice(2), "evidence": {"s_0": "1"}}, UnknownState, r"'\+1'"),
+        ({"model": lattice(2), "evidence": {"s_0": "0"}}, UnknownState, r"'\+1'"),
         ({"model": lattice(2), "temperatures": [0]}, InvalidRequest, "temperatures"),
         ({"model": lattice(2, temperature=1e-300)}, InvalidRequest, "temperatures"),
         ({"model": lattice(2, coupling=1e200)}, InvalidRequest, "Divide"),

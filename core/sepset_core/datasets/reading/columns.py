@@ -11,7 +11,8 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from sepset_core.arrays import Flags, Floats
-from sepset_core.datasets.dataset import MAX_LEVELS, Column, code_type, folded, written_number
+from sepset_core.datasets.dataset import MAX_LEVELS, Column, code_type
+from sepset_core.spelling import folded, written_number
 from sepset_core.datasets.reading.numbers import parsed
 from sepset_core.errors import InvalidRequest, TooLarge, listed, shown
 

@@ -16,6 +16,7 @@ from sepset_core.independence.explanations import in_words
 from sepset_core.independence.separation import statement_cost
 from sepset_core.inference.planner import SECONDS_TO_FORECAST
 from sepset_core.models import Model
+from sepset_core.spelling import Value
 from sepset_core.statement import Statement, written_name
 
 _OVERHEAD = Cost(5e-5)
@@ -131,7 +132,7 @@ class BlanketBound(Clause):
 class PosteriorRange(Clause):
     variable: str
     state: str
-    evidence: Mapping[str, str]
+    evidence: Mapping[str, Value]
     min: float
     max: float
 
@@ -152,8 +153,8 @@ class PosteriorRange(Clause):
         return replace(estimate, seconds=estimate.seconds + SECONDS_TO_FORECAST)
 
     def _fault(self, model: Model, limits: Limits, run: Run) -> Json | None:
-        model.variables.state_index(model.variables.index(self.variable), self.state)
-        probability = float(self._question(model, limits).run(run)["marginals"][self.variable][self.state])
+        state = model.variables.state_index(model.variables.index(self.variable), self.state)
+        probability = float([*self._question(model, limits).run(run)["marginals"][self.variable].values()][state])
         if self.min - _ROUNDING <= probability <= self.max + _ROUNDING:
             return None
         return {"detail": f"The probability is {probability:.9g}."}

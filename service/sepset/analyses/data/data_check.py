@@ -5,7 +5,7 @@ from functools import cached_property, partial
 from marshmallow import fields, validate
 
 from sepset.analyses.data.example_data import EXAMPLE_MODEL
-from sepset.analyses.data.fields import ColumnNames, columns_of_variables, fraction, number, suggesting
+from sepset.analyses.data.fields import ColumnNames, fraction, matching_of, needing_columns, number, suggesting
 from sepset.analyses.data.tests_of_independence import (
     DataTests,
     DataTestsRequest,
@@ -115,10 +115,13 @@ class DataCheck(DataTests):
         request, model = self.request, self.request["model"]
         with suggesting(TooLarge, "Test chosen statements with the analysis 'dependence'."):
             observed = observed_variables(model.graph)
+        matching = matching_of(request)
+        with needing_columns():
+            places = matching.places(observed)
         return ModelCheck(
             model.graph,
             request["dataset"].columns,
-            columns_of_variables(request, observed),
+            places,
             test=request["test"],
             alpha=request["alpha"],
             settings=self.settings,

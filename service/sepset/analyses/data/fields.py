@@ -1,15 +1,14 @@
 """The fields that the analyses of datasets share, and the columns that a request gives its model's variables."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
 from marshmallow import ValidationError, fields, validate
 
 from sepset.analyses.definition import Json
-from sepset_core.arrays import Indices
+from sepset_core.datasets.matching import Matching, match_columns
 from sepset_core.errors import TooLarge, UnknownVariable
-from sepset_core.statistics.columns import columns_named
 
 
 def number(description: str, **options: Any) -> fields.Float:
@@ -41,10 +40,11 @@ def suggesting(kind: type[TooLarge | UnknownVariable], way_out: str) -> Iterator
         raise kind(f"{error.detail} {way_out}", **error.figures) from None
 
 
-def columns_of_variables(request: Json, variables: Indices) -> list[int]:
-    """Return the place in the request's dataset of each of these variables of its model."""
-    model, renamed = request["model"], request["columns"]
-    model.variables.indices(renamed)  # Refuses a name that is no variable.
-    names = {name: renamed.get(name, name) for name in model.variables.named(variables)}
-    with suggesting(UnknownVariable, "Every variable that is not latent needs a column; 'columns' can say which."):
-        return list(columns_named(request["dataset"], names).values())
+def matching_of(request: Json) -> Matching:
+    """Match the variables of a request's model to the columns of its dataset."""
+    return match_columns(request["model"].variables, request["dataset"], request["columns"])
+
+
+def needing_columns() -> AbstractContextManager[None]:
+    """Say how a request can give a variable the column that it lacks."""
+    return suggesting(UnknownVariable, "Every variable that is not latent needs a column; 'columns' can say which.")

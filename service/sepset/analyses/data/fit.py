@@ -6,7 +6,7 @@ import numpy as np
 from marshmallow import Schema, fields, validate
 
 from sepset.analyses.data.example_data import EXAMPLE_MODEL
-from sepset.analyses.data.fields import ColumnNames, columns_of_variables, number
+from sepset.analyses.data.fields import ColumnNames, matching_of, needing_columns, number
 from sepset.analyses.definition import Analysis, Estimate, Run, Stored
 from sepset.analyses.fields import DatasetReference, Evidence, ModelRequest, ModelResult, SourceSchema, Whole
 from sepset_core.costs import Cost
@@ -32,7 +32,7 @@ class FittedTableSchema(Schema):
     rows = Whole("The rows of data used: those with a value for the variable and all its parents.", required=True)
     unseen_count = Whole("How many rows of the table had no data, and so are uniform.", required=True)
     unseen = fields.List(
-        Evidence("The state of each parent."),
+        fields.Dict(fields.String(), fields.String(), metadata={"description": "The state of each parent."}),
         required=True,
         metadata={"description": f"The first {MAX_LISTED_ROWS} of those rows."},
     )
@@ -88,6 +88,6 @@ class Fit(Analysis):
 
     @cached_property
     def _fitting(self) -> Fitting:
-        network = self.request["model"]
-        places = columns_of_variables(self.request, np.arange(len(network.variables), dtype=np.int32))
-        return Fitting(network, [self.request["dataset"].columns[place] for place in places])
+        network, matching = self.request["model"], matching_of(self.request)
+        with needing_columns():
+            return Fitting(network, matching.columns(range(len(network.variables))))

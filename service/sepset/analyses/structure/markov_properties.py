@@ -16,6 +16,7 @@ from sepset_core.errors import InvalidModel, InvalidRequest, TooLarge, shown
 from sepset_core.factorization import JointTable, TableVerdict, check_markov_properties, markov_properties_cost
 from sepset_core.factorization.joint import TOLERANCE
 from sepset_core.models.checks import finite_numbers
+from sepset_core.variables import Variables
 
 MAX_VARIABLES = 32
 MAX_CELLS = 2**22
@@ -30,12 +31,16 @@ class CheckedTableSchema(Schema):
         required=True,
         validate=validate.Length(1, MAX_VARIABLES),
     )
+    states = fields.List(
+        Names("One variable's states."),
+        metadata={"description": "The states along each axis, as `marginals` gives them. By default, the model's."},
+    )
     probabilities = fields.Raw(
         required=True,
         metadata={
             "type": "array",
             "items": {},
-            "description": "Nested, or flat with the last axis fastest if the model lists the states. They are "
+            "description": "Nested, or flat with the last axis fastest if the states are listed. They are "
             "rescaled to sum to 1, so counts do as well.",
         },
     )
@@ -144,12 +149,27 @@ class MarkovProperties(Analysis):
         names, probabilities = self.request["joint"]["variables"], self.request["joint"]["probabilities"]
         variables = self.request["model"].variables
         numbers = variables.indices(names)
-        shape = _shape(names, variables.sizes[numbers].tolist(), probabilities)
+        states = self.request["joint"].get("states") or [variables.states[number] for number in numbers]
+        if len(states) != len(names):
+            raise InvalidRequest(f"'states' has {len(states)} lists for {len(names)} variables; give one for each.")
+        shape = _shape(names, list(map(len, states)), probabilities)
         try:
             weights = finite_numbers(probabilities, shape, "'probabilities'")
         except InvalidModel as error:
             raise InvalidRequest(error.detail) from None
-        return JointTable(names, weights.reshape(shape), self.request["tolerance"])
+        table = weights.reshape(shape)
+        for axis, (number, own) in enumerate(zip(numbers.tolist(), states, strict=True)):
+            if own and variables.states[number]:
+                table = table.take(_in_declared_order(variables, number, own), axis)
+        return JointTable(names, table, self.request["tolerance"], states)
+
+
+def _in_declared_order(variables: Variables, variable: int, states: Sequence[str]) -> list[int]:
+    """Return the place along an axis with these `states` of each state that the variable declares."""
+    places = {variables.state_index(variable, state): place for place, state in enumerate(states)}
+    if not len(places) == len(states) == variables.sizes[variable]:
+        raise InvalidRequest(f"The table's 'states' must have each state of {shown(variables.names[variable])} once.")
+    return [places[state] for state in range(len(places))]
 
 
 def _shape(names: list[str], sizes: list[int], probabilities: object) -> list[int]:
