@@ -5123,10 +5123,14 @@ components:
           type: string
           description: Its state.
         evidence:
-          description: The observed state of each observed variable.
+          description: The value of each observed variable; null means not observed.
           type: object
           additionalProperties:
-            type: string
+            type:
+            - string
+            - number
+            - boolean
+            - 'null'
         min:
           type: number
           default: 0.0
@@ -6449,8 +6453,8 @@ components:
           type: array
           description: The first 100 of those rows.
           items:
-            description: The state of each parent.
             type: object
+            description: The state of each parent.
             additionalProperties:
               type: string
       required:
@@ -6594,14 +6598,33 @@ components:
             oneOf:
             - type: string
             - $ref: '#/components/schemas/Statement'
+          x-argument: true
+        target:
+          type: string
+          description: In place of `statements`, the variable to learn about.
+        candidates:
+          description: What could be observed next. By default, all that is not yet observed, and not latent.
+          type: array
+          items:
+            type: string
+        costs:
+          description: What it costs to observe each variable; 1 where it is left out.
+          type: object
+          additionalProperties:
+            type: number
+            minimum: 0
+            maximum: 1.0e+100
         evidence:
           description: States that are observed throughout. `given` differs in that it is averaged over.
           type: object
           additionalProperties:
-            type: string
+            type:
+            - string
+            - number
+            - boolean
+            - 'null'
       required:
       - model
-      - statements
       additionalProperties: false
     InformationMeasure:
       type: object
@@ -6630,6 +6653,28 @@ components:
       - y
       additionalProperties: false
       description: A statement, and how far it is from holding.
+    RankedCandidate:
+      type: object
+      properties:
+        variable:
+          type: string
+          description: The candidate.
+        mutual_information:
+          type: number
+          description: By how many nats it is expected to lower the target's entropy.
+        cost:
+          type: number
+          description: With `costs`, what it costs.
+        per_cost:
+          type:
+          - number
+          - 'null'
+          description: Information over cost; null if it is free.
+      required:
+      - mutual_information
+      - variable
+      additionalProperties: false
+      description: What observing one variable would tell about the target.
     InformationResult:
       type: object
       properties:
@@ -6640,8 +6685,11 @@ components:
           description: One for each statement, in order.
           items:
             $ref: '#/components/schemas/InformationMeasure'
-      required:
-      - results
+        ranking:
+          type: array
+          description: For a `target`, the candidates, with the most information for its cost first.
+          items:
+            $ref: '#/components/schemas/RankedCandidate'
       additionalProperties: false
     IsingExactRequest:
       type: object
@@ -6656,7 +6704,11 @@ components:
           description: Spins that are clamped, each to `-1` or `+1`. They still count among the N spins.
           type: object
           additionalProperties:
-            type: string
+            type:
+            - string
+            - number
+            - boolean
+            - 'null'
         temperatures:
           description: 'One point of the result for each, in this order. Default: the model''s `temperature`.'
           type: array
@@ -6809,7 +6861,11 @@ components:
           description: Spins that are clamped, each to `-1` or `+1`. They still count among the N spins.
           type: object
           additionalProperties:
-            type: string
+            type:
+            - string
+            - number
+            - boolean
+            - 'null'
         seconds:
           type: number
           default: 10.0
@@ -6868,7 +6924,11 @@ components:
           description: Spins that are clamped, each to `-1` or `+1`. They still count among the N spins.
           type: object
           additionalProperties:
-            type: string
+            type:
+            - string
+            - number
+            - boolean
+            - 'null'
         temperatures:
           description: 'One point of the result for each, in this order. Default: the model''s `temperature`.'
           type: array
@@ -7194,10 +7254,14 @@ components:
       type: object
       properties:
         evidence:
-          description: The observed state of each observed variable.
+          description: The value of each observed variable; null means not observed.
           type: object
           additionalProperties:
-            type: string
+            type:
+            - string
+            - number
+            - boolean
+            - 'null'
         likelihoods:
           description: 'Soft evidence: for each variable, a weight for every one of its states, which multiplies it.'
           type: object
@@ -7212,10 +7276,14 @@ components:
       type: object
       properties:
         evidence:
-          description: The observed state of each observed variable.
+          description: The value of each observed variable; null means not observed.
           type: object
           additionalProperties:
-            type: string
+            type:
+            - string
+            - number
+            - boolean
+            - 'null'
         likelihoods:
           description: 'Soft evidence: for each variable, a weight for every one of its states, which multiplies it.'
           type: object
@@ -7332,11 +7400,19 @@ components:
           type: array
           items:
             type: string
+        states:
+          type: array
+          description: The states along each axis, as `marginals` gives them. By default, the model's.
+          items:
+            description: One variable's states.
+            type: array
+            items:
+              type: string
         probabilities:
           type: array
           items: {}
-          description: Nested, or flat with the last axis fastest if the model lists the states. They are rescaled to sum
-            to 1, so counts do as well.
+          description: Nested, or flat with the last axis fastest if the states are listed. They are rescaled to sum to 1,
+            so counts do as well.
       required:
       - probabilities
       - variables
@@ -7478,10 +7554,14 @@ components:
             minLength: 1
           - $ref: '#/components/schemas/ModelDocument'
         evidence:
-          description: The observed state of each observed variable.
+          description: The value of each observed variable; null means not observed.
           type: object
           additionalProperties:
-            type: string
+            type:
+            - string
+            - number
+            - boolean
+            - 'null'
       required:
       - model
       additionalProperties: false
@@ -7517,10 +7597,22 @@ components:
           maximum: 1000000000
           description: How many samples to draw.
         evidence:
-          description: The observed state of each observed variable.
+          description: The value of each observed variable; null means not observed.
           type: object
           additionalProperties:
-            type: string
+            type:
+            - string
+            - number
+            - boolean
+            - 'null'
+        likelihoods:
+          description: 'Soft evidence: for each variable, a weight for every one of its states, which multiplies it.'
+          type: object
+          additionalProperties:
+            type: object
+            additionalProperties:
+              type: number
+              minimum: 0
         variables:
           description: The columns. By default every variable, the observed ones included.
           type: array

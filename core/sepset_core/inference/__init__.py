@@ -93,7 +93,7 @@ def samples(
     if count < 1:
         raise InvalidRequest(f"The number of samples must be at least 1, not {count}.")
     variables = model.variables
-    question = SamplesQuestion(*_within(model, memory_bytes), numbered_states(variables, evidence), count)
+    question = SamplesQuestion(*_within(model, memory_bytes), Case(numbered_states(variables, evidence)), count)
     quick = question.forecast(QUICK_SEARCH, Cost(memory_bytes=_BYTES_PER_NAMED_STATE * count * len(variables)))
     rows = question.draw(quick, np.arange(len(variables.states), dtype=np.int32), seed)
     return [named_states(variables, row.tolist()) for row in rows]

@@ -45,6 +45,12 @@ def numbered_weights(variables: Variables, likelihoods: Mapping[str, Mapping[str
     return weights
 
 
+def numbered_case(
+    variables: Variables, evidence: Mapping[str, Value | None], likelihoods: Mapping[str, Mapping[str, float]]
+) -> Case:
+    return Case(numbered_states(variables, evidence), numbered_weights(variables, likelihoods))
+
+
 def named_states(variables: Variables, states: Sequence[int]) -> dict[str, str]:
     """Return an assignment of every variable by name."""
     return {name: own[state] for name, own, state in zip(variables.names, variables.states, states, strict=True)}

@@ -1,7 +1,7 @@
 """Independent samples from a model's exact distribution, given evidence."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from sepset_core.arrays import Floats, Indices, Integers, grouped
 from sepset_core.costs import Cost
 from sepset_core.graphs import ancestors
-from sepset_core.inference.evidence import impossible, query_for_states
+from sepset_core.inference.evidence import Case, impossible, query_for, settled, state_weights
 from sepset_core.inference.junction_tree.flat import FlatFactors, flat_factors
 from sepset_core.inference.junction_tree.machine import Machine
 from sepset_core.inference.junction_tree.planning import Subplan
@@ -32,9 +32,10 @@ class SamplesQuestion(Question):
     The rest of a Bayesian network is drawn from its tables, parents first.
     """
 
-    def __init__(self, planner: Planner, admit: Admit, evidence: Mapping[int, int], count: int) -> None:
+    def __init__(self, planner: Planner, admit: Admit, case: Case, count: int) -> None:
         super().__init__(planner, admit)
-        self._query, self._count = query_for_states(evidence), count
+        self._query, self._count = settled(query_for([case]), [case]), count
+        self._weights = state_weights(self.model, self._query, [case])
         self._block = max(1, _BLOCK_CELLS // len(self.model.variables))
 
     def forecast(self, budget: float, writing: Cost, progress: Progress = UNWATCHED) -> Forecast:
@@ -54,7 +55,7 @@ class SamplesQuestion(Question):
         variables, count, done = self.model.variables, self._count, 0
         random, machine = np.random.default_rng(seed), Machine(subplan.program, threads=threads)
         samples = np.empty((count, len(columns)), np.min_scalar_type(variables.sizes.max() - 1))
-        for rows in _rows_by_slice(subplan, machine, count, random, progress.within(0, 0.5)):
+        for rows in _rows_by_slice(subplan, machine, self._weights, count, random, progress.within(0, 0.5)):
             for first in range(0, len(rows), self._block):
                 chosen = rows[first : first + self._block]
                 uniforms = random.random((len(variables), len(chosen)))
@@ -68,7 +69,7 @@ class SamplesQuestion(Question):
 
     def _draw_the_rest(self, uniforms: Floats, states: Indices) -> None:
         dag = require_dag(self.model)
-        traced = ancestors(dag.adjacency, self._query.observed)
+        traced = ancestors(dag.adjacency, np.concatenate([self._query.observed, self._query.weighted]))
         rest = dag.order[~traced[dag.order]]
         _draw_forwards(rest, flat_factors(self.model.factors), dag.variables.sizes, uniforms, states)
 
@@ -82,7 +83,7 @@ class SamplesQuestion(Question):
 
 
 def _rows_by_slice(
-    subplan: Subplan, machine: Machine, count: int, random: np.random.Generator, progress: Progress
+    subplan: Subplan, machine: Machine, likelihoods: Floats, count: int, random: np.random.Generator, progress: Progress
 ) -> Iterator[Integers]:
     """Give each sample a slice by its weight, then yield each slice's samples while the machine holds its tables."""
     slices = subplan.tree.slices
@@ -90,7 +91,7 @@ def _rows_by_slice(
     def run(number: int, done: float) -> float:
         progress.report(done)
         fixed = subplan.fixed_states(subplan.network.query.settled, range(number, number + 1))
-        return float(machine.run(fixed, np.empty((1, 0)), progress).log_weights[0])
+        return float(machine.run(fixed, likelihoods, progress).log_weights[0])
 
     log_weights = np.array([run(number, number / slices) for number in range(slices)])
     if log_weights.max() == -math.inf:

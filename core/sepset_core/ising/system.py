@@ -7,13 +7,13 @@ from functools import cached_property
 import numpy as np
 
 from sepset_core.arrays import Floats, Indices
-from sepset_core.errors import InvalidRequest, UnknownState, listed, shown
+from sepset_core.errors import InvalidRequest
 from sepset_core.graphs.lattice import SPIN_STATES
 from sepset_core.ising.hamiltonian import Hamiltonian
 from sepset_core.ising.spins import Spins, alternating
 from sepset_core.ising.stencils import Stencils, lattice_stencils
-from sepset_core.spelling import Value
 from sepset_core.models import Model, require_couplings
+from sepset_core.spelling import Value
 
 LARGEST_NUMBER = 1e30
 """Of couplings, fields and temperatures, so that the fourth power of an energy is still a number."""

@@ -1,10 +1,10 @@
 """Models from data."""
 
 from sepset_core.datasets import Dataset
+from sepset_core.datasets.matching import match_columns
 from sepset_core.learning.parameters import Fitting, require_countable
 from sepset_core.models import Model, build_model
 from sepset_core.progress import UNWATCHED, Progress
-from sepset_core.datasets.matching import match_columns
 
 __all__ = ["fit"]
 

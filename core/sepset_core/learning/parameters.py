@@ -10,7 +10,7 @@ import numpy as np
 from sepset_core.arrays import Floats, Integers, index_rows
 from sepset_core.costs import Cost
 from sepset_core.datasets.dataset import Column
-from sepset_core.errors import InvalidRequest, UnknownState, UnsupportedModel, listed, shown
+from sepset_core.errors import InvalidRequest, UnsupportedModel, listed, shown
 from sepset_core.limits import MAX_TABLE_ENTRIES, check_size
 from sepset_core.models import Document, Model
 from sepset_core.models.checks import a_name

@@ -106,10 +106,13 @@ class StatementSchema(Schema):
 
 
 class Statements(fields.Field[list[Statement]]):
-    def __init__(self, description: str, **options: Any) -> None:
+    """With `argument`, the command takes them as its arguments although they are not required."""
+
+    def __init__(self, description: str, argument: bool = False, **options: Any) -> None:
         item = {"oneOf": [{"type": "string"}, {"$ref": "#/components/schemas/Statement"}]}
         description += ' Each is `"A, B _||_ C | D, E"` or `{"x": […], "y": […], "given": […]}`.'
-        super().__init__(metadata={"description": description, "type": "array", "items": item}, **options)
+        shape = {"type": "array", "items": item} | ({"x-argument": True} if argument else {})
+        super().__init__(metadata={"description": description, **shape}, **options)
 
     def _deserialize(self, value: Any, *_: Any, **__: Any) -> list[Statement]:
         if not isinstance(value, list):

@@ -18,7 +18,7 @@ _TYPES: dict[str, "click.ParamType[Any]"] = {"string": click.STRING, "number": c
 
 
 def parameters_for(entry: Entry) -> list[click.Parameter]:
-    """Models and datasets are arguments, and so is a list if nothing else is required. The rest are options."""
+    """Models and datasets are arguments, and so is a list that is marked, or alone required. The rest are options."""
     request = entry.request
     # As with any diff, the older model comes first.
     references = sorted(entry.references, key=lambda name: name != "against")
@@ -28,8 +28,8 @@ def parameters_for(entry: Entry) -> list[click.Parameter]:
     ]
     required = [name for name in request.get("required", ()) if name not in references]
     for name, shape in request["properties"].items():
-        if required == [name] and shape.get("type") == "array":
-            parameters.append(click.Argument([name], nargs=-1, required=True, callback=_converting(_lines)))
+        if shape.get("x-argument") or (required == [name] and shape.get("type") == "array"):
+            parameters.append(click.Argument([name], nargs=-1, required=name in required, callback=_converting(_lines)))
         elif name not in references:
             parameters.append(_option(name, shape, name in required))
     return parameters

@@ -209,7 +209,8 @@ class InformationMeasure(TypedDict):
 
 class InformationResult(TypedDict):
     model: NotRequired[Source]
-    results: list[InformationMeasure]
+    results: NotRequired[list[InformationMeasure]]
+    ranking: NotRequired[list[RankedCandidate]]
 
 class IsingConfiguration(TypedDict):
     spins: dict[str, Literal[-1, 1]]
@@ -364,6 +365,12 @@ class Proof(TypedDict):
     blockers: NotRequired[list[str]]
     closed_colliders: NotRequired[list[str]]
     truncated: NotRequired[bool]
+
+class RankedCandidate(TypedDict):
+    variable: str
+    mutual_information: float
+    cost: NotRequired[float]
+    per_cost: NotRequired[float | None]
 
 class SampleResult(TypedDict):
     model: NotRequired[Source]
@@ -530,8 +537,11 @@ class Questions:
         self,
         *,
         model: str | Mapping[str, Any] | Graph | PathLike[str],
-        statements: Iterable[str | Mapping[str, Any]],
-        evidence: Mapping[str, str] | None = ...,
+        statements: Iterable[str | Mapping[str, Any]] | None = ...,
+        target: str | None = ...,
+        candidates: Iterable[str] | None = ...,
+        costs: Mapping[str, float] | None = ...,
+        evidence: Mapping[str, str | float | bool | None] | None = ...,
     ) -> InformationResult:
         """Exact mutual and conditional mutual information in the model's distribution."""
 
@@ -539,7 +549,7 @@ class Questions:
         self,
         *,
         model: str | Mapping[str, Any] | Graph | PathLike[str],
-        evidence: Mapping[str, str] | None = ...,
+        evidence: Mapping[str, str | float | bool | None] | None = ...,
         temperatures: Iterable[float] | None = ...,
     ) -> IsingExactResult:
         """The whole ensemble of up to 32 spins: ln Z, the observables, the density of states and the ground states."""
@@ -548,7 +558,7 @@ class Questions:
         self,
         *,
         model: str | Mapping[str, Any] | Graph | PathLike[str],
-        evidence: Mapping[str, str] | None = ...,
+        evidence: Mapping[str, str | float | bool | None] | None = ...,
         seconds: float | None = ...,
         seed: int | None = ...,
     ) -> IsingGroundStateResult:
@@ -558,7 +568,7 @@ class Questions:
         self,
         *,
         model: str | Mapping[str, Any] | Graph | PathLike[str],
-        evidence: Mapping[str, str] | None = ...,
+        evidence: Mapping[str, str | float | bool | None] | None = ...,
         temperatures: Iterable[float] | None = ...,
         sweeps: int | None = ...,
         burn_in: int | None = ...,
@@ -576,7 +586,7 @@ class Questions:
     def marginals(
         self,
         *,
-        evidence: Mapping[str, str] | None = ...,
+        evidence: Mapping[str, str | float | bool | None] | None = ...,
         likelihoods: Mapping[str, Mapping[str, float]] | None = ...,
         model: str | Mapping[str, Any] | Graph | PathLike[str],
         variables: Iterable[str] | None = ...,
@@ -595,7 +605,10 @@ class Questions:
         """Check a joint table against a graph's pairwise, local and global Markov properties, and try to factorize it."""
 
     def most_probable(
-        self, *, model: str | Mapping[str, Any] | Graph | PathLike[str], evidence: Mapping[str, str] | None = ...
+        self,
+        *,
+        model: str | Mapping[str, Any] | Graph | PathLike[str],
+        evidence: Mapping[str, str | float | bool | None] | None = ...,
     ) -> MostProbableResult:
         """The most probable assignment of all variables that agrees with the evidence."""
 
@@ -604,7 +617,8 @@ class Questions:
         *,
         model: str | Mapping[str, Any] | Graph | PathLike[str],
         count: int,
-        evidence: Mapping[str, str] | None = ...,
+        evidence: Mapping[str, str | float | bool | None] | None = ...,
+        likelihoods: Mapping[str, Mapping[str, float]] | None = ...,
         variables: Iterable[str] | None = ...,
         format: Literal["json", "csv"] | None = ...,
         seed: int | None = ...,

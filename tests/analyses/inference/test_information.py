@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from sepset_core.errors import ImpossibleEvidence, TooLarge
+from sepset.analyses.inference.exact import WET_GRASS
+from sepset_core.errors import ImpossibleEvidence, InvalidRequest, TooLarge
 from tests.asking import Asked, ask
 from tests.oracles.inference import bayesian, entropy, log_joint, random_case, random_model
 
@@ -61,3 +62,29 @@ def test_a_statement_with_too_many_states_is_refused():
     statement = {"x": ["s_0"], "y": ["s_1"], "given": [f"s_{site}" for site in range(2, 100)]}
     with pytest.raises(TooLarge, match="too many states"):
         measured({"kind": "ising", "lattice": {"shape": [100]}}, [statement])
+
+
+@pytest.mark.parametrize("seed", [2, 3, 4, 5])
+def test_a_target_ranks_every_other_variable_by_information_for_its_cost(seed):
+    model = random_model(seed)
+    logs, others = log_joint(model), range(1, len(model["variables"]))
+    expected = {str(y): entropy(logs, [0]) + entropy(logs, [y]) - entropy(logs, [0, y]) for y in others}
+    ranking = ask("information", model=model, target="0", costs={"1": 0.01, "2": 50})["ranking"]
+    assert {each["variable"]: each["mutual_information"] for each in ranking} == approx(expected, abs=1e-10)
+    worth = [expected[each["variable"]] / each["cost"] for each in ranking]
+    assert [each["per_cost"] for each in ranking] == approx(worth, abs=1e-8)
+    assert worth == approx(sorted(worth, reverse=True), abs=1e-8)
+
+
+def test_a_ranking_leaves_out_what_is_known_or_latent_and_puts_what_is_free_first_if_it_tells_anything():
+    def ranked(model=WET_GRASS, **request):
+        return [each["variable"] for each in ask("information", model=model, target="rain", **request)["ranking"]]
+
+    assert ranked(costs={"sprinkler": 0}) == ["wet", "sprinkler"]
+    assert ranked(evidence={"wet": "yes"}) == ranked(candidates=["sprinkler"]) == ["sprinkler"]
+    assert ranked(costs={"wet": 0}, evidence={"sprinkler": None}) == ["wet", "sprinkler"]
+    rain, sprinkler, wet = WET_GRASS["variables"]
+    assert ranked(WET_GRASS | {"variables": [rain, sprinkler | {"latent": True}, wet]}) == ["wet"]
+    for request in ({"evidence": {"rain": "no"}}, {"statements": []}):
+        with pytest.raises(InvalidRequest):
+            ranked(**request)

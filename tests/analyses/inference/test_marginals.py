@@ -148,7 +148,7 @@ def test_named_variables_come_in_the_order_asked_even_if_observed():
         ({"joint": ["0", "0"]}, InvalidRequest, "twice"),
         ({"cases": [{}], "evidence": {"0": "0"}}, InvalidRequest, "inside each case"),
         ({"cases": [{}, {"0": "0"}]}, InvalidRequest, "cases.1"),
-        ({"cases": [{"evidence": {"0": 0}}]}, InvalidRequest, "cases.0.evidence"),
+        ({"cases": [{"evidence": {"0": [0]}}]}, InvalidRequest, "cases.0.evidence"),
         ({"model": {"kind": "bayesian_network", "variables": ["a"]}}, InvalidRequest, "bare graph"),
         ({"model": lattice(80, 80)}, TooLarge, "2\\^64"),
         ({"model": lattice(65_536, 65_536), "variables": []}, TooLarge, "sites"),

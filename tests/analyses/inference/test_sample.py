@@ -28,8 +28,8 @@ def check(samples, logs):
 @pytest.mark.parametrize("seed", range(30))
 def test_samples_follow_the_posterior(seed):
     model = random_model(seed)
-    evidence = random_case(model, np.random.default_rng(seed))["evidence"]
-    logs, request = log_joint(model, evidence), {"model": model, "evidence": evidence, "count": 3000, "seed": seed}
+    case = random_case(model, np.random.default_rng(seed))
+    logs, request = log_joint(model, **case), {"model": model, "count": 3000, "seed": seed, **case}
     if logs.max() == -math.inf:
         with pytest.raises(ImpossibleEvidence):
             ask("sample", **request)

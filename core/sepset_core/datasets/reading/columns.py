@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 
 from sepset_core.arrays import Flags, Floats
 from sepset_core.datasets.dataset import MAX_LEVELS, Column, code_type
-from sepset_core.spelling import folded, written_number
 from sepset_core.datasets.reading.numbers import parsed
 from sepset_core.errors import InvalidRequest, TooLarge, listed, shown
+from sepset_core.spelling import folded, written_number
 
 MAX_WHOLE_LEVELS = 20
 """A column with more distinct whole numbers than this is a measurement."""

@@ -2,13 +2,12 @@
 
 from functools import cached_property
 
-import numpy as np
 from marshmallow import Schema, fields, validate
 
 from sepset.analyses.data.example_data import EXAMPLE_MODEL
 from sepset.analyses.data.fields import ColumnNames, matching_of, needing_columns, number
 from sepset.analyses.definition import Analysis, Estimate, Run, Stored
-from sepset.analyses.fields import DatasetReference, Evidence, ModelRequest, ModelResult, SourceSchema, Whole
+from sepset.analyses.fields import DatasetReference, ModelRequest, ModelResult, SourceSchema, Whole
 from sepset_core.costs import Cost
 from sepset_core.learning.parameters import Fitting, require_countable
 

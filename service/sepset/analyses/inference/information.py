@@ -1,26 +1,44 @@
 """The `information` analysis."""
 
+import math
 from collections.abc import Sequence
+from functools import cached_property
+from operator import itemgetter
+from typing import Any
 
-from marshmallow import fields
+import numpy as np
+from marshmallow import Schema, ValidationError, fields, validates_schema
 
 from sepset.analyses.definition import Json, Run, Stored
-from sepset.analyses.fields import Evidence, ModelRequest, ModelResult, Statements, StatementSchema
+from sepset.analyses.fields import Evidence, ModelRequest, ModelResult, Names, Statements, StatementSchema, described
 from sepset.analyses.inference.exact import WET_GRASS, DividedAnalysis
+from sepset.analyses.structure.separator import Costs
 from sepset_core.costs import Cost
-from sepset_core.errors import TooLarge, in_bytes, shown
+from sepset_core.errors import InvalidRequest, TooLarge, in_bytes, shown
 from sepset_core.inference.evidence import numbered_states
 from sepset_core.inference.information import InformationQuestion
 from sepset_core.inference.planner import Planner
 from sepset_core.inference.question import Admit
 from sepset_core.numbered import NumberedStatements
+from sepset_core.statement import Statement
 
 _SECONDS_PER_WRITTEN_STATEMENT = 30e-6
+_ROUNDING_NATS = 1e-14
 
 
 class InformationRequest(ModelRequest):
-    statements = Statements("The statements to measure.", required=True)
+    statements = Statements("The statements to measure.", argument=True)
+    target = fields.String(metadata={"description": "In place of `statements`, the variable to learn about."})
+    candidates = Names("What could be observed next. By default, all that is not yet observed, and not latent.")
+    costs = Costs()
     evidence = Evidence("States that are observed throughout. `given` differs in that it is averaged over.")
+
+    @validates_schema
+    def _one_form(self, request: Json, **_: Any) -> None:
+        if ("statements" in request) == ("target" in request):
+            raise ValidationError("Give either 'statements' to measure, or a 'target' to rank the other variables for.")
+        if "statements" in request and request.keys() & {"candidates", "costs"}:
+            raise ValidationError("'candidates' and 'costs' go with 'target', and not with 'statements'.")
 
 
 class InformationMeasure(StatementSchema):
@@ -31,9 +49,22 @@ class InformationMeasure(StatementSchema):
     )
 
 
+class RankedCandidate(Schema):
+    """What observing one variable would tell about the target."""
+
+    variable = fields.String(**described("The candidate."))
+    mutual_information = fields.Float(**described("By how many nats it is expected to lower the target's entropy."))
+    cost = fields.Float(metadata={"description": "With `costs`, what it costs."})
+    per_cost = fields.Float(allow_none=True, metadata={"description": "Information over cost; null if it is free."})
+
+
 class InformationResult(ModelResult):
     results = fields.List(
-        fields.Nested(InformationMeasure), required=True, metadata={"description": "One for each statement, in order."}
+        fields.Nested(InformationMeasure), metadata={"description": "One for each statement, in order."}
+    )
+    ranking = fields.List(
+        fields.Nested(RankedCandidate),
+        metadata={"description": "For a `target`, the candidates, with the most information for its cost first."},
     )
 
 
@@ -48,7 +79,7 @@ class Information(DividedAnalysis[InformationQuestion]):
     examples = ({"model": WET_GRASS, "statements": ["rain _||_ sprinkler", "rain _||_ sprinkler | wet"]},)
 
     def ask(self, planner: Planner, admit: Admit) -> InformationQuestion:
-        variables, statements, limit = self.model.variables, self.request["statements"], self.limits.memory_bytes
+        variables, statements, limit = self.model.variables, self._statements, self.limits.memory_bytes
         numbered = NumberedStatements.of(statements, variables.indices)
         question = InformationQuestion(planner, admit, numbered, numbered_states(variables, self.request["evidence"]))
         for group in question.groups:
@@ -61,8 +92,32 @@ class Information(DividedAnalysis[InformationQuestion]):
         return question
 
     def writing_cost(self) -> Cost:
-        return Cost(_SECONDS_PER_WRITTEN_STATEMENT * len(self.request["statements"]))
+        return Cost(_SECONDS_PER_WRITTEN_STATEMENT * len(self._statements))
 
     def merge(self, results: Sequence[Stored], run: Run) -> Json:
-        measured = zip(self.request["statements"], self.question.merge(results), strict=True)
+        measured = zip(self._statements, self.question.merge(results), strict=True)
+        if "target" in self.request:
+            return {"ranking": self._ranking({statement.y[0]: nats for statement, nats in measured})}
         return {"results": [statement._asdict() | {"mutual_information": nats} for statement, nats in measured]}
+
+    def _ranking(self, information: dict[str, float]) -> list[Json]:
+        costs, ranked = self.request.get("costs", {}), []
+        for name, nats in information.items():
+            cost = costs.get(name, 1)
+            priced = {"cost": cost, "per_cost": nats / cost if cost else None} if costs else {}
+            worth = nats / cost if cost else math.inf
+            entry = {"variable": name, "mutual_information": nats} | priced
+            ranked.append(((worth, nats) if nats > _ROUNDING_NATS else (0, 0), entry))
+        return [entry for _, entry in sorted(ranked, key=itemgetter(0), reverse=True)]
+
+    @cached_property
+    def _statements(self) -> Sequence[Statement]:
+        request, variables = self.request, self.model.variables
+        if "target" not in request:
+            return list(request["statements"])
+        target, known = request["target"], request["evidence"]
+        variables.indices([target, *request.get("costs", ())])  # Refuses a name that is no variable.
+        if target in known:
+            raise InvalidRequest(f"The target {shown(target)} is in the 'evidence', so nothing is left to learn of it.")
+        names = dict.fromkeys(request.get("candidates", variables.named(np.flatnonzero(variables.observed))))
+        return [Statement([target], [name], []) for name in names if name != target and name not in known]

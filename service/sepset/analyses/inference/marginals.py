@@ -16,7 +16,7 @@ from sepset.problems import problem_of
 from sepset_core.arrays import Floats
 from sepset_core.costs import Cost
 from sepset_core.errors import InvalidRequest, SepsetError, UnknownVariable, listed
-from sepset_core.inference.evidence import Case, named_marginals, numbered_states, numbered_weights
+from sepset_core.inference.evidence import Case, named_marginals, numbered_case
 from sepset_core.inference.marginal import MarginalsQuestion
 from sepset_core.inference.planner import Planner
 from sepset_core.inference.question import Admit
@@ -136,9 +136,7 @@ class Marginals(DividedAnalysis[MarginalsQuestion]):
         return cases
 
     def _read_case(self, request: Json) -> Case:
-        variables = self.model.variables
-        weights = numbered_weights(variables, request.get("likelihoods", {}))
-        return Case(numbered_states(variables, request.get("evidence", {})), weights)
+        return numbered_case(self.model.variables, request.get("evidence", {}), request.get("likelihoods", {}))
 
 
 def _object_writer(variables: Variables, targets: list[int]) -> Writer:

@@ -12,11 +12,12 @@ from marshmallow import fields
 from sepset.analyses.definition import Estimate, Finished, Json, Output, Run, Stored
 from sepset.analyses.fields import Choice, Evidence, ModelRequest, ModelResult, Names, Seed, Whole
 from sepset.analyses.inference.exact import WET_GRASS, ExactAnalysis
+from sepset.analyses.inference.marginals_schemas import Likelihoods
 from sepset.encoding import csv_lines, to_json
 from sepset_core.arrays import Indices, starts_of
 from sepset_core.costs import Cost
 from sepset_core.errors import InvalidRequest
-from sepset_core.inference.evidence import numbered_states
+from sepset_core.inference.evidence import numbered_case
 from sepset_core.inference.planner import Planner
 from sepset_core.inference.question import Admit
 from sepset_core.inference.sampling import ALGORITHM, SamplesQuestion
@@ -29,6 +30,7 @@ _SECONDS_PER_WRITTEN_CELL = 25e-9
 class SampleRequest(ModelRequest):
     count = Whole("How many samples to draw.", least=1, most=MAX_SAMPLES, required=True)
     evidence = Evidence()
+    likelihoods = Likelihoods()
     variables = Names("The columns. By default every variable, the observed ones included.")
     format = Choice(
         "`json` puts the samples in the result. `csv` makes a job, whose result links to the file.",
@@ -77,8 +79,8 @@ class Sample(ExactAnalysis[SamplesQuestion]):
     way_out = "Ask for fewer samples or variables, or for the format 'csv'; or observe more variables."
 
     def ask(self, planner: Planner, admit: Admit) -> SamplesQuestion:
-        evidence = numbered_states(self.model.variables, self.request["evidence"])
-        return SamplesQuestion(planner, admit, evidence, self.request["count"])
+        case = numbered_case(self.model.variables, self.request["evidence"], self.request["likelihoods"])
+        return SamplesQuestion(planner, admit, case, self.request["count"])
 
     def writing_cost(self) -> Cost:
         count, states = self.request["count"], self.model.variables.states
