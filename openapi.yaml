@@ -4551,6 +4551,7 @@ components:
       anyOf:
       - $ref: '#/components/schemas/BayesianNetwork'
       - $ref: '#/components/schemas/UndirectedModel'
+      - $ref: '#/components/schemas/GaussianMarkovNetwork'
       - $ref: '#/components/schemas/IsingLattice'
       - $ref: '#/components/schemas/IsingGraph'
     Variable:
@@ -4569,6 +4570,14 @@ components:
           items:
             type: string
             minLength: 1
+        continuous:
+          type: boolean
+          description: The variable is a number, and has no states.
+        cuts:
+          type: array
+          items:
+            type: number
+          description: Where each state but the first begins.
         latent:
           type: boolean
           description: The variable is never observed.
@@ -4624,6 +4633,40 @@ components:
           type: array
           items: {}
           description: The parents' axes in order, then the variable's.
+    GaussianTable:
+      type: object
+      additionalProperties: false
+      required:
+      - variable
+      - variance
+      properties:
+        variable:
+          type: string
+        parents:
+          type: array
+          items:
+            type: string
+        intercept:
+          description: One number, or an array over the states of the discrete parents.
+          anyOf:
+          - type: number
+          - type: array
+            items: {}
+        coefficients:
+          type: object
+          additionalProperties:
+            description: One number, or an array over the states of the discrete parents.
+            anyOf:
+            - type: number
+            - type: array
+              items: {}
+          description: One for each continuous parent.
+        variance:
+          description: One number, or an array over the states of the discrete parents.
+          anyOf:
+          - type: number
+          - type: array
+            items: {}
     Factor:
       type: object
       additionalProperties: false
@@ -4683,7 +4726,9 @@ components:
         tables:
           type: array
           items:
-            $ref: '#/components/schemas/ConditionalTable'
+            anyOf:
+            - $ref: '#/components/schemas/ConditionalTable'
+            - $ref: '#/components/schemas/GaussianTable'
     UndirectedModel:
       type: object
       additionalProperties: false
@@ -4720,6 +4765,49 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Factor'
+    GaussianMarkovNetwork:
+      type: object
+      additionalProperties: false
+      required:
+      - kind
+      - variables
+      - precision
+      properties:
+        kind:
+          type: string
+          enum:
+          - markov_network
+        variables:
+          type: array
+          minItems: 1
+          items:
+            anyOf:
+            - type: string
+              minLength: 1
+            - $ref: '#/components/schemas/Variable'
+        edges:
+          type: array
+          items:
+            type: array
+            minItems: 2
+            maxItems: 2
+            items:
+              type: string
+        precision:
+          type: array
+          description: Each is two variables and their entry of the symmetric matrix, which must be positive definite.
+          items:
+            type: array
+            minItems: 3
+            maxItems: 3
+            items:
+              type:
+              - string
+              - number
+        means:
+          type: object
+          additionalProperties:
+            type: number
     IsingLattice:
       type: object
       additionalProperties: false

@@ -18,8 +18,8 @@ Notes = Mapping[str, Any]
 class Variables:
     """Variables are numbered in declared order, and everything else in the core refers to them by that number.
 
-    `states[i]` is empty where none were declared. `notes` has an entry for each variable that is `latent` or
-    `selected`, or has a `label`, `position` or `marks`.
+    `states[i]` is empty where none were declared. `notes` has an entry for each variable that is `continuous`,
+    `latent` or `selected`, or has `cuts`, a `label`, a `position` or `marks`.
     """
 
     def __init__(self, names: Sequence[str], states: Sequence[States], notes: Mapping[int, Notes]) -> None:
@@ -97,6 +97,18 @@ class Variables:
     def sizes(self) -> Integers:
         """The number of states of each variable; 0 where none were declared."""
         return np.fromiter(map(len, self.states), np.int64, len(self))
+
+    def is_continuous(self, variable: int) -> bool:
+        return "continuous" in self.notes.get(variable, ())
+
+    def cuts_of(self, variable: int) -> Sequence[float] | None:
+        """Return the numbers at which each state but the first begins, if the variable's states are ranges."""
+        cuts: Sequence[float] | None = self.notes.get(variable, {}).get("cuts")
+        return cuts
+
+    @cached_property
+    def continuous(self) -> Flags:
+        return self._flagged("continuous")
 
     @cached_property
     def latent(self) -> Flags:

@@ -50,6 +50,9 @@ subroutine = kernel(_nrt=False, no_cpython_wrapper=True)
 inlined = kernel(_nrt=False, no_cpython_wrapper=True, forceinline=True)
 """For a subroutine that must become part of its caller, so that its vectors stay in registers."""
 
+accessor = kernel(no_cpython_wrapper=True, inline="always")
+"""For a subroutine that returns a view. Without reference counts it could not, so it is pasted into its callers."""
+
 
 class _Kernel(CPUDispatcher):  # type: ignore[misc]
     def __init__(self, function: Callable[..., Any], options: dict[str, Any]) -> None:

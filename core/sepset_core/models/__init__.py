@@ -1,7 +1,7 @@
 """Immutable models of the four kinds, each checked once, when it is built from its document.
 
 A model is a `graph` and, unless it is a bare one, a `distribution`. Code that serves several kinds asks those two, and
-not the model's class; `require_dag`, `require_tables` and `require_couplings` refuse a model that lacks what it needs.
+not the model's class; `require_dag`, `require_tables` and the like refuse a model that lacks what it needs.
 """
 
 from typing import Any
@@ -10,10 +10,18 @@ from sepset_core.collector import collector_paused
 from sepset_core.errors import InvalidModel, listed, shown
 from sepset_core.models.bayesian import BayesianNetwork
 from sepset_core.models.couplings import Couplings
-from sepset_core.models.distributions import Factors
+from sepset_core.models.distributions import Factors, Gaussian
 from sepset_core.models.ising import IsingModel
 from sepset_core.models.model import Document, Model
-from sepset_core.models.needs import Need, require_couplings, require_dag, require_tables
+from sepset_core.models.needs import (
+    Need,
+    require_couplings,
+    require_dag,
+    require_gaussian,
+    require_numbers,
+    require_tables,
+)
+from sepset_core.models.precision import GaussianMarkovNetwork
 from sepset_core.models.undirected import FactorGraph, MarkovNetwork
 
 __all__ = [
@@ -23,6 +31,8 @@ __all__ = [
     "Document",
     "FactorGraph",
     "Factors",
+    "Gaussian",
+    "GaussianMarkovNetwork",
     "IsingModel",
     "MarkovNetwork",
     "Model",
@@ -30,6 +40,8 @@ __all__ = [
     "build_model",
     "require_couplings",
     "require_dag",
+    "require_gaussian",
+    "require_numbers",
     "require_tables",
 ]
 
@@ -49,4 +61,6 @@ def build_model(document: Any) -> Model:
     if not isinstance(kind, str) or kind not in KINDS:
         raise InvalidModel(f"The model's kind is {shown(kind)}; it must be one of {listed(KINDS)}.")
     with collector_paused():
+        if kind == MarkovNetwork.kind and "precision" in document:
+            return GaussianMarkovNetwork(document)
         return KINDS[kind](document)

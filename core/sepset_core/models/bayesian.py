@@ -1,21 +1,22 @@
 """Bayesian networks."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import Any
 
 import numpy as np
 
-from sepset_core.arrays import Pairs, Ragged, starts_of, unique_pairs
+from sepset_core.arrays import Flags, Floats, Pairs, Ragged, starts_of, unique_pairs
 from sepset_core.collector import collector_paused
 from sepset_core.errors import InvalidModel, listed, shown
 from sepset_core.graphs.graph import Dag
 from sepset_core.limits import MAX_MADE_CHARACTERS, MAX_VARIABLES, check_size
 from sepset_core.models.checks import a_list, about, all_lists, all_objects, an_object, first_bad_weight, number_rows
 from sepset_core.models.declarations import first_repeat, read_variables
-from sepset_core.models.distributions import ConditionalTables, Factors, row_sums
+from sepset_core.models.distributions import ConditionalGaussians, ConditionalTables, Factors, discrete_part, row_sums
 from sepset_core.models.edges import check_agreement, read_pairs
 from sepset_core.models.model import Document, Model, footprint
 from sepset_core.models.plates import Plates
+from sepset_core.models.regressions import OPTIONAL_FIELDS, REQUIRED_FIELDS, read_mixed_tables, regression_fields
 from sepset_core.variables import Variables, distinct
 
 # Real files write a third as 0.333, or even 0.33; the slack covers the rounding of the sum itself.
@@ -30,7 +31,7 @@ class BayesianNetwork(Model):
     kind = "bayesian_network"
     how_to_add_numbers = "add 'tables'"
     graph: Dag
-    distribution: ConditionalTables | None
+    distribution: ConditionalTables | ConditionalGaussians | None
     declared: Variables
     plates: Plates
 
@@ -43,11 +44,13 @@ class BayesianNetwork(Model):
         tables = None
         if entries := a_list(document.get("tables", []), "'tables'"):
             tables = _read_tables(entries, self.declared)
-            self.warnings = _check_rows(tables, self.declared)
+            self.warnings = _check_rows(*discrete_part(tables, self.declared))
             self._take_edges_from(tables, stated="edges" in document)
         bidirected = self.plates.pairs(self._bidirected)
         variables, hidden_edges = _with_common_causes(self.plates.variables(), bidirected)
-        if tables:
+        if tables and self.declared.continuous.any():
+            self.distribution = ConditionalGaussians(tables, self.plates)
+        elif tables:
             self.distribution = ConditionalTables(tables, self.plates, variables)
         self.graph = Dag(variables, np.concatenate([self.plates.pairs(self._edges), hidden_edges]), bidirected)
 
@@ -65,9 +68,9 @@ class BayesianNetwork(Model):
         if self.plates.entries:
             document["plates"] = self.plates.entries
         if self.distribution:
-            tables = self.distribution.declared
+            tables, continuous = self.distribution.declared, set(declared.named(np.flatnonzero(declared.continuous)))
             document["tables"] = [
-                {"variable": scope[-1], "parents": scope[:-1], "probabilities": values}
+                table_entry(scope, values, continuous)
                 for scope, values in zip(declared.named_scopes(tables.scopes), tables.values, strict=True)
             ]
         return document
@@ -95,9 +98,18 @@ class BayesianNetwork(Model):
                 )
 
 
+def table_entry(scope: list[str], values: Floats, continuous: Container[str]) -> Document:
+    """Return one of a document's `tables` in normal form, from the names of its family and its numbers."""
+    entry = {"variable": scope[-1], "parents": scope[:-1]}
+    if scope[-1] in continuous:
+        return entry | regression_fields(values, [parent for parent in scope[:-1] if parent in continuous])
+    return entry | {"probabilities": values}
+
+
 def _read_tables(tables: Sequence[Any], variables: Variables) -> Factors:
     """Return one table for each variable, in the variables' order, with its parents first in its scope."""
-    all_objects(tables, lambda place: f"Table {place + 1}", ["variable", "probabilities"], ["parents"])
+    fields = ["probabilities", *OPTIONAL_FIELDS, "variance"]
+    all_objects(tables, lambda place: f"Table {place + 1}", ["variable"], fields)
     owners = variables.scopes([[table["variable"] for table in tables]], lambda _: "A table").items
     counts = np.bincount(owners, minlength=len(variables))
     if counts.max() > 1:
@@ -105,19 +117,27 @@ def _read_tables(tables: Sequence[Any], variables: Variables) -> Factors:
         raise InvalidModel(f"{shown(name)} has more than one table; keep one.", table=name)
     if missing := variables.named(np.flatnonzero(counts == 0)):
         raise InvalidModel(f"There is no table for {listed(missing)}; give one for every variable, or for none.")
-    if stateless := variables.named(np.flatnonzero(variables.sizes == 0)):
-        raise InvalidModel(f"{shown(stateless[0])} has a table but no 'states'; list them.")
+    if stateless := variables.named(np.flatnonzero((variables.sizes == 0) & ~variables.continuous)):
+        raise InvalidModel(f"{shown(stateless[0])} has a table but no 'states'; list them, or mark it 'continuous'.")
     tables = [tables[place] for place in owners.argsort().tolist()]
 
     def where(variable: int) -> str:
         return f"The table of {shown(variables.names[variable])}"
 
+    def check_fields(chosen: Flags, kind: str, required: Sequence[str], optional: Sequence[str]) -> None:
+        own = np.flatnonzero(chosen).tolist()
+        all_objects([tables[at] for at in own], lambda at: f"{where(own[at])}, which is {kind},", required, optional)
+
+    check_fields(~variables.continuous, "discrete", ["variable", "probabilities"], ["parents"])
+    check_fields(variables.continuous, "continuous", REQUIRED_FIELDS, OPTIONAL_FIELDS)
     parents = [table.get("parents", ()) for table in tables]
     all_lists(parents, lambda variable: f"{where(variable)}: 'parents'")
     scopes = variables.scopes([[*own, name] for own, name in zip(parents, variables.names, strict=True)], where)
     if (repeating := first_repeat(scopes)) is not None:
         with about(table=variables.names[repeating]):
             distinct(variables.named(scopes[repeating]), f"the table of {shown(variables.names[repeating])}")
+    if variables.continuous.any():
+        return Factors(scopes, read_mixed_tables(tables, scopes, variables))
     return Factors(scopes, number_rows((table["probabilities"] for table in tables), variables.shapes(scopes), where))
 
 

@@ -1,5 +1,6 @@
 """Reading the variables that a document declares."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,8 @@ from sepset_core.errors import InvalidModel, shown
 from sepset_core.limits import MAX_VARIABLES, check_size
 from sepset_core.models.checks import a_flag, a_list, a_name, a_number, about, all_names, an_object
 from sepset_core.variables import Notes, States, Variables, distinct
+
+_ONLY_CONTINUOUS: Notes = {"continuous": True}
 
 
 def read_variables(entries: Any) -> Variables:
@@ -28,7 +31,9 @@ def read_variables(entries: Any) -> Variables:
         if "states" in entry:
             states[number] = _read_states(entry["states"], entry["name"], checked)
         fields_read = 2 if "states" in entry else 1
-        if len(entry) > fields_read:
+        if len(entry) == 2 and entry.get("continuous") is True:
+            notes[number] = _ONLY_CONTINUOUS
+        elif len(entry) > fields_read:
             with about(variable=entry["name"]):
                 if read := _read_notes(entry, f"Variable {shown(entry['name'])}"):
                     notes[number] = read
@@ -58,14 +63,33 @@ def _read_states(value: Any, name: str, checked: dict[States, States]) -> States
     return checked.setdefault(states, states)
 
 
+def _read_cuts(value: Any, states: int, where: str) -> list[float]:
+    cuts = [a_number(cut, f"{where}: a cut") for cut in a_list(value, f"{where}: 'cuts'")]
+    if len(cuts) != states - 1:
+        raise InvalidModel(
+            f"{where} has {len(cuts):,} 'cuts' and {states:,} 'states'; it needs one state more than cuts."
+        )
+    if any(low >= high for low, high in pairwise(cuts)):
+        raise InvalidModel(f"{where} has the 'cuts' {shown(cuts)}; each must be above the one before.")
+    return cuts
+
+
 def _read_notes(entry: dict[str, Any], where: str) -> Notes:
     """Return all but a variable's name and states, leaving out whatever has its default."""
-    an_object(entry, where, ["name"], ["states", "latent", "selected", "label", "position", "marks"])
+    an_object(
+        entry, where, ["name"], ["states", "continuous", "cuts", "latent", "selected", "label", "position", "marks"]
+    )
     notes: dict[str, Any] = {
         flag: True for flag in ("latent", "selected") if a_flag(entry.get(flag, False), f"{where}: {flag!r}")
     }
     if len(notes) == 2:
         raise InvalidModel(f"{where} is both latent and selected, but a selected variable is always given.")
+    if a_flag(entry.get("continuous", False), f"{where}: 'continuous'"):
+        if "states" in entry:
+            raise InvalidModel(f"{where} is continuous and has 'states'; for ranges of a number, give 'cuts' instead.")
+        notes["continuous"] = True
+    if "cuts" in entry:
+        notes["cuts"] = _read_cuts(entry["cuts"], len(entry.get("states", ())), where)
     if entry.get("label", "") != "":
         notes["label"] = a_name(entry["label"], f"{where}: 'label'")
     if "position" in entry:

@@ -78,6 +78,49 @@ class ConditionalTables(Potentials):
         return Factors(given.scopes, Ragged(given.values.starts, given.values.items / np.repeat(sums, lengths)))
 
 
+class Gaussian(Distribution):
+    """A distribution with continuous variables, which are jointly Gaussian once the discrete ones are given."""
+
+    entries: int
+
+    @property
+    @abstractmethod
+    def families(self) -> Factors:
+        """Factor `i` is the distribution of variable `i` given the rest of its scope, in which it is last.
+
+        It has a row for each combination of the states of the discrete ones among those, with the last fastest. A
+        discrete variable's row holds its probabilities. A continuous one's holds the intercept, a coefficient for each
+        continuous variable that it is given, and the variance.
+        """
+
+
+class ConditionalGaussians(Gaussian):
+    """The tables of a Bayesian network with continuous variables (Lauritzen and Wermuth 1989).
+
+    `declared` has those of the document, which plates may repeat. Probabilities are as given, and not yet rescaled.
+    """
+
+    conditional = True
+
+    def __init__(self, declared: Factors, plates: Plates) -> None:
+        self._tables = Potentials(declared, plates)
+        self.declared, self.entries = declared, self._tables.entries
+
+    @property
+    def families(self) -> Factors:
+        return self._tables.factors
+
+
+def discrete_part(families: Factors, variables: Variables) -> tuple[Factors, Variables]:
+    """Return the discrete variables' tables and those variables, numbered among themselves."""
+    if not variables.continuous.any():
+        return families, variables
+    kept, numbers = np.flatnonzero(~variables.continuous), np.cumsum(~variables.continuous, dtype=np.int32) - 1
+    scopes = families.scopes.take(kept)
+    own = Variables(variables.named(kept), [variables.states[variable] for variable in kept.tolist()], {})
+    return Factors(Ragged(scopes.starts, numbers[scopes.items]), families.values.take(kept)), own
+
+
 def row_sums(tables: Factors, variables: Variables) -> tuple[Integers, Floats]:
     """Return the length and the sum of every row of every conditional table."""
     lengths = np.repeat(variables.sizes, tables.values.lengths // variables.sizes)

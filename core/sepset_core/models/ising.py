@@ -44,6 +44,8 @@ class IsingModel(Model):
             self.graph = LatticeGraph(lattice, couplings.coupled_axes, lambda: couplings.bonds.pairs)
         else:
             self.declared = read_variables(document["variables"])
+            if any(notes.keys() & {"continuous", "cuts"} for notes in self.declared.notes.values()):
+                raise InvalidModel("A spin is -1 or +1, so none can be 'continuous' or have 'cuts'.")
             spins = _as_spins(self.declared)
             self._coupling = _read_couplings(document.get("couplings", []), spins)
             self._field = _read_fields(document.get("fields", {}), spins)

@@ -11,7 +11,7 @@ import ormsgpack
 from sepset_core.arrays import Ragged
 from sepset_core.collector import collector_paused
 from sepset_core.graphs.graph import Graph
-from sepset_core.models.distributions import Distribution, Factors
+from sepset_core.models.distributions import Distribution, Factors, Gaussian
 from sepset_core.models.needs import require_tables
 from sepset_core.models.plates import Plates
 from sepset_core.variables import Variables
@@ -48,6 +48,11 @@ class Model(ABC):
     @property
     def has_numbers(self) -> bool:
         return self.distribution is not None
+
+    @property
+    def is_gaussian(self) -> bool:
+        """Whether it has numbers and continuous variables, and so no `factors`."""
+        return isinstance(self.distribution, Gaussian)
 
     @property
     def factors(self) -> Factors:

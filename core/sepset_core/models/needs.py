@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from sepset_core.errors import InvalidRequest, UnsupportedModel
+import numpy as np
+
+from sepset_core.errors import InvalidRequest, UnsupportedModel, listed
 from sepset_core.graphs import Dag
 from sepset_core.models.couplings import Couplings
-from sepset_core.models.distributions import Tables
+from sepset_core.models.distributions import Distribution, Gaussian, Tables
 
 if TYPE_CHECKING:
     from sepset_core.models.model import Model
@@ -23,10 +25,26 @@ def require_dag(model: "Model") -> Dag:
     return model.graph
 
 
-def require_tables(model: "Model") -> Tables:
-    if not isinstance(model.distribution, Tables):
+def require_numbers(model: "Model") -> Distribution:
+    if model.distribution is None:
         raise InvalidRequest(f"This question needs numbers, but the model is a bare graph; {model.how_to_add_numbers}.")
     return model.distribution
+
+
+def require_tables(model: "Model") -> Tables:
+    if not isinstance(distribution := require_numbers(model), Tables):
+        continuous = model.variables.named(np.flatnonzero(model.variables.continuous)[:6])
+        raise UnsupportedModel(
+            f"This question needs tables over discrete variables, and the model has the continuous "
+            f"{listed(continuous, 5)}; ask it of a model in which those have 'states' and 'cuts'."
+        )
+    return distribution
+
+
+def require_gaussian(model: "Model") -> Gaussian:
+    if not isinstance(distribution := require_numbers(model), Gaussian):
+        raise UnsupportedModel("This question is for models with continuous variables, and the model has none.")
+    return distribution
 
 
 def require_couplings(model: "Model") -> Couplings:

@@ -33,7 +33,7 @@ class FactorModel(Model):
     `scope_origins` gives each scope's place in the document's `factors`, which differs where plates repeat one.
     """
 
-    how_to_add_numbers = "add 'states', and 'factors' with 'values'"
+    how_to_add_numbers = "add 'states', and 'factors' with 'values'; or for continuous variables, a 'precision'"
     graph: UndirectedGraph
     distribution: Potentials | None
     declared: Variables
@@ -136,6 +136,8 @@ def _read_values(factors: Any, scopes: Ragged[np.int32], variables: Variables) -
         return None
     if not all(given):
         raise InvalidModel(f"{described(given.index(False))} has no 'values'; give them for every factor, or for none.")
+    if continuous := variables.named(np.flatnonzero(variables.continuous)):
+        raise InvalidModel(f"No 'values' fit the continuous {listed(continuous)}; use a markov_network's 'precision'.")
     if 0 in sizes:
         name = shown(variables.names[sizes.index(0)])
         raise InvalidModel(f"The factors have values, but {name} has no 'states'; list them.")

@@ -4,6 +4,7 @@ ModelDocument:
   anyOf:
     - $ref: "#/components/schemas/BayesianNetwork"
     - $ref: "#/components/schemas/UndirectedModel"
+    - $ref: "#/components/schemas/GaussianMarkovNetwork"
     - $ref: "#/components/schemas/IsingLattice"
     - $ref: "#/components/schemas/IsingGraph"
 Variable:
@@ -13,6 +14,8 @@ Variable:
   properties:
     name: {type: string, minLength: 1}
     states: {type: array, minItems: 1, uniqueItems: true, items: {type: string, minLength: 1}}
+    continuous: {type: boolean, description: "The variable is a number, and has no states."}
+    cuts: {type: array, items: {type: number}, description: Where each state but the first begins.}
     latent: {type: boolean, description: The variable is never observed.}
     selected: {type: boolean, description: The variable is always among the given.}
     label: {type: string}
@@ -34,6 +37,18 @@ ConditionalTable:
     variable: {type: string}
     parents: {type: array, items: {type: string}}
     probabilities: {type: array, items: {}, description: "The parents' axes in order, then the variable's."}
+GaussianTable:
+  type: object
+  additionalProperties: false
+  required: [variable, variance]
+  properties:
+    variable: {type: string}
+    parents: {type: array, items: {type: string}}
+    intercept: &by_state
+      description: One number, or an array over the states of the discrete parents.
+      anyOf: [{type: number}, {type: array, items: {}}]
+    coefficients: {type: object, additionalProperties: *by_state, description: One for each continuous parent.}
+    variance: *by_state
 Factor:
   type: object
   additionalProperties: false
@@ -58,7 +73,10 @@ BayesianNetwork:
       items: {type: array, minItems: 2, maxItems: 2, items: {type: string}}
     bidirected: *pairs
     plates: &plates {type: array, items: {$ref: "#/components/schemas/Plate"}}
-    tables: {type: array, items: {$ref: "#/components/schemas/ConditionalTable"}}
+    tables:
+      type: array
+      items:
+        anyOf: [{$ref: "#/components/schemas/ConditionalTable"}, {$ref: "#/components/schemas/GaussianTable"}]
 UndirectedModel:
   type: object
   additionalProperties: false
@@ -69,6 +87,19 @@ UndirectedModel:
     edges: *pairs
     plates: *plates
     factors: {type: array, items: {$ref: "#/components/schemas/Factor"}}
+GaussianMarkovNetwork:
+  type: object
+  additionalProperties: false
+  required: [kind, variables, precision]
+  properties:
+    kind: {type: string, enum: [markov_network]}
+    variables: *variables
+    edges: *pairs
+    precision:
+      type: array
+      description: Each is two variables and their entry of the symmetric matrix, which must be positive definite.
+      items: {type: array, minItems: 3, maxItems: 3, items: {type: [string, number]}}
+    means: {type: object, additionalProperties: {type: number}}
 IsingLattice:
   type: object
   additionalProperties: false
