@@ -138,7 +138,8 @@ def _load(
 ) -> None:
     """Copy a leaf from its source: the kept states of its own axes, at the current state of every other variable."""
     source, begin, count = program.sources[leaf], program.tables_at[leaf], program.entries[leaf]
-    scale.lowest = scale.highest = scale.log_factor = scale.applied = 0.0
+    scale.lowest = scale.highest = scale.log_factor = 0.0
+    scale.applied = 1.0 if mode == WEIGHTS else 0.0
     if source == ONES:
         for at in range(begin, begin + count):
             numbers[at] = 1.0 if mode == WEIGHTS else 0.0

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sepset_core.arrays import Floats, Indices
+from sepset_core.arrays import Floats, Indices, Integers
 from sepset_core.inference.junction_tree._interpreter import OUT_OF_RANGE, SCALE, interpret
 from sepset_core.inference.junction_tree._steps import LOGS, MAXIMA, WEIGHTS
 from sepset_core.inference.junction_tree._traceback import trace_back
-from sepset_core.inference.junction_tree.program import COLLECT, DISTRIBUTE, Program
+from sepset_core.inference.junction_tree.program import COLLECT, DISTRIBUTE, FINISH, Program
 from sepset_core.progress import UNWATCHED, Progress
 
 _STAGE_SECONDS = 0.05
@@ -78,6 +78,44 @@ class Machine:
         states: Indices = program.states[program.state_starts[:-1, None] + kept]
         states[program.fixed] = self._states[program.fixed, None]
         return states
+
+    def differentiate(self, weights: Floats, places: Integers, progress: Progress = UNWATCHED) -> tuple[Floats, Floats]:
+        """Return ln of each entry of the joint table, and the derivatives of Σ `weights` × ln at some leaves' `places`.
+
+        It reads the factors afresh, which must not be in logarithms, and takes no fixed or weighted variable. An entry
+        that is zero adds nothing, and has no derivative.
+        """
+        program, finish = self.program, self._finish_at
+        self._loaded_mode = None
+        root = self._buffer[program.tables_at[-1] :][: len(weights)]
+        mode = WEIGHTS if self._pass(WEIGHTS, 0, finish, progress) else LOGS
+        if mode == LOGS:
+            self._pass(LOGS, 0, finish, progress)
+        with np.errstate(divide="ignore", invalid="ignore"):
+            if mode == LOGS:
+                logs = root.copy()
+                root[:] = np.where(logs > -np.inf, np.log(weights) - logs, -np.inf)
+            else:
+                logs = np.log(root)
+                root[:] = np.where(root > 0, weights / root, 0)
+        self._pass(mode, finish + 1, len(program.instructions), progress)
+        derivatives = self._buffer[places]
+        return logs + self._scales["log_factor"][-1], np.exp(derivatives) if mode == LOGS else derivatives
+
+    @cached_property
+    def _finish_at(self) -> int:
+        return int(np.argmax(self.program.instructions[:, 0] == FINISH))
+
+    def _pass(self, mode: int, begin: int, end: int, progress: Progress) -> bool:
+        """Run some instructions on this thread, and return whether the numbers stayed in range."""
+        row = Runs(np.empty((1, 0), np.int32), np.empty((1, 0)), np.zeros(1), np.zeros((1, 0)))
+        stages = self._stages if self.program.seconds > _SHORT_SECONDS else [(begin, end, False)]
+        for first, stop, _ in stages:
+            self._interpret(row, mode, max(first, begin), min(stop, end))
+            progress.tick()
+            if row.log_weights[0] == OUT_OF_RANGE:
+                return False
+        return True
 
     def _run(self, runs: Runs, mode: int, progress: Progress) -> None:
         begin = self.program.restart if mode == self._loaded_mode else 0

@@ -79,8 +79,11 @@ class Program(NamedTuple):
     seconds: float
 
 
-def compile_tree(network: Network, tree: JunctionTree) -> Program:
-    """Lay out the tables of `tree`, and list the instructions of both passes. Linear in the size of its scopes."""
+def compile_tree(network: Network, tree: JunctionTree, wanted_leaves: int = 0) -> Program:
+    """Lay out the tables of `tree`, and list the instructions of both passes. Linear in the size of its scopes.
+
+    The distribute pass also goes down to the first `wanted_leaves` leaves, for `Machine.differentiate`.
+    """
     query, factors, state_starts = network.query, flat_factors(network.factors), network.states.starts
     sizes, fixed = network.sizes.copy(), np.concatenate([query.observed, tree.sliced])
     sizes[tree.sliced] = 1
@@ -95,7 +98,8 @@ def compile_tree(network: Network, tree: JunctionTree) -> Program:
     marks = np.zeros((2, len(sizes)), np.int64)
     _schedule(tree.children, starts, tree.scopes.items, sizes, np.empty(nodes, np.int32), steps, entries)
     _arrange(steps, starts, tree.scopes.items, sizes, marks[0], axes)
-    spare_at, spare, offset_count, most = _allot(steps, axes, entries, answers_at, np.zeros(nodes, np.bool_), tables_at)
+    wanted = np.arange(nodes) < wanted_leaves
+    spare_at, spare, offset_count, most = _allot(steps, axes, entries, answers_at, wanted, tables_at)
     offsets = np.empty(offset_count, np.int32)
     _tabulate(steps, starts, axes, sizes, marks, offsets)
 
