@@ -1,5 +1,7 @@
 """A model's variables: names, states and notes, held by column so that a million stay cheap."""
 
+import math
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import chain, pairwise
@@ -9,7 +11,7 @@ import numpy as np
 
 from sepset_core.arrays import Flags, Indices, Integers, Pairs, Ragged, starts_of
 from sepset_core.errors import InvalidModel, UnknownState, UnknownVariable, listed, shown, suggestion
-from sepset_core.spelling import Value, find_spelling
+from sepset_core.spelling import Value, find_spelling, spelt_number
 
 States = tuple[str, ...]
 Notes = Mapping[str, Any]
@@ -79,18 +81,32 @@ class Variables:
         return self.states[variable]
 
     def find_state(self, variable: int, value: Value) -> int | None:
-        """Return the number of the state that a value is, or is the only other spelling of; None if there is none."""
-        return find_spelling(self.states_of(variable), value)
+        """Return the number of the state that a value is, or is the only other spelling of; None if there is none.
+
+        With cuts, a number finds the state whose range holds it. Text that is exactly a state is that state.
+        """
+        states, cuts = self.states_of(variable), self.cuts_of(variable)
+        if cuts is not None and value not in states and (number := spelt_number(value)) is not None:
+            return bisect_right(cuts, number)
+        return find_spelling(states, value)
+
+    def number_of(self, variable: int, value: Value) -> float:
+        """Return the number that a question gives a continuous variable, or raise `UnknownState`."""
+        number = value if type(value) is float and math.isfinite(value) else spelt_number(value)
+        if number is None:
+            name = self.names[variable]
+            raise UnknownState(f"{shown(name)} is continuous, so it takes a number, not {shown(value)}.", variable=name)
+        return number
 
     def state_index(self, variable: int, value: Value) -> int:
         """Return the number of a state that a question names, or raise `UnknownState`."""
         state = self.find_state(variable, value)
         if state is None:
             (name,), states = self.named(np.array([variable])), self.states_of(variable)
-            raise UnknownState(
-                f"{shown(name)} has no state {shown(value)}; its states are {listed(states) or 'not declared'}.",
-                variable=name,
-            )
+            known = f"its states are {listed(states) or 'not declared'}"
+            if self.is_continuous(variable):
+                known = "it is continuous"
+            raise UnknownState(f"{shown(name)} has no state {shown(value)}; {known}.", variable=name)
         return state
 
     @cached_property

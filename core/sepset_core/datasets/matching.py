@@ -54,9 +54,18 @@ class Match:
             return states
         return np.where(np.isnan(values), np.int32(MISSING), self._states_of_numbers(values))
 
+    def numbers(self, rows: Any = _ALL) -> Floats:
+        """Return a continuous variable's value in each of some rows, or NaN where the cell holds no number."""
+        values = self.column.values[rows]
+        numbers: Floats = values if self.column.levels is None else self._number_of_level.take(values)
+        return numbers
+
     @cached_property
     def unknown_values(self) -> list[str]:
-        """The first few things in the column that are no state. There are none if the variable lists no states."""
+        """The first few things in the column that the variable cannot be. A bare variable can be anything."""
+        if self.variables.is_continuous(self.variable):
+            words = np.flatnonzero(np.isnan(self._number_of_level[:-1]))[:MAX_UNKNOWN_VALUES]
+            return [(self.column.levels or ())[level] for level in words]
         if not self.variables.states_of(self.variable):
             return []
         if (levels := self.column.levels) is not None:
@@ -68,7 +77,12 @@ class Match:
         return []
 
     def recoded(self) -> Column:
-        """Return the column with the variable's states as its levels, or as it is if the variable lists none."""
+        """Return the column with the variable's states as its levels, or as numbers if the variable is continuous.
+
+        For a bare variable it is returned as it is.
+        """
+        if self.variables.is_continuous(self.variable) and self.column.levels is not None:
+            return Column(self.column.name, self.numbers())
         states = self.variables.states_of(self.variable)
         if not states or self.column.levels == states:
             return self.column
@@ -80,7 +94,13 @@ class Match:
         found = (self.variables.find_state(self.variable, level) for level in self.column.levels or ())
         return np.array([*(UNKNOWN if state is None else state for state in found), MISSING], np.int32)
 
+    @cached_property
+    def _number_of_level(self) -> Floats:
+        return np.array([*map(spelt_number, self.column.levels or ()), None], np.float64)
+
     def _states_of_numbers(self, values: Floats) -> Indices:
+        if (cuts := self.variables.cuts_of(self.variable)) is not None:
+            return np.searchsorted(cuts, values, side="right").astype(np.int32)
         numbers, states = self._numbered_states
         places = np.searchsorted(numbers[:-1], values)
         return np.where(numbers[places] == values, states[places], np.int32(UNKNOWN))
@@ -145,7 +165,7 @@ class Matching:
         if faulty:
             told = [
                 f"the column {shown(match.column.name)} holds {listed(match.unknown_values, 5)}, but the states of "
-                f"{shown(match.name)} are {listed(self.variables.states_of(match.variable))}"
+                f"{shown(match.name)} are {listed(self.variables.states_of(match.variable)) or 'numbers'}"
                 for match in faulty
             ]
             sentences.append(

@@ -15,10 +15,11 @@ from sepset_core.variables import Variables
 
 
 class Case(NamedTuple):
-    """The observed state of some variables, and a weight for each state of some; all by number."""
+    """The observed state of some variables, a weight for each state of some, and the value of some continuous ones."""
 
     states: Mapping[int, int]
     weights: Mapping[int, Sequence[float]] = {}
+    numbers: Mapping[int, float] = {}
 
 
 def numbered_states(variables: Variables, evidence: Mapping[str, Value | None]) -> dict[int, int]:
@@ -35,6 +36,8 @@ def numbered_weights(variables: Variables, likelihoods: Mapping[str, Mapping[str
     weights = {}
     for name, given in likelihoods.items():
         variable = variables.index(name)
+        if variables.is_continuous(variable):
+            raise InvalidRequest(f"{shown(name)} is continuous, and has no states to weigh; give it in 'evidence'.")
         states = variables.states[variable]
         by_number = {variables.state_index(variable, state): weight for state, weight in given.items()}
         if missing := [state for number, state in enumerate(states) if number not in by_number]:
@@ -46,9 +49,18 @@ def numbered_weights(variables: Variables, likelihoods: Mapping[str, Mapping[str
 
 
 def numbered_case(
-    variables: Variables, evidence: Mapping[str, Value | None], likelihoods: Mapping[str, Mapping[str, float]]
+    variables: Variables, evidence: Mapping[str, Value | None], likelihoods: Mapping[str, Mapping[str, float]] = {}
 ) -> Case:
-    return Case(numbered_states(variables, evidence), numbered_weights(variables, likelihoods))
+    """Return evidence by number, leaving out the gaps. Raises `UnknownVariable` or `UnknownState`."""
+    states, numbers = {}, {}
+    for name, value in evidence.items():
+        if value is None or value != value:  # A data frame has NaN for a gap.
+            continue
+        if variables.is_continuous(variable := variables.index(name)):
+            numbers[variable] = variables.number_of(variable, value)
+        else:
+            states[variable] = variables.state_index(variable, value)
+    return Case(states, numbered_weights(variables, likelihoods), numbers)
 
 
 def named_states(variables: Variables, states: Sequence[int]) -> dict[str, str]:

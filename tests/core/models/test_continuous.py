@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from sepset_core.errors import InvalidModel, UnsupportedModel
+from sepset_core.datasets import Column, Dataset
+from sepset_core.datasets.matching import match_columns
+from sepset_core.errors import InvalidModel, UnknownState, UnsupportedModel
 from sepset_core.models import build_model
 from tests.oracles import gaussian
 
@@ -108,3 +110,23 @@ def test_the_families_of_a_precision_multiply_to_it(count, density):
         row[scope] = np.r_[-values[1:-1], 1] / np.sqrt(values[-1])
         assert mean[scope[-1]] == approx(values[0] + values[1:-1] @ mean[scope[:-1]])
     assert rows.T @ rows @ covariance == approx(np.eye(count), abs=1e-9)
+
+
+def test_a_number_finds_the_state_whose_range_holds_it():
+    entries = [{"name": "age", "states": ["0", "1", "old"], "cuts": [18, 65]}, {"name": "dose", "continuous": True}]
+    variables = build_model({"kind": "bayesian_network", "variables": entries}).variables
+    assert [variables.find_state(0, value) for value in (1, "1", 17.9, "18", 65, "OLD", True)] == [
+        0,
+        1,
+        0,
+        1,
+        2,
+        2,
+        None,
+    ]
+    doses = Column("dose", np.array([0, 1, 2], np.uint8), ("10", "2.5"))
+    ages, doses = match_columns(variables, Dataset([Column("age", np.array([18, np.nan, 99])), doses])).columns([0, 1])
+    assert ages.values.tolist() == [1, 3, 2]
+    assert doses.values == approx([10, 2.5, np.nan], nan_ok=True)
+    with pytest.raises(UnknownState, match=r"holds 'low'.* are numbers"):
+        match_columns(variables, Dataset([Column("dose", np.zeros(1, np.uint8), ("low",))])).columns([1])
