@@ -7,6 +7,6 @@
 (3, 1, 1)
 """
 
-from sepset_core.datasets.dataset import Column, Dataset
+from sepset_core.datasets.dataset import Column, Dataset, TextColumn
 
-__all__ = ["Column", "Dataset"]
+__all__ = ["Column", "Dataset", "TextColumn"]

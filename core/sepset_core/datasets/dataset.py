@@ -4,14 +4,15 @@ import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import ormsgpack
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
-from sepset_core.arrays import Flags, Floats
-from sepset_core.errors import UnknownVariable, listed, shown, suggestion
+from sepset_core.arrays import Flags, Floats, Integers, starts_of
+from sepset_core.errors import InvalidRequest, UnknownVariable, listed, shown, suggestion
 from sepset_core.spelling import folded, written_number
 
 MAX_LEVELS = 65_535
@@ -37,6 +38,10 @@ class Column:
     @property
     def size(self) -> int:
         return len(self.levels or ())
+
+    @property
+    def nbytes(self) -> int:
+        return 500 + 80 * self.size + self.values.nbytes
 
     def absent(self) -> Flags:
         absent: Flags = np.isnan(self.values) if self.levels is None else self.values == len(self.levels)
@@ -70,6 +75,9 @@ class Column:
         )
         return numbers
 
+    def taken(self, rows: Flags) -> "Column":
+        return Column(self.name, self.values[rows], self.levels)
+
     def counted(self) -> "Column":
         """Return a continuous column as a discrete one if it repeats a few values, and any other as it is."""
         if self.levels is not None:
@@ -88,40 +96,134 @@ class Column:
         return Column(self.name, codes, tuple(map(written_number, numbers.tolist())))
 
 
-class Dataset:
-    """Columns of equal length, with distinct names."""
+@dataclass(frozen=True, eq=False)
+class TextColumn:
+    """Identifiers or free text, which are carried along and are no variable.
 
-    def __init__(self, columns: Sequence[Column]) -> None:
-        self.columns = tuple(columns)
-        self.rows = len(columns[0].values)
-        self._numbers = {column.name: number for number, column in enumerate(columns)}
+    Row i is the UTF-8 from `starts[i]` to `starts[i + 1]` of `content`, as in Arrow's large strings. It is empty where
+    it is missing.
+    """
 
-    def index(self, name: str) -> int:
-        """Return the place of the column with this name, or of the only one that is the same when folded."""
-        if name in self._numbers:
-            return self._numbers[name]
-        if len(alike := self._folded_numbers.get(folded(name), [])) == 1:
-            return alike[0]
-        hint = suggestion(name, list(self._numbers)) or f" Its columns are {listed(self._numbers, 5)}."
-        raise UnknownVariable(f"The dataset has no column {shown(name)}.{hint}", variable=name[:200])
+    name: str
+    starts: Integers
+    content: NDArray[np.uint8]
 
-    @cached_property
-    def _folded_numbers(self) -> dict[str, list[int]]:
-        numbers: dict[str, list[int]] = {}
-        for name, number in self._numbers.items():
-            numbers.setdefault(folded(name), []).append(number)
-        return numbers
+    @classmethod
+    def of(cls, name: str, texts: Iterable[str]) -> "TextColumn":
+        cells = [text.encode() for text in texts]
+        starts = starts_of(np.fromiter(map(len, cells), np.int64, len(cells)))
+        return cls(name, starts, np.frombuffer(b"".join(cells), np.uint8))
 
     @property
     def nbytes(self) -> int:
-        return sum(500 + 80 * column.size + column.values.nbytes for column in self.columns)
+        return 500 + self.starts.nbytes + self.content.nbytes
+
+    def absent(self) -> Flags:
+        absent: Flags = self.starts[1:] == self.starts[:-1]
+        return absent
+
+    @cached_property
+    def missing(self) -> int:
+        return int(np.count_nonzero(self.absent()))
+
+    def taken(self, rows: Flags) -> "TextColumn":
+        lengths = np.diff(self.starts)
+        return TextColumn(self.name, starts_of(lengths[rows]), self.content[rows.repeat(lengths)])
+
+    def texts(self, start: int, stop: int) -> list[str]:
+        """Return the rows from `start` up to `stop`."""
+        content = self.content.data
+        return [str(content[first:last], "utf-8") for first, last in pairwise(self.starts[start : stop + 1].tolist())]
+
+
+class Dataset:
+    """Columns of equal length, with distinct names, and perhaps one of weights.
+
+    `columns` are those that can be variables, and `all_columns` has the text columns too, in the file's order.
+    """
+
+    def __init__(self, columns: Sequence[Column | TextColumn], weight_column: Column | None = None) -> None:
+        self.all_columns, self.weight_column = tuple(columns), weight_column
+        self.columns = tuple(column for column in columns if isinstance(column, Column))
+        self.rows = len(self.columns[0].values)
+        self._numbers = {column.name: number for number, column in enumerate(self.columns)}
+
+    @property
+    def weights(self) -> Floats | None:
+        """How many cases each row stands for, or None if every row is one. All are positive; some may be fractions.
+
+        They are frequencies: whatever is computed from a dataset must come out as if each row were repeated that many
+        times. So weigh every count, sum, mean and log-likelihood by them, and take the sum of the weights of the rows
+        used as the sample size, in degrees of freedom, standard errors, BIC and a result's `rows`. A bootstrap draws
+        that many cases, with chances in proportion to the weights, and the draws' counts are its new weights. Only
+        what is written row by row, such as predictions, keeps one row for each stored row.
+
+        A `Column` does not know them, so pass them beside the columns, and take the same rows of both.
+        `statistics.counting.table_of` takes them, and an `IndependenceTest` has them as `self.weights`.
+        """
+        return None if self.weight_column is None else self.weight_column.values
+
+    @cached_property
+    def cases(self) -> float:
+        """The sample size: the sum of the weights, or else the number of rows."""
+        return float(self.rows if self.weights is None else self.weights.sum())
+
+    def index(self, name: str) -> int:
+        """Return the place in `columns` of the one that `column` finds, which must be a variable's."""
+        column = self.column(name)
+        if column is self.weight_column:
+            raise InvalidRequest(f"The column {shown(column.name)} holds the rows' weights, and is no variable.")
+        if isinstance(column, TextColumn):
+            raise InvalidRequest(
+                f"The column {shown(column.name)} holds identifiers or free text, and is no variable; if its texts are "
+                "states, upload it with type=COLUMN:discrete."
+            )
+        return self._numbers[column.name]
+
+    def column(self, name: str) -> Column | TextColumn:
+        """Return the column of any kind with this name, or the only one that is the same when folded."""
+        if name in self._named:
+            return self._named[name]
+        if len(alike := self._folded_names.get(folded(name), [])) == 1:
+            return self._named[alike[0]]
+        hint = suggestion(name, list(self._named)) or f" Its columns are {listed(self._named, 5)}."
+        raise UnknownVariable(f"The dataset has no column {shown(name)}.{hint}", variable=name[:200])
+
+    @property
+    def stored_columns(self) -> tuple[Column | TextColumn, ...]:
+        """`all_columns`, and then that of the weights."""
+        return (*self.all_columns, self.weight_column) if self.weight_column else self.all_columns
+
+    @cached_property
+    def _named(self) -> dict[str, Column | TextColumn]:
+        return {column.name: column for column in self.stored_columns}
+
+    @cached_property
+    def _folded_names(self) -> dict[str, list[str]]:
+        names: dict[str, list[str]] = {}
+        for name in self._named:
+            names.setdefault(folded(name), []).append(name)
+        return names
+
+    @property
+    def nbytes(self) -> int:
+        return sum(column.nbytes for column in self.stored_columns)
 
     def canonical(self) -> Iterator[memoryview]:
-        """Yield the stored form, without copying the columns. No release changes it; docs/data.md states it."""
-        columns = [{"name": column.name, "levels": column.levels} for column in self.columns]
-        header = ormsgpack.packb({"columns": columns, "rows": self.rows}, option=ormsgpack.OPT_SORT_KEYS)
+        """Yield the stored form, without copying the columns. No release changes it; docs/datasets.md states it."""
+        entries: list[dict[str, Any]] = []
+        arrays: list[NDArray[Any]] = []
+        for column in self.stored_columns:
+            if isinstance(column, TextColumn):
+                entries.append({"name": column.name, "text": True})
+                arrays += [column.starts, column.content]
+            else:
+                entries.append({"name": column.name, "levels": column.levels})
+                arrays.append(column.values)
+        fields = {"columns": entries, "rows": self.rows} | ({"weighted": True} if self.weight_column else {})
+        header = ormsgpack.packb(fields, option=ormsgpack.OPT_SORT_KEYS)
         start = memoryview(len(header).to_bytes(_LENGTH_BYTES, "little") + header)
-        for piece in (start, *(column.values.view(np.uint8).data for column in self.columns)):
+        for piece in (start, *(array.view(np.uint8).data for array in arrays)):
             yield piece
             yield memoryview(bytes(-len(piece) % _ALIGNMENT))
 
@@ -142,14 +244,25 @@ class Dataset:
         if filled != size:
             raise EOFError(f"{filled} of {size} stored bytes arrived")
         end = _LENGTH_BYTES + int.from_bytes(buffer[:_LENGTH_BYTES], "little")
-        header, columns = ormsgpack.unpackb(buffer[_LENGTH_BYTES:end]), []
-        for entry in header["columns"]:
-            levels = None if entry["levels"] is None else tuple(entry["levels"])
+        header = ormsgpack.unpackb(buffer[_LENGTH_BYTES:end])
+
+        def next_array(dtype: DTypeLike, count: int) -> NDArray[Any]:
+            nonlocal end
             start = end + -end % _ALIGNMENT
-            values = np.frombuffer(buffer, "<f8" if levels is None else code_type(len(levels)), header["rows"], start)
-            columns.append(Column(entry["name"], values, levels))
-            end = start + values.nbytes
-        return cls(columns)
+            array = np.frombuffer(buffer, dtype, count, start)
+            end = start + array.nbytes
+            return array
+
+        columns: list[Any] = []
+        for entry in header["columns"]:
+            if "text" in entry:
+                starts = next_array("<i8", header["rows"] + 1)
+                columns.append(TextColumn(entry["name"], starts, next_array("u1", starts[-1])))
+            else:
+                levels = None if entry["levels"] is None else tuple(entry["levels"])
+                values = next_array("<f8" if levels is None else code_type(len(levels)), header["rows"])
+                columns.append(Column(entry["name"], values, levels))
+        return cls(columns[:-1], columns[-1]) if "weighted" in header else cls(columns)
 
 
 def code_type(levels: int) -> np.dtype[Any]:
@@ -164,3 +277,8 @@ def complete_rows(columns: Iterable[Column]) -> Flags | None:
         if column.missing:
             absent = column.absent() if absent is None else absent | column.absent()
     return None if absent is None else ~absent
+
+
+def cases_among(rows: Flags, weights: Floats | None) -> float:
+    """Return how many cases the flagged rows stand for."""
+    return float(np.count_nonzero(rows) if weights is None else weights[rows].sum())

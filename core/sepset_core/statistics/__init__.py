@@ -74,6 +74,6 @@ def check_model(
     """
     names = graph.variables.named(observed_variables(graph))
     places = list(columns_named(dataset, {name: name for name in names}).values())
-    check = ModelCheck(graph, dataset.columns, places, test=test, alpha=alpha, settings=settings)
+    check = ModelCheck(graph, dataset, places, test=test, alpha=alpha, settings=settings)
     plan = check.plan(progress.within(0, 0))
     return check.judge(plan.run((0, len(plan)), progress), min_effect, progress.within(1, 0))

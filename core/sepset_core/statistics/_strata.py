@@ -84,7 +84,7 @@ def _add_statistics(
         row_inverses, column_inverses = row_inverses + rows / row_totals[i], 0.0
         for j in range(len(column_totals)):
             column_inverses += rows / column_totals[j]
-            count, expected = float(table[i * len(column_totals) + j]), row_totals[i] * column_totals[j] / rows
+            count, expected = float(table[i * len(column_totals) + j]), float(row_totals[i]) * column_totals[j] / rows
             g += sparse.deviance(count, expected)
             summary[PEARSON] += (count - expected) ** 2 / expected
             if expected < least:

@@ -8,7 +8,7 @@ import numpy as np
 
 from sepset_core.arrays import Flags, Floats, Indices, Pairs, Ragged, index_rows, pair_keys
 from sepset_core.costs import Cost
-from sepset_core.datasets.dataset import Column
+from sepset_core.datasets.dataset import Dataset
 from sepset_core.errors import TooLarge
 from sepset_core.graphs import Graph
 from sepset_core.independence.separators import SECONDS_PER_SEARCH_STEP, SeparatorSearch
@@ -116,7 +116,7 @@ class ModelCheck:
     def __init__(
         self,
         graph: Graph,
-        columns: Sequence[Column],
+        dataset: Dataset,
         places: Sequence[int],
         *,
         test: str,
@@ -129,7 +129,7 @@ class ModelCheck:
         self._places = np.zeros(len(graph), np.int32)
         self._places[observed] = places
         discrete = observed if needs_levels(test) else observed[graph.variables.sizes[observed] > 0]
-        self._columns = with_levels(columns, self._places[discrete].tolist())
+        self._columns, self._weights = with_levels(dataset.columns, self._places[discrete].tolist()), dataset.weights
         # Enough that the corrected level is reached even if one shuffle beats the data.
         permutations = max(int(2 * len(self._pairs) / alpha), 199)
         self._settings = replace(settings, permutations=permutations, far_tail=True)
@@ -171,4 +171,6 @@ class ModelCheck:
     def _plan_of(self, implied: NumberedStatements) -> PlannedTests:
         statements = NumberedStatements(Ragged(implied.sets.starts, self._places[implied.sets.items]))
         tests = choose_tests(self._columns, statements, self._test)
-        return PlannedTests(self._columns, statements, tests, self._settings, required=len(statements))
+        return PlannedTests(
+            self._columns, statements, tests, self._settings, required=len(statements), weights=self._weights
+        )

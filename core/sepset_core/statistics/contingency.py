@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 from scipy.special import gammaincc
 
-from sepset_core.arrays import Flags, Floats
+from sepset_core.arrays import Flags, Floats, Integers
 from sepset_core.costs import Cost, Span, cut_by_cost
 from sepset_core.datasets.dataset import Column
 from sepset_core.kernels.simd import aligned_words
@@ -15,7 +15,7 @@ from sepset_core.progress import Progress
 from sepset_core.statistics import _sparse_tables as sparse
 from sepset_core.statistics import _strata as strata
 from sepset_core.statistics._bitsets import TILE_WORDS, Bitsets, level_bitsets
-from sepset_core.statistics.counting import BYTES_PER_ROW_SORTED, most_dense_cells, occupied_cells, pass_seconds
+from sepset_core.statistics.counting import BYTES_PER_ROW_SORTED, Counts, most_dense_cells, occupied_cells, pass_seconds
 from sepset_core.statistics.findings import Findings, Method, Reason, blank_findings, information_effect
 from sepset_core.statistics.independence_test import IndependenceTest
 
@@ -85,11 +85,11 @@ class GTest(IndependenceTest):
         strata.summarize_by_bits(bitsets, sets.starts, sets.items, np.flatnonzero(by_bits), shared, least, summaries)
         for statement in np.flatnonzero(~by_bits).tolist():
             x, y, given = ([self.columns[place] for place in part] for part in statements[statement])
-            cells, counts, height, width = occupied_cells(given, x, y)
+            cells, counts, height, width = occupied_cells(given, x, y, self.weights)
             if max(height, width) > MAX_SIDE_LEVELS:
                 is_wide[statement], summaries[statement, strata.ROWS] = True, counts.sum()
             else:
-                strata.summarize(cells, counts, height, width, least, summaries[statement])
+                summaries[statement] = _summary(cells, counts, height, width, least)
         findings = _findings(summaries.T, summaries[:, self.statistic])
         findings["reason"][is_wide], findings["measure"][is_wide] = Reason.MANY_LEVELS, np.nan
         return findings
@@ -103,11 +103,11 @@ class GTest(IndependenceTest):
 
     @cached_property
     def _by_bits(self) -> Flags:
-        """The tables for which bitsets beat a pass over the rows."""
+        """The tables for which bitsets beat a pass over the rows. Bits cannot count weights."""
         has_many_levels = np.array([column.size > MAX_BITSET_LEVELS for column in self.columns], np.int64)
         x, y, _ = self.statements.lengths.T
         is_small = (self.statements.total(has_many_levels) == 0) & (self._cells < strata.MAX_BITSET_CELLS)
-        by_bits: Flags = (x == 1) & (y == 1) & is_small
+        by_bits: Flags = (x == 1) & (y == 1) & is_small & (self.weights is None)
         return by_bits
 
     @property
@@ -121,6 +121,29 @@ class ChiSquareTest(GTest):
 
     name = "chi-square"
     statistic = strata.PEARSON
+
+
+def _summary(cells: Integers, counts: Counts, height: int, width: int, least: float) -> Floats:
+    """Summarize a table whose counts may be fractions, which the kernels do not take.
+
+    Whether it is sparse, and its exact distribution, come from the rounded counts. The statistics grow in proportion to
+    the counts, so they come from a multiple of the table that is so large that rounding does not show.
+    """
+
+    def of_multiple(scale: float) -> Floats:
+        whole = np.rint(counts * scale).astype(np.int64)
+        return _summary(cells[whole > 0], whole[whole > 0], height, width, least)
+
+    if counts.dtype == np.int64:
+        summary = np.zeros(strata.SUMMARY_SIZE)
+        strata.summarize(cells, counts, height, width, least, summary)
+        return summary
+    summary = of_multiple(1)
+    if (counts % 1).any():
+        scale, proportional = 2.0**52 / counts.sum(), [strata.ROWS, strata.G, strata.PEARSON]
+        large = of_multiple(scale)
+        summary[proportional], summary[strata.DF] = large[proportional] / scale, large[strata.DF]
+    return summary
 
 
 def _findings(summary: Floats, statistic: Floats) -> Findings:

@@ -77,7 +77,7 @@ class CorrelationTest(IndependenceTest):
             own = statements if len(group) == len(statements) else statements.take(group)
             used, items = own.renumbered()
             step = progress.within(done / len(groups), 1 / len(groups))
-            moments = moments_of([self.columns[place] for place in used], step)
+            moments = moments_of([self.columns[place] for place in used], self.weights, step)
             found, work = np.zeros((len(group), 4)), np.empty((int(own.scopes.lengths.max()),) * 2)
             _partial_correlations(moments.correlations, moments.rounding, own.sets.starts, items, work, found)
             found[:, 3] = np.array(used)[found[:, 3].astype(np.int64)]
@@ -98,38 +98,39 @@ class Moments:
     A constant column has a row of zeros in `correlations`.
     """
 
-    rows: int
+    rows: float
     correlations: Floats
     rounding: Floats
 
 
-def moments_of(columns: Sequence[Column], progress: Progress) -> Moments:
+def moments_of(columns: Sequence[Column], weights: Floats | None, progress: Progress) -> Moments:
     """Correlate columns over their complete rows. They are scaled and centred first, so offsets cost no digits."""
     complete = complete_rows(columns)
-    rows = len(columns[0].values) if complete is None else int(np.count_nonzero(complete))
     step = max(BLOCK_VALUES // len(columns), 1_000)
 
-    def blocks() -> Iterator[Floats]:
+    def blocks() -> Iterator[tuple[Floats, Floats | None]]:
         for start in range(0, len(columns[0].values), step):
             chosen: Any = slice(start, start + step)
             if complete is not None:
                 chosen = start + np.flatnonzero(complete[chosen])
-            yield np.stack([column.numbers(chosen) for column in columns])
+            yield np.stack([column.numbers(chosen) for column in columns]), None if weights is None else weights[chosen]
             progress.report(start / len(columns[0].values))
 
     scales = np.array([math.ldexp(1, -max(math.frexp(column.magnitude)[1], -1000)) for column in columns])[:, None]
-    products, means, seen = np.zeros((len(columns), len(columns))), np.zeros(len(columns)), 0
+    products, means, seen = np.zeros((len(columns), len(columns))), np.zeros(len(columns)), 0.0
     origin = None
-    for block in blocks():
-        if not (count := block.shape[1]):
+    for block, own_weights in blocks():
+        if not (count := block.shape[1] if own_weights is None else float(own_weights.sum())):
             continue
         block *= scales
         # Subtracting a value that occurs is exact near a large offset, and leaves a constant column all zero.
         if origin is None:
             origin = block[:, :1].copy()
         block -= origin
-        own_means = block.mean(axis=1)
+        own_means = np.average(block, axis=1, weights=own_weights)
         block -= own_means[:, None]
+        if own_weights is not None:
+            block *= np.sqrt(own_weights)
         shift = own_means - means
         products += block @ block.T + np.outer(shift, shift * (seen * count / (seen + count)))
         seen += count
@@ -137,8 +138,8 @@ def moments_of(columns: Sequence[Column], progress: Progress) -> Moments:
     squares = products.diagonal()
     inverse = np.divide(1, np.sqrt(squares), out=np.zeros(len(columns)), where=squares > 0)
     centers = means if origin is None else means + origin[:, 0]
-    rounding = rows * (np.finfo(np.float64).eps * centers * inverse) ** 2
-    return Moments(rows, products * inverse * inverse[:, None], rounding)
+    rounding = seen * (np.finfo(np.float64).eps * centers * inverse) ** 2
+    return Moments(seen, products * inverse * inverse[:, None], rounding)
 
 
 def _moments_seconds(rows: int, columns: int) -> float:
@@ -172,10 +173,10 @@ def given_rest_cost(rows: int, columns: int) -> Cost:
 
 
 def correlate_given_rest(
-    columns: Sequence[Column], x: Indices, y: Indices, confidence: float, progress: Progress
+    columns: Sequence[Column], weights: Floats | None, x: Indices, y: Indices, confidence: float, progress: Progress
 ) -> Findings:
     """Test each pair given all the other columns, from one inverse of their matrix."""
-    moments, count = moments_of(columns, progress), len(columns)
+    moments, count = moments_of(columns, weights, progress), len(columns)
     factor = np.empty((count, count))
     reason, at_fault = _factor(moments.correlations, moments.rounding, np.arange(count, dtype=np.int32), count, factor)
     correlation = np.full(len(x), np.nan)
@@ -184,7 +185,7 @@ def correlate_given_rest(
         correlation = np.clip(-precision[x, y] / np.sqrt(precision[x, x] * precision[y, y]), -1, 1)
     with np.errstate(divide="ignore"):
         log_lambda = np.log1p(-(correlation**2))
-    rows, lengths = np.full(len(x), float(moments.rows)), np.tile([1, 1, count - 2], (len(x), 1))
+    rows, lengths = np.full(len(x), moments.rows), np.tile([1, 1, count - 2], (len(x), 1))
     return _marked_untestable(_findings(correlation, log_lambda, rows, lengths, confidence), reason, at_fault)
 
 

@@ -11,6 +11,9 @@ from sepset_core.arrays import Flags, Floats, Integers
 from sepset_core.datasets.dataset import Column, complete_rows
 from sepset_core.kernels.compiler import kernel
 
+Counts = NDArray[Any]
+"""Integers, or floats where the rows have weights."""
+
 MAX_DENSE_CELLS = 1 << 22
 SCAN_ROWS = 1 << 16
 
@@ -20,10 +23,10 @@ SECONDS_PER_ROW_SORTED, SECONDS_PER_VALUE_SORTED = 2e-8, 2e-9
 BYTES_PER_ROW_SCANNED, BYTES_PER_ROW_SORTED = 12, 28
 
 
-def table_of(columns: Sequence[Column]) -> Integers:
-    """Count the complete rows in each cell, with the last column's level varying fastest."""
+def table_of(columns: Sequence[Column], weights: Floats | None = None) -> Counts:
+    """Count the complete rows in each cell, or sum their weights, with the last column's level varying fastest."""
     cells, complete = math.prod(column.size for column in columns), complete_rows(columns)
-    counts = np.zeros(cells + 1, np.int64)
+    counts: Counts = np.zeros(cells + 1, np.int64 if weights is None else np.float64)
     for start in range(0, len(columns[0].values), SCAN_ROWS):
         rows = slice(start, start + SCAN_ROWS)
         keys = columns[0].values[rows].astype(np.uint32)
@@ -34,7 +37,10 @@ def table_of(columns: Sequence[Column]) -> Integers:
                 keys = keys * column.size + column.values[rows]
         if complete is not None:
             np.putmask(keys, ~complete[rows], cells)
-        _tally(keys, counts)
+        if weights is None:
+            _tally(keys, counts)
+        else:
+            np.add.at(counts, keys, weights[rows])
     return counts[:cells]
 
 
@@ -52,15 +58,15 @@ def pass_seconds(rows: int, columns: Integers, by_sorting: Flags) -> Floats:
 
 
 def occupied_cells(
-    given: Sequence[Column], x: Sequence[Column], y: Sequence[Column]
-) -> tuple[Integers, Integers, int, int]:
+    given: Sequence[Column], x: Sequence[Column], y: Sequence[Column], weights: Floats | None = None
+) -> tuple[Integers, Counts, int, int]:
     """Return the cells that hold rows, in ascending order, their counts, and the numbers of levels of x and of y.
 
     A cell's number is (stratum × levels of x + level of x) × levels of y + level of y.
     """
     columns = [*given, *x, *y]
     if math.prod(column.size for column in columns) <= most_dense_cells(len(x[0].values)):
-        table = table_of(columns)
+        table = table_of(columns, weights)
         cells = np.flatnonzero(table)
         return cells, table[cells], math.prod(each.size for each in x), math.prod(each.size for each in y)
     complete = complete_rows(columns)
@@ -69,7 +75,10 @@ def occupied_cells(
     keys = x_codes * width + y_codes
     if given and height * width < 2**32:
         keys += _joint_codes(given, rows, 2**30)[0] * (height * width)
-    return *np.unique(keys, return_counts=True), height, width
+    if weights is None:
+        return *np.unique(keys, return_counts=True), height, width
+    cells, places = np.unique(keys, return_inverse=True)
+    return cells, np.bincount(places, weights[rows]), height, width
 
 
 def _joint_codes(columns: Sequence[Column], rows: Any, most: int) -> tuple[Integers, int]:

@@ -74,7 +74,7 @@ _EXPLANATIONS = {
 
 def explained(finding: Any, columns: Sequence[Column]) -> str:
     """Say in a sentence why a finding has no p-value."""
-    return explanation(finding["reason"], columns[int(finding["column"])], int(finding["rows"]))
+    return explanation(finding["reason"], columns[int(finding["column"])], round(finding["rows"]))
 
 
 def explanation(reason: Reason, column: Column, rows: int = 0) -> str:

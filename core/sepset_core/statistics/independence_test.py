@@ -42,7 +42,8 @@ class IndependenceTest(ABC):
     """One kind of test, applied to at least one statement about columns that it does not refuse.
 
     Each statement is tested on the rows that are complete in its own columns. Its finding must not depend on the
-    number of threads or on the other statements, so that the work can be cut anywhere.
+    number of threads or on the other statements, so that the work can be cut anywhere. With `weights`, it must be
+    what the rows would give if each were repeated that many times; see `Dataset.weights`.
     """
 
     name: ClassVar[str]
@@ -51,8 +52,14 @@ class IndependenceTest(ABC):
     needs_levels: ClassVar[bool] = False
     """Whether asking for it by name makes discrete the continuous columns that repeat a few numbers."""
 
-    def __init__(self, columns: Sequence[Column], statements: NumberedStatements, settings: Settings) -> None:
-        self.columns, self.statements, self.settings = columns, statements, settings
+    def __init__(
+        self,
+        columns: Sequence[Column],
+        statements: NumberedStatements,
+        settings: Settings,
+        weights: Floats | None = None,
+    ) -> None:
+        self.columns, self.statements, self.settings, self.weights = columns, statements, settings, weights
         self.rows = len(columns[0].values)
 
     @staticmethod

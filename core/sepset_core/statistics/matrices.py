@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from sepset_core.arrays import Floats, Indices, Integers, pair_keys
 from sepset_core.costs import Cost, Span
-from sepset_core.datasets.dataset import Column, Dataset
+from sepset_core.datasets.dataset import Column, Dataset, cases_among
 from sepset_core.errors import InvalidRequest, TooLarge
 from sepset_core.numbered import NumberedStatements
 from sepset_core.progress import UNWATCHED, Progress
@@ -39,10 +39,10 @@ class DependenceMatrix:
         self, dataset: Dataset, names: Sequence[str] | None, measure: str, test: str, settings: Settings
     ) -> None:
         self.measure, self.columns = measure, _measured_columns(dataset, names, measure)
-        count = len(self.columns)
+        count, self._weights = len(self.columns), dataset.weights
         self._x, self._y = (ends.astype(np.int32) for ends in np.triu_indices(count, 1))
         if measure == "partial-correlation":
-            self.plan = _GivenRest(self.columns, self._x, self._y, settings.confidence)
+            self.plan = _GivenRest(self.columns, dataset.weights, self._x, self._y, settings.confidence)
             self.cost = given_rest_cost(dataset.rows, count) + Cost(
                 SECONDS_TO_START, BYTES_PER_ROW_SCANNED * dataset.rows
             )
@@ -50,7 +50,7 @@ class DependenceMatrix:
             columns = with_levels(self.columns, range(count)) if needs_levels(test) else self.columns
             pairs = NumberedStatements.of_pairs(self._x, self._y)
             tests = choose_tests(columns, pairs, measure if test == "auto" else test)
-            self.plan = PlannedTests(columns, pairs, tests, settings, required=len(pairs))
+            self.plan = PlannedTests(columns, pairs, tests, settings, required=len(pairs), weights=dataset.weights)
             # A pair's entries are about a tenth of a finding that is written out in full.
             self.cost = self.plan.cost() + listing_cost(len(pairs) / 10)
 
@@ -61,8 +61,8 @@ class DependenceMatrix:
         return self._square(findings["p_value"], np.nan)
 
     def rows(self, findings: Findings) -> Integers:
-        present = [len(column.values) - column.missing for column in self.columns]
-        return self._square(findings["rows"], present).astype(np.int64)
+        present = [cases_among(~column.absent(), self._weights) for column in self.columns]
+        return np.rint(self._square(findings["rows"], present)).astype(np.int64)
 
     def reasons(self, findings: Findings, most: int) -> list[str]:
         """Return the first different reasons why a pair has no p-value."""
@@ -83,6 +83,7 @@ class _GivenRest(Plan):
     """One inverse answers every pair, so there is one part."""
 
     columns: Sequence[Column]
+    weights: Floats | None
     x: Indices
     y: Indices
     confidence: float
@@ -92,7 +93,9 @@ class _GivenRest(Plan):
 
     def run(self, part: Span, progress: Progress = UNWATCHED, threads: int = 1) -> Findings:
         chosen = slice(*part)
-        return correlate_given_rest(self.columns, self.x[chosen], self.y[chosen], self.confidence, progress)
+        return correlate_given_rest(
+            self.columns, self.weights, self.x[chosen], self.y[chosen], self.confidence, progress
+        )
 
 
 def _measured_columns(dataset: Dataset, names: Sequence[str] | None, measure: str) -> list[Column]:

@@ -38,7 +38,7 @@ class StatementTests:
         columns = with_levels(dataset.columns, numbered.renumbered()[0]) if needs_levels(test) else dataset.columns
         choices = {name: choose_tests(columns, numbered, name).reshape(len(wanted), len(asked)) for name in set(wanted)}
         tests = np.concatenate([choices[name][copy] for copy, name in enumerate(wanted)])
-        self.plan = PlannedTests(columns, numbered, tests, settings, required=len(asked))
+        self.plan = PlannedTests(columns, numbered, tests, settings, required=len(asked), weights=dataset.weights)
 
     @property
     def cost(self) -> Cost:

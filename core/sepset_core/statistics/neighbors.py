@@ -38,7 +38,8 @@ class NearestNeighborsTest(IndependenceTest):
 
     @cached_property
     def seconds(self) -> Floats:
-        rows, most = min(self.rows, self.settings.max_rows), self.settings.permutations
+        cases = self.rows if self.weights is None else float(self.weights.sum())
+        rows, most = min(cases, self.settings.max_rows), self.settings.permutations
         # Between the shuffles that independent columns need, and all of them.
         shuffles = 10 + max(np.sqrt(most * min(most, 5.0 * ENOUGH_EXCEEDING)), most / 4)
         given = np.minimum(self.statements.lengths[:, 2], 6)
@@ -55,7 +56,7 @@ class NearestNeighborsTest(IndependenceTest):
     def _run_one(self, statement: int, progress: Progress, threads: int) -> Findings:
         columns, settings, sets = self.columns, self.settings, self.statements[statement]
         findings, random = blank_findings(1), np.random.default_rng(settings.seed)
-        rows = _sampled_rows([columns[place] for place in chain(*sets)], settings.max_rows, random)
+        rows = _sampled_rows([columns[place] for place in chain(*sets)], self.weights, settings.max_rows, random)
         findings["rows"], findings["method"] = len(rows), Method.PERMUTATION
         if len(rows) < MIN_ROWS:
             findings["reason"] = Reason.FEW_ROWS
@@ -84,12 +85,22 @@ class NearestNeighborsTest(IndependenceTest):
         return findings
 
 
-def _sampled_rows(columns: Sequence[Column], most: int, random: np.random.Generator) -> Integers:
-    """Draw at most so many of the complete rows, in their order."""
+def _sampled_rows(
+    columns: Sequence[Column], weights: Floats | None, most: int, random: np.random.Generator
+) -> Integers:
+    """Draw at most so many of the complete cases, and return the row of each, in order."""
     complete = complete_rows(columns)
-    count = len(columns[0].values) if complete is None else int(np.count_nonzero(complete))
-    rows = np.sort(random.choice(count, min(count, most), replace=False))
-    return rows if complete is None else np.flatnonzero(complete)[rows]
+    if weights is not None:
+        ends = np.cumsum(weights if complete is None else weights * complete).round()
+        return np.searchsorted(ends, _sample(int(ends[-1]), most, random), side="right")
+    if complete is None:
+        return _sample(len(columns[0].values), most, random)
+    rows = np.flatnonzero(complete)
+    return rows[_sample(len(rows), most, random)]
+
+
+def _sample(count: int, most: int, random: np.random.Generator) -> Integers:
+    return np.sort(random.choice(count, min(count, most), replace=False))
 
 
 def _local_permutations(

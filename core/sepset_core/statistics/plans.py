@@ -48,7 +48,9 @@ class PlannedTests(Plan):
         tests: Integers,
         settings: Settings,
         required: int,
+        weights: Floats | None,
     ) -> None:
+        self._weights = weights
         self.statements, self._columns, self._tests, self._settings = statements, columns, tests, settings
         self._kinds: list[int] = np.flatnonzero(np.bincount(tests)).tolist()
         self._refusals = np.zeros((len(TESTS), len(columns)), np.int8)
@@ -110,7 +112,7 @@ class PlannedTests(Plan):
             places = start + np.flatnonzero((self._tests[start:stop] == kind) & ~self._is_refused[start:stop])
             if len(places):
                 statements = self.statements if len(places) == len(self) else self.statements.take(places)
-                groups.append((places, TESTS[kind](self._columns, statements, self._settings)))
+                groups.append((places, TESTS[kind](self._columns, statements, self._settings, self._weights)))
         return groups
 
     @cached_property

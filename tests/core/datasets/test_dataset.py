@@ -4,8 +4,8 @@ import msgpack
 import numpy as np
 import pytest
 
-from sepset_core.datasets.dataset import Column, Dataset
-from sepset_core.errors import UnknownVariable
+from sepset_core.datasets.dataset import Column, Dataset, TextColumn
+from sepset_core.errors import InvalidRequest, UnknownVariable
 from tests.core.statistics.samples import dataset
 
 
@@ -45,3 +45,14 @@ def test_only_a_column_that_repeats_its_numbers_can_be_counted():
     repeating, varied = dataset(a=[2.0, 0.5, np.nan, 2.0, 0.5], b=[1.0, 2, 3, 4, 5]).columns
     assert (repeating.counted().levels, repeating.counted().values.tolist()) == (("0.5", "2"), [1, 0, 2, 1, 0])
     assert varied.counted().levels is None
+
+
+def test_texts_and_weights_are_stored_and_are_no_variables():
+    columns = [TextColumn.of("id", ["é1", "", "c"]), Column("x", np.array([0.5, 1, 2])), TextColumn.of("no", [""] * 3)]
+    form = b"".join(Dataset(columns, Column("n", np.array([2, 0.5, 1]))).canonical())
+    data = Dataset.from_canonical([form], len(form))
+    assert (data.column("ID").texts(0, 3), data.column("id").missing) == (["é1", "", "c"], 1)
+    assert (data.index("x"), data.weights.tolist(), data.cases, data.rows) == (0, [2, 0.5, 1], 3.5, 3)
+    for name in ("id", "n"):
+        with pytest.raises(InvalidRequest, match="is no variable"):
+            data.index(name)

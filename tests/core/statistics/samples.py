@@ -18,8 +18,9 @@ def column(name, values):
     return Column(name, codes.astype(code_type(len(levels))), tuple(map(str, levels.astype(int))))
 
 
-def dataset(**columns):
-    return Dataset([column(name, values) for name, values in columns.items()])
+def dataset(weights=None, **columns):
+    weight_column = None if weights is None else Column("count", np.array(weights, float))
+    return Dataset([column(name, values) for name, values in columns.items()], weight_column)
 
 
 def findings(data, statements, test="auto", threads=1, **settings):

@@ -120,7 +120,7 @@ class DataCheck(DataTests):
             places = matching.places(observed)
         return ModelCheck(
             model.graph,
-            request["dataset"].columns,
+            request["dataset"],
             places,
             test=request["test"],
             alpha=request["alpha"],

@@ -89,7 +89,7 @@ class DataTests(Analysis):
 
 def listed_findings(findings: Findings, statements: Iterable[Sequence[Any]], columns: Sequence[Column]) -> list[Json]:
     """Return each finding as `FindingSchema` has it. NaN will be written as null."""
-    tests, methods, rows = (findings[name].astype(np.int64).tolist() for name in ("test", "method", "rows"))
+    tests, methods, rows = (np.rint(findings[name]).astype(np.int64).tolist() for name in ("test", "method", "rows"))
     numbers = [findings[name].tolist() for name in ("statistic", "p_value", "measure")]
     df = [int(freedom) if freedom.is_integer() else freedom for freedom in findings["df"].tolist()]
     results = [
