@@ -1839,6 +1839,13 @@ paths:
           - purge
           - issue-token
           - revoke-token
+          - set-access
+          - set-group
+          - remove-group
+          - sign-in
+          - edit-schedule
+          - add-webhook
+          - remove-webhook
         required: false
       - in: query
         name: collection
@@ -1849,6 +1856,9 @@ paths:
           - model
           - dataset
           - token
+          - group
+          - schedule
+          - webhook
         required: false
       - in: query
         name: name
@@ -2459,6 +2469,108 @@ paths:
       schema:
         type: string
         minLength: 1
+  /v1/datasets/{name}/access:
+    get:
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Access'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Say who may read and change it.
+      tags:
+      - datasets
+      operationId: datasets_read_access
+    parameters:
+    - in: path
+      name: name
+      required: true
+      schema:
+        type: string
+        minLength: 1
+    put:
+      parameters:
+      - name: If-Match
+        in: header
+        description: Go ahead only while this digest or `ETag`, in quotes, is current; else 412.
+        schema:
+          type: string
+      - name: If-None-Match
+        in: header
+        description: Go ahead only if this `ETag` is not current, or with `*` if nothing is; else 412.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Access'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AccessList'
+      summary: Replace the access list, which narrows what roles allow. Only its creator or an admin may.
+      description: Needs the role `writer`.
+      tags:
+      - datasets
+      operationId: datasets_set_access
+  /v1/datasets/{name}/history:
+    get:
+      parameters:
+      - in: query
+        name: limit
+        description: The most items on a page.
+        schema:
+          type: integer
+          default: 100
+          minimum: 1
+          maximum: 1000
+        required: false
+      - in: query
+        name: before
+        description: List the items with numbers below this one.
+        schema:
+          type: integer
+          default: 2147483647
+          minimum: 1
+          maximum: 2147483647
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/EventPage'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: List every change to it, newest first, for those who may change it.
+      description: Needs the role `writer`.
+      tags:
+      - datasets
+      operationId: datasets_list_changes
+    parameters:
+    - in: path
+      name: name
+      required: true
+      schema:
+        type: string
+        minLength: 1
   /v1/datasets/{name}/aliases/{alias}:
     put:
       parameters:
@@ -2713,6 +2825,101 @@ paths:
               - file
               additionalProperties: false
       operationId: documents_read_document
+  /v1/groups:
+    get:
+      parameters:
+      - in: query
+        name: limit
+        description: The most items on a page.
+        schema:
+          type: integer
+          default: 100
+          minimum: 1
+          maximum: 1000
+        required: false
+      - in: query
+        name: after
+        description: List the names after this one.
+        schema:
+          type: string
+          default: ''
+          maxLength: 2000
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/GroupPage'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: List the caller's groups, or for an admin all of them.
+      tags:
+      - groups
+      operationId: groups_list_groups
+  /v1/groups/{name}:
+    get:
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Group'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Return a group to one of its members or an admin.
+      tags:
+      - groups
+      operationId: groups_describe
+    parameters:
+    - in: path
+      name: name
+      required: true
+      schema:
+        type: string
+        minLength: 1
+    put:
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Group'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Members'
+      summary: Make a group, or replace its members. This holds from the next request.
+      description: Needs the role `admin`.
+      tags:
+      - groups
+      operationId: groups_set_members
+    delete:
+      responses:
+        '204':
+          description: No Content
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Delete a group. Access lists that name it stay as they are.
+      description: Needs the role `admin`.
+      tags:
+      - groups
+      operationId: groups_delete
   /healthz:
     get:
       responses:
@@ -2800,6 +3007,12 @@ paths:
           - sample
           - separator
           - batch
+        required: false
+      - in: query
+        name: passed
+        description: Only jobs whose result passed, or did not.
+        schema:
+          type: boolean
         required: false
       - in: query
         name: owner
@@ -3256,7 +3469,7 @@ paths:
           $ref: '#/components/responses/Problem'
         5XX:
           $ref: '#/components/responses/Problem'
-      summary: Return the queue's depth and age, jobs' run times, and this server's request latency. Any token may read them.
+      summary: Return the queue's depth and age, jobs' run times and verdicts, alarms, and request latency to any token.
       tags:
       - metrics
       operationId: metrics_read_metrics
@@ -3600,6 +3813,108 @@ paths:
       tags:
       - models
       operationId: models_purge
+    parameters:
+    - in: path
+      name: name
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /v1/models/{name}/access:
+    get:
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Access'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Say who may read and change it.
+      tags:
+      - models
+      operationId: models_read_access
+    parameters:
+    - in: path
+      name: name
+      required: true
+      schema:
+        type: string
+        minLength: 1
+    put:
+      parameters:
+      - name: If-Match
+        in: header
+        description: Go ahead only while this digest or `ETag`, in quotes, is current; else 412.
+        schema:
+          type: string
+      - name: If-None-Match
+        in: header
+        description: Go ahead only if this `ETag` is not current, or with `*` if nothing is; else 412.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Access'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AccessList'
+      summary: Replace the access list, which narrows what roles allow. Only its creator or an admin may.
+      description: Needs the role `writer`.
+      tags:
+      - models
+      operationId: models_set_access
+  /v1/models/{name}/history:
+    get:
+      parameters:
+      - in: query
+        name: limit
+        description: The most items on a page.
+        schema:
+          type: integer
+          default: 100
+          minimum: 1
+          maximum: 1000
+        required: false
+      - in: query
+        name: before
+        description: List the items with numbers below this one.
+        schema:
+          type: integer
+          default: 2147483647
+          minimum: 1
+          maximum: 2147483647
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/EventPage'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: List every change to it, newest first, for those who may change it.
+      description: Needs the role `writer`.
+      tags:
+      - models
+      operationId: models_list_changes
     parameters:
     - in: path
       name: name
@@ -4165,7 +4480,7 @@ paths:
           $ref: '#/components/responses/Problem'
         5XX:
           $ref: '#/components/responses/Problem'
-      summary: List schedules, newest first.
+      summary: List the caller's schedules and those shared with it, newest first.
       tags:
       - schedules
       operationId: schedules_list_schedules
@@ -4193,6 +4508,28 @@ paths:
       schema:
         type: string
         minLength: 1
+    patch:
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Schedule'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ScheduleEdit'
+      summary: Change a schedule, and keep its history. Only its owner or an admin may change its work.
+      tags:
+      - schedules
+      operationId: schedules_edit
     delete:
       responses:
         '204':
@@ -4205,6 +4542,52 @@ paths:
       tags:
       - schedules
       operationId: schedules_delete
+  /v1/schedules/{id}/access:
+    get:
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Access'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Say with whom a schedule is shared.
+      tags:
+      - schedules
+      operationId: schedules_read_access
+    parameters:
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+    put:
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Access'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AccessList'
+      summary: Share a schedule, its runs and their jobs, with those on the list who may read all that it has read.
+      tags:
+      - schedules
+      operationId: schedules_set_access
   /v1/schedules/{id}/pause:
     post:
       responses:
@@ -4309,7 +4692,7 @@ paths:
         required: false
       - in: query
         name: passed
-        description: Only runs that passed, or did not.
+        description: Only runs that passed, or only the alarms.
         schema:
           type: boolean
         required: false
@@ -4455,6 +4838,8 @@ tags:
   description: Datasets, each a series of immutable versions.
 - name: documents
   description: Convert a file without storing it.
+- name: groups
+  description: Names that share access.
 - name: health
   description: Probes, which need no token.
 - name: jobs
@@ -5086,6 +5471,11 @@ components:
           - failed
           - cancelled
           description: '`succeeded`, `failed` and `cancelled` are final.'
+        passed:
+          type:
+          - boolean
+          - 'null'
+          description: Whether its result passed, if it can pass or fail. A result that did not pass has `succeeded`.
         progress:
           type: number
           description: From 0 to 1. It never falls.
@@ -5172,6 +5562,7 @@ components:
       - outputs
       - owner
       - parts
+      - passed
       - position
       - progress
       - schedule
@@ -7882,6 +8273,13 @@ components:
           - purge
           - issue-token
           - revoke-token
+          - set-access
+          - set-group
+          - remove-group
+          - sign-in
+          - edit-schedule
+          - add-webhook
+          - remove-webhook
           description: What was done.
         collection:
           type: string
@@ -7889,10 +8287,13 @@ components:
           - model
           - dataset
           - token
+          - group
+          - schedule
+          - webhook
           description: What it was done to.
         name:
           type: string
-          description: The model, the dataset, or the token's owner.
+          description: Its name or id, or a token's owner.
         alias:
           type:
           - string
@@ -8039,6 +8440,11 @@ components:
           - failed
           - cancelled
           description: How it ended.
+        passed:
+          type:
+          - boolean
+          - 'null'
+          description: Whether its result passed, if it can pass or fail. A result that did not pass has `succeeded`.
         error:
           description: Why it failed.
           anyOf:
@@ -8055,6 +8461,7 @@ components:
       - error
       - job
       - model
+      - passed
       - result
       - state
       additionalProperties: false
@@ -8301,6 +8708,50 @@ components:
             type: string
       additionalProperties: false
       description: What is left out stays as it is.
+    Access:
+      type: object
+      properties:
+        readers:
+          maxLength: 1000
+          description: Who may read it.
+          type: array
+          items:
+            type: string
+        writers:
+          maxLength: 1000
+          description: Who may read and change it, as far as their role allows.
+          type: array
+          items:
+            type: string
+        owner:
+          type: string
+          description: Its creator, who always has access.
+      required:
+      - owner
+      - readers
+      - writers
+      additionalProperties: false
+      description: An access list, with the name that may change it.
+    AccessList:
+      type: object
+      properties:
+        readers:
+          maxLength: 1000
+          description: Who may read it.
+          type: array
+          items:
+            type: string
+        writers:
+          maxLength: 1000
+          description: Who may read and change it, as far as their role allows.
+          type: array
+          items:
+            type: string
+      required:
+      - readers
+      - writers
+      additionalProperties: false
+      description: Who has access besides the owner and admins. Each entry is a name, `group:NAME`, or `*` for everyone.
     AliasTarget:
       type: object
       properties:
@@ -8465,6 +8916,60 @@ components:
       - warnings
       additionalProperties: false
       description: A file as a model document.
+    Group:
+      type: object
+      properties:
+        members:
+          maxLength: 10000
+          description: The names that admins have listed.
+          type: array
+          items:
+            type: string
+        name:
+          type: string
+          description: Its name.
+        claimed:
+          description: Further members, by what the identity provider said when they last signed in.
+          type: array
+          items:
+            type: string
+      required:
+      - claimed
+      - members
+      - name
+      additionalProperties: false
+      description: A group, which an access list names as `group:NAME`.
+    GroupPage:
+      type: object
+      properties:
+        items:
+          type: array
+          description: The items on this page.
+          items:
+            $ref: '#/components/schemas/Group'
+        next:
+          type:
+          - string
+          - 'null'
+          description: The path of the next page.
+      required:
+      - items
+      - next
+      additionalProperties: false
+      description: A page of a list.
+    Members:
+      type: object
+      properties:
+        members:
+          maxLength: 10000
+          description: The names that admins have listed.
+          type: array
+          items:
+            type: string
+      required:
+      - members
+      additionalProperties: false
+      description: Who is in a group.
     Health:
       type: object
       properties:
@@ -8698,6 +9203,12 @@ components:
     NewSchedule:
       type: object
       properties:
+        name:
+          type:
+          - string
+          - 'null'
+          maxLength: 128
+          description: Stands for its id in paths. Each of an owner's schedules has its own.
         cron:
           type: string
           maxLength: 200
@@ -8772,12 +9283,12 @@ components:
           type:
           - boolean
           - 'null'
-          description: Whether its result passed, if it can pass or fail.
+          description: 'False for an alarm: it did not pass, or had an error.'
         changed:
           type:
           - boolean
           - 'null'
-          description: Whether the answer differs from the last one before it.
+          description: Whether the answer differs from the last, past rounding.
       required:
       - changed
       - digest
@@ -8793,6 +9304,12 @@ components:
     Schedule:
       type: object
       properties:
+        name:
+          type:
+          - string
+          - 'null'
+          maxLength: 128
+          description: Stands for its id in paths. Each of an owner's schedules has its own.
         cron:
           type: string
           maxLength: 200
@@ -8824,7 +9341,7 @@ components:
           description: Names it in `/v1/schedules/{id}`.
         owner:
           type: string
-          description: Whom its jobs belong to.
+          description: Whom its jobs belong to, and whose access they have.
         created:
           type: string
           format: date-time
@@ -8877,6 +9394,39 @@ components:
       - next
       additionalProperties: false
       description: A page of a list.
+    ScheduleEdit:
+      type: object
+      properties:
+        name:
+          type:
+          - string
+          - 'null'
+          maxLength: 128
+          description: Stands for its id in paths. Each of an owner's schedules has its own.
+        cron:
+          type: string
+          maxLength: 200
+          description: Minute, hour, day of the month, month and day of the week; or `@daily` and its kin.
+        time_zone:
+          type: string
+          maxLength: 100
+          description: The IANA zone in which the cron line is read.
+        description:
+          type: string
+          maxLength: 1000
+          description: What the schedule is for.
+        analysis:
+          type: string
+          maxLength: 2000
+          description: The analysis to run.
+        request:
+          type: object
+          description: The body that the analysis's own route takes.
+          additionalProperties: {}
+        batch:
+          $ref: '#/components/schemas/Batch'
+      additionalProperties: false
+      description: What is left out stays as it is. New work is `analysis` with `request`, or `batch`, and replaces the old.
     ScheduleRunPage:
       type: object
       properties:

@@ -14,7 +14,10 @@ from sepset.encoding import to_json
 from sepset.jobs.claims import ClaimLost, description_name, result_name
 from sepset.jobs.records import MERGE, SPLIT, Answer, Job
 from sepset.jobs.results import prepared_of
+from sepset.jobs.schedules import caller_behind
+from sepset.jobs.sketches import sketch_of
 from sepset.problems import InternalError, problem_of
+from sepset.repository.access import acting_as
 from sepset.store.database import OUTAGES, Database
 from sepset.store.packing import pack
 from sepset_core.errors import SepsetError
@@ -44,7 +47,8 @@ def run_part(attempt: Attempt, requests: RequestCache) -> None:
     """Do the part, hand it back or fail its job. Raises only `ClaimLost`, or if the database stays away."""
     claim = attempt.claim
     try:
-        _step(attempt, attempt.retrying(lambda: requests.of(claim.job)))
+        with acting_as(attempt.retrying(lambda: caller_behind(claim.queue.database, claim.job))):
+            _step(attempt, attempt.retrying(lambda: requests.of(claim.job)))
         return
     except Interrupted:
         attempt.retrying(claim.hand_back)
@@ -85,11 +89,12 @@ def _step(attempt: Attempt, prepared: Prepared) -> None:
 
 def _merge(attempt: Attempt, analysis: Analysis, results: Sequence[Stored], prepared: Prepared) -> None:
     attempt.step, job = MERGE, attempt.claim.job
-    merged, digest = analysis.merge(results, attempt), None
+    merged = analysis.merge(results, attempt)
+    answer = Answer(passed=analysis.passed(merged) if analysis.passed else None)
     if job.schedule_id:
         # Neither a new version nor a new job's links make it a different answer.
-        digest = hashlib.sha256(to_json(merged).replace(job.id.encode(), b"")).hexdigest()
-    answer = Answer(digest, analysis.passed(merged) if analysis.passed else None)
+        text = to_json(merged).replace(job.id.encode(), b"")
+        answer = answer._replace(digest=hashlib.sha256(text).hexdigest(), sketch=sketch_of(text))
     result = to_json(merged | prepared.sources)
     attempt.retrying(lambda: attempt.claim.finish_job([result], answer))
 

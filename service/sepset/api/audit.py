@@ -15,7 +15,7 @@ from sepset.repository.tokens import Role
 
 blueprint = Blueprint("audit", __name__, url_prefix="/v1/audit", description="Who changed what.")
 
-_SUBJECTS = (*COLLECTIONS, "token")
+_SUBJECTS = (*COLLECTIONS, "token", "group", "schedule", "webhook")
 
 
 class OverriddenClauseSchema(Schema):
@@ -33,7 +33,7 @@ class EventSchema(Schema):
     actor = fields.String(**described("The name that the token acts for."))
     action = Choice("What was done.", ACTIONS, required=True)
     collection = Choice("What it was done to.", _SUBJECTS, required=True)
-    name = fields.String(**described("The model, the dataset, or the token's owner."))
+    name = fields.String(**described("Its name or id, or a token's owner."))
     alias = fields.String(**described("The alias that was set or removed.", allow_none=True))
     details = fields.Dict(**described("The new values, and the `message` that came with them."))
     forced = fields.List(

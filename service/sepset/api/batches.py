@@ -9,7 +9,7 @@ from sepset.analyses.fields import Choice, ProblemSchema, described
 from sepset.analyses.running import load
 from sepset.api.framework import polling
 from sepset.api.framework.context import database
-from sepset.api.framework.polling import STATES, DeadlineQuery, JobSchema, job_queue
+from sepset.api.framework.polling import STATES, DeadlineQuery, JobSchema, Verdict, job_queue
 from sepset.api.framework.routing import Blueprint, json_body, json_response, page
 from sepset.api.framework.schemas import PageQuery, Text
 from sepset.api.jobs import JobPage
@@ -79,6 +79,7 @@ class ItemResultSchema(Schema):
     analysis = fields.String(**described("The item's analysis."))
     model = fields.String(**described("The stored model, as `name@version`.", allow_none=True))
     state = Choice("How it ended.", STATES, required=True)
+    passed = Verdict()
     error = fields.Nested(ProblemSchema, **described("Why it failed.", allow_none=True))
     result = fields.Dict(**described("Its result, if it succeeded.", allow_none=True))
 

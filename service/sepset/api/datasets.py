@@ -14,7 +14,7 @@ from sepset.api.middleware.access import requires
 from sepset.api.middleware.conditions import (
     CONDITIONAL_CHANGE,
     CONDITIONAL_READ,
-    GuardedChangeQuery,
+    PushQuery,
     checks_own_conditions,
     tagged,
 )
@@ -43,7 +43,7 @@ class TypeOverride(fields.String):
         return column, kind
 
 
-class DatasetPushQuery(GuardedChangeQuery):
+class DatasetPushQuery(PushQuery):
     type = fields.List(
         TypeOverride(),
         load_default=list,

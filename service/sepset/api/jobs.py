@@ -35,6 +35,7 @@ JobPage = page_of(JobSchema)
 class JobsQuery(PageQuery):
     state = Choice("Only jobs in this state.", STATES)
     analysis = Choice("Only jobs of this analysis.", (*catalog(), records.BATCH))
+    passed = fields.Boolean(metadata={"description": "Only jobs whose result passed, or did not."})
     owner = Text("Only this owner's jobs. An admin sees everyone's by default.")
     before = Text("Only jobs older than the one with this id.")
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from flask import Response
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, ProcessCollector, generate_latest
-from prometheus_client.core import GaugeMetricFamily, HistogramMetricFamily, Metric
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily, Metric
 from prometheus_client.registry import Collector
 from sqlalchemy import Connection, func, select
 
@@ -16,8 +16,11 @@ from sepset.api.framework.routing import Blueprint
 from sepset.api.middleware.request_log import LATENCY
 from sepset.jobs.ending import BUCKET_SECONDS
 from sepset.jobs.fairness import LANE_NAMES
+from sepset.jobs.runs import IN_ALARM
+from sepset.repository.access import READABLE_SCHEDULE
 from sepset.store.database import Now
-from sepset.store.tables.jobs import job_totals, owners, parts
+from sepset.store.tables.jobs import job_totals, owners, parts, schedules
+from sepset.store.tables.webhooks import outbox
 
 blueprint = Blueprint("metrics", __name__, description="Figures for Prometheus.")
 
@@ -25,7 +28,13 @@ blueprint = Blueprint("metrics", __name__, description="Figures for Prometheus."
 class _Jobs(Collector):
     def collect(self) -> list[Metric]:
         with database().reading() as connection:
-            return [*_queue(connection), *_holdings(connection), _run_times(connection)]
+            return [
+                *_queue(connection),
+                *_holdings(connection),
+                _run_times(connection),
+                _verdicts(connection),
+                *_alarms(connection),
+            ]
 
 
 def _queue(connection: Connection) -> Iterator[Metric]:
@@ -67,6 +76,34 @@ def _run_times(connection: Connection) -> Metric:
     return histogram
 
 
+def _verdicts(connection: Connection) -> Metric:
+    counter = CounterMetricFamily(
+        "sepset_verdicts", "Jobs whose result passed or did not.", labels=["analysis", "passed"]
+    )
+    sums = select(job_totals.c.analysis, func.sum(job_totals.c.passed), func.sum(job_totals.c.not_passed))
+    for analysis, passed, not_passed in connection.execute(sums.group_by(job_totals.c.analysis)):
+        if passed or not_passed:
+            counter.add_metric([analysis, "true"], int(passed))
+            counter.add_metric([analysis, "false"], int(not_passed))
+    return counter
+
+
+def _alarms(connection: Connection) -> Iterator[Metric]:
+    """Anyone may know how many schedules are in alarm, but only those who may read a schedule know which."""
+    meaning = "Whether a schedule's last run did not pass or ended in an error."
+    each = GaugeMetricFamily("sepset_schedule_alarm", meaning, labels=["schedule", "name", "owner"])
+    total = 0
+    query = select(schedules.c.id, schedules.c.name, schedules.c.owner, IN_ALARM, READABLE_SCHEDULE)
+    for schedule_id, name, owner, in_alarm, is_readable in connection.execute(query):
+        total += in_alarm
+        if is_readable:
+            each.add_metric([schedule_id, name or "", owner], in_alarm)
+    yield each
+    yield GaugeMetricFamily("sepset_schedules_in_alarm", "How many schedules' last runs are alarms.", total)
+    pending = connection.scalar(select(func.count()).where(outbox.c.due.is_not(None)))
+    yield GaugeMetricFamily("sepset_pending_webhook_messages", "Messages that are still to be delivered.", pending)
+
+
 _REGISTRY = CollectorRegistry()
 _REGISTRY.register(LATENCY)
 _REGISTRY.register(_Jobs())
@@ -76,5 +113,5 @@ ProcessCollector(registry=_REGISTRY)
 @blueprint.get("/metrics")
 @blueprint.response(200, {"type": "string"}, content_type="text/plain")
 def read_metrics() -> Response:
-    """Return the queue's depth and age, jobs' run times, and this server's request latency. Any token may read them."""
+    """Return the queue's depth and age, jobs' run times and verdicts, alarms, and request latency to any token."""
     return Response(generate_latest(_REGISTRY), content_type=CONTENT_TYPE_LATEST)

@@ -20,7 +20,7 @@ from sepset.api.middleware.access import requires
 from sepset.api.middleware.conditions import (
     CONDITIONAL_CHANGE,
     CONDITIONAL_READ,
-    GuardedChangeQuery,
+    PushQuery,
     checks_own_conditions,
     tagged,
 )
@@ -38,7 +38,7 @@ MAX_WARNING_HEADER = 3000
 """By default nginx allows 4 KiB for all of an answer's headers, and answers 502 past that."""
 
 
-class ModelPushQuery(GuardedChangeQuery, FileQuery):
+class ModelPushQuery(PushQuery, FileQuery):
     pass
 
 

@@ -7,6 +7,7 @@ from flask import Response
 from marshmallow import Schema, ValidationError, fields, validates_schema
 
 from sepset.analyses.fields import Choice, ProblemSchema, described
+from sepset.api.access import AccessListSchema, AccessSchema
 from sepset.api.batches import BatchSchema
 from sepset.api.framework.context import database
 from sepset.api.framework.polling import WAIT, JobSchema, awaited, job_queue, job_response
@@ -14,28 +15,47 @@ from sepset.api.framework.routing import Blueprint, page
 from sepset.api.framework.schemas import PageQuery, Text, Time, page_of
 from sepset.api.middleware.access import caller
 from sepset.api.middleware.conditions import conditional
-from sepset.jobs import records, schedules
-from sepset.jobs.schedules import RUN_STATES, Schedule
+from sepset.jobs import records, runs, schedules
+from sepset.jobs.runs import RUN_STATES
+from sepset.jobs.schedules import Schedule
+from sepset.repository.grants import AccessList
 
 blueprint = Blueprint("schedules", __name__, url_prefix="/v1/schedules", description="Work that runs on a cron line.")
 
 
-class NewScheduleSchema(Schema):
-    """When to run, and either `analysis` with `request`, or `batch`. References are resolved anew for each run."""
+_CRON = "Minute, hour, day of the month, month and day of the week; or `@daily` and its kin."
+_TIME_ZONE = "The IANA zone in which the cron line is read."
+_WORK = ("analysis", "request", "batch")
 
-    cron = Text(
-        "Minute, hour, day of the month, month and day of the week; or `@daily` and its kin.", 200, required=True
-    )
-    time_zone = Text("The IANA zone in which the cron line is read.", 100, load_default="UTC")
-    description = Text("What the schedule is for.", 1000, load_default="")
+
+class ScheduleEditSchema(Schema):
+    """What is left out stays as it is. New work is `analysis` with `request`, or `batch`, and replaces the old."""
+
+    name = Text("Stands for its id in paths. Each of an owner's schedules has its own.", 128, allow_none=True)
+    cron = Text(_CRON, 200)
+    time_zone = Text(_TIME_ZONE, 100)
+    description = Text("What the schedule is for.", 1000)
     analysis = Text("The analysis to run.")
     request = fields.Dict(metadata={"description": "The body that the analysis's own route takes."})
     batch = fields.Nested(BatchSchema)
 
+    needs_work = False
+
     @validates_schema
     def _one_form(self, schedule: dict[str, Any], **_: Any) -> None:
-        if schedule.keys() & {"analysis", "request", "batch"} not in ({"analysis", "request"}, {"batch"}):
+        given = schedule.keys() & _WORK
+        if (given or self.needs_work) and given not in ({"analysis", "request"}, {"batch"}):
             raise ValidationError("A schedule has either 'analysis' and 'request', or 'batch'.")
+
+
+class NewScheduleSchema(ScheduleEditSchema):
+    """When to run, and either `analysis` with `request`, or `batch`. References are resolved anew for each run."""
+
+    cron = Text(_CRON, 200, required=True)
+    time_zone = Text(_TIME_ZONE, 100, load_default="UTC")
+    description = Text("What the schedule is for.", 1000, load_default="")
+
+    needs_work = True
 
 
 class ScheduleRunSchema(Schema):
@@ -48,15 +68,15 @@ class ScheduleRunSchema(Schema):
     model = fields.String(**described("The version that the reference stood for.", allow_none=True))
     error = fields.Nested(ProblemSchema, **described("Why it failed.", allow_none=True))
     digest = fields.String(**described("Of the answer, leaving out which versions it came from.", allow_none=True))
-    passed = fields.Boolean(**described("Whether its result passed, if it can pass or fail.", allow_none=True))
-    changed = fields.Boolean(**described("Whether the answer differs from the last one before it.", allow_none=True))
+    passed = fields.Boolean(**described("False for an alarm: it did not pass, or had an error.", allow_none=True))
+    changed = fields.Boolean(**described("Whether the answer differs from the last, past rounding.", allow_none=True))
 
 
 class ScheduleSchema(NewScheduleSchema):
     """A schedule."""
 
     id = fields.String(**described("Names it in `/v1/schedules/{id}`."))
-    owner = fields.String(**described("Whom its jobs belong to."))
+    owner = fields.String(**described("Whom its jobs belong to, and whose access they have."))
     batch = fields.Dict(metadata={"description": "The batch to run."})  # type: ignore[assignment]
     created = Time("When it was made.", required=True)
     next_run = Time("When it is next due; null while it is paused.", required=True, allow_none=True)
@@ -72,7 +92,7 @@ class SchedulesQuery(PageQuery):
 class RunsQuery(PageQuery):
     before = fields.Float(metadata={"description": "Only runs due before this many seconds since 1970."})
     changed = fields.Boolean(metadata={"description": "Only runs whose answer changed, or did not."})
-    passed = fields.Boolean(metadata={"description": "Only runs that passed, or did not."})
+    passed = fields.Boolean(metadata={"description": "Only runs that passed, or only the alarms."})
 
 
 _EXAMPLE = {
@@ -93,8 +113,7 @@ def _find(id: str) -> Schedule:
 @blueprint.response(201, ScheduleSchema)
 def create(body: dict[str, Any]) -> tuple[dict[str, Any], dict[str, str]]:
     """Make a schedule."""
-    timing = [body.pop(name) for name in ("cron", "time_zone", "description")]
-    schedule = schedules.create(job_queue(), caller(), *timing, work=body)  # type: ignore[misc]
+    schedule = schedules.create(job_queue(), caller(), **_with_work(body))
     return _shown(schedule), {"Location": f"/v1/schedules/{schedule.id}"}
 
 
@@ -102,7 +121,7 @@ def create(body: dict[str, Any]) -> tuple[dict[str, Any], dict[str, str]]:
 @blueprint.arguments(SchedulesQuery, location="query")
 @blueprint.response(200, page_of(ScheduleSchema))
 def list_schedules(query: dict[str, Any]) -> dict[str, Any]:
-    """List schedules, newest first."""
+    """List the caller's schedules and those shared with it, newest first."""
     found = schedules.listing(database(), caller(), query["limit"] + 1, query.get("before"))
     return page(list(map(_shown, found)), query["limit"], lambda last: {"before": last["id"]})
 
@@ -112,6 +131,31 @@ def list_schedules(query: dict[str, Any]) -> dict[str, Any]:
 def describe(id: str) -> dict[str, Any]:
     """Return a schedule, with its latest run."""
     return _shown(_find(id))
+
+
+@blueprint.patch("/<id>")
+@conditional(_find)
+@blueprint.arguments(ScheduleEditSchema)
+@blueprint.response(200, ScheduleSchema)
+def edit(body: dict[str, Any], id: str) -> dict[str, Any]:
+    """Change a schedule, and keep its history. Only its owner or an admin may change its work."""
+    return _shown(schedules.edit(job_queue(), caller(), id, **_with_work(body)))
+
+
+@blueprint.get("/<id>/access")
+@blueprint.response(200, AccessSchema)
+def read_access(id: str) -> dict[str, Any]:
+    """Say with whom a schedule is shared."""
+    return _access(_find(id))
+
+
+@blueprint.put("/<id>/access")
+@conditional(_find)
+@blueprint.arguments(AccessListSchema)
+@blueprint.response(200, AccessSchema)
+def set_access(body: dict[str, Any], id: str) -> dict[str, Any]:
+    """Share a schedule, its runs and their jobs, with those on the list who may read all that it has read."""
+    return _access(schedules.share(job_queue(), caller(), id, AccessList.checked(**body)))
 
 
 @blueprint.delete("/<id>")
@@ -153,11 +197,20 @@ def run_now(id: str) -> Response:
 @blueprint.response(200, page_of(ScheduleRunSchema))
 def list_runs(query: dict[str, Any], id: str) -> dict[str, Any]:
     """List a schedule's runs, newest first, and whether each changed the answer."""
-    found = schedules.history(database(), _find(id), **query | {"limit": query["limit"] + 1})
+    found = runs.history(database(), _find(id).id, **query | {"limit": query["limit"] + 1})
     return page([run._asdict() for run in found], query["limit"], lambda last: {"before": last["due"]})
 
 
+def _with_work(body: dict[str, Any]) -> dict[str, Any]:
+    work = {name: value for name, value in body.items() if name in _WORK}
+    return {name: value for name, value in body.items() if name not in _WORK} | {"work": work}
+
+
+def _access(schedule: Schedule) -> dict[str, Any]:
+    return {"owner": schedule.owner} | schedules.access_of(database(), schedule)._asdict()
+
+
 def _shown(schedule: Schedule) -> dict[str, Any]:
-    last = [run._asdict() for run in schedules.history(database(), schedule, 1)]
+    last = [run._asdict() for run in runs.history(database(), schedule.id, 1)]
     state = {"paused": schedule.next_run is None, "last_run": last[0] if last else None}
     return {**schedule._asdict(), **orjson.loads(schedule.work), **state}

@@ -6,6 +6,7 @@ from flask import Response, after_this_request, request
 from marshmallow import Schema, fields, validate
 
 from sepset.analyses.fields import Choice, Whole, described
+from sepset.api.access import AccessListSchema, AccessSchema
 from sepset.api.audit import EventSchema
 from sepset.api.framework.context import database
 from sepset.api.framework.routing import Blueprint, json_response, page
@@ -23,6 +24,7 @@ from sepset.api.middleware.conditions import (
 from sepset.repository import aliases, entries, pushes, search, versions
 from sepset.repository.changes import entity_tag
 from sepset.repository.collections import Collection, Content
+from sepset.repository.grants import AccessList
 from sepset.repository.tokens import Role
 from sepset_core.limits import MAX_NAME_LENGTH
 from sepset_core.models import KINDS
@@ -104,7 +106,7 @@ def versioned_blueprint(collection: Collection[Any], description: str) -> Bluepr
     """Return a blueprint with the shared routes; the collection's own module adds pushing and reading a version."""
     plural = f"{collection.name}s"
     blueprint = Blueprint(plural, __name__, url_prefix=f"/v1/{plural}", description=description)
-    for add_routes in (_add_reading, _add_editing, _add_aliases):
+    for add_routes in (_add_reading, _add_editing, _add_access, _add_aliases):
         add_routes(blueprint, collection)
     return blueprint
 
@@ -180,6 +182,35 @@ def _add_editing(blueprint: Blueprint, collection: Collection[Any]) -> None:
         entries.purge(database(), collection, name, intent_of(query))
 
 
+def _add_access(blueprint: Blueprint, collection: Collection[Any]) -> None:
+    @blueprint.get("/<name>/access")
+    @blueprint.response(200, AccessSchema)
+    def read_access(name: str) -> dict[str, Any]:
+        """Say who may read and change it."""
+        return _access(collection, name)
+
+    @blueprint.put("/<name>/access")
+    @requires(Role.WRITER)
+    @checks_own_conditions
+    @blueprint.doc(**CONDITIONAL_CHANGE)
+    @blueprint.arguments(AccessListSchema)
+    @blueprint.arguments(ChangeQuery, location="query")
+    @blueprint.response(200, AccessSchema)
+    def set_access(body: dict[str, Any], query: dict[str, Any], name: str) -> dict[str, Any]:
+        """Replace the access list, which narrows what roles allow. Only its creator or an admin may."""
+        entries.set_access(database(), collection, name, AccessList.checked(**body), intent_of(query))
+        return _access(collection, name)
+
+    @blueprint.get("/<name>/history")
+    @requires(Role.WRITER)
+    @blueprint.arguments(NewestFirstQuery, location="query")
+    @blueprint.response(200, page_of(EventSchema))
+    def list_changes(query: dict[str, Any], name: str) -> dict[str, Any]:
+        """List every change to it, newest first, for those who may change it."""
+        found = entries.history(database(), collection, name, query["before"], query["limit"] + 1)
+        return page(found, query["limit"], lambda last: {"before": last.id})
+
+
 def _add_aliases(blueprint: Blueprint, collection: Collection[Any]) -> None:
     @blueprint.put("/<name>/aliases/<alias>")
     @requires(Role.WRITER)
@@ -217,6 +248,11 @@ def _add_aliases(blueprint: Blueprint, collection: Collection[Any]) -> None:
         """List an alias's moves, newest first. Each one's `details` have `version` and `previous`."""
         found = aliases.history(database(), collection, name, alias, query["before"], query["limit"] + 1)
         return page(found, query["limit"], lambda last: {"before": last.id})
+
+
+def _access(collection: Collection[Any], name: str) -> dict[str, Any]:
+    creator, listed = entries.access(database(), collection, name)
+    return {"owner": creator} | listed._asdict()
 
 
 def _described(collection: Collection[Any], name: str) -> Response:

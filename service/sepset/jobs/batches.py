@@ -1,14 +1,14 @@
 """Many analyses as one job. Each item is a job of its own, so it is spread, retried and fails alone."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from sepset.analyses import catalog
 from sepset.analyses.definition import Json
 from sepset.analyses.fields import Reference, Seed
 from sepset.analyses.running import definition_of, schema_of
 from sepset.jobs.queue import JobQueue
-from sepset.jobs.records import BATCH
+from sepset.jobs.records import BATCH, Sources
 from sepset.jobs.submission import Draft, draft_of, model_named_in
 from sepset.problems import problem_of
 from sepset.references import parse_reference
@@ -33,13 +33,14 @@ class Drafter:
     _pinned: dict[tuple[str, str], str] = field(default_factory=dict)
 
     def analysis(self, name: str, request: Json) -> Draft:
-        fixed = dict(request)
+        fixed, sources = dict(request), []
         for key, kind in schema_of(definition_of(name)).fields.items():
             if isinstance(kind, Seed) and key not in fixed:
                 fixed[key] = kind.load_default() if self.seed is None else self.seed
             elif isinstance(kind, Reference) and isinstance(fixed.get(key), str):
                 fixed[key] = self._pin(kind.collection, fixed[key])
-        return draft_of(name, fixed)
+                sources.append((kind.collection, parse_reference(fixed[key]).name))
+        return replace(draft_of(name, fixed), sources=Sources(sources))
 
     def batch(self, batch: Json) -> Draft:
         items, size = [], 0
@@ -53,7 +54,7 @@ class Drafter:
                     "or send several batches.",
                     limit_bytes=MAX_BYTES,
                 )
-        return Draft(BATCH, items=items)
+        return Draft(BATCH, items=items, sources=Sources(source for item in items for source in item.sources))
 
     def _requests(self, batch: Json) -> Iterable[tuple[str, Json]]:
         if "items" in batch:

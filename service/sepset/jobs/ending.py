@@ -11,14 +11,15 @@ from sqlalchemy.dialects import postgresql, sqlite
 
 from sepset.analyses.definition import Json
 from sepset.encoding import to_json
-from sepset.jobs import quotas
+from sepset.jobs import quotas, runs, sketches
 from sepset.jobs.records import BATCH, COLUMNS, ROW_BYTES, SCRATCH, UPDATE_JOB, Answer, Job, State, find, lock
 from sepset.problems import Conflict, ServiceError
 from sepset.references import parse_reference
+from sepset.repository.outbox import Subject, announce
 from sepset.repository.tokens import Caller
 from sepset.store.database import Database, Now, after_commit
 from sepset.store.tables.blobs import blobs
-from sepset.store.tables.jobs import job_totals, jobs, parts, schedule_runs
+from sepset.store.tables.jobs import job_totals, jobs, parts
 
 BUCKET_SECONDS = (0.01, 0.1, 1, 10, 60, 600, 3600, 21_600)
 
@@ -87,12 +88,12 @@ def close_if_complete(connection: Connection, batch: Job) -> Job:
     """A batch succeeds once all its items have ended, however they did."""
     if batch.parts_ended < batch.parts:
         return batch
-    return succeed(connection, batch, _batch_answer(connection, batch) if batch.schedule_id else Answer())
+    return succeed(connection, batch, _batch_answer(connection, batch))
 
 
 def cancel(database: Database, caller: Caller, job_id: str) -> Job:
     """Return the job as it then is: cancelled, unless it ended first."""
-    if not find(database, caller, job_id).ended:
+    if not find(database, caller, job_id, to_change=True).ended:
         with database.writing() as connection:
             abort(connection, job_id)
     return find(database, caller, job_id)
@@ -100,7 +101,7 @@ def cancel(database: Database, caller: Caller, job_id: str) -> Job:
 
 def remove(database: Database, caller: Caller, job_id: str) -> None:
     """Delete an ended job with all that it stored."""
-    job = find(database, caller, job_id)
+    job = find(database, caller, job_id, to_change=True)
     if job.batch_id:
         raise Conflict(f"This job is an item of the batch {job.batch_id}; delete the batch.")
     if not job.ended:
@@ -123,18 +124,26 @@ def _drop_contents(connection: Connection, members: ColumnElement[bool]) -> None
 
 
 def _account_for_end(connection: Connection, job: Job, gain: float, closed: int, growth: int, answer: Answer) -> None:
-    """Tell the batch, the schedule, the quotas and the totals that `job` has ended."""
+    """Tell the batch, the schedule, the webhooks, the quotas and the totals that `job` has ended."""
     if job.batch_id:
         change = {"job": job.batch_id, "gain": gain, "seconds": job.spent, "failed": int(job.state != State.SUCCEEDED)}
         close_if_complete(connection, Job(*connection.execute(_END_ITEM, change).one()))
-    elif job.schedule_id:
-        run = (schedule_runs.c.schedule_id == job.schedule_id) & (schedule_runs.c.job_id == job.id)
-        connection.execute(
-            update(schedule_runs).where(run).values(state=job.state, error=job.error, **answer._asdict())
+    else:
+        data = {name: getattr(job, name) for name in ("analysis", "model", "owner", "state", "passed", "error")}
+        announce(
+            connection, "job.ended", Subject("owner", job.owner), data | {"job": job.id, "schedule": job.schedule_id}
         )
+        if job.schedule_id:
+            runs.conclude(connection, job, answer)
     quotas.account(connection, job.owner, -closed, growth)
     total = {"analysis": job.analysis, "state": job.state, "bucket": bisect_left(BUCKET_SECONDS, job.spent)}
-    connection.execute(_add_to_totals(connection.dialect.name), total | {"jobs": 1, "seconds": job.spent})
+    counts = {
+        "jobs": 1,
+        "seconds": job.spent,
+        "passed": int(job.passed is True),
+        "not_passed": int(job.passed is False),
+    }
+    connection.execute(_add_to_totals(connection.dialect.name), total | counts)
     facts = {"job": job.id, "analysis": job.analysis, "seconds": round(job.spent, 3)}
     if job.error:
         facts["code"] = job.error["code"]
@@ -144,18 +153,19 @@ def _account_for_end(connection: Connection, job: Job, gain: float, closed: int,
 @cache
 def _add_to_totals(dialect: str) -> Any:
     new = sqlite.insert(job_totals) if dialect == "sqlite" else postgresql.insert(job_totals)
-    sums = {name: job_totals.c[name] + new.excluded[name] for name in ("jobs", "seconds")}
+    sums = {name: job_totals.c[name] + new.excluded[name] for name in ("jobs", "seconds", "passed", "not_passed")}
     return new.on_conflict_do_update(index_elements=list(job_totals.primary_key), set_=sums)
 
 
 def _batch_answer(connection: Connection, batch: Job) -> Answer:
-    query = select(*jobs.c["model", "digest", "passed", "error"]).where(jobs.c.batch_id == batch.id)
+    """A batch does not pass if any item did not, or had an error or was cancelled, and so might not have."""
+    query = select(*jobs.c["model", "digest", "sketch", "passed", "error"]).where(jobs.c.batch_id == batch.id)
     items = connection.execute(query.order_by(jobs.c.position)).all()
-    answers = [
-        (parse_reference(item.model or "").name, item.digest, item.error and item.error["code"]) for item in items
-    ]
-    passes = [item.passed for item in items if item.passed is not None]
-    # An item with an error might not have passed, so the others cannot pass the batch.
-    is_decided = not all(passes) or (passes and not batch.parts_failed)
-    passed = all(passes) if is_decided else None
-    return Answer(hashlib.sha256(to_json(answers)).hexdigest(), passed)
+    verdicts = [item.passed for item in items if item.passed is not None] + [False] * batch.parts_failed
+    passed = all(verdicts) if verdicts else None
+    if not batch.schedule_id:
+        return Answer(passed=passed)
+    labels = [(parse_reference(item.model or "").name, item.error and item.error["code"]) for item in items]
+    answers = [(name, item.digest, code) for (name, code), item in zip(labels, items, strict=True)]
+    sketch = sketches.joined(to_json(labels), [item.sketch for item in items if item.sketch])
+    return Answer(hashlib.sha256(to_json(answers)).hexdigest(), passed, sketch)

@@ -13,10 +13,11 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, bindparam, select, update
 
 from sepset.analyses.definition import Json, Limits
-from sepset.problems import NotFound
+from sepset.problems import Forbidden, NotFound
+from sepset.repository.access import READABLE_SCHEDULE, acting_as
 from sepset.repository.tokens import Caller, Role
 from sepset.store.database import Database, Now
-from sepset.store.tables.jobs import jobs
+from sepset.store.tables.jobs import jobs, schedules
 from sepset_core.errors import shown
 
 BATCH = "batch"
@@ -30,6 +31,9 @@ REQUEST, RESULT, KEPT, SCRATCH = "request", "result", "kept/", "scratch/"
 
 ROW_BYTES = 1024
 """What a job counts for in its owner's stored bytes, beside its blobs."""
+
+Sources = frozenset[tuple[str, str]]
+"""The collection and name of each stored model and dataset that some work reads."""
 
 _ID = re.compile(r"[0-9a-f]{32}")
 
@@ -94,10 +98,11 @@ class Job(NamedTuple):
 
 
 class Answer(NamedTuple):
-    """What is recorded of a result: whether it passed, and for a schedule's history its digest."""
+    """What is recorded of a result: whether it passed, and for a schedule's history its digest and sketch."""
 
     digest: str | None = None
     passed: bool | None = None
+    sketch: bytes | None = None
 
 
 COLUMNS = (*jobs.c[Job._fields[:-1]], Now())
@@ -105,6 +110,7 @@ JOBS = select(*COLUMNS)
 UPDATE_JOB = update(jobs).where(jobs.c.id == bindparam("job"))
 _BY_ID = JOBS.where(jobs.c.id == bindparam("job"))
 _LOCKED = _BY_ID.with_for_update()
+_SHARED = select(schedules.c.id).where(schedules.c.id == bindparam("schedule"), READABLE_SCHEDULE)
 
 
 def new_id() -> str:
@@ -120,12 +126,18 @@ def lock(connection: Connection, job_id: str) -> Job | None:
     return Job(*row) if row else None
 
 
-def find(database: Database, caller: Caller, job_id: str) -> Job:
-    """Another owner's job is not found either."""
+def find(database: Database, caller: Caller, job_id: str, to_change: bool = False) -> Job:
+    """Another owner's job is not found either, unless its schedule is shared with the caller, who may then read it."""
     with database.reading() as connection:
         row = connection.execute(_BY_ID, {"job": job_id}).first() if is_id(job_id) else None
-    if row is None or not caller.acts_for(row.owner):
+        if row and caller.acts_for(row.owner):
+            return Job(*row)
+        with acting_as(caller):
+            is_shared = row and connection.scalar(_SHARED, {"schedule": row.schedule_id})
+    if row is None or not is_shared:
         raise NotFound(f"You have no job {shown(job_id)}; it may have expired. GET /v1/jobs lists those there are.")
+    if to_change:
+        raise Forbidden(f"Only the job's owner, {shown(row.owner)}, or an admin may cancel or delete it.")
     return Job(*row)
 
 
@@ -146,12 +158,15 @@ def listing(
     owner: str | None = None,
     state: str | None = None,
     analysis: str | None = None,
+    passed: bool | None = None,
 ) -> list[Job]:
     """Return the caller's jobs, or for an admin everyone's, newest first. Batches are listed, and their items not."""
     if owner is not None and not caller.acts_for(owner):
         return []
     wanted = {"owner": owner if caller.role is Role.ADMIN else caller.name, "state": state, "analysis": analysis}
-    conditions = [jobs.c[column] == value for column, value in wanted.items() if value is not None]
+    conditions = [
+        jobs.c[column] == value for column, value in (wanted | {"passed": passed}).items() if value is not None
+    ]
     query = JOBS.where(jobs.c.batch_id.is_(None), *conditions)
     if before:
         query = query.where(jobs.c.id < before)

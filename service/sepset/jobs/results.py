@@ -109,7 +109,7 @@ def _batch_result(database: Database, batch: Job) -> Iterator[bytes]:
             head = {"job": item.id, "analysis": item.analysis, "model": item.model, "state": item.state}
             if item.position:
                 yield b","
-            yield to_json(head | {"error": item.error})[:-1] + b',"result":'
+            yield to_json(head | {"passed": item.passed, "error": item.error})[:-1] + b',"result":'
             if item.state == State.SUCCEEDED:
                 yield from stored(database, item, RESULT)[0]
             else:

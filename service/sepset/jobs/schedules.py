@@ -1,49 +1,36 @@
-"""An analysis or a batch on a cron line, and the history of its runs."""
+"""An analysis or a batch on a cron line, which runs with its owner's access."""
 
 import logging
 import secrets
-from datetime import datetime
-from functools import cache, partial
+from functools import partial
 from typing import Any, NamedTuple
-from zoneinfo import ZoneInfo, available_timezones
 
 import orjson
-from cronsim import CronSim, CronSimError
-from sqlalchemy import ColumnElement, Connection, delete, exists, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, update
 
 from sepset.analyses.definition import Json
 from sepset.analyses.running import admit, definition_of, prepare
-from sepset.jobs import quotas
+from sepset.jobs import quotas, runs
 from sepset.jobs.batches import Drafter
+from sepset.jobs.cron import next_time
 from sepset.jobs.queue import JobQueue
-from sepset.jobs.records import is_id, new_id
+from sepset.jobs.records import Job, Sources, is_id, new_id
 from sepset.jobs.submission import Draft, JobOptions, encoded, staged_requests, store
-from sepset.problems import Conflict, NotFound, RateLimited, problem_of
-from sepset.repository.tokens import ADMIN, IS_VALID, Caller, Role
+from sepset.problems import Conflict, Forbidden, NotFound, RateLimited, problem_of
+from sepset.repository import audit, grants
+from sepset.repository.access import READABLE_SCHEDULE, WRITABLE_SCHEDULE, acting_as
+from sepset.repository.grants import PRIVATE, AccessList
+from sepset.repository.names import check_name, is_name
+from sepset.repository.tokens import Caller, Role, absent_caller, has_token
 from sepset.repository.versions import resolve
-from sepset.store.database import Database, Now, upsert
-from sepset.store.tables.jobs import schedule_runs as runs
+from sepset.store.database import Database, Now
+from sepset.store.tables.access import schedule_grants
 from sepset.store.tables.jobs import schedules
-from sepset.store.tables.repository import tokens
-from sepset_core.errors import InvalidRequest, SepsetError, TooLarge, in_bytes, shown, suggestion
+from sepset_core.errors import InvalidRequest, SepsetError, TooLarge, in_bytes, shown
 
 MAX_SCHEDULES = 200
 """For each owner."""
 MAX_WORK_BYTES = 1 << 20
-MAX_RUNS = 1000
-"""How much of each schedule's history is kept."""
-
-NICKNAMES = {
-    "@hourly": "0 * * * *",
-    "@daily": "0 0 * * *",
-    "@midnight": "0 0 * * *",
-    "@weekly": "0 0 * * 0",
-    "@monthly": "0 0 1 * *",
-    "@yearly": "0 0 1 1 *",
-    "@annually": "0 0 1 1 *",
-}
-
-RUN_STATES = ("running", "succeeded", "failed", "cancelled", "skipped")
 
 log = logging.getLogger(__name__)
 
@@ -61,149 +48,160 @@ class Schedule(NamedTuple):
     created: float
     next_run: float | None
     paused_because: str | None
-
-
-class ScheduleRun(NamedTuple):
-    """`changed` compares the answer with that of the last run before it that had one."""
-
-    due: float
-    trigger: str
-    state: str
-    job: str | None
-    model: str | None
-    error: Json | None
-    digest: str | None
-    passed: bool | None
-    changed: bool | None
+    name: str | None
+    as_admin: bool
 
 
 _SCHEDULES = select(*schedules.c[Schedule._fields])
-_EARLIER = runs.alias("earlier")
-_CHANGED = runs.c.digest != (
-    select(_EARLIER.c.digest)
-    .where(_EARLIER.c.schedule_id == runs.c.schedule_id, _EARLIER.c.due < runs.c.due, _EARLIER.c.digest.is_not(None))
-    .order_by(_EARLIER.c.due.desc())
-    .limit(1)
-    .scalar_subquery()
-)
-_RUNS = select(*runs.c["due", "trigger", "state", "job_id", "model", "error", "digest", "passed"], _CHANGED)
-# The configured admin token is in no table.
-_HAS_TOKEN = (schedules.c.owner == ADMIN.name) | exists().where(tokens.c.name == schedules.c.owner, IS_VALID)
+_HAS_TOKEN = has_token(schedules.c.owner)
 
 
-def next_time(cron: str, time_zone: str, after: float) -> float:
-    """Return the first time after `after` that the line names. Clock changes are treated as by Debian's cron."""
-    if time_zone not in _time_zones():
-        hint = suggestion(time_zone, _time_zones())
-        raise InvalidRequest(f"{shown(time_zone)} is not an IANA time zone, such as 'Europe/Paris' or 'UTC'.{hint}")
-    line = NICKNAMES.get(cron.strip().lower(), cron)
-    try:
-        if line.lstrip().startswith("@"):
-            raise CronSimError("No such nickname")
-        if len(line.split()) != 5:
-            raise CronSimError("Wrong number of fields")
-        times = CronSim(line, datetime.fromtimestamp(after, ZoneInfo(time_zone)))
-        return next(time.timestamp() for time in times if time.timestamp() > after)
-    except (CronSimError, StopIteration, ValueError) as error:
-        raise InvalidRequest(
-            f"The cron line {shown(cron)} cannot be used: {str(error).lower() or 'it never comes round'}. "
-            "Give the minute, hour, day of the month, month and day of the week, as in '30 2 * * mon-fri', "
-            f"or one of {', '.join(NICKNAMES)}."
-        ) from None
-
-
-def create(queue: JobQueue, caller: Caller, cron: str, time_zone: str, description: str, work: Json) -> Schedule:
-    """The work is checked now, so that a mistake shows at once and not at night."""
-    now, text = _now(queue.database), encoded(work)
+def create(
+    queue: JobQueue, caller: Caller, cron: str, time_zone: str, description: str, work: Json, name: str | None = None
+) -> Schedule:
+    now, as_admin = _now(queue.database), caller.role is Role.ADMIN
     first = next_time(cron, time_zone, now)
-    if len(text) > MAX_WORK_BYTES:
-        raise TooLarge(
-            f"The work holds {in_bytes(len(text))}; a schedule's limit is {in_bytes(MAX_WORK_BYTES)}. "
-            "Store the model and name it.",
-            limit_bytes=MAX_WORK_BYTES,
-        )
-    if "batch" in work:
-        Drafter(queue).batch(work["batch"])
-    else:
-        definition, resolver = definition_of(work["analysis"]), partial(resolve, queue.database)
-        admit(prepare(definition, work["request"], queue.limits, resolver).analysis.estimate(), queue.limits)
+    text, sources = _checked_work(queue, caller, work)
     schedule = Schedule(
-        new_id(), caller.name, description, cron, time_zone, text, secrets.randbits(48), now, first, None
+        new_id(),
+        caller.name,
+        description,
+        cron,
+        time_zone,
+        text,
+        secrets.randbits(48),
+        now,
+        first,
+        None,
+        name,
+        as_admin,
     )
     with queue.database.writing() as connection:
-        quotas.lock_owner(connection, caller.name)
+        _check_name(connection, schedule)
         count = connection.execute(select(func.count()).where(schedules.c.owner == caller.name)).scalar_one()
         if count >= MAX_SCHEDULES:
             detail = f"You have {MAX_SCHEDULES} schedules, which is the quota; delete one, or join some in a batch."
             raise RateLimited(detail, limit=MAX_SCHEDULES, retry_after=3600)
         connection.execute(insert(schedules), schedule._asdict())
+        runs.add_sources(connection, schedule.id, sources)
     return schedule
 
 
-def find(database: Database, caller: Caller, schedule_id: str) -> Schedule:
-    found = _all(database, _SCHEDULES.where(schedules.c.id == schedule_id)) if is_id(schedule_id) else []
-    if not found or not caller.acts_for(found[0].owner):
-        raise NotFound(f"You have no schedule {shown(schedule_id)}; GET /v1/schedules lists those there are.")
-    return found[0]
+def edit(queue: JobQueue, caller: Caller, key: str, work: Json | None = None, **changes: Any) -> Schedule:
+    """Change any of the `name`, `description`, `cron`, `time_zone` and work. The history and the seed stay."""
+    database = queue.database
+    schedule, sources = find(database, caller, key, to_change=True), Sources()
+    details = changes | ({"work": True} if work else {})
+    if work:
+        _require_owner(caller, schedule, "change its work, which runs with the owner's access")
+        changes["as_admin"] = caller.role is Role.ADMIN
+        owner = absent_caller(database, schedule.owner, changes["as_admin"])
+        changes["work"], sources = _checked_work(queue, owner, work)
+    if not changes:
+        return schedule
+    now = _now(database)
+    with database.writing() as connection:
+        schedule = _lock(connection, schedule.id)._replace(**changes)
+        if changes.keys() & {"cron", "time_zone"}:
+            following = next_time(schedule.cron, schedule.time_zone, now)
+            changes["next_run"] = None if schedule.next_run is None else following
+        _check_name(connection, schedule)
+        connection.execute(update(schedules).where(schedules.c.id == schedule.id).values(changes))
+        runs.add_sources(connection, schedule.id, sources)
+        audit.record(connection, caller.name, "edit-schedule", "schedule", schedule.id, details)
+    return schedule._replace(**changes)
+
+
+def find(database: Database, caller: Caller, key: str, to_change: bool = False) -> Schedule:
+    """`key` is an id or a name. Of several schedules with one name, it means the caller's own."""
+    named = schedules.c.id == key if is_id(key) else schedules.c.name == key
+    query = _SCHEDULES.add_columns(WRITABLE_SCHEDULE).where(named, READABLE_SCHEDULE)
+    with acting_as(caller), database.reading() as connection:
+        rows = connection.execute(query).all() if is_name(key) else []
+    rows = [row for row in rows if row.owner == caller.name] or rows
+    if not rows:
+        raise NotFound(f"You have no schedule {shown(key)}; GET /v1/schedules lists those there are.")
+    if len(rows) > 1:
+        raise Conflict(f"{len(rows)} owners have a schedule named {shown(key)}; give its id.")
+    *columns, is_writable = rows[0]
+    if to_change and not is_writable:
+        raise Forbidden(f"You may read this schedule, but not change it; ask {shown(rows[0].owner)} or an admin.")
+    return Schedule(*columns)
 
 
 def listing(database: Database, caller: Caller, limit: int, before: str | None = None) -> list[Schedule]:
-    """Return the caller's schedules, or for an admin everyone's, newest first."""
-    query = _SCHEDULES if caller.role is Role.ADMIN else _SCHEDULES.where(schedules.c.owner == caller.name)
+    """Return the schedules that the caller may read, newest first."""
+    query = _SCHEDULES.where(READABLE_SCHEDULE)
     if before:
         query = query.where(schedules.c.id < before)
-    return _all(database, query.order_by(schedules.c.id.desc()).limit(limit))
+    with acting_as(caller):
+        return _all(database, query.order_by(schedules.c.id.desc()).limit(limit))
 
 
-def history(
-    database: Database, schedule: Schedule, limit: int, before: float | None = None, **filters: bool
-) -> list[ScheduleRun]:
-    """Return a schedule's runs, newest first. `filters` may hold `changed` and `passed`."""
-    query = _RUNS.where(runs.c.schedule_id == schedule.id).order_by(runs.c.due.desc()).limit(limit)
-    if before is not None:
-        query = query.where(runs.c.due < before)
-    for name, wanted in filters.items():
-        query = query.where({"changed": _CHANGED, "passed": runs.c.passed}[name].is_(wanted))
+def access_of(database: Database, schedule: Schedule) -> AccessList:
     with database.reading() as connection:
-        return list(map(ScheduleRun._make, connection.execute(query)))
+        return grants.read(connection, schedule_grants.c.schedule_id, schedule.id)
 
 
-def pause(database: Database, caller: Caller, schedule_id: str) -> Schedule:
-    find(database, caller, schedule_id)
-    _pause(database, schedules.c.id == schedule_id, f"{caller.name} paused it.")
-    return find(database, caller, schedule_id)
+def share(queue: JobQueue, caller: Caller, key: str, listed: AccessList) -> Schedule:
+    schedule = find(queue.database, caller, key)
+    _require_owner(caller, schedule, "share it")
+    # One that an earlier release made has no sources on record, and they must be known before anyone else sees it.
+    sources = Sources()
+    if listed != PRIVATE:
+        _, sources = _checked_work(queue, _owner(queue.database, schedule), orjson.loads(schedule.work))
+    with queue.database.writing() as connection:
+        _lock(connection, schedule.id)
+        runs.add_sources(connection, schedule.id, sources)
+        grants.replace(connection, schedule_grants.c.schedule_id, schedule.id, listed)
+        audit.record(connection, caller.name, "set-access", "schedule", schedule.id, listed._asdict())
+    return schedule
 
 
-def resume(database: Database, caller: Caller, schedule_id: str) -> Schedule:
+def pause(database: Database, caller: Caller, key: str) -> Schedule:
+    schedule = find(database, caller, key, to_change=True)
+    _pause(database, schedules.c.id == schedule.id, f"{caller.name} paused it.")
+    return find(database, caller, schedule.id)
+
+
+def resume(database: Database, caller: Caller, key: str) -> Schedule:
     """Times that passed during the pause are not made up."""
-    schedule = find(database, caller, schedule_id)
+    schedule = find(database, caller, key, to_change=True)
     if schedule.next_run is None:
         first = next_time(schedule.cron, schedule.time_zone, _now(database))
-        resumed = update(schedules).where(schedules.c.id == schedule_id, _HAS_TOKEN)
+        resumed = update(schedules).where(schedules.c.id == schedule.id, _HAS_TOKEN)
         with database.writing() as connection:
             if not connection.execute(resumed.values(next_run=first, paused_because=None)).rowcount:
                 raise Conflict(f"The schedule's owner, {schedule.owner}, has no valid token; issue one first.")
-    return find(database, caller, schedule_id)
+    return find(database, caller, schedule.id)
 
 
-def remove(database: Database, caller: Caller, schedule_id: str) -> None:
+def remove(database: Database, caller: Caller, key: str) -> None:
     """Delete a schedule and its history. Its jobs stay until they expire."""
-    find(database, caller, schedule_id)
+    schedule = find(database, caller, key)
+    _require_owner(caller, schedule, "delete it")
     with database.writing() as connection:
-        connection.execute(delete(schedules).where(schedules.c.id == schedule_id))
+        connection.execute(delete(schedules).where(schedules.c.id == schedule.id))
 
 
-def run_now(queue: JobQueue, caller: Caller, schedule_id: str) -> str:
+def run_now(queue: JobQueue, caller: Caller, key: str) -> str:
     """Start a run, even if the schedule is paused, and return its job's id."""
-    schedule, now = find(queue.database, caller, schedule_id), _now(queue.database)
+    schedule, now = find(queue.database, caller, key, to_change=True), _now(queue.database)
     draft = _draft(queue, schedule)
     with queue.database.writing() as connection:
-        if not connection.scalar(select(schedules.c.id).where(schedules.c.id == schedule_id).with_for_update()):
-            raise NotFound("The schedule has just been deleted.")
-        if going := _running_job(connection, schedule):
+        _lock(connection, schedule.id)
+        if going := runs.running_job(connection, schedule.id):
             raise Conflict(f"A run is still going, as the job {going}; wait for it, or cancel it.", job=going)
         _start(connection, queue, schedule, draft, round(now, 3), "request")
     return draft.id
+
+
+def caller_behind(database: Database, job: Job) -> Caller:
+    """Return whom a job's steps act as. A run has no more access than the token that gave the schedule its work."""
+    if job.schedule_id is None:
+        return absent_caller(database, job.owner)
+    found = _all(database, _SCHEDULES.where(schedules.c.id == job.schedule_id))
+    return _owner(database, found[0]) if found else Caller(job.owner, Role.READER)
 
 
 def fire_due(queue: JobQueue, most: int) -> None:
@@ -229,40 +227,75 @@ def _fire(queue: JobQueue, schedule: Schedule, work: Draft | SepsetError) -> Non
         # Of all the sweepers that saw this time, only one moves it on.
         if not connection.execute(unfired.values(next_run=following)).rowcount:
             return
-        if _running_job(connection, schedule):
-            _record(connection, schedule, due=schedule.next_run, trigger="cron", state="skipped")
+        if runs.running_job(connection, schedule.id):
+            runs.record(connection, schedule.id, due=schedule.next_run, trigger="cron", state="skipped")
         elif isinstance(work, SepsetError):
-            _record(connection, schedule, due=schedule.next_run, trigger="cron", state="failed", error=problem_of(work))
+            runs.record(
+                connection, schedule.id, due=schedule.next_run, trigger="cron", state="failed", error=problem_of(work)
+            )
         else:
             _start(connection, queue, schedule, work, schedule.next_run, "cron")
     log.info("A schedule came due", extra={"schedule": schedule.id})
 
 
+def _checked_work(queue: JobQueue, owner: Caller, work: Json) -> tuple[bytes, Sources]:
+    """Check the work now, so that a mistake shows at once and not at night. Returns its JSON, and what it reads."""
+    text = encoded(work)
+    if len(text) > MAX_WORK_BYTES:
+        raise TooLarge(
+            f"The work holds {in_bytes(len(text))}; a schedule's limit is {in_bytes(MAX_WORK_BYTES)}. "
+            "Store the model and name it.",
+            limit_bytes=MAX_WORK_BYTES,
+        )
+    with acting_as(owner):
+        if "batch" in work:
+            return text, Drafter(queue).batch(work["batch"]).sources
+        definition, resolver = definition_of(work["analysis"]), partial(resolve, queue.database)
+        admit(prepare(definition, work["request"], queue.limits, resolver).analysis.estimate(), queue.limits)
+        return text, Drafter(queue).analysis(work["analysis"], work["request"]).sources
+
+
+def _check_name(connection: Connection, schedule: Schedule) -> None:
+    """Also locks the owner, so that what is found here and of its quota holds until the commit."""
+    quotas.lock_owner(connection, schedule.owner)
+    if schedule.name is None:
+        return
+    if is_id(check_name(schedule.name, "a schedule")):
+        raise InvalidRequest(f"{shown(schedule.name)} looks like a schedule's id; try a name like 'nightly-check'.")
+    same = select(schedules.c.id).filter_by(owner=schedule.owner, name=schedule.name)
+    if connection.scalar(same.where(schedules.c.id != schedule.id)):
+        raise Conflict(f"{shown(schedule.owner)} has a schedule named {shown(schedule.name)} already; edit that one.")
+
+
+def _require_owner(caller: Caller, schedule: Schedule, in_order_to: str) -> None:
+    if not caller.acts_for(schedule.owner):
+        raise Forbidden(f"Only the schedule's owner, {shown(schedule.owner)}, or an admin may {in_order_to}.")
+
+
+def _lock(connection: Connection, schedule_id: str) -> Schedule:
+    row = connection.execute(_SCHEDULES.where(schedules.c.id == schedule_id).with_for_update()).first()
+    if row is None:
+        raise NotFound("The schedule has just been deleted.")
+    return Schedule(*row)
+
+
 def _draft(queue: JobQueue, schedule: Schedule) -> Draft:
     # With the same seed each time, a random answer changes only when its model does.
     work, drafter = orjson.loads(schedule.work), Drafter(queue, schedule.seed)
-    return drafter.batch(work["batch"]) if "batch" in work else drafter.analysis(work["analysis"], work["request"])
+    with acting_as(_owner(queue.database, schedule)):
+        return drafter.batch(work["batch"]) if "batch" in work else drafter.analysis(work["analysis"], work["request"])
+
+
+def _owner(database: Database, schedule: Schedule) -> Caller:
+    return absent_caller(database, schedule.owner, schedule.as_admin)
 
 
 def _start(connection: Connection, queue: JobQueue, schedule: Schedule, draft: Draft, due: float, trigger: str) -> None:
-    if _record(connection, schedule, due=due, trigger=trigger, state="running", job_id=draft.id, model=draft.model):
+    run = {"due": due, "trigger": trigger, "state": "running", "job_id": draft.id, "model": draft.model}
+    if runs.record(connection, schedule.id, **run):
         # A schedule's requests are smaller than a chunk, so staging them takes no transaction of its own.
         with staged_requests(queue, draft) as requests:
             store(connection, queue, draft, requests, JobOptions(schedule.owner, schedule_id=schedule.id))
-
-
-def _record(connection: Connection, schedule: Schedule, **run: Any) -> bool:
-    own = runs.c.schedule_id == schedule.id
-    oldest_kept = select(runs.c.due).where(own).order_by(runs.c.due.desc()).offset(MAX_RUNS - 1).limit(1)
-    connection.execute(delete(runs).where(own, runs.c.state != "running", runs.c.due <= oldest_kept.scalar_subquery()))
-    new = upsert(connection, runs).values(schedule_id=schedule.id, **run).on_conflict_do_nothing()
-    return connection.scalar(new.returning(runs.c.due)) is not None
-
-
-def _running_job(connection: Connection, schedule: Schedule) -> str | None:
-    going = select(runs.c.job_id).where(runs.c.schedule_id == schedule.id, runs.c.state == "running")
-    job_id: str | None = connection.scalar(going)
-    return job_id
 
 
 def _pause(database: Database, which: ColumnElement[bool], reason: str) -> None:
@@ -278,8 +311,3 @@ def _all(database: Database, query: Any) -> list[Schedule]:
 def _now(database: Database) -> float:
     with database.reading() as connection:
         return connection.execute(select(Now())).scalar_one()
-
-
-@cache
-def _time_zones() -> set[str]:
-    return available_timezones()

@@ -15,11 +15,11 @@ from sqlalchemy import Connection, Double, bindparam, insert
 from sepset import __version__
 from sepset.analyses.definition import Analysis, Estimate, Json, Stored
 from sepset.analyses.running import LocalRun, admit, prepare
-from sepset.jobs import quotas
+from sepset.jobs import quotas, runs
 from sepset.jobs.ending import close_if_complete
 from sepset.jobs.fairness import lane_for
 from sepset.jobs.queue import JobQueue
-from sepset.jobs.records import COLUMNS, JOBS, REQUEST, ROW_BYTES, SPLIT, Job, State, new_id
+from sepset.jobs.records import COLUMNS, JOBS, REQUEST, ROW_BYTES, SPLIT, Job, Sources, State, new_id
 from sepset.references import parse_reference
 from sepset.repository.names import is_name
 from sepset.repository.versions import resolve
@@ -67,6 +67,7 @@ class Draft:
     items: Sequence["Draft"] = ()
     error: Json | None = None
     """For a batch's item that is already known to fail."""
+    sources: Sources = frozenset()
     id: str = field(default_factory=new_id)
 
 
@@ -143,6 +144,8 @@ def staged_requests(queue: JobQueue, draft: Draft) -> AbstractContextManager[Req
 
 def store(connection: Connection, queue: JobQueue, draft: Draft, requests: Requests, options: JobOptions) -> Job:
     """Add a job, or a batch and its items."""
+    if options.schedule_id:
+        runs.add_sources(connection, options.schedule_id, draft.sources)
     work = [each for each in (draft, *draft.items) if each.request]
     stored = ROW_BYTES * (1 + len(draft.items)) + sum(len(each.request) for each in work)
     quotas.reserve(connection, queue.settings, options.owner, len(work) + bool(draft.items), stored)

@@ -6,9 +6,11 @@ from typing import Any
 from sqlalchemy import delete, func, select
 
 from sepset.repository import audit, guard, versions
+from sepset.repository.access import acting
 from sepset.repository.changes import Change, Intent, changing, changing_validated
 from sepset.repository.collections import Collection
 from sepset.repository.names import check_name
+from sepset.repository.tokens import Role
 from sepset.repository.versions import Version
 from sepset.store.database import Database, upsert
 from sepset.store.tables.repository import aliases
@@ -64,7 +66,10 @@ def history(
     """Return an alias's moves, newest first."""
     _check(alias)
     versions.find(database, collection, name)
-    return audit.events(database, before, limit, collection=collection.name, name=name, alias=alias)
+    since_purge = acting().role is not Role.ADMIN
+    return audit.events(
+        database, before, limit, since_purge=since_purge, collection=collection.name, name=name, alias=alias
+    )
 
 
 def _check(alias: str) -> None:

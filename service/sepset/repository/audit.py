@@ -20,10 +20,17 @@ ACTIONS = (
     "purge",
     "issue-token",
     "revoke-token",
+    "set-access",
+    "set-group",
+    "remove-group",
+    "sign-in",
+    "edit-schedule",
+    "add-webhook",
+    "remove-webhook",
 )
 
 LAST_CHANGE = select(func.max(audit.c.id))
-"""While this stays the same, so does everything in the repository."""
+"""While this stays the same, so does everything in the repository, and who may read it."""
 
 _ORDER_LOCK = select(func.pg_advisory_xact_lock(int.from_bytes(b"audit")))
 _RECORD = insert(audit).values(time=Now())
@@ -65,9 +72,18 @@ def last_change(database: Database) -> int:
         return int(connection.scalar(LAST_CHANGE) or 0)
 
 
-def events(database: Database, before: int, limit: int, forced: bool | None = None, **equal: str) -> list[Event]:
-    """Return the events whose columns have the given values, newest first."""
+def events(
+    database: Database, before: int, limit: int, forced: bool | None = None, since_purge: bool = False, **equal: str
+) -> list[Event]:
+    """Return the events whose columns have the given values, newest first.
+
+    `since_purge` leaves out the history of whatever had the `name` before, which may have been someone else's.
+    """
     query = select(audit).filter_by(**equal).where(audit.c.id < before).order_by(audit.c.id.desc()).limit(limit)
+    if since_purge:
+        purges = select(func.coalesce(func.max(audit.c.id), 0)).select_from(audit).correlate(None)
+        last = purges.filter_by(action="purge", collection=equal["collection"], name=equal["name"])
+        query = query.where(audit.c.id > last.scalar_subquery())
     if forced is not None:
         query = query.where(audit.c.forced.is_not(None) if forced else audit.c.forced.is_(None))
     with database.reading() as connection:

@@ -10,7 +10,7 @@ from sepset.repository import guard, versions
 from sepset.repository.changes import Change, Intent, changing, changing_validated
 from sepset.repository.collections import MODELS
 from sepset.repository.guard import Registered, Violation
-from sepset.repository.names import check_name
+from sepset.repository.names import check_name, check_owner
 from sepset.repository.versions import Version
 from sepset.store.database import Database, Now, upsert
 from sepset.store.tables.repository import contracts
@@ -81,7 +81,7 @@ def standing(database: Database, name: str, owner: str) -> tuple[Registered, lis
 
 
 def _check_owner(owner: str, intent: Intent) -> None:
-    if not intent.by.acts_for(check_name(owner, "an owner")):
+    if not intent.by.acts_for(check_owner(owner)):
         raise Forbidden(
             f"Only {shown(owner)} or an admin may change this contract, and the token acts for {shown(intent.by.name)}."
         )

@@ -1,12 +1,17 @@
-"""An entry as a whole: its description and tags, and archiving, restoring and purging it."""
+"""An entry as a whole: its description, tags, access list and history, and archiving, restoring and purging it."""
 
 from collections.abc import Sequence
 from typing import Any
 
-from sepset.problems import Conflict
-from sepset.repository import guard
-from sepset.repository.changes import Change, Intent, changing
+from sqlalchemy import Connection, select
+
+from sepset.problems import Conflict, Forbidden
+from sepset.references import LATEST
+from sepset.repository import audit, guard, versions
+from sepset.repository.access import WRITABLE
+from sepset.repository.changes import NAMED, Change, Intent, access_of, changing
 from sepset.repository.collections import Collection
+from sepset.repository.grants import AccessList
 from sepset.repository.names import check_name
 from sepset.store import blobs
 from sepset.store.database import Database, Now
@@ -34,6 +39,31 @@ def edit(
             change.replace(tables.tags, [{"tag": tag} for tag in edited["tags"]])
         if edited:
             change.record("edit", **edited)
+
+
+def access(database: Database, collection: Collection[Any], name: str) -> tuple[str, AccessList]:
+    """Return an entry's creator and its access list."""
+    with database.reading() as connection:
+        return access_of(connection, _located(connection, collection, name).id)
+
+
+def set_access(database: Database, collection: Collection[Any], name: str, listed: AccessList, intent: Intent) -> None:
+    with changing(database, collection, name, intent, archived=True) as change:
+        creator, previous = access_of(change.connection, change.entry_id)
+        if not intent.by.acts_for(creator):
+            raise Forbidden(f"Only its creator, {shown(creator)}, or an admin may say who has access to {shown(name)}.")
+        change.check_preconditions()
+        if listed != previous:
+            change.set_access(listed)
+            change.record("set-access", readers=listed.readers, writers=listed.writers, previous=previous._asdict())
+
+
+def history(database: Database, collection: Collection[Any], name: str, before: int, limit: int) -> list[audit.Event]:
+    """Return an entry's part of the audit trail, newest first, to one who may change the entry."""
+    with database.reading() as connection:
+        if not _located(connection, collection, name).is_writable:
+            raise Forbidden(f"The history of {shown(name)} is for those who may change it.")
+    return audit.events(database, before, limit, since_purge=True, collection=collection.name, name=name)
 
 
 def archive(database: Database, collection: Collection[Any], name: str, intent: Intent) -> None:
@@ -69,6 +99,12 @@ def purge(database: Database, collection: Collection[Any], name: str, intent: In
         _describe(change, "")
         change.set(archived=None, kind=None, purged=change.latest)
         change.record("purge", last_version=change.latest)
+
+
+def _located(connection: Connection, collection: Collection[Any], name: str) -> Any:
+    versions.require(connection, collection.name, name, LATEST, archived=True)
+    query = select(tables.entries.c.id, WRITABLE.label("is_writable")).where(NAMED)
+    return connection.execute(query, {"collection": collection.name, "name": name}).one()
 
 
 def _describe(change: Change, description: str) -> None:

@@ -1,4 +1,4 @@
-"""Names of models, datasets, aliases and owners."""
+"""Names of models, datasets, aliases, owners and groups."""
 
 import re
 
@@ -6,6 +6,7 @@ from sepset_core.errors import InvalidRequest, shown
 
 NAME_PATTERN = r"[A-Za-z0-9_][A-Za-z0-9._-]{0,127}"
 _NAME = re.compile(NAME_PATTERN)
+_OWNER = re.compile(r"[A-Za-z0-9_][A-Za-z0-9._@+'-]{0,127}")
 
 
 def is_name(text: str) -> bool:
@@ -19,3 +20,17 @@ def check_name(text: str, what: str) -> str:
             "starting with a letter, a digit or '_'."
         )
     return text
+
+
+def is_owner(text: str) -> bool:
+    return _OWNER.fullmatch(text) is not None
+
+
+def check_owner(text: str) -> str:
+    """An owner has a name like any other, or an email address."""
+    return text if is_owner(text) else check_name(text, "an owner")
+
+
+def is_group(text: str) -> bool:
+    """An identity provider's groups have names such as `/staff/Data Science`."""
+    return 0 < len(text) <= 256 and text.isprintable()

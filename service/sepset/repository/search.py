@@ -12,6 +12,7 @@ from typing import Any
 
 from sqlalchemy import Column, ColumnElement, Connection, LargeBinary, Select, func, literal, select
 
+from sepset.repository.access import READABLE
 from sepset.repository.changes import IS_LATEST, missing
 from sepset.repository.collections import Collection
 from sepset.repository.names import is_name
@@ -44,7 +45,7 @@ class Filter:
 
 
 _ENTRIES = select(entries.c.id, *VERSION_COLUMNS, *entries.c["description", "archived", "revision"])
-_ENTRIES = _ENTRIES.join(versions, IS_LATEST).order_by(entries.c.name)
+_ENTRIES = _ENTRIES.join(versions, IS_LATEST).where(READABLE).order_by(entries.c.name)
 
 
 def shard_rows(variables: Iterable[str]) -> list[dict[str, Any]]:
@@ -84,7 +85,7 @@ def _hash(variable: str) -> bytes:
 
 def _passing(column: Column[Any], collection: Collection[Any], wanted: Filter, database: Database) -> Select[Any]:
     query = select(column).where(entries.c.collection == collection.name, entries.c.latest > entries.c.purged)
-    return query.where(*_conditions(wanted, database.embedded)).order_by(entries.c.name)
+    return query.where(READABLE, *_conditions(wanted, database.embedded)).order_by(entries.c.name)
 
 
 def _conditions(wanted: Filter, embedded: bool) -> Iterable[ColumnElement[bool]]:

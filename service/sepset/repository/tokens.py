@@ -9,11 +9,11 @@ from enum import StrEnum
 from typing import Any
 
 from filelock import FileLock
-from sqlalchemy import Select, and_, bindparam, insert, or_, select, update
+from sqlalchemy import ColumnElement, Select, and_, bindparam, exists, insert, or_, select, update
 
 from sepset.problems import Forbidden, NotFound, Unauthorized
 from sepset.repository import audit
-from sepset.repository.names import check_name, is_name
+from sepset.repository.names import check_owner, is_name
 from sepset.settings import Settings
 from sepset.store.database import Database, Now
 from sepset.store.tables.repository import tokens
@@ -99,9 +99,24 @@ def authenticate(database: Database, token_hash: str, admin_hash: str) -> Caller
     return Caller(name, Role(role), as_of)
 
 
+def has_token(name: ColumnElement[str], as_admin: bool = False) -> ColumnElement[bool]:
+    """Whether any valid token acts for a name. Its schedules and webhooks work only while one does."""
+    held = exists().where(tokens.c.name == name, IS_VALID).correlate_except(tokens)
+    return (name == ADMIN.name) | (held.where(tokens.c.role == Role.ADMIN.value) if as_admin else held)
+
+
+_IS_ADMIN = select(has_token(bindparam("name", type_=tokens.c.name.type), as_admin=True))
+
+
+def absent_caller(database: Database, name: str, as_admin: bool = True) -> Caller:
+    """Return whom to act as for an owner's work: an admin if `as_admin` and it still is one, and else a reader."""
+    with database.reading() as connection:
+        return Caller(name, Role.ADMIN if as_admin and connection.scalar(_IS_ADMIN, {"name": name}) else Role.READER)
+
+
 def issue(database: Database, name: str, role: Role, expires: float | None, by: Caller) -> tuple[Token, str]:
     """Return a new token's record and its secret, which cannot be had again."""
-    check_name(name, "a token's owner")
+    check_owner(name)
     token_id, secret = secrets.token_hex(8), new_token()
     with database.writing() as connection:
         values = {"id": token_id, "hash": hash_of(secret), "name": name, "role": role.value, "expires": expires}

@@ -10,9 +10,11 @@ from sepset.cache import remember
 from sepset.problems import NotFound
 from sepset.references import LATEST, parse_reference
 from sepset.repository import audit
+from sepset.repository.access import acting
 from sepset.repository.changes import NAMED, missing, version_tag
 from sepset.repository.collections import COLLECTIONS, Collection, Content
 from sepset.repository.names import is_name
+from sepset.repository.tokens import Caller
 from sepset.store import blobs
 from sepset.store.database import Database
 from sepset.store.tables.repository import aliases, entries, versions
@@ -91,13 +93,14 @@ def resolve(
 ) -> tuple[Any, dict[str, Any]]:
     """Return what `name`, `name@3` or `name@alias` stands for, and which version that is.
 
-    The answer is remembered until the repository next changes. A request passes its caller's `as_of`, which saves
-    asking whether it has. A job that was accepted earlier passes `archived`, and so still loads its version.
+    The answer is remembered, for whoever is acting, until the repository next changes. A request passes its caller's
+    `as_of`, which saves asking whether it has. A job that was accepted earlier passes `archived`, and so still loads
+    its version.
     """
     name, ref = parse_reference(reference)
     if as_of is None:
         as_of = audit.last_change(database)
-    version = _found(database, collection, name, ref, archived, as_of)
+    version = _found(database, collection, name, ref, archived, as_of, acting())
     source = {"name": version.name, "version": version.version, "digest": version.digest}
     return content_of(database, COLLECTIONS[collection], version), source
 
@@ -111,5 +114,7 @@ def history(database: Database, collection: Collection[Any], name: str, before: 
 
 
 @lru_cache(maxsize=1024)
-def _found(database: Database, collection: str, name: str, ref: str, archived: bool, _as_of: int | None) -> Version:
+def _found(
+    database: Database, collection: str, name: str, ref: str, archived: bool, _as_of: int | None, _for: Caller
+) -> Version:
     return find(database, COLLECTIONS[collection], name, ref, archived)

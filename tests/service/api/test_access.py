@@ -13,8 +13,10 @@ LEAST_ROLE = [
     (r"GET /(healthz|readyz|openapi\.json|docs.*)", "nobody"),
     (r"GET /v1/tokens/current", "reader"),
     (r"\w+ /v1/(tokens.*|audit|\w+/<name>/purge)", "admin"),
-    (r"GET /metrics", "reader"),
-    (r"\w+ /v1/(analyses/.*|documents|jobs.*|batches.*|schedules.*)", "reader"),
+    (r"(PUT|DELETE) /v1/groups/.*", "admin"),
+    (r"GET /(metrics|v1/groups.*)", "reader"),
+    (r"GET /v1/\w+/<name>/history", "writer"),
+    (r"\w+ /v1/(analyses/.*|documents|jobs.*|batches.*|schedules.*|webhooks.*)", "reader"),
     (r"GET /v1/(models|datasets).*", "reader"),
     (r"\w+ /v1/(models|datasets)/.*", "writer"),
 ]

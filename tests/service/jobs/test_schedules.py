@@ -5,8 +5,9 @@ from datetime import datetime
 import pytest
 from sqlalchemy import update
 
-from sepset.jobs import records, schedules
-from sepset.jobs.schedules import fire_due, next_time
+from sepset.jobs import records, runs, schedules
+from sepset.jobs.cron import next_time
+from sepset.jobs.schedules import fire_due
 from sepset.problems import Conflict
 from sepset.repository import tokens
 from sepset.repository.tokens import ADMIN, Caller, Role
@@ -29,7 +30,7 @@ def come_due(queue, at, sweepers=1):
 
 
 def states(queue, schedule):
-    return [run.state for run in reversed(schedules.history(queue.database, schedule, 100))]
+    return [run.state for run in reversed(runs.history(queue.database, schedule.id, 100))]
 
 
 @pytest.mark.parametrize(
@@ -77,7 +78,7 @@ def test_years_of_downtime_and_many_sweepers_make_one_run(queue):
 
 
 def test_nothing_piles_up_behind_a_run_and_history_is_bounded(queue, monkeypatch):
-    monkeypatch.setattr(schedules, "MAX_RUNS", 3)
+    monkeypatch.setattr(runs, "MAX_RUNS", 3)
     schedule = made(queue)
     for at in range(1, 6):
         come_due(queue, at)
@@ -95,19 +96,19 @@ def test_a_random_batch_gives_the_same_answer_each_run(queue):
     for at in (1, 2):
         come_due(queue, at)
         Worker(queue, "w").work()
-    runs = schedules.history(queue.database, schedule, 9)
-    assert [(run.state, run.changed) for run in runs] == [("succeeded", False), ("succeeded", None)]
+    found = runs.history(queue.database, schedule.id, 9)
+    assert [(run.state, run.changed) for run in found] == [("succeeded", False), ("succeeded", None)]
 
 
 @pytest.mark.parametrize(
-    ("requests", "passed"), [([{}, {}], True), ([{}, {"padding": 1}], False), ([{}, {"trouble": "refuse"}], None)]
+    ("requests", "passed"), [([{}, {}], True), ([{}, {"padding": 1}], False), ([{}, {"trouble": "refuse"}], False)]
 )
 def test_a_run_records_the_verdict_of_its_items(queue, requests, passed):
     schedule = made(queue, work={"batch": {"items": [{"analysis": "drill", "request": each} for each in requests]}})
     come_due(queue, 1)
     Worker(queue, "w").work()
-    assert schedules.history(queue.database, schedule, 9)[0].passed is passed
-    assert len(schedules.history(queue.database, schedule, 9, passed=False)) == (passed is False)
+    assert runs.history(queue.database, schedule.id, 9)[0].passed is passed
+    assert len(runs.history(queue.database, schedule.id, 9, passed=False)) == (passed is False)
 
 
 def test_a_schedule_whose_zone_is_withdrawn_pauses(queue):
@@ -125,7 +126,7 @@ def test_a_run_past_a_quota_fails_and_the_next_may_start(queue):
     queue.settings = roomy
     come_due(queue, 2)
     assert states(queue, schedule) == ["failed", "running"]
-    assert schedules.history(queue.database, schedule, 2)[1].error["code"] == "rate_limited"
+    assert runs.history(queue.database, schedule.id, 2)[1].error["code"] == "rate_limited"
 
 
 def test_a_schedule_pauses_when_its_owner_has_no_valid_token_left(queue):

@@ -45,7 +45,7 @@ def test_a_guarded_alias_cannot_be_moved_badly_or_taken_away(api):
     for call in (("PUT", f"{path}/aliases/prod", {"version": 2}), ("DELETE", f"{path}/aliases/prod"), ("DELETE", path)):
         assert refused(api, *call).code == "contract_broken"
     assert api.get(path)["aliases"] == {"prod": 1, "staging": 2}
-    api.call("DELETE", f"{path}/aliases/prod", params={"force": True})
+    api.call("DELETE", f"{path}/aliases/prod", params={"force": True, "message": "retired"})
     assert not api.get(f"{path}/contracts/billing")["passed"]
 
 

@@ -53,6 +53,12 @@ class DeadlineQuery(Schema):
     )
 
 
+class Verdict(fields.Boolean):
+    def __init__(self) -> None:
+        description = "Whether its result passed, if it can pass or fail. A result that did not pass has `succeeded`."
+        super().__init__(**described(description, allow_none=True))
+
+
 class PartsSchema(Schema):
     """The parts that a job has been split into so far, or a batch's items."""
 
@@ -69,6 +75,7 @@ class JobSchema(Schema):
     model = fields.String(**described("The stored model, as `name@version`.", allow_none=True))
     owner = fields.String(**described("Whom the token that submitted it acts for."))
     state = Choice("`succeeded`, `failed` and `cancelled` are final.", STATES, required=True)
+    passed = Verdict()
     progress = fields.Float(**described("From 0 to 1. It never falls."))
     seconds_left = fields.Float(**described("An estimate, without any wait for a worker.", allow_none=True))
     worker_seconds = fields.Float(**described("The time that workers have spent on it, summed over its parts."))
@@ -107,6 +114,7 @@ def job_json(job: Job) -> dict[str, Any]:
         "model": job.model,
         "owner": job.owner,
         "state": job.state,
+        "passed": job.passed,
         "progress": min(float(job.progress), 1.0),
         "seconds_left": None if job.seconds_left is None else round(job.seconds_left, 3),
         "worker_seconds": round(job.spent, 3),

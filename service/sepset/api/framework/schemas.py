@@ -1,12 +1,12 @@
 """Fields and schemas that several resources share."""
 
-from datetime import UTC, datetime
 from functools import cache
 from typing import Any
 
 from marshmallow import Schema, ValidationError, fields, validate
 
 from sepset.analyses.fields import described
+from sepset.encoding import timestamp
 
 NO_NUL = validate.ContainsNoneOf("\0", error="Must not contain the character NUL.")
 
@@ -18,9 +18,7 @@ class Time(fields.AwareDateTime):
         super().__init__(metadata={"description": description}, **options)
 
     def _serialize(self, value: Any, *_: Any, **__: Any) -> str | None:
-        if value is None:
-            return None
-        return datetime.fromtimestamp(value, UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+        return None if value is None else timestamp(value)
 
     def _deserialize(self, value: Any, *arguments: Any, **named: Any) -> Any:
         moment = super()._deserialize(value, *arguments, **named)

@@ -3,6 +3,7 @@
 import hmac
 import inspect
 from collections.abc import Callable
+from contextlib import ExitStack
 from functools import wraps
 from typing import Any
 
@@ -11,6 +12,7 @@ from flask import Flask, current_app, g, request
 from sepset.api.framework.context import database
 from sepset.problems import Forbidden, Unauthorized
 from sepset.repository import sessions
+from sepset.repository.access import acting_as
 from sepset.repository.tokens import Caller, Role, authenticate, hash_of
 
 OPEN_PATHS = ("/healthz", "/readyz", "/openapi.json", "/docs", "/", "/sign-in")
@@ -28,6 +30,13 @@ def authenticate_requests(app: Flask, admin_token: str) -> None:
         path = request.path
         if path not in OPEN_PATHS and not path.startswith(OPEN_FOLDERS):
             g.caller = authenticated(_presented_token_hash())
+            g.acting = ExitStack()
+            g.acting.enter_context(acting_as(g.caller))
+
+    @app.teardown_request
+    def stop_acting(_: BaseException | None) -> None:
+        if acting := g.pop("acting", None):
+            acting.close()
 
 
 def authenticated(token_hash: str) -> Caller:

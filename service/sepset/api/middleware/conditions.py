@@ -46,7 +46,14 @@ class ChangeQuery(Schema):
 
 class GuardedChangeQuery(ChangeQuery):
     force = fields.Boolean(
-        load_default=False, metadata={"description": "Go past contracts. For admins; the audit trail shows it."}
+        load_default=False, metadata={"description": "Go past contracts. For admins, with a `message`."}
+    )
+
+
+class PushQuery(GuardedChangeQuery):
+    private = fields.Boolean(
+        load_default=False,
+        metadata={"description": "On a first push, give no one else access. Later, refuse if everyone may read it."},
     )
 
 
@@ -101,7 +108,7 @@ def checks_own_conditions(view: View) -> View:
 
 
 def intent_of(query: dict[str, Any]) -> Intent:
-    return Intent(caller(), query["message"], query.get("force", False), _preconditions())
+    return Intent(caller(), query["message"], query.get("force", False), _preconditions(), query.get("private", False))
 
 
 def tagged(tag: str, answer: Callable[[], Response]) -> Response:

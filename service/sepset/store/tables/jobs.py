@@ -12,14 +12,10 @@ from sqlalchemy import (
     LargeBinary,
     Table,
     Text,
-    text,
+    false,
 )
 
-from sepset.store.tables import metadata
-
-
-def _partial(name: str, *columns: str, where: str, unique: bool = False) -> Index:
-    return Index(name, *columns, unique=unique, sqlite_where=text(where), postgresql_where=text(where))
+from sepset.store.tables import metadata, partial_index
 
 
 def _required(name: str, kind: Any) -> Column[Any]:
@@ -68,15 +64,16 @@ jobs = Table(
     Column("schedule_id", Text),
     Column("digest", Text),
     Column("passed", Boolean),
-    _partial("jobs_by_owner", "owner", "id", where="batch_id IS NULL"),
-    _partial("jobs_by_state", "state", "id", where="batch_id IS NULL"),
-    _partial("jobs_by_analysis", "analysis", "id", where="batch_id IS NULL"),
-    _partial("jobs_by_owner_and_state", "owner", "state", "id", where="batch_id IS NULL"),
-    _partial("jobs_by_owner_and_analysis", "owner", "analysis", "id", where="batch_id IS NULL"),
-    _partial("jobs_by_end", "finished", where="batch_id IS NULL AND finished IS NOT NULL"),
-    _partial("jobs_by_deadline", "deadline", where="deadline IS NOT NULL AND finished IS NULL"),
-    _partial("jobs_by_batch", "batch_id", "position", where="batch_id IS NOT NULL"),
-    _partial("jobs_by_key", "owner", "idempotency_key", where="idempotency_key IS NOT NULL", unique=True),
+    Column("sketch", LargeBinary),
+    partial_index("jobs_by_owner", "owner", "id", where="batch_id IS NULL"),
+    partial_index("jobs_by_state", "state", "id", where="batch_id IS NULL"),
+    partial_index("jobs_by_analysis", "analysis", "id", where="batch_id IS NULL"),
+    partial_index("jobs_by_owner_and_state", "owner", "state", "id", where="batch_id IS NULL"),
+    partial_index("jobs_by_owner_and_analysis", "owner", "analysis", "id", where="batch_id IS NULL"),
+    partial_index("jobs_by_end", "finished", where="batch_id IS NULL AND finished IS NOT NULL"),
+    partial_index("jobs_by_deadline", "deadline", where="deadline IS NOT NULL AND finished IS NULL"),
+    partial_index("jobs_by_batch", "batch_id", "position", where="batch_id IS NOT NULL"),
+    partial_index("jobs_by_key", "owner", "idempotency_key", where="idempotency_key IS NOT NULL", unique=True),
 )
 
 # Only work that is still to be done, so that claiming does not slow down as finished jobs pile up.
@@ -93,8 +90,8 @@ parts = Table(
     Column("claim", Integer),  # NULL while the part waits
     Column("worker", Text),
     Column("lease", Double),
-    _partial("parts_waiting", "owner", "lane", "job_id", where="claim IS NULL"),
-    _partial("parts_claimed", "worker", where="claim IS NOT NULL"),
+    partial_index("parts_waiting", "owner", "lane", "job_id", where="claim IS NULL"),
+    partial_index("parts_claimed", "worker", where="claim IS NOT NULL"),
 )
 
 owners = Table(
@@ -123,6 +120,8 @@ job_totals = Table(
     Column("bucket", Integer, primary_key=True, autoincrement=False),
     _required("jobs", BigInteger),
     _required("seconds", Double),
+    Column("passed", BigInteger, nullable=False, server_default="0"),
+    Column("not_passed", BigInteger, nullable=False, server_default="0"),
 )
 
 schedules = Table(
@@ -138,6 +137,9 @@ schedules = Table(
     _required("created", Double),
     Column("next_run", Double, index=True),  # NULL while paused
     Column("paused_because", Text),
+    Column("name", Text),
+    Column("as_admin", Boolean, nullable=False, server_default=false()),  # whether an admin's token gave it its work
+    Index("schedules_by_name", "name", "owner", unique=True),
 )
 
 schedule_runs = Table(
@@ -152,4 +154,5 @@ schedule_runs = Table(
     Column("error", JSON(none_as_null=True)),
     Column("digest", Text),
     Column("passed", Boolean),
+    Column("sketch", LargeBinary),
 )

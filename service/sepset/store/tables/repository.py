@@ -1,6 +1,19 @@
-from sqlalchemy import JSON, Column, Double, ForeignKey, Index, Integer, LargeBinary, Table, Text, UniqueConstraint
+from sqlalchemy import (
+    JSON,
+    Boolean,
+    Column,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    Table,
+    Text,
+    UniqueConstraint,
+    false,
+)
 
-from sepset.store.tables import metadata
+from sepset.store.tables import metadata, partial_index
 
 # A model or dataset. Its row outlives a purge, so that `latest` never hands out a number twice.
 entries = Table(
@@ -16,6 +29,8 @@ entries = Table(
     Column("archived", Double),
     Column("description", Text, nullable=False),
     Column("folded", Text, nullable=False),  # the name and description without case, for search
+    Column("creator", Text),
+    Column("restricted", Boolean, nullable=False, server_default=false()),  # to its creator and its grants
     UniqueConstraint("collection", "name"),
 )
 
@@ -75,6 +90,9 @@ tokens = Table(
     Column("created", Double, nullable=False),
     Column("expires", Double),
     Column("revoked", Double),
+    Column("subject", Text),  # the identity provider's, on the token behind a person's sessions
+    Column("parent_id", Text),  # that token, on one that the person issued
+    partial_index("tokens_of_people", "name", where="subject IS NOT NULL AND revoked IS NULL", unique=True),
 )
 
 audit = Table(

@@ -6,7 +6,11 @@ import { duration } from "./wording.js";
 
 const TONES = { running: "blue", succeeded: "green", failed: "red" };
 
-export const stateOf = ({ state }) => badge(state, TONES[state]);
+/** Work that has run to its end shows its verdict, if it has one: a check that the data reject has `succeeded` too. */
+export function stateOf({ state, passed }) {
+  if (state !== "succeeded" || passed === null) return badge(state, TONES[state]);
+  return passed ? badge("passed", "green") : badge("did not pass", "red");
+}
 
 export function progressOf({ state, progress, seconds_left: left }) {
   const text =

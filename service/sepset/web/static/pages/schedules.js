@@ -10,7 +10,7 @@ import { modelLink } from "./jobs.js";
 
 const REFRESH_MILLISECONDS = 1000;
 
-const titleOf = ({ description, analysis }) => description || analysis || "batch";
+const titleOf = ({ name, description, analysis }) => name || description || analysis || "batch";
 
 const timingOf = ({ cron, time_zone }) => h("span", h("code.unbroken", cron), h("span.muted", ` (${time_zone})`));
 
@@ -82,10 +82,11 @@ export function askForSchedule(analysis, request) {
       "Minute, hour, day of the month, month, day of the week; or @hourly, @daily, @weekly, @monthly.",
     ),
     field("Time zone", h("input", { name: "time_zone", required: true, value: zone })),
+    field("Name", h("input", { name: "name" }), "Optional. The command takes it in place of the id."),
     field("Description", h("input", { name: "description" })),
   ];
-  prompt(`Schedule ${analysis} of ${request.model}`, "Schedule", fields, async (values) => {
-    const { id } = await call("POST", "/v1/schedules", { body: { ...values, analysis, request } });
+  prompt(`Schedule ${analysis} of ${request.model}`, "Schedule", fields, async ({ name, ...values }) => {
+    const { id } = await call("POST", "/v1/schedules", { body: { ...values, name: name || null, analysis, request } });
     go(path`#/schedules/${id}`);
   });
 }
