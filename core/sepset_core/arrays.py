@@ -54,10 +54,26 @@ class Ragged(Generic[Item]):
         starts = starts_of(lengths)
         return Ragged(starts, self.items[np.arange(starts[-1]) + np.repeat(self.starts[rows] - starts[:-1], lengths)])
 
+    def with_rows(self, rows: Indices, new: "Ragged[Item]") -> "Ragged[Item]":
+        """Return a copy with the rows of `new` in the places that `rows` gives."""
+        order = np.arange(len(self))
+        order[rows] = len(self) + np.arange(len(new))
+        starts = np.concatenate([self.starts[:-1], self.starts[-1] + new.starts])
+        return Ragged(starts, np.concatenate([self.items, new.items])).take(order)
+
+    def where(self, kept: Flags) -> "Ragged[Item]":
+        """Return every row with only its flagged items."""
+        return Ragged(starts_of(kept)[self.starts], self.items[kept])
+
 
 def starts_of(lengths: ArrayLike) -> Integers:
     """Return where rows of these lengths start, and where the last one ends."""
     return np.cumulative_sum(np.asarray(lengths, np.int64), include_initial=True)
+
+
+def flagged(flags: Flags) -> Indices:
+    """Return the places of the flags that are set."""
+    return np.flatnonzero(flags).astype(np.int32)
 
 
 def index_rows(rows: Sequence[Sequence[int]]) -> Ragged[np.int32]:

@@ -17,6 +17,16 @@ def descendants(adjacency: Adjacency, sources: Indices) -> Flags:
     return _closure(adjacency.down, sources)
 
 
+def directed_path(adjacency: Adjacency, sources: Indices, target: int) -> Indices:
+    """Return a directed path to `target`, which descends from `sources`, that has one of them only at its start."""
+    below, path = descendants(adjacency, sources), np.empty(len(adjacency.rank), np.int32)
+    if not below[target]:
+        raise ValueError(f"Variable {target} descends from none of the sources.")
+    is_source = np.zeros_like(below)
+    is_source[sources], path[0] = True, target
+    return path[: _climb(adjacency, below, is_source, path)][::-1]
+
+
 def _closure(onwards: Ragged[np.int32], sources: Indices) -> Flags:
     reached = np.zeros(len(onwards), np.bool_)
     reached[sources] = True
@@ -39,3 +49,17 @@ def _spread(starts: Integers, onwards: Indices, reached: Flags, stack: Indices) 
                 reached[onwards[at]] = True
                 stack[height] = onwards[at]
                 height += 1
+
+
+@kernel(_nrt=False)
+def _climb(adjacency: Adjacency, below: Flags, is_source: Flags, path: Indices) -> int:
+    """Go up from `path[0]` to a source, and return the path's length. The earliest parent makes for a short way."""
+    length = 1
+    while not is_source[path[length - 1]]:
+        variable = earliest = path[length - 1]
+        for parent in adjacency.parents[adjacency.parent_starts[variable] : adjacency.parent_starts[variable + 1]]:
+            if below[parent] and adjacency.rank[parent] < adjacency.rank[earliest]:
+                earliest = parent
+        path[length] = earliest
+        length += 1
+    return length

@@ -2,13 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
+from copy import copy
 from functools import cached_property
 from itertools import chain
 from typing import TYPE_CHECKING, ClassVar, Self
 
 import numpy as np
 
-from sepset_core.arrays import Indices, Pairs, Ragged, grouped, unique_pairs
+from sepset_core.arrays import Flags, Indices, Pairs, Ragged, grouped, unique_pairs
 from sepset_core.costs import Cost
 from sepset_core.errors import InvalidModel, shown
 from sepset_core.graphs.adjacency import Adjacency
@@ -98,6 +99,22 @@ class Dag(Graph):
         rank[self.order] = np.arange(len(self))
         up, down = self.parents, self.children
         return Adjacency(up.starts, up.items, down.starts, down.items, rank, self.selected)
+
+    def without_edges(self, tails: Flags, heads: Flags) -> "Dag":
+        """Return the graph less every edge from one of `tails` to one of `heads`. Linear, since nothing is sorted."""
+        up, down, cut = self.parents, self.children, copy(self)
+        cut.parents = up.where(~(tails[up.items] & np.repeat(heads, up.lengths)))
+        cut.children = down.where(~(np.repeat(tails, down.lengths) & heads[down.items]))
+        cut.edges, cut.bidirected = np.stack([cut.children.owners, cut.children.items], axis=1), _NO_PAIRS
+        up, down = cut.parents, cut.children
+        cut.adjacency = Adjacency(up.starts, up.items, down.starts, down.items, self.adjacency.rank, self.selected)
+        return cut
+
+    def flags(self, variables: Indices) -> Flags:
+        """Return a set of variables as a flag for each variable of the graph."""
+        flags = np.zeros(len(self), np.bool_)
+        flags[variables] = True
+        return flags
 
     def _parents_first(self) -> Indices:
         names = self.variables.names
