@@ -1,6 +1,7 @@
 """Bayesian networks."""
 
 from collections.abc import Container, Sequence
+from copy import copy
 from typing import Any
 
 import numpy as np
@@ -48,10 +49,8 @@ class BayesianNetwork(Model):
             self._take_edges_from(tables, stated="edges" in document)
         bidirected = self.plates.pairs(self._bidirected)
         variables, hidden_edges = _with_common_causes(self.plates.variables(), bidirected)
-        if tables and self.declared.continuous.any():
-            self.distribution = ConditionalGaussians(tables, self.plates)
-        elif tables:
-            self.distribution = ConditionalTables(tables, self.plates, variables)
+        if tables:
+            self.distribution = self._distribution_of(tables, variables)
         self.graph = Dag(variables, np.concatenate([self.plates.pairs(self._edges), hidden_edges]), bidirected)
 
     @property
@@ -74,6 +73,19 @@ class BayesianNetwork(Model):
                 for scope, values in zip(declared.named_scopes(tables.scopes), tables.values, strict=True)
             ]
         return document
+
+    def with_tables(self, graph: Dag, tables: Factors) -> "BayesianNetwork":
+        """Return a network over the same variables, unrolled. The tables must fit the graph, and are not checked."""
+        network = copy(self)
+        network.graph, network._edges, network._digest = graph, graph.edges, ""
+        network.declared, network.plates = graph.variables, Plates([], graph.variables)
+        network.distribution = network._distribution_of(tables, graph.variables)
+        return network
+
+    def _distribution_of(self, tables: Factors, variables: Variables) -> ConditionalTables | ConditionalGaussians:
+        if self.declared.continuous.any():
+            return ConditionalGaussians(tables, self.plates)
+        return ConditionalTables(tables, self.plates, variables)
 
     def _take_edges_from(self, tables: Factors, stated: bool) -> None:
         """Join each variable to the parents that its table names. Edges that the document `stated` must agree."""
