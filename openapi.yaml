@@ -12,6 +12,106 @@ info:
 security:
 - token: []
 paths:
+  /v1/analyses/adjustment:
+    post:
+      responses:
+        '200':
+          description: The result, or a dry run's estimate.
+          content:
+            application/json:
+              schema:
+                anyOf:
+                - $ref: '#/components/schemas/AdjustmentResult'
+                - $ref: '#/components/schemas/Estimate'
+          headers:
+            Sepset-Passed:
+              description: For a result that passes or fails, whether it passed; `null` if nothing could be tested.
+              schema:
+                type: string
+                enum:
+                - 'true'
+                - 'false'
+                - 'null'
+        '202':
+          description: A job, at the path in `Location`.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Find what to adjust for to estimate an effect, or judge a set and prove the verdict.
+      description: 'A valid set blocks every biasing path, and holds no mediator and nothing that descends from a mediator
+        or an
+
+        outcome. With selected variables, the effect is that among the selected.'
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: query
+        name: dry_run
+        description: Return the estimate alone.
+        schema:
+          type: boolean
+        required: false
+      - in: query
+        name: queue
+        description: With `false`, answer at once or refuse; never make a job.
+        schema:
+          type: boolean
+        required: false
+      - in: header
+        name: Prefer
+        description: '`respond-async` asks for a job however cheap the work. `wait=N` holds the answer until the job ends,
+          for up to N seconds (55 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AdjustmentRequest'
+            example:
+              model:
+                kind: bayesian_network
+                variables:
+                - tax
+                - age
+                - name: smoking
+                  marks:
+                  - exposure
+                - tar
+                - name: cancer
+                  marks:
+                  - outcome
+                edges:
+                - - tax
+                  - smoking
+                - - age
+                  - smoking
+                - - age
+                  - cancer
+                - - smoking
+                  - tar
+                - - tar
+                  - cancer
+      operationId: analyses_adjustment
   /v1/analyses/blanket:
     post:
       responses:
@@ -861,6 +961,109 @@ paths:
               dataset: example
               prior: 1
       operationId: analyses_fit
+  /v1/analyses/identification:
+    post:
+      responses:
+        '200':
+          description: The result, or a dry run's estimate.
+          content:
+            application/json:
+              schema:
+                anyOf:
+                - $ref: '#/components/schemas/IdentificationResult'
+                - $ref: '#/components/schemas/Estimate'
+          headers:
+            Sepset-Passed:
+              description: For a result that passes or fails, whether it passed; `null` if nothing could be tested.
+              schema:
+                type: string
+                enum:
+                - 'true'
+                - 'false'
+                - 'null'
+        '202':
+          description: A job, at the path in `Location`.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Say whether an effect follows from the distribution of the observed variables, and give its formula.
+      description: 'It tries a back door, a front door, and then the complete algorithm, which fails only on a hedge: the
+        proof that
+
+        no formula exists.'
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: query
+        name: dry_run
+        description: Return the estimate alone.
+        schema:
+          type: boolean
+        required: false
+      - in: query
+        name: queue
+        description: With `false`, answer at once or refuse; never make a job.
+        schema:
+          type: boolean
+        required: false
+      - in: header
+        name: Prefer
+        description: '`respond-async` asks for a job however cheap the work. `wait=N` holds the answer until the job ends,
+          for up to N seconds (55 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/IdentificationRequest'
+            example:
+              model:
+                kind: bayesian_network
+                variables:
+                - tax
+                - age
+                - name: smoking
+                  marks:
+                  - exposure
+                - tar
+                - name: cancer
+                  marks:
+                  - outcome
+                edges:
+                - - tax
+                  - smoking
+                - - age
+                  - smoking
+                - - age
+                  - cancer
+                - - smoking
+                  - tar
+                - - tar
+                  - cancer
+                bidirected:
+                - - smoking
+                  - cancer
+      operationId: analyses_identification
   /v1/analyses/independence:
     post:
       responses:
@@ -1064,6 +1267,97 @@ paths:
               - rain _||_ sprinkler
               - rain _||_ sprinkler | wet
       operationId: analyses_information
+  /v1/analyses/instruments:
+    post:
+      responses:
+        '200':
+          description: The result, or a dry run's estimate.
+          content:
+            application/json:
+              schema:
+                anyOf:
+                - $ref: '#/components/schemas/InstrumentsResult'
+                - $ref: '#/components/schemas/Estimate'
+        '202':
+          description: A job, at the path in `Location`.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Find instrumental variables for an effect, each with what it must be conditioned on.
+      description: 'Given that, an instrument is connected to the exposure, and to the outcomes only through the causal paths.
+        It
+
+        yields the effect under a further assumption, such as linearity, which no graph states.'
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: query
+        name: dry_run
+        description: Return the estimate alone.
+        schema:
+          type: boolean
+        required: false
+      - in: query
+        name: queue
+        description: With `false`, answer at once or refuse; never make a job.
+        schema:
+          type: boolean
+        required: false
+      - in: header
+        name: Prefer
+        description: '`respond-async` asks for a job however cheap the work. `wait=N` holds the answer until the job ends,
+          for up to N seconds (55 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/InstrumentsRequest'
+            example:
+              model:
+                kind: bayesian_network
+                variables:
+                - tax
+                - age
+                - name: smoking
+                  marks:
+                  - exposure
+                - tar
+                - name: cancer
+                  marks:
+                  - outcome
+                edges:
+                - - tax
+                  - smoking
+                - - age
+                  - smoking
+                - - age
+                  - cancer
+                - - smoking
+                  - tar
+                - - tar
+                  - cancer
+      operationId: analyses_instruments
   /v1/analyses/ising-exact:
     post:
       responses:
@@ -1731,6 +2025,7 @@ paths:
         5XX:
           $ref: '#/components/responses/Problem'
       summary: 'Find what must be observed to d-separate `x` from `y`: one minimal set, the cheapest, or all minimal sets.'
+      description: A separator blocks causal paths too. To choose covariates for estimating an effect, ask `adjustment`.
       tags:
       - analyses
       parameters:
@@ -2986,6 +3281,7 @@ paths:
         schema:
           type: string
           enum:
+          - adjustment
           - blanket
           - check
           - conversion
@@ -2996,8 +3292,10 @@ paths:
           - equivalence-class
           - factorization
           - fit
+          - identification
           - independence
           - information
+          - instruments
           - ising-exact
           - ising-ground-state
           - ising-sample
@@ -4265,6 +4563,16 @@ paths:
         explode: true
         style: form
       - in: query
+        name: effect
+        description: Colours the causal paths of this effect, and the biasing ones that `given` leaves open. `x` and `y` are
+          the exposures and the outcomes; by default, the marked ones.
+        schema:
+          type: string
+          enum:
+          - total
+          - direct
+        required: false
+      - in: query
         name: blanket
         description: A variable whose Markov blanket is drawn. Repeat it for several.
         schema:
@@ -4335,7 +4643,7 @@ paths:
           $ref: '#/components/responses/Problem'
         5XX:
           $ref: '#/components/responses/Problem'
-      summary: Draw a version, with a statement's proof, a blanket, or the changes since another version.
+      summary: Draw a version, with a statement's proof, an effect's paths, a blanket, or the changes since another version.
       tags:
       - pictures
       operationId: pictures_draw_model
@@ -5286,7 +5594,7 @@ components:
           type: object
           additionalProperties:
             type: number
-    BlanketRequest:
+    AdjustmentRequest:
       type: object
       properties:
         model:
@@ -5295,22 +5603,65 @@ components:
           - type: string
             minLength: 1
           - $ref: '#/components/schemas/ModelDocument'
-        variables:
-          minLength: 1
-          description: 'The target: one variable, or a set.'
+        exposures:
+          description: The causes. By default, the variables marked `exposure`.
           type: array
           items:
             type: string
+        outcomes:
+          description: What they may affect. By default, the variables marked `outcome`.
+          type: array
+          items:
+            type: string
+        effect:
+          type: string
+          default: total
+          enum:
+          - total
+          - direct
+          description: '`total`: along every causal path. `direct`: along the edges from exposures to outcomes alone.'
+        mode:
+          type: string
+          enum:
+          - all-minimal
+          - minimum
+          - optimal
+          - canonical
+          description: '`all-minimal`: every set from which nothing can be dropped. `minimum`: the smallest or cheapest. `optimal`:
+            the one that gives the most precise estimate. `canonical`: all the ancestors that may be adjusted for. The default
+            is `minimum` if there are `costs`, and otherwise `all-minimal`.'
+        costs:
+          description: What it costs to observe each variable; 1 where it is left out.
+          type: object
+          additionalProperties:
+            type: number
+            minimum: 0
+            maximum: 1.0e+100
+        required:
+          description: Variables that must be in every set.
+          type: array
+          items:
+            type: string
+        allowed:
+          description: The only other variables that may be in a set; by default all. Latent ones never are.
+          type: array
+          items:
+            type: string
+        limit:
+          type: integer
+          default: 100000
+          minimum: 1
+          maximum: 1000000
+          description: The most sets to list in `all-minimal`.
         given:
-          description: What is observed. With it, the answer also says which variables still matter to the target.
+          description: A set to judge, in place of finding sets. `[]` is the empty set.
           type: array
           items:
             type: string
       required:
       - model
-      - variables
       additionalProperties: false
-      description: A target, and perhaps what is known already.
+      description: An effect, and either how to choose sets or a set to judge.
     Source:
       type: object
       properties:
@@ -5326,74 +5677,108 @@ components:
       - version
       additionalProperties: false
       description: The stored version that a result was computed from.
-    BlanketResult:
+    Step:
+      type: object
+      properties:
+        variable:
+          type: string
+          description: Its name.
+        junction:
+          type: string
+          enum:
+          - tail-to-tail
+          - head-to-tail
+          - head-to-head
+          description: How the path's two edges meet at an inner step of a directed model.
+        opened_by:
+          type: string
+          description: 'The given variable that opens a head-to-head step: itself, or a descendant.'
+      required:
+      - variable
+      additionalProperties: false
+      description: A variable on an open path.
+    Forbidden:
+      type: object
+      properties:
+        variable:
+          type: string
+          description: Its name.
+        role:
+          type: string
+          enum:
+          - mediator
+          - descendant
+          description: On a causal path, or below a mediator or an outcome.
+        path:
+          description: 'A directed path: the causal one through a mediator, or that down to a descendant.'
+          type: array
+          items:
+            type: string
+      required:
+      - path
+      - role
+      - variable
+      additionalProperties: false
+      description: A variable that is given, and must not be.
+    AdjustmentResult:
       type: object
       properties:
         model:
           $ref: '#/components/schemas/Source'
-        blanket:
-          description: The observed variables that the other observed ones do not separate from it.
+        exposures:
+          description: The causes that were asked about.
           type: array
           items:
             type: string
-        parents:
-          description: In a directed model, the target's parents.
+        outcomes:
+          description: The outcomes that were asked about.
           type: array
           items:
             type: string
-        children:
-          description: In a directed model, its children.
+        sets:
+          type: array
+          description: The smallest first. `[]` if no set is valid, and `[[]]` if nothing is needed.
+          items:
+            description: Observed variables, in the model's order.
+            type: array
+            items:
+              type: string
+        cost:
+          type: number
+          description: In `minimum`, the sum of the set's costs.
+        valid:
+          type: boolean
+          description: Whether adjusting for `given` gives the effect.
+        explanation:
+          type: string
+          description: The answer and its reason, in words.
+        path:
+          type: array
+          description: A biasing path that stays open.
+          items:
+            $ref: '#/components/schemas/Step'
+        forbidden:
+          description: A mediator or descendant that is given.
+          $ref: '#/components/schemas/Forbidden'
+        blockers:
+          description: If it is valid, the given variables at which biasing paths are blocked.
           type: array
           items:
             type: string
-        co_parents:
-          description: In a directed model, its children's other parents.
+        side:
+          description: If it is valid, the certificate of `independence`, in the graph without causal paths' first edges.
           type: array
           items:
             type: string
-        neighbors:
-          description: In an undirected model, its neighbours.
-          type: array
-          items:
-            type: string
-        through_hidden:
-          description: Members that are there only because some variables are hidden.
-          type: array
-          items:
-            type: string
-        requisite:
-          description: 'With `given`: those of them that matter to the target.'
-          type: array
-          items:
-            type: string
-        redundant:
-          description: 'With `given`: those of them that can be dropped, all at once.'
-          type: array
-          items:
-            type: string
-        relevant:
-          description: 'With `given`: the other observed variables that could still tell something about the target.'
-          type: array
-          items:
-            type: string
-        irrelevant:
-          description: 'With `given`: the other observed variables, which could not.'
-          type: array
-          items:
-            type: string
-        counts:
-          type: object
-          description: 'With `given`: the full length of those four lists.'
-          additionalProperties:
-            type: integer
         truncated:
           type: boolean
-          description: '`relevant` or `irrelevant` was cut at 10,000 variables.'
+          description: There are more sets than `limit`, or than fit 50 MB; or a proof was cut at 10,000.
       required:
-      - blanket
-      - through_hidden
+      - explanation
+      - exposures
+      - outcomes
       additionalProperties: false
-      description: A blanket, split by role. Each member is under the first role that fits it, and in the model's order.
+      description: The sets, or the verdict on one. Where there is no set, the proof is about the canonical one.
     Estimate:
       type: object
       properties:
@@ -5573,6 +5958,99 @@ components:
       - worker_seconds
       additionalProperties: false
       description: An analysis that workers run, or a batch of them.
+    BlanketRequest:
+      type: object
+      properties:
+        model:
+          description: The model to ask. `name`, `name@3`, `name@alias`, or a whole document, which is not stored.
+          oneOf:
+          - type: string
+            minLength: 1
+          - $ref: '#/components/schemas/ModelDocument'
+        variables:
+          minLength: 1
+          description: 'The target: one variable, or a set.'
+          type: array
+          items:
+            type: string
+        given:
+          description: What is observed. With it, the answer also says which variables still matter to the target.
+          type: array
+          items:
+            type: string
+      required:
+      - model
+      - variables
+      additionalProperties: false
+      description: A target, and perhaps what is known already.
+    BlanketResult:
+      type: object
+      properties:
+        model:
+          $ref: '#/components/schemas/Source'
+        blanket:
+          description: The observed variables that the other observed ones do not separate from it.
+          type: array
+          items:
+            type: string
+        parents:
+          description: In a directed model, the target's parents.
+          type: array
+          items:
+            type: string
+        children:
+          description: In a directed model, its children.
+          type: array
+          items:
+            type: string
+        co_parents:
+          description: In a directed model, its children's other parents.
+          type: array
+          items:
+            type: string
+        neighbors:
+          description: In an undirected model, its neighbours.
+          type: array
+          items:
+            type: string
+        through_hidden:
+          description: Members that are there only because some variables are hidden.
+          type: array
+          items:
+            type: string
+        requisite:
+          description: 'With `given`: those of them that matter to the target.'
+          type: array
+          items:
+            type: string
+        redundant:
+          description: 'With `given`: those of them that can be dropped, all at once.'
+          type: array
+          items:
+            type: string
+        relevant:
+          description: 'With `given`: the other observed variables that could still tell something about the target.'
+          type: array
+          items:
+            type: string
+        irrelevant:
+          description: 'With `given`: the other observed variables, which could not.'
+          type: array
+          items:
+            type: string
+        counts:
+          type: object
+          description: 'With `given`: the full length of those four lists.'
+          additionalProperties:
+            type: integer
+        truncated:
+          type: boolean
+          description: '`relevant` or `irrelevant` was cut at 10,000 variables.'
+      required:
+      - blanket
+      - through_hidden
+      additionalProperties: false
+      description: A blanket, split by role. Each member is under the first role that fits it, and in the model's order.
     BlanketBound:
       type: object
       properties:
@@ -5592,6 +6070,33 @@ components:
       - variable
       additionalProperties: false
       description: A bound on a variable's Markov blanket.
+    ValidAdjustment:
+      type: object
+      properties:
+        exposure:
+          type: string
+          description: The cause.
+        outcome:
+          type: string
+          description: What it may affect.
+        given:
+          description: The set. `[]` says that nothing need be adjusted for.
+          type: array
+          items:
+            type: string
+        effect:
+          type: string
+          default: total
+          enum:
+          - total
+          - direct
+          description: '`total`: along every causal path. `direct`: along the edges from exposures to outcomes alone.'
+      required:
+      - exposure
+      - given
+      - outcome
+      additionalProperties: false
+      description: A set that a study adjusts for.
     PosteriorRange:
       type: object
       properties:
@@ -5603,6 +6108,16 @@ components:
           description: Its state.
         evidence:
           description: The value of each observed variable; null means not observed.
+          type: object
+          additionalProperties:
+            type:
+            - string
+            - number
+            - boolean
+            - 'null'
+        do:
+          description: Variables of a Bayesian network that are set to a state or a number, and so cut off from their causes.
+            Evidence is then what is seen after that.
           type: object
           additionalProperties:
             type:
@@ -5690,6 +6205,12 @@ components:
           description: Bounds on Markov blankets.
           items:
             $ref: '#/components/schemas/BlanketBound'
+        adjustments:
+          type: array
+          maxItems: 10000
+          description: Adjustment sets that must stay valid.
+          items:
+            $ref: '#/components/schemas/ValidAdjustment'
         posteriors:
           type: array
           maxItems: 10000
@@ -5715,26 +6236,6 @@ components:
       - model
       additionalProperties: false
       description: A model, and the contract to hold it to.
-    Step:
-      type: object
-      properties:
-        variable:
-          type: string
-          description: Its name.
-        junction:
-          type: string
-          enum:
-          - tail-to-tail
-          - head-to-tail
-          - head-to-head
-          description: How the path's two edges meet at an inner step of a directed model.
-        opened_by:
-          type: string
-          description: 'The given variable that opens a head-to-head step: itself, or a descendant.'
-      required:
-      - variable
-      additionalProperties: false
-      description: A variable on an open path.
     Violation:
       type: object
       properties:
@@ -5749,7 +6250,7 @@ components:
           description: How the model breaks it.
         path:
           type: array
-          description: The path that breaks an independence.
+          description: The open path that breaks the clause.
           items:
             $ref: '#/components/schemas/Step'
         error:
@@ -6615,6 +7116,52 @@ components:
       - reversed
       additionalProperties: false
       description: How the edges differ. An undirected edge matches a directed one that points either way.
+    AdjustmentChanges:
+      type: object
+      properties:
+        exposures:
+          description: Those that `model` marks, or else `against`.
+          type: array
+          items:
+            type: string
+        outcomes:
+          description: Likewise.
+          type: array
+          items:
+            type: string
+        changed:
+          type:
+          - boolean
+          - 'null'
+          description: Whether they differ. Null if none of those compared do.
+        gained:
+          type: array
+          description: Minimal sets only in `model`.
+          items:
+            description: A minimal adjustment set.
+            type: array
+            items:
+              type: string
+        lost:
+          type: array
+          description: Minimal sets only in `against`.
+          items:
+            description: A minimal adjustment set.
+            type: array
+            items:
+              type: string
+        truncated:
+          type: boolean
+          description: A model has more than the 1,000 sets that were compared.
+      required:
+      - changed
+      - exposures
+      - gained
+      - lost
+      - outcomes
+      - truncated
+      additionalProperties: false
+      description: How the minimal adjustment sets for the marked total effect differ.
     TableChange:
       type: object
       properties:
@@ -6683,6 +7230,9 @@ components:
         edges:
           description: Matched by their ends.
           $ref: '#/components/schemas/EdgeChanges'
+        adjustment:
+          description: If an exposure and an outcome are marked, and both have them.
+          $ref: '#/components/schemas/AdjustmentChanges'
         tables:
           type: array
           description: The numbers.
@@ -6964,6 +7514,104 @@ components:
       - document
       - tables
       additionalProperties: false
+    IdentificationRequest:
+      type: object
+      properties:
+        model:
+          description: The model to ask. `name`, `name@3`, `name@alias`, or a whole document, which is not stored.
+          oneOf:
+          - type: string
+            minLength: 1
+          - $ref: '#/components/schemas/ModelDocument'
+        exposures:
+          description: The causes. By default, the variables marked `exposure`.
+          type: array
+          items:
+            type: string
+        outcomes:
+          description: What they may affect. By default, the variables marked `outcome`.
+          type: array
+          items:
+            type: string
+      required:
+      - model
+      additionalProperties: false
+      description: An effect.
+    Hedge:
+      type: object
+      properties:
+        outer:
+          description: It holds the inner set, and an exposure.
+          type: array
+          items:
+            type: string
+        inner:
+          description: It holds no exposure.
+          type: array
+          items:
+            type: string
+        roots:
+          description: Variables of the inner set that reach an outcome without passing an exposure.
+          type: array
+          items:
+            type: string
+      required:
+      - inner
+      - outer
+      - roots
+      additionalProperties: false
+      description: Two sets, each tied together by hidden causes, and each made of ancestors of the `roots` by its own edges.
+    IdentificationResult:
+      type: object
+      properties:
+        model:
+          $ref: '#/components/schemas/Source'
+        exposures:
+          description: The causes that were asked about.
+          type: array
+          items:
+            type: string
+        outcomes:
+          description: The outcomes that were asked about.
+          type: array
+          items:
+            type: string
+        identifiable:
+          type:
+          - boolean
+          - 'null'
+          description: Whether the observed distribution determines the effect. Null if selection leaves that undecided.
+        method:
+          type: string
+          enum:
+          - no causal path
+          - back door
+          - front door
+          - general
+          description: The kind of formula.
+        through:
+          description: What a back door adjusts for, or what a front door passes through.
+          type: array
+          items:
+            type: string
+        formula:
+          type: string
+          description: The equation as text, unless it is too long to write.
+        latex:
+          type: string
+          description: The same in LaTeX.
+        explanation:
+          type: string
+          description: The answer in words.
+        hedge:
+          description: The proof that hidden causes leave no formula.
+          $ref: '#/components/schemas/Hedge'
+      required:
+      - explanation
+      - exposures
+      - identifiable
+      - outcomes
+      additionalProperties: false
     IndependenceRequest:
       type: object
       properties:
@@ -7102,6 +7750,16 @@ components:
             - number
             - boolean
             - 'null'
+        do:
+          description: Variables of a Bayesian network that are set to a state or a number, and so cut off from their causes.
+            Evidence is then what is seen after that.
+          type: object
+          additionalProperties:
+            type:
+            - string
+            - number
+            - boolean
+            - 'null'
       required:
       - model
       additionalProperties: false
@@ -7169,6 +7827,79 @@ components:
           description: For a `target`, the candidates, with the most information for its cost first.
           items:
             $ref: '#/components/schemas/RankedCandidate'
+      additionalProperties: false
+    InstrumentsRequest:
+      type: object
+      properties:
+        model:
+          description: The model to ask. `name`, `name@3`, `name@alias`, or a whole document, which is not stored.
+          oneOf:
+          - type: string
+            minLength: 1
+          - $ref: '#/components/schemas/ModelDocument'
+        exposures:
+          description: The causes. By default, the variables marked `exposure`.
+          type: array
+          items:
+            type: string
+        outcomes:
+          description: What they may affect. By default, the variables marked `outcome`.
+          type: array
+          items:
+            type: string
+        limit:
+          type: integer
+          default: 100000
+          minimum: 1
+          maximum: 1000000
+          description: The most instruments to list.
+      required:
+      - model
+      additionalProperties: false
+      description: An effect with one exposure.
+    Instrument:
+      type: object
+      properties:
+        instrument:
+          type: string
+          description: Its name.
+        given:
+          description: What it must be conditioned on. Nothing can be dropped from it.
+          type: array
+          items:
+            type: string
+      required:
+      - given
+      - instrument
+      additionalProperties: false
+      description: A variable that moves the outcomes only by way of the exposure.
+    InstrumentsResult:
+      type: object
+      properties:
+        model:
+          $ref: '#/components/schemas/Source'
+        exposures:
+          description: The causes that were asked about.
+          type: array
+          items:
+            type: string
+        outcomes:
+          description: The outcomes that were asked about.
+          type: array
+          items:
+            type: string
+        instruments:
+          type: array
+          description: In the model's order.
+          items:
+            $ref: '#/components/schemas/Instrument'
+        truncated:
+          type: boolean
+          description: There are more than `limit`, or than fit 50 MB.
+      required:
+      - exposures
+      - instruments
+      - outcomes
       additionalProperties: false
     IsingExactRequest:
       type: object
@@ -7787,6 +8518,16 @@ components:
           type: array
           items:
             type: string
+        do:
+          description: Variables of a Bayesian network that are set to a state or a number, and so cut off from their causes.
+            Evidence is then what is seen after that.
+          type: object
+          additionalProperties:
+            type:
+            - string
+            - number
+            - boolean
+            - 'null'
         cases:
           type: array
           description: Many sets of evidence, in place of `evidence` and `likelihoods`, on one plan.
@@ -8041,6 +8782,16 @@ components:
             - number
             - boolean
             - 'null'
+        do:
+          description: Variables of a Bayesian network that are set to a state or a number, and so cut off from their causes.
+            Evidence is then what is seen after that.
+          type: object
+          additionalProperties:
+            type:
+            - string
+            - number
+            - boolean
+            - 'null'
       required:
       - model
       additionalProperties: false
@@ -8077,6 +8828,16 @@ components:
           description: How many samples to draw.
         evidence:
           description: The value of each observed variable; null means not observed.
+          type: object
+          additionalProperties:
+            type:
+            - string
+            - number
+            - boolean
+            - 'null'
+        do:
+          description: Variables of a Bayesian network that are set to a state or a number, and so cut off from their causes.
+            Evidence is then what is seen after that.
           type: object
           additionalProperties:
             type:
@@ -8227,6 +8988,11 @@ components:
         explanation:
           type: string
           description: The answer in words.
+        warnings:
+          description: Between a marked exposure and outcome, that `adjustment` is the question to ask.
+          type: array
+          items:
+            type: string
       required:
       - explanation
       - separators

@@ -97,6 +97,14 @@ class Evidence(fields.Field[dict[str, Value]]):
         return {name: state for name, state in value.items() if state is not None}
 
 
+class Interventions(Evidence):
+    def __init__(self) -> None:
+        super().__init__(
+            "Variables of a Bayesian network that are set to a state or a number, and so cut off from their causes. "
+            "Evidence is then what is seen after that."
+        )
+
+
 class StatementSchema(Schema):
     """`x` is independent of `y` given `given`."""
 

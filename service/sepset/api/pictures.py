@@ -7,6 +7,7 @@ import orjson
 from flask import Response
 from marshmallow import Schema, ValidationError, fields, validate, validates_schema
 
+from sepset.analyses.causal.question import query_of
 from sepset.analyses.definition import Estimate
 from sepset.analyses.fields import Choice
 from sepset.analyses.running import admit
@@ -16,9 +17,10 @@ from sepset.api.framework.routing import Blueprint
 from sepset.api.middleware.access import caller
 from sepset.jobs import records
 from sepset.jobs.results import result_of
+from sepset.pictures.causal import effect_marks
 from sepset.pictures.curves import TITLES, USUAL, plot_curves
 from sepset.pictures.effects import plot_effects
-from sepset.pictures.marks import marks_of
+from sepset.pictures.marks import Marks, marks_of
 from sepset.pictures.models import View, comparison_picture, model_picture
 from sepset.pictures.programs import png_of
 from sepset.pictures.svg import serialized
@@ -26,6 +28,7 @@ from sepset.problems import NotFound
 from sepset.repository.versions import resolve
 from sepset_core.errors import listed, shown
 from sepset_core.independence.separation import statement_cost
+from sepset_core.models import Model
 from sepset_core.statement import Statement, parse_statement
 
 blueprint = Blueprint("pictures", __name__, url_prefix="/v1", description="Models and results, as SVG or PNG.")
@@ -54,6 +57,11 @@ class ModelPictureQuery(PictureQuery):
     x = _variables("Instead of `statement`, a variable on one side.")
     y = _variables("Instead of `statement`, a variable on the other side.")
     given = _variables("Instead of `statement`, an observed variable, which is shaded.")
+    effect = Choice(
+        "Colours the causal paths of this effect, and the biasing ones that `given` leaves open. `x` and `y` are the "
+        "exposures and the outcomes; by default, the marked ones.",
+        ("total", "direct"),
+    )
     blanket = _variables("A variable whose Markov blanket is drawn.")
     around = _variables("In a large model, a variable whose neighbourhood is drawn.")
     limit = fields.Integer(
@@ -75,6 +83,8 @@ class ModelPictureQuery(PictureQuery):
     def _has_one_statement(self, query: dict[str, Any], **_: Any) -> None:
         if "statement" in query and (query["x"] or query["y"] or query["given"]):
             raise ValidationError("Give either 'statement', or 'x', 'y' and 'given'.")
+        if "effect" in query and ("statement" in query or "against" in query or query["blanket"]):
+            raise ValidationError("'effect' has colours of its own; leave out 'statement', 'against' and 'blanket'.")
 
 
 class PlotQuery(PictureQuery):
@@ -89,17 +99,11 @@ class PlotQuery(PictureQuery):
 @blueprint.doc(responses=_PICTURE)
 @blueprint.arguments(ModelPictureQuery, location="query")
 def draw_model(query: dict[str, Any], name: str, ref: str) -> Response:
-    """Draw a version, with a statement's proof, a blanket, or the changes since another version."""
+    """Draw a version, with a statement's proof, an effect's paths, a blanket, or the changes since another version."""
     model, source = resolve(database(), "model", f"{name}@{ref}")
     older = resolve(database(), "model", query["against"])[0] if "against" in query else None
     asked = older if older and query["side"] == "older" else model
-    if "statement" in query:
-        question = parse_statement(query["statement"])
-    else:
-        question = Statement(query["x"], query["y"], query["given"])
-    if question.x and question.y:
-        admit(Estimate.of(statement_cost(asked.graph, question)), job_queue().limits)
-    marks = marks_of(asked, question, query["blanket"])
+    marks = _marks(asked, query)
     for center in query["around"]:
         if older is None or older.variables.find(center) is None:
             model.variables.index(center)  # raises if this model lacks it too
@@ -121,6 +125,20 @@ def plot_result(query: dict[str, Any], id: str) -> Response:
     if job.analysis == "data-check":
         return _image(plot_effects(result["results"]), query["format"])
     return _image(plot_curves(result["points"], list(dict.fromkeys(query["observable"]))), query["format"])
+
+
+def _marks(model: Model, query: dict[str, Any]) -> Marks:
+    if "effect" in query:
+        effect = query_of(model, query["x"] or None, query["y"] or None, query["effect"])
+        admit(Estimate.of(effect.cost), job_queue().limits)
+        return effect_marks(effect, query["given"])
+    if "statement" in query:
+        question = parse_statement(query["statement"])
+    else:
+        question = Statement(query["x"], query["y"], query["given"])
+    if question.x and question.y:
+        admit(Estimate.of(statement_cost(model.graph, question)), job_queue().limits)
+    return marks_of(model, question, query["blanket"])
 
 
 def _image(picture: Element, format: str) -> Response:

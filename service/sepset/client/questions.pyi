@@ -7,6 +7,28 @@ from typing import Any, Literal, NotRequired, Protocol, TypedDict
 class Graph(Protocol):
     def is_directed(self) -> bool: ...
 
+class AdjustmentChanges(TypedDict):
+    exposures: list[str]
+    outcomes: list[str]
+    changed: bool | None
+    gained: list[list[str]]
+    lost: list[list[str]]
+    truncated: bool
+
+class AdjustmentResult(TypedDict):
+    model: NotRequired[Source]
+    exposures: list[str]
+    outcomes: list[str]
+    sets: NotRequired[list[list[str]]]
+    cost: NotRequired[float]
+    valid: NotRequired[bool]
+    explanation: str
+    path: NotRequired[list[Step]]
+    forbidden: NotRequired[Forbidden]
+    blockers: NotRequired[list[str]]
+    side: NotRequired[list[str]]
+    truncated: NotRequired[bool]
+
 class BlanketResult(TypedDict):
     model: NotRequired[Source]
     blanket: list[str]
@@ -128,6 +150,7 @@ class DiffResult(TypedDict):
     lost: list[Witness]
     variables: VariableChanges
     edges: EdgeChanges
+    adjustment: NotRequired[AdjustmentChanges]
     tables: list[TableChange]
     truncated: bool
 
@@ -190,11 +213,33 @@ class FittedTable(TypedDict):
     unseen_count: int
     unseen: list[dict[str, str]]
 
+class Forbidden(TypedDict):
+    variable: str
+    role: Literal["mediator", "descendant"]
+    path: list[str]
+
 class FourMeasures(TypedDict):
     correlation: Finding
     partial_correlation: Finding
     mutual_information: Finding
     conditional_mutual_information: Finding
+
+class Hedge(TypedDict):
+    outer: list[str]
+    inner: list[str]
+    roots: list[str]
+
+class IdentificationResult(TypedDict):
+    model: NotRequired[Source]
+    exposures: list[str]
+    outcomes: list[str]
+    identifiable: bool | None
+    method: NotRequired[Literal["no causal path", "back door", "front door", "general"]]
+    through: NotRequired[list[str]]
+    formula: NotRequired[str]
+    latex: NotRequired[str]
+    explanation: str
+    hedge: NotRequired[Hedge]
 
 class IndependenceResult(TypedDict):
     model: NotRequired[Source]
@@ -211,6 +256,17 @@ class InformationResult(TypedDict):
     model: NotRequired[Source]
     results: NotRequired[list[InformationMeasure]]
     ranking: NotRequired[list[RankedCandidate]]
+
+class Instrument(TypedDict):
+    instrument: str
+    given: list[str]
+
+class InstrumentsResult(TypedDict):
+    model: NotRequired[Source]
+    exposures: list[str]
+    outcomes: list[str]
+    instruments: list[Instrument]
+    truncated: NotRequired[bool]
 
 class IsingConfiguration(TypedDict):
     spins: dict[str, Literal[-1, 1]]
@@ -387,6 +443,7 @@ class SeparatorResult(TypedDict):
     cost: NotRequired[float]
     truncated: NotRequired[bool]
     explanation: str
+    warnings: NotRequired[list[str]]
 
 class Source(TypedDict):
     name: str
@@ -436,6 +493,22 @@ class Witness(TypedDict):
     truncated: NotRequired[bool]
 
 class Questions:
+    def adjustment(
+        self,
+        *,
+        model: str | Mapping[str, Any] | Graph | PathLike[str],
+        exposures: Iterable[str] | None = ...,
+        outcomes: Iterable[str] | None = ...,
+        effect: Literal["total", "direct"] | None = ...,
+        mode: Literal["all-minimal", "minimum", "optimal", "canonical"] | None = ...,
+        costs: Mapping[str, float] | None = ...,
+        required: Iterable[str] | None = ...,
+        allowed: Iterable[str] | None = ...,
+        limit: int | None = ...,
+        given: Iterable[str] | None = ...,
+    ) -> AdjustmentResult:
+        """Find what to adjust for to estimate an effect, or judge a set and prove the verdict."""
+
     def blanket(
         self,
         *,
@@ -524,6 +597,15 @@ class Questions:
     ) -> FitResult:
         """Estimate a Bayesian network's tables from a dataset, with a Dirichlet prior."""
 
+    def identification(
+        self,
+        *,
+        model: str | Mapping[str, Any] | Graph | PathLike[str],
+        exposures: Iterable[str] | None = ...,
+        outcomes: Iterable[str] | None = ...,
+    ) -> IdentificationResult:
+        """Say whether an effect follows from the distribution of the observed variables, and give its formula."""
+
     def independence(
         self,
         *,
@@ -542,8 +624,19 @@ class Questions:
         candidates: Iterable[str] | None = ...,
         costs: Mapping[str, float] | None = ...,
         evidence: Mapping[str, str | float | bool | None] | None = ...,
+        do: Mapping[str, str | float | bool | None] | None = ...,
     ) -> InformationResult:
         """Exact mutual and conditional mutual information in the model's distribution."""
+
+    def instruments(
+        self,
+        *,
+        model: str | Mapping[str, Any] | Graph | PathLike[str],
+        exposures: Iterable[str] | None = ...,
+        outcomes: Iterable[str] | None = ...,
+        limit: int | None = ...,
+    ) -> InstrumentsResult:
+        """Find instrumental variables for an effect, each with what it must be conditioned on."""
 
     def ising_exact(
         self,
@@ -591,6 +684,7 @@ class Questions:
         model: str | Mapping[str, Any] | Graph | PathLike[str],
         variables: Iterable[str] | None = ...,
         joint: Iterable[str] | None = ...,
+        do: Mapping[str, str | float | bool | None] | None = ...,
         cases: Iterable[Mapping[str, Any]] | None = ...,
     ) -> MarginalsResult:
         """Exact posterior probabilities, given hard or soft evidence."""
@@ -609,6 +703,7 @@ class Questions:
         *,
         model: str | Mapping[str, Any] | Graph | PathLike[str],
         evidence: Mapping[str, str | float | bool | None] | None = ...,
+        do: Mapping[str, str | float | bool | None] | None = ...,
     ) -> MostProbableResult:
         """The most probable assignment of all variables that agrees with the evidence."""
 
@@ -618,6 +713,7 @@ class Questions:
         model: str | Mapping[str, Any] | Graph | PathLike[str],
         count: int,
         evidence: Mapping[str, str | float | bool | None] | None = ...,
+        do: Mapping[str, str | float | bool | None] | None = ...,
         likelihoods: Mapping[str, Mapping[str, float]] | None = ...,
         variables: Iterable[str] | None = ...,
         format: Literal["json", "csv"] | None = ...,

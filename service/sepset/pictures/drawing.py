@@ -33,11 +33,21 @@ _NODE_LOOKS: dict[str, dict[str, str | float]] = {
     "opener": {"stroke": ORANGE, "weight": 2.4, "tag": "opens"},
     "blocker": {"stroke": GREEN, "weight": 3, "tag": "blocks"},
     "collider": {"stroke": GREEN, "weight": 3, "tag": "closed"},
+    "forbidden": {"stroke": RED, "weight": 3, "tag": "forbidden"},
+    "exposure": {"fill": BLUE, "stroke": BLUE, "ink": PAPER, "tag": "exposure"},
+    "outcome": {"fill": VIOLET, "stroke": VIOLET, "ink": PAPER, "tag": "outcome"},
     "target": {"fill": BLUE, "stroke": BLUE, "ink": PAPER, "tag": "target"},
     "x": {"fill": BLUE, "stroke": BLUE, "ink": PAPER, "tag": "X"},
     "y": {"fill": VIOLET, "stroke": VIOLET, "ink": PAPER, "tag": "Y"},
 }
-_EDGE_LOOKS = {"": (LINE, 1.4), "path": (ORANGE, 3.2), "added": (GREEN, 3), "removed": (RED, 3)}
+_EDGE_LOOKS = {
+    "": (LINE, 1.4),
+    "path": (ORANGE, 3.2),
+    "added": (GREEN, 3),
+    "removed": (RED, 3),
+    "causal": (GREEN, 3),
+    "biasing": (RED, 2.2),
+}
 
 
 def draw(figure: Figure, within: Figure, marks: Marks, title: str) -> Element:
@@ -87,6 +97,8 @@ def _draw_plate(scene: Element, box: Box) -> None:
 def _draw_edge(scene: Element, route: Route, role: str, hidden: bool) -> None:
     color, weight = _EDGE_LOOKS[role]
     group = add(scene, "g", class_=f"edge {role}".strip(), stroke=color, stroke_linejoin="round")
+    if role in ("causal", "biasing"):
+        svg.describe(group, f"On a {role} path")
     outline = " ".join(f"M{_listed(stroke[:1])} C{_listed(stroke[1:])}" for stroke in route.strokes)
     dashes = "6 4" if hidden else None
     if role == "removed":

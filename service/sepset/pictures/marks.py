@@ -40,7 +40,7 @@ class Marks:
         """Return the variables that the picture should show, the most needed first. Of a long path, its ends."""
         path = self.path if len(self.path) <= 3 * PATH_ENDS else self.path[:PATH_ENDS] + self.path[-PATH_ENDS:]
         marked = [key for key in self.nodes if isinstance(key, str)]
-        asked = [name for name in marked if {"x", "y", "target"} & {*self.nodes[name]}]
+        asked = [name for name in marked if {"x", "y", "target", "exposure", "outcome"} & {*self.nodes[name]}]
         return list(dict.fromkeys(asked + path + marked))
 
     def trace_path(self, figure: Figure) -> None:

@@ -8,14 +8,16 @@ from sepset.analyses import catalog
 from sepset.analyses.definition import Estimate, Json, Limits, Run
 from sepset.analyses.running import Prepared, prepare
 from sepset.analyses.structure.proofs import steps_json
+from sepset_core.causal import CausalQuery, judge
+from sepset_core.causal.query import surgery_cost
 from sepset_core.costs import Cost
 from sepset_core.errors import SepsetError, TooLarge, listed, shown
-from sepset_core.graphs import Graph, traversal_cost
-from sepset_core.independence import are_independent, markov_blanket, prove
+from sepset_core.graphs import Dag, Graph, traversal_cost
+from sepset_core.independence import OpenPath, are_independent, markov_blanket, prove
 from sepset_core.independence.explanations import in_words
 from sepset_core.independence.separation import statement_cost
 from sepset_core.inference.planner import SECONDS_TO_FORECAST
-from sepset_core.models import Model
+from sepset_core.models import Model, require_dag
 from sepset_core.spelling import Value
 from sepset_core.statement import Statement, written_name
 
@@ -129,15 +131,41 @@ class BlanketBound(Clause):
 
 
 @dataclass(frozen=True)
+class ValidAdjustment(Clause):
+    exposure: str
+    outcome: str
+    given: Sequence[str]
+    effect: str
+
+    def __str__(self) -> str:
+        effect = f"{self.effect} effect of {written_name(self.exposure)} on {written_name(self.outcome)}"
+        return f"adjustment for the {effect}: {in_words(self.given) or 'nothing'}"
+
+    def _cost(self, graph: Graph) -> Cost:
+        return surgery_cost(graph) if isinstance(graph, Dag) else Cost()
+
+    def _fault(self, model: Model, limits: Limits, run: Run) -> Json | None:
+        query = CausalQuery(require_dag(model), [self.exposure], [self.outcome], direct=self.effect == "direct")
+        verdict = judge(query, self.given)
+        if verdict.valid:
+            return None
+        if isinstance(verdict.proof, OpenPath):
+            return {"detail": verdict.reason, "path": steps_json(verdict.proof)}
+        return {"detail": verdict.reason}
+
+
+@dataclass(frozen=True)
 class PosteriorRange(Clause):
     variable: str
     state: str
     evidence: Mapping[str, Value]
+    do: Mapping[str, Value]
     min: float
     max: float
 
     def __str__(self) -> str:
-        given = ", ".join(f"{written_name(name)}={state}" for name, state in self.evidence.items())
+        setting = [f"do({written_name(name)}={value})" for name, value in self.do.items()]
+        given = ", ".join(setting + [f"{written_name(name)}={state}" for name, state in self.evidence.items()])
         event = f"{written_name(self.variable)}={self.state}"
         if given:
             event += f" | {given}"
@@ -160,5 +188,5 @@ class PosteriorRange(Clause):
         return {"detail": f"The probability is {probability:.9g}."}
 
     def _question(self, model: Model, limits: Limits) -> Prepared:
-        body = {"model": "model", "variables": [self.variable], "evidence": dict(self.evidence)}
+        body = {"model": "model", "variables": [self.variable], "evidence": dict(self.evidence), "do": dict(self.do)}
         return prepare(catalog()["marginals"], body, limits, lambda *_: (model, {"name": "model", "version": 1}))

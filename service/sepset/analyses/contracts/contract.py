@@ -4,13 +4,31 @@ from typing import Any
 
 from marshmallow import Schema, ValidationError, fields, validate, validates_schema
 
-from sepset.analyses.contracts.clauses import BlanketBound, Clause, Edge, PosteriorRange, Separation, States
+from sepset.analyses.causal.adjustment import kind_of_effect
+from sepset.analyses.contracts.clauses import (
+    BlanketBound,
+    Clause,
+    Edge,
+    PosteriorRange,
+    Separation,
+    States,
+    ValidAdjustment,
+)
 from sepset.analyses.definition import Json
-from sepset.analyses.fields import Evidence, Names, Statements
+from sepset.analyses.fields import Evidence, Interventions, Names, Statements
 from sepset.analyses.structure.proofs import StepSchema
 
 MAX_CLAUSES_OF_A_KIND = 10_000
-_KINDS = ("independent", "dependent", "required_edges", "forbidden_edges", "states", "blankets", "posteriors")
+_KINDS = (
+    "independent",
+    "dependent",
+    "required_edges",
+    "forbidden_edges",
+    "states",
+    "blankets",
+    "adjustments",
+    "posteriors",
+)
 
 
 def _clauses(item: fields.Field[Any], description: str) -> fields.List[Any]:
@@ -39,12 +57,22 @@ class BlanketBoundSchema(Schema):
             raise ValidationError("Give 'within', 'max_size' or both.")
 
 
+class ValidAdjustmentSchema(Schema):
+    """A set that a study adjusts for."""
+
+    exposure = fields.String(required=True, metadata={"description": "The cause."})
+    outcome = fields.String(required=True, metadata={"description": "What it may affect."})
+    given = Names("The set. `[]` says that nothing need be adjusted for.", required=True)
+    effect = kind_of_effect()
+
+
 class PosteriorRangeSchema(Schema):
     """A range, ends included, for the probability of a state."""
 
     variable = fields.String(required=True, metadata={"description": "The variable."})
     state = fields.String(required=True, metadata={"description": "Its state."})
     evidence = Evidence()
+    do = Interventions()
     min = _probability("The least that the probability may be.", 0.0)
     max = _probability("The most that the probability may be.", 1.0)
 
@@ -74,6 +102,7 @@ class ContractSchema(Schema):
         metadata={"description": "For each of some variables, exactly the states that it must have."},
     )
     blankets = _clauses(fields.Nested(BlanketBoundSchema), "Bounds on Markov blankets.")
+    adjustments = _clauses(fields.Nested(ValidAdjustmentSchema), "Adjustment sets that must stay valid.")
     posteriors = _clauses(fields.Nested(PosteriorRangeSchema), "Ranges for probabilities.")
 
     @validates_schema
@@ -88,7 +117,7 @@ class ViolationSchema(Schema):
     owner = fields.String(metadata={"description": "Whose contract it is in, if that is registered."})
     clause = fields.String(required=True, metadata={"description": "The clause, in words."})
     detail = fields.String(required=True, metadata={"description": "How the model breaks it."})
-    path = fields.List(fields.Nested(StepSchema), metadata={"description": "The path that breaks an independence."})
+    path = fields.List(fields.Nested(StepSchema), metadata={"description": "The open path that breaks the clause."})
     error = fields.String(metadata={"description": "If it cannot be evaluated, the code of the error that says why."})
 
 
@@ -101,5 +130,6 @@ def clauses_of(contract: Json) -> list[Clause]:
         *(Edge(ends, required=False) for ends in contract["forbidden_edges"]),
         *(States(variable, states) for variable, states in contract["states"].items()),
         *(BlanketBound(**bound) for bound in contract["blankets"]),
+        *(ValidAdjustment(**study) for study in contract["adjustments"]),
         *(PosteriorRange(**bound) for bound in contract["posteriors"]),
     ]

@@ -1,13 +1,16 @@
 """What the analyses of exact inference share: how the core's questions meet the service's limits, cache and jobs."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any, ClassVar, Generic, TypeVar
 
 from sepset.analyses.definition import Analysis, Estimate, Json, Limits, Run, Stored
 from sepset.analyses.running import admit
 from sepset.cache import remember
+from sepset.encoding import to_json
+from sepset_core.causal import intervened
 from sepset_core.costs import Cost
 from sepset_core.errors import TooLarge
 from sepset_core.inference.planner import DRY_RUN_SEARCH, QUICK_SEARCH, Forecast, Planner
@@ -40,6 +43,10 @@ class ExactAnalysis(Analysis, Generic[Asked]):
     def __init__(self, request: Json, limits: Limits) -> None:
         super().__init__(request, limits)
         self.model: Model = request["model"]
+        self._model_key: Hashable = None
+        if do := request.get("do"):
+            self._model_key = ("do", self.model.digest, to_json(do))
+            self.model = remember(self._model_key, partial(intervened, self.model, do))
 
     @abstractmethod
     def ask(self, planner: Planner, admit: Admit) -> Asked:
@@ -58,7 +65,7 @@ class ExactAnalysis(Analysis, Generic[Asked]):
     @cached_property
     def question(self) -> Asked:
         planner = Planner.within(self.model, self.limits.memory_bytes, self.limits.seconds, remember)
-        return self.ask(planner, partial(_admit, self.limits, self.way_out))
+        return self.ask(replace(planner, model_key=self._model_key), partial(_admit, self.limits, self.way_out))
 
     @cached_property
     def quick_forecast(self) -> Forecast:

@@ -10,7 +10,16 @@ import numpy as np
 from marshmallow import Schema, ValidationError, fields, validates_schema
 
 from sepset.analyses.definition import Json, Run, Stored
-from sepset.analyses.fields import Evidence, ModelRequest, ModelResult, Names, Statements, StatementSchema, described
+from sepset.analyses.fields import (
+    Evidence,
+    Interventions,
+    ModelRequest,
+    ModelResult,
+    Names,
+    Statements,
+    StatementSchema,
+    described,
+)
 from sepset.analyses.inference.exact import WET_GRASS, DividedAnalysis
 from sepset.analyses.structure.separator import Costs
 from sepset_core.costs import Cost
@@ -32,6 +41,7 @@ class InformationRequest(ModelRequest):
     candidates = Names("What could be observed next. By default, all that is not yet observed, and not latent.")
     costs = Costs()
     evidence = Evidence("States that are observed throughout. `given` differs in that it is averaged over.")
+    do = Interventions()
 
     @validates_schema
     def _one_form(self, request: Json, **_: Any) -> None:

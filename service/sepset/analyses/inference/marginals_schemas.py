@@ -6,7 +6,7 @@ from typing import Any
 from marshmallow import Schema, ValidationError, fields, validates_schema
 
 from sepset.analyses.definition import Json
-from sepset.analyses.fields import MAX_ITEMS, Evidence, ModelRequest, ModelResult, Names, ProblemSchema
+from sepset.analyses.fields import MAX_ITEMS, Evidence, Interventions, ModelRequest, ModelResult, Names, ProblemSchema
 from sepset_core.errors import TooLarge, shown
 
 
@@ -57,6 +57,7 @@ class Cases(fields.List[Any]):
 class MarginalsRequest(ModelRequest, MarginalsCase):
     variables = Names("Whose marginals to give. By default, those of every variable that is not observed.")
     joint = Names("Variables whose joint table to give as well.")
+    do = Interventions()
     cases = Cases(
         fields.Nested(MarginalsCase),
         metadata={"description": "Many sets of evidence, in place of `evidence` and `likelihoods`, on one plan."},

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from marshmallow import fields
 
 from sepset.analyses.definition import Json, Run, Stored
-from sepset.analyses.fields import Evidence, ModelRequest, ModelResult
+from sepset.analyses.fields import Evidence, Interventions, ModelRequest, ModelResult
 from sepset.analyses.inference.exact import WET_GRASS, DividedAnalysis
 from sepset_core.costs import Cost
 from sepset_core.inference.evidence import named_states, numbered_states
@@ -18,6 +18,7 @@ _SECONDS_PER_WRITTEN_STATE, _BYTES_PER_WRITTEN_STATE = 300e-9, 150
 
 class MostProbableRequest(ModelRequest):
     evidence = Evidence()
+    do = Interventions()
 
 
 class MostProbableResult(ModelResult):

@@ -10,7 +10,7 @@ import orjson
 from marshmallow import fields
 
 from sepset.analyses.definition import Estimate, Finished, Json, Output, Run, Stored
-from sepset.analyses.fields import Choice, Evidence, ModelRequest, ModelResult, Names, Seed, Whole
+from sepset.analyses.fields import Choice, Evidence, Interventions, ModelRequest, ModelResult, Names, Seed, Whole
 from sepset.analyses.inference.exact import WET_GRASS, ExactAnalysis
 from sepset.analyses.inference.marginals_schemas import Likelihoods
 from sepset.encoding import csv_lines, to_json
@@ -30,6 +30,7 @@ _SECONDS_PER_WRITTEN_CELL = 25e-9
 class SampleRequest(ModelRequest):
     count = Whole("How many samples to draw.", least=1, most=MAX_SAMPLES, required=True)
     evidence = Evidence()
+    do = Interventions()
     likelihoods = Likelihoods()
     variables = Names("The columns. By default every variable, the observed ones included.")
     format = Choice(

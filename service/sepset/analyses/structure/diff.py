@@ -7,13 +7,16 @@ from typing import ClassVar
 
 from marshmallow import Schema, fields
 
+from sepset.analyses.causal.changes import AdjustmentChangesSchema, adjustment_changes_json
 from sepset.analyses.definition import Analysis, Estimate, Json, Run, Stored
 from sepset.analyses.fields import Choice, ModelReference, ModelRequest, ModelResult, Names, SourceSchema, described
 from sepset.analyses.running import admit
 from sepset.analyses.structure.equivalence_class import edge_list
 from sepset.analyses.structure.proofs import StepSchema, witness_json
 from sepset.analyses.structure.sprinkler import SPRINKLER
+from sepset_core.causal.changes import AdjustmentComparison
 from sepset_core.comparison import Comparison, IndependenceChanges, TableChange
+from sepset_core.costs import Cost
 
 MAX_LISTED = 10_000
 VERDICTS = ("equivalent", "gained", "lost", "both", "incomparable")
@@ -100,6 +103,10 @@ class DiffResult(ModelResult):
     lost = fields.List(fields.Nested(WitnessSchema), **described("The same for `against`."))
     variables = fields.Nested(VariableChangesSchema, **described("Matched by name."))
     edges = fields.Nested(EdgeChangesSchema, **described("Matched by their ends."))
+    adjustment = fields.Nested(
+        AdjustmentChangesSchema,
+        metadata={"description": "If an exposure and an outcome are marked, and both have them."},
+    )
     tables = fields.List(fields.Nested(TableChangeSchema), **described("The numbers."))
     truncated = fields.Boolean(**described("A list of changes was cut at 10,000."))
 
@@ -130,7 +137,8 @@ class Diff(Analysis):
     def dry_run(self) -> Estimate:
         if self._comparison.matching_cost.memory_bytes > self.limits.memory_bytes:
             return Estimate.of(self._comparison.matching_cost)
-        return Estimate.of(self._comparison.cost(), way_out="Compare models with fewer hidden or unshared variables.")
+        cost = self._comparison.cost() + (self._adjustments.cost() if self._adjustments else Cost())
+        return Estimate.of(cost, way_out="Compare models with fewer hidden or unshared variables.")
 
     def split(self, run: Run) -> Sequence[Stored]:
         if self._comparison.slow_to_cost:
@@ -139,17 +147,28 @@ class Diff(Analysis):
 
     def compute(self, part: Stored, run: Run) -> Json:
         changes = self._comparison.independences(run.within(0, 0.9))
-        return {
-            "verdict": _verdict(changes),
-            "markov_equivalent": changes.markov_equivalent,
-            "compared_on": changes.compared_on,
-            "gained": list(map(witness_json, changes.gained)),
-            "lost": list(map(witness_json, changes.lost)),
-        } | self._lists(run)
+        return (
+            {
+                "verdict": _verdict(changes),
+                "markov_equivalent": changes.markov_equivalent,
+                "compared_on": changes.compared_on,
+                "gained": list(map(witness_json, changes.gained)),
+                "lost": list(map(witness_json, changes.lost)),
+            }
+            | self._lists(run)
+            | self._marked_effect(run)
+        )
 
     @cached_property
     def _comparison(self) -> Comparison:
         return Comparison(self.request["model"], self.request["against"])
+
+    @cached_property
+    def _adjustments(self) -> AdjustmentComparison | None:
+        return AdjustmentComparison.of_marked(self.request["model"].graph, self.request["against"].graph)
+
+    def _marked_effect(self, run: Run) -> Json:
+        return {"adjustment": adjustment_changes_json(self._adjustments, run)} if self._adjustments else {}
 
     def _lists(self, run: Run) -> Json:
         """Each list is made one too long, to tell whether it is cut."""

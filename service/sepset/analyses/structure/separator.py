@@ -9,16 +9,19 @@ from marshmallow import ValidationError, fields
 
 from sepset.analyses.definition import Analysis, Estimate, Json, Run, Stored
 from sepset.analyses.fields import Choice, ModelRequest, ModelResult, Names, Whole
-from sepset.analyses.structure.refusals import MAX_RESULT_BYTES, check_observed, graph_cost
+from sepset.analyses.structure.refusals import check_observed, first_that_fit, graph_cost
 from sepset.analyses.structure.sprinkler import SPRINKLER
-from sepset.encoding import to_json
+from sepset_core.causal.query import marked
 from sepset_core.errors import InvalidRequest, shown
 from sepset_core.independence.explanations import in_words
 from sepset_core.independence.min_cut import cheapest_cut, cheapest_cut_cost, costs_by_number
 from sepset_core.independence.separators import SeparatorProblem
 
 MAX_COST = 1e100
-_SEPARATORS_PER_REPORT = 100
+_NOT_AN_ADJUSTMENT = (
+    "These are a marked exposure and outcome. A separator blocks their causal paths too, so do not adjust for it to "
+    "estimate the effect: ask 'adjustment' for that."
+)
 
 
 class Costs(fields.Field[dict[str, float]]):
@@ -63,10 +66,14 @@ class SeparatorResult(ModelResult):
     cost = fields.Float(metadata={"description": "In `minimum`, the sum of the separator's costs."})
     truncated = fields.Boolean(metadata={"description": "There are more separators than `limit`, or than fit 50 MB."})
     explanation = fields.String(required=True, metadata={"description": "The answer in words."})
+    warnings = Names("Between a marked exposure and outcome, that `adjustment` is the question to ask.")
 
 
 class Separator(Analysis):
-    """Find what must be observed to d-separate `x` from `y`: one minimal set, the cheapest, or all minimal sets."""
+    """Find what must be observed to d-separate `x` from `y`: one minimal set, the cheapest, or all minimal sets.
+
+    A separator blocks causal paths too. To choose covariates for estimating an effect, ask `adjustment`.
+    """
 
     name = "separator"
     request_schema = SeparatorRequest
@@ -98,7 +105,7 @@ class Separator(Analysis):
         else:
             found = self._problem.minimal()
             result = {"separators": [] if found is None else [self.request["model"].variables.named(found)]}
-        return result | {"explanation": self._in_words(result["separators"])}
+        return result | {"explanation": self._in_words(result["separators"])} | self._warnings()
 
     @property
     def _mode(self) -> str:
@@ -117,16 +124,16 @@ class Separator(Analysis):
         return {"separators": [graph.variables.named(found)], "cost": math.fsum(costs[found])}
 
     def _all_minimal(self, run: Run) -> Json:
-        found: list[list[str]] = []
-        limit, room = self.request["limit"], MAX_RESULT_BYTES
-        for separator in map(self.request["model"].variables.named, self._problem.all_minimal(run)):
-            room -= len(to_json(separator)) + 1
-            if room < 0 or len(found) == limit:
-                return {"separators": sorted(found, key=len), "truncated": True}
-            found.append(separator)
-            if len(found) % _SEPARATORS_PER_REPORT == 0:
-                run.report(len(found) / limit)
-        return {"separators": sorted(found, key=len)}
+        separators = map(self.request["model"].variables.named, self._problem.all_minimal(run))
+        found, truncated = first_that_fit(separators, self.request["limit"], run)
+        return {"separators": sorted(found, key=len)} | ({"truncated": True} if truncated else {})
+
+    def _warnings(self) -> Json:
+        graph, sides = self._problem.graph, [set(self.request["x"]), set(self.request["y"])]
+        exposures, outcomes = marked(graph, "exposure"), marked(graph, "outcome")
+        if graph.directed and any(one & {*exposures} and other & {*outcomes} for one, other in (sides, sides[::-1])):
+            return {"warnings": [_NOT_AN_ADJUSTMENT]}
+        return {}
 
     def _in_words(self, separators: list[list[str]]) -> str:
         x, y = in_words(self.request["x"]), in_words(self.request["y"])

@@ -24,6 +24,15 @@ const CLAUSES = {
       most !== undefined && `, at most ${most}`,
     ],
   ],
+  adjustments: [
+    "Adjustment sets",
+    ({ exposure, outcome, given, effect = "total" }) => [
+      `${effect} effect of `,
+      edge([exposure, outcome]),
+      ": ",
+      given.length > 0 ? variables(given) : "nothing",
+    ],
+  ],
   posteriors: ["Posteriors", posterior],
 };
 
@@ -91,8 +100,9 @@ function contractCard(entry, address, contract) {
   );
 }
 
-function posterior({ variable: name, state, evidence = {}, min = 0, max = 1 }) {
-  const given = Object.entries(evidence).map((pair) => pair.join(" = "));
+function posterior({ variable: name, state, evidence = {}, do: setting = {}, min = 0, max = 1 }) {
+  const equations = (values) => Object.entries(values).map((pair) => pair.join(" = "));
+  const given = [...equations(setting).map((equation) => `do(${equation})`), ...equations(evidence)];
   return [`${min} ≤ P(`, variable(`${name} = ${state}`), given.length > 0 && [" | ", variables(given)], `) ≤ ${max}`];
 }
 
