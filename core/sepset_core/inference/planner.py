@@ -1,7 +1,7 @@
 """The one place that chooses a plan: how long to search for it, and when to reuse one."""
 
 import math
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
@@ -31,13 +31,15 @@ PlanCache = Callable[[Hashable, Callable[[], Plan]], Plan]
 class Forecast(NamedTuple):
     """What a question will `cost` with `plan`, the `writing` of its answer included.
 
-    Unless it is `final`, a longer search may find a cheaper plan. A question about nothing has no plan.
+    Unless it is `final`, a longer search may find a cheaper plan. A question about no discrete variable has no plan.
+    With continuous variables, `figures` has the size of the widest `front`, and the `configurations` of a mixture.
     """
 
     plan: Plan | None
     cost: Cost
     writing: Cost
     final: bool
+    figures: Mapping[str, int] = {}
 
 
 @dataclass(frozen=True, eq=False)

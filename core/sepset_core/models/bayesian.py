@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Sequence
 from copy import copy
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from sepset_core.models.declarations import first_repeat, read_variables
 from sepset_core.models.distributions import ConditionalGaussians, ConditionalTables, Factors, discrete_part, row_sums
 from sepset_core.models.edges import check_agreement, read_pairs
 from sepset_core.models.model import Document, Model, footprint
+from sepset_core.models.needs import require_gaussian
 from sepset_core.models.plates import Plates
 from sepset_core.models.regressions import OPTIONAL_FIELDS, REQUIRED_FIELDS, read_mixed_tables, regression_fields
 from sepset_core.variables import Variables, distinct
@@ -58,6 +60,14 @@ class BayesianNetwork(Model):
         entries = self.distribution.entries if self.distribution else 0
         return footprint(len(self.variables), len(self.graph.edges), entries)
 
+    @cached_property
+    def discrete_network(self) -> "BayesianNetwork":
+        """The discrete variables of a network that also has continuous ones, none of which is their parent."""
+        tables, variables = discrete_part(require_gaussian(self).families, self.variables)
+        families = zip(variables.named_scopes(tables.scopes), tables.values, strict=True)
+        entries = [table_entry(scope, values, ()) for scope, values in families]
+        return BayesianNetwork({"kind": self.kind, "variables": variables.entries(), "tables": entries})
+
     @collector_paused()
     def document(self) -> Document:
         declared = self.declared
@@ -77,6 +87,7 @@ class BayesianNetwork(Model):
     def with_tables(self, graph: Dag, tables: Factors) -> "BayesianNetwork":
         """Return a network over the same variables, unrolled. The tables must fit the graph, and are not checked."""
         network = copy(self)
+        vars(network).pop("discrete_network", None)
         network.graph, network._edges, network._digest = graph, graph.edges, ""
         network.declared, network.plates = graph.variables, Plates([], graph.variables)
         network.distribution = network._distribution_of(tables, graph.variables)

@@ -1,0 +1,130 @@
+"""Means and variances, and the discrete variables' marginals, for each of many cases."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from sepset_core.arrays import Floats, Indices, Integers
+from sepset_core.costs import Cost, cut_evenly
+from sepset_core.errors import InvalidRequest, listed
+from sepset_core.inference.gaussian.mixture import Mixture, Rows, relative_weights
+from sepset_core.inference.gaussian.observations import Observations
+from sepset_core.inference.gaussian.system import check_range
+from sepset_core.inference.junction_tree.machine import Resources
+from sepset_core.inference.junction_tree.network import no_variables
+from sepset_core.inference.junction_tree.planning import Recipe
+from sepset_core.inference.planner import FULL_SEARCH, Forecast, Planner
+from sepset_core.inference.question import Admit, DividedQuestion, Division, Solver, Task, task_count
+from sepset_core.progress import UNWATCHED, Progress
+
+
+class Moments(NamedTuple):
+    """What follows from each of some `cases`; every array has a row for each.
+
+    `log_weights` has the log density of the evidence, or -inf if that is impossible; the rest of the row then means
+    nothing. `probabilities` has each discrete target's states in turn, and then a discrete joint table. `means` and
+    `variances` have the continuous targets, and then the variables of a continuous joint, which has `covariances` too.
+    """
+
+    cases: Integers
+    log_weights: Floats
+    atoms: Integers
+    probabilities: Floats
+    means: Floats
+    variances: Floats
+    covariances: Floats
+
+
+class MomentsQuestion(DividedQuestion[Moments]):
+    """The posterior of `targets` of either kind: by default, of the variables that some case leaves unobserved.
+
+    The cases may have any gaps. Those with the same share one factorization. A task is a span of the mixture's rows.
+    """
+
+    def __init__(
+        self,
+        planner: Planner,
+        admit: Admit,
+        observations: Observations,
+        targets: Indices | None = None,
+        joint: Indices | None = None,
+    ) -> None:
+        super().__init__(planner, admit)
+        variables = self.model.variables
+        if targets is None:
+            everything = np.arange(len(variables), dtype=np.int32)
+            targets = np.delete(everything, observations.variables[observations.complete])
+        self.targets, self.joint = targets, no_variables() if joint is None else joint
+        if 0 < variables.continuous[self.joint].sum() < len(self.joint):
+            raise InvalidRequest(
+                "A joint distribution is of discrete variables or of continuous ones, and there are both among "
+                f"{listed(variables.named(self.joint))}; ask for a case with each state of the discrete ones."
+            )
+        self._mixture = Mixture(planner, observations, targets, self.joint)
+
+    def forecast(self, budget: float, writing: Cost, progress: Progress = UNWATCHED) -> Forecast:
+        values = len(self._mixture.observations) * (2 * len(self._mixture.targets) + len(self._mixture.joint) ** 2)
+        return self._mixture.forecast(budget, writing, progress, Cost(memory_bytes=16 * values))
+
+    def _divide(self, quick: Forecast, progress: Progress) -> Division:
+        final = quick if quick.final else self.forecast(FULL_SEARCH, quick.writing, progress)
+        self._admit(final)
+        seconds, rows = final.cost.seconds - quick.writing.seconds, len(self._mixture)
+        return Division(cut_evenly(rows, task_count(seconds, rows)), seconds)
+
+    def _solver(self, recipe: Recipe | None) -> Solver:
+        return self._solve
+
+    def _solve(self, task: Task, resources: Resources) -> list[Any]:
+        blocks = self._mixture.blocks((task[0], task[1]), resources, variances=True)
+        found = _joined([self._moments(rows, resources.progress) for rows in blocks])
+        return list(found) if found else []
+
+    def _combine(self, results: Iterator[Any]) -> Moments:
+        none, table = np.empty(0, np.int64), np.empty((0, 0))
+        nothing = Moments(none, np.empty(0), none, table, table, table, np.empty((0, 0, 0)))
+        return _joined([Moments(*result) for result in results if len(result)]) or nothing
+
+    def _moments(self, rows: Rows, progress: Progress) -> Moments:
+        mixture, count = self._mixture, len(rows.cases)
+        means, variances = rows.solutions.means[:, 0], rows.solutions.variances[:, 0]
+        shares = mixture.shares(rows.probabilities)
+        if len(shares):
+            only_first = np.broadcast_to(np.eye(mixture.states_per_row, 1), (1, *shares.shape[1:]))
+            own = np.concatenate([only_first, shares])[mixture.groups[mixture.system.places(mixture.targets)]]
+            means = (own * rows.solutions.means).sum(axis=1)
+            variances = (own * (rows.solutions.variances + (rows.solutions.means - means[:, None]) ** 2)).sum(axis=1)
+        check_range(means.sum(axis=0))
+        check_range(variances[:, :1] if not variances.strides[1] else variances)
+        covariances = np.empty((count, 0, 0))
+        if len(mixture.joint):
+            covariances = mixture.system.covariances(rows.numbers, rows.states, mixture.joint, progress)
+        probabilities = rows.probabilities[:, self.model.variables.sizes[mixture.free].sum() :]
+        log_weights = rows.log_weights + rows.log_shares
+        return _mixed(Moments(rows.cases, log_weights, rows.atoms, probabilities, means.T, variances.T, covariances))
+
+
+def _joined(pieces: Sequence[Moments]) -> Moments | None:
+    if len(pieces) < 2:
+        return pieces[0] if pieces else None
+    return _mixed(Moments._make(map(np.concatenate, zip(*pieces, strict=True))))
+
+
+def _mixed(rows: Moments) -> Moments:
+    """Mix the rows of each case, which are together, into one."""
+    is_first = np.diff(rows.cases, prepend=-1) > 0
+    if is_first.all():
+        return rows
+    starts, owners = np.flatnonzero(is_first), np.cumsum(is_first) - 1
+    shares, log_weights, atoms = relative_weights(rows.log_weights, rows.atoms, starts)
+
+    def averaged(values: Floats) -> Floats:
+        return np.add.reduceat((values.T * shares).T, starts)
+
+    means = averaged(rows.means)
+    offsets = rows.means - means[owners]
+    joint = offsets[:, offsets.shape[1] - rows.covariances.shape[1] :]
+    covariances = averaged(rows.covariances + joint[:, :, None] * joint[:, None, :])
+    probabilities, variances = np.minimum(averaged(rows.probabilities), 1), averaged(rows.variances + offsets**2)
+    return Moments(rows.cases[starts], log_weights, atoms, probabilities, means, variances, covariances)
