@@ -40,9 +40,9 @@ from sepset_core.inference.information import InformationQuestion
 from sepset_core.inference.marginal import MarginalsQuestion
 from sepset_core.inference.most_probable import MostProbableQuestion
 from sepset_core.inference.planner import QUICK_SEARCH, Forecast, Planner
-from sepset_core.inference.question import Admit, Answer, DividedQuestion
+from sepset_core.inference.question import Admit
 from sepset_core.inference.sampling import SamplesQuestion
-from sepset_core.models import Model, require_tables
+from sepset_core.models import Model, require_numbers
 from sepset_core.numbered import NumberedStatements
 from sepset_core.spelling import Value
 
@@ -65,8 +65,8 @@ def marginals(
     """
     case = Case(numbered_states(model.variables, evidence))
     targets = None if variables is None else model.variables.indices(dict.fromkeys(variables))
-    question = MarginalsQuestion(*_within(model, memory_bytes), [case], targets)
-    (posterior,) = _answer(question)
+    question = MarginalsQuestion(*planning_within(model, memory_bytes), [case], targets)
+    (posterior,) = question.answer()
     if isinstance(posterior, ImpossibleEvidence):
         raise posterior
     return named_marginals(model.variables, question.query.targets.tolist(), posterior.marginals)
@@ -79,8 +79,8 @@ def most_probable_assignment(
 
     It takes a collect pass with maxima in place of sums, and a trace back from the root.
     """
-    question = MostProbableQuestion(*_within(model, memory_bytes), numbered_states(model.variables, evidence))
-    return named_states(model.variables, _answer(question).states.tolist())
+    question = MostProbableQuestion(*planning_within(model, memory_bytes), numbered_states(model.variables, evidence))
+    return named_states(model.variables, question.answer().states.tolist())
 
 
 def samples(
@@ -93,7 +93,7 @@ def samples(
     if count < 1:
         raise InvalidRequest(f"The number of samples must be at least 1, not {count}.")
     variables = model.variables
-    question = SamplesQuestion(*_within(model, memory_bytes), Case(numbered_states(variables, evidence)), count)
+    question = SamplesQuestion(*planning_within(model, memory_bytes), Case(numbered_states(variables, evidence)), count)
     quick = question.forecast(QUICK_SEARCH, Cost(memory_bytes=_BYTES_PER_NAMED_STATE * count * len(variables)))
     rows = question.draw(quick, np.arange(len(variables.states), dtype=np.int32), seed)
     return [named_states(variables, row.tolist()) for row in rows]
@@ -116,12 +116,15 @@ def mutual_information(
         raise InvalidRequest(f"The three sets must not overlap, but {listed(sorted(shared))} is in two of them.")
     variables = model.variables
     statement = NumberedStatements(index_rows([variables.indices(names).tolist() for names in (x, y, given)]))
-    question = InformationQuestion(*_within(model, memory_bytes), statement, numbered_states(variables, evidence))
-    return _answer(question)[0]
+    question = InformationQuestion(
+        *planning_within(model, memory_bytes), statement, numbered_states(variables, evidence)
+    )
+    return question.answer()[0]
 
 
-def _within(model: Model, memory_bytes: int) -> tuple[Planner, Admit]:
-    require_tables(model)
+def planning_within(model: Model, memory_bytes: int) -> tuple[Planner, Admit]:
+    """Return what a `Question` takes in order to stay within so much memory."""
+    require_numbers(model)
     return Planner.within(model, memory_bytes, math.inf), partial(_admit, memory_bytes)
 
 
@@ -132,8 +135,3 @@ def _admit(memory_bytes: int, forecast: Forecast) -> None:
             "Observe more variables, ask for less, or allow more memory.",
             limit_bytes=memory_bytes,
         )
-
-
-def _answer(question: DividedQuestion[Answer]) -> Answer:
-    parts = question.split(question.forecast(QUICK_SEARCH, Cost()))
-    return question.merge([question.compute(part) for part in parts])

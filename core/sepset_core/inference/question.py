@@ -9,7 +9,7 @@ from typing import Any, Generic, NamedTuple, TypedDict, TypeVar
 from sepset_core.costs import MAX_PARTS, Cost, cut_evenly, part_count
 from sepset_core.inference.junction_tree.machine import Resources
 from sepset_core.inference.junction_tree.planning import Plan, Recipe
-from sepset_core.inference.planner import FULL_SEARCH, Forecast, Planner
+from sepset_core.inference.planner import FULL_SEARCH, QUICK_SEARCH, Forecast, Planner
 from sepset_core.progress import UNWATCHED, Progress
 
 Answer = TypeVar("Answer")
@@ -76,6 +76,12 @@ class DividedQuestion(Question, Generic[Answer]):
     def merge(self, results: Sequence[list[Any]]) -> Answer:
         """Return the answer, from the results of the parts in order."""
         return self._combine(chain.from_iterable(results))
+
+    def answer(self, threads: int = 1, progress: Progress = UNWATCHED) -> Answer:
+        """Take every step in this process. It saves no checkpoint."""
+        parts = self.split(self.forecast(QUICK_SEARCH, Cost()), progress.within(0, 0))
+        shares = [progress.within(number / len(parts), 1 / len(parts)) for number in range(len(parts))]
+        return self.merge([self.compute(part, threads, own) for part, own in zip(parts, shares, strict=True)])
 
     @abstractmethod
     def _divide(self, quick: Forecast, progress: Progress) -> Division: ...

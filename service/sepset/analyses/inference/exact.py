@@ -57,15 +57,15 @@ class ExactAnalysis(Analysis, Generic[Asked]):
         """What it takes to turn the core's answer into the result."""
 
     def estimate(self) -> Estimate:
-        return _estimate(self.quick_forecast, self.limits, self.way_out)
+        return estimate_of(self.quick_forecast, self.limits, self.way_out)
 
     def dry_run(self) -> Estimate:
-        return _estimate(self.question.forecast(DRY_RUN_SEARCH, self.writing_cost()), self.limits, self.way_out)
+        return estimate_of(self.question.forecast(DRY_RUN_SEARCH, self.writing_cost()), self.limits, self.way_out)
 
     @cached_property
     def question(self) -> Asked:
-        planner = Planner.within(self.model, self.limits.memory_bytes, self.limits.seconds, remember)
-        return self.ask(replace(planner, model_key=self._model_key), partial(_admit, self.limits, self.way_out))
+        planner = planner_for(self.model, self.limits)
+        return self.ask(replace(planner, model_key=self._model_key), partial(admit_forecast, self.limits, self.way_out))
 
     @cached_property
     def quick_forecast(self) -> Forecast:
@@ -82,11 +82,15 @@ class DividedAnalysis(ExactAnalysis[Divided]):
         return self.question.compute(part, run.threads, run)
 
 
-def _admit(limits: Limits, way_out: str, forecast: Forecast) -> None:
-    admit(_estimate(forecast, limits, way_out), limits)
+def planner_for(model: Model, limits: Limits) -> Planner:
+    return Planner.within(model, limits.memory_bytes, limits.seconds, remember)
 
 
-def _estimate(forecast: Forecast, limits: Limits, way_out: str) -> Estimate:
+def admit_forecast(limits: Limits, way_out: str, forecast: Forecast) -> None:
+    admit(estimate_of(forecast, limits, way_out), limits)
+
+
+def estimate_of(forecast: Forecast, limits: Limits, way_out: str) -> Estimate:
     plan = forecast.plan
     if plan is None:
         return Estimate.of(forecast.cost)
