@@ -16,8 +16,8 @@ from typing import Any
 
 import numpy as np
 
-from sepset_core.arrays import Floats, Indices
-from sepset_core.datasets.dataset import Column, Dataset, code_type
+from sepset_core.arrays import Flags, Floats, Indices
+from sepset_core.datasets.dataset import MAX_LEVELS, Column, Dataset, TextColumn, code_type
 from sepset_core.errors import InvalidRequest, UnknownState, UnknownVariable, listed, nearest, shown
 from sepset_core.spelling import folded, spelt_number, written_number
 from sepset_core.variables import Variables
@@ -35,11 +35,10 @@ _ALL = slice(None)
 
 @dataclass(frozen=True, eq=False)
 class Match:
-    """A column, at `place` in its dataset, read as the values of one variable."""
+    """A column, read as the values of one variable."""
 
     variables: Variables
     variable: int
-    place: int
     column: Column
 
     @property
@@ -53,6 +52,17 @@ class Match:
             states: Indices = self._state_of_level.take(values)
             return states
         return np.where(np.isnan(values), np.int32(MISSING), self._states_of_numbers(values))
+
+    def unknown(self, rows: Any = _ALL) -> Flags:
+        """Return which of some rows hold what the variable cannot be."""
+        unknown: Flags
+        if not self.variables.is_continuous(self.variable):
+            unknown = self.states(rows) == UNKNOWN
+        elif self.column.levels is None:
+            unknown = np.zeros_like(self.column.values[rows], np.bool_)
+        else:
+            unknown = np.isnan(self.numbers(rows)) & (self.column.values[rows] != self.column.size)
+        return unknown
 
     def numbers(self, rows: Any = _ALL) -> Floats:
         """Return a continuous variable's value in each of some rows, or NaN where the cell holds no number."""
@@ -72,7 +82,7 @@ class Match:
             return [levels[level] for level in np.flatnonzero(self._state_of_level == UNKNOWN)[:MAX_UNKNOWN_VALUES]]
         for first in range(0, len(self.column.values), _ROWS_AT_ONCE):
             rows = slice(first, first + _ROWS_AT_ONCE)
-            if len(unknown := self.column.values[rows][self.states(rows) == UNKNOWN]):
+            if len(unknown := self.column.values[rows][self.unknown(rows)]):
                 return list(map(written_number, np.unique(unknown)[:MAX_UNKNOWN_VALUES].tolist()))
         return []
 
@@ -126,7 +136,7 @@ class Matching:
 
     def places(self, needed: Iterable[int]) -> list[int]:
         """Return the place of each needed variable's column. Raises `UnknownVariable` with all that have none."""
-        return [match.place for match in self._required(needed, check_states=False)]
+        return [self.dataset.index(match.column.name) for match in self._required(needed, check_states=False)]
 
     def columns(self, needed: Iterable[int]) -> list[Column]:
         """Return each needed variable's column, `recoded`.
@@ -136,10 +146,10 @@ class Matching:
         """
         return [match.recoded() for match in self._required(needed, check_states=True)]
 
-    def unmatched_columns(self, ignored: Collection[int] = ()) -> dict[str, str | None]:
-        """Return the columns that hold no variable, each with the variable it likely means. `ignored` are places."""
-        used = {match.place for match in self.matches.values()}.union(ignored)
-        spare = [column.name for place, column in enumerate(self.dataset.columns) if place not in used]
+    def unmatched_columns(self, ignored: Collection[str] = ()) -> dict[str, str | None]:
+        """Return the columns that hold no variable and are not `ignored`, each with the variable it likely means."""
+        used = {match.column.name for match in self.matches.values()}.union(ignored)
+        spare = [column.name for column in self.dataset.all_columns if column.name not in used]
         if not spare:
             return {}
         return _likely(spare, [name for number, name in enumerate(self.variables.names) if number not in self.matches])
@@ -189,14 +199,14 @@ def match_columns(variables: Variables, dataset: Dataset, renamed: Mapping[str, 
     """
     variables.indices(renamed)
     wanted = [renamed.get(name, name) for name in variables.names]
-    exact = {column.name: place for place, column in enumerate(dataset.columns)}
+    exact = {column.name: place for place, column in enumerate(dataset.all_columns)}
     owners: dict[int, int] = {}
 
     def claim(place: int, variable: int) -> None:
         if owners.setdefault(place, variable) != variable:
             raise InvalidRequest(
                 f"Both {shown(variables.names[owners[place]])} and {shown(variables.names[variable])} stand for the "
-                f"column {shown(dataset.columns[place].name)}; use one name for each column."
+                f"column {shown(dataset.all_columns[place].name)}; use one name for each column."
             )
 
     for variable, name in enumerate(wanted):
@@ -210,8 +220,26 @@ def match_columns(variables: Variables, dataset: Dataset, renamed: Mapping[str, 
         if alike and name not in exact and len(places := alike.get(folded(name), [])) == 1:
             claim(places[0], variable)
     pairs = sorted((variable, place) for place, variable in owners.items())
-    matches = {variable: Match(variables, variable, place, dataset.columns[place]) for variable, place in pairs}
+    matches = {variable: Match(variables, variable, _coded(dataset.all_columns[place])) for variable, place in pairs}
     return Matching(variables, dataset, matches, renamed)
+
+
+def _coded(column: Column | TextColumn) -> Column:
+    """A few rows of a variable with many states look like identifiers, and were kept as text."""
+    if isinstance(column, Column):
+        return column
+    codes, rows = {"": 0}, len(column.starts) - 1
+    found = np.empty(rows, np.int32)
+    for first in range(0, rows, MAX_LEVELS):
+        texts = column.texts(first, first + MAX_LEVELS)
+        found[first : first + MAX_LEVELS] = [codes.setdefault(text, len(codes)) for text in texts]
+        if len(codes) > MAX_LEVELS + 1:
+            raise InvalidRequest(
+                f"The column {shown(column.name)} has a variable's name, but holds more than {MAX_LEVELS:,} different "
+                "texts. Save measurements as bare numbers, or rename the column."
+            )
+    levels = tuple(codes)[1:]
+    return Column(column.name, ((found - 1) % len(codes)).astype(code_type(len(levels))), levels)
 
 
 def _likely(names: Sequence[str], known: Sequence[str]) -> dict[str, str | None]:

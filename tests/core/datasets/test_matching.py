@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from sepset_core.datasets import Column, Dataset
+from sepset_core.datasets import Column, Dataset, TextColumn
 from sepset_core.datasets.matching import MISSING, UNKNOWN, match_columns
 from sepset_core.errors import InvalidRequest, UnknownState, UnknownVariable
 from sepset_core.variables import Variables
@@ -29,7 +29,7 @@ def test_every_mismatch_is_reported_at_once_with_its_likely_match():
     with pytest.raises(UnknownState):
         match_columns(model, data).columns([2])
     assert match_columns(model, data).places([3, 2]) == [3, 2]
-    assert match_columns(model, data, {"rain": "rian"}).unmatched_columns([4]) == {"sprinklr": "sprinkler"}
+    assert match_columns(model, data, {"rain": "rian"}).unmatched_columns(["id"]) == {"sprinklr": "sprinkler"}
 
 
 def test_an_exact_name_wins_a_column_and_equal_claims_are_refused():
@@ -45,3 +45,10 @@ def test_a_column_of_numbers_holds_the_states_that_spell_them():
     match = match_columns(variables(s="+1 none -1"), data).matches[0]
     assert match.states().tolist() == [0, 2, MISSING, UNKNOWN, UNKNOWN, UNKNOWN]
     assert match.unknown_values == ["-3", "0.5", "7"]
+
+
+def test_a_column_that_was_kept_as_text_still_holds_its_variable():
+    data = Dataset([TextColumn.of("fault", ["c", "", "a"]), TextColumn.of("id", "xyz"), words("wet")])
+    matching = match_columns(variables(fault="a b c"), data)
+    assert matching.matches[0].states().tolist() == [2, MISSING, 0]
+    assert list(matching.unmatched_columns()) == ["id", "wet"]
