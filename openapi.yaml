@@ -5046,7 +5046,7 @@ paths:
             schema:
               $ref: '#/components/schemas/TokenRequest'
       summary: Issue a token.
-      description: Needs the role `admin`.
+      description: Needs the role `admin`, unless someone who signed in through the provider acts on their own.
       tags:
       - tokens
       operationId: tokens_issue_token
@@ -5065,11 +5065,18 @@ paths:
         name: name
         description: Only the tokens that act for this name.
         schema:
-          type:
-          - string
-          - 'null'
-          default: null
+          type: string
           maxLength: 2000
+        required: false
+      - in: query
+        name: kind
+        description: Only the tokens of this kind.
+        schema:
+          type: string
+          enum:
+          - issued
+          - sign-in
+          - personal
         required: false
       - in: query
         name: after
@@ -5091,7 +5098,7 @@ paths:
         5XX:
           $ref: '#/components/responses/Problem'
       summary: List the issued tokens, expired and revoked ones too.
-      description: Needs the role `admin`.
+      description: Needs the role `admin`, unless someone who signed in through the provider acts on their own.
       tags:
       - tokens
       operationId: tokens_list_tokens
@@ -5121,14 +5128,181 @@ paths:
           $ref: '#/components/responses/Problem'
         5XX:
           $ref: '#/components/responses/Problem'
-      summary: Revoke a token. Its next request fails.
-      description: Needs the role `admin`.
+      summary: Revoke a token. Its next request fails. A `sign-in` token takes the person's own tokens with it.
+      description: Needs the role `admin`, unless someone who signed in through the provider acts on their own.
       tags:
       - tokens
       operationId: tokens_revoke_token
     parameters:
     - in: path
       name: token_id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /v1/webhooks:
+    post:
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/CreatedWebhook'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewWebhook'
+      summary: Make a webhook.
+      tags:
+      - webhooks
+      operationId: webhooks_create
+    get:
+      parameters:
+      - in: query
+        name: limit
+        description: The most items on a page.
+        schema:
+          type: integer
+          default: 100
+          minimum: 1
+          maximum: 1000
+        required: false
+      - in: query
+        name: after
+        description: List the ids after this one.
+        schema:
+          type: string
+          default: ''
+          maxLength: 2000
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/WebhookPage'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: List the caller's webhooks, or for an admin everyone's.
+      tags:
+      - webhooks
+      operationId: webhooks_list_webhooks
+  /v1/webhooks/{id}:
+    get:
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Webhook'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Return a webhook.
+      tags:
+      - webhooks
+      operationId: webhooks_describe
+    parameters:
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+    delete:
+      responses:
+        '204':
+          description: No Content
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Delete a webhook, with its log and whatever it has not been sent yet.
+      tags:
+      - webhooks
+      operationId: webhooks_delete
+  /v1/webhooks/{id}/test:
+    post:
+      responses:
+        '202':
+          description: Accepted
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/QueuedMessage'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Send a `webhook.test` event, once. Its outcome appears among the deliveries.
+      tags:
+      - webhooks
+      operationId: webhooks_send_test
+    parameters:
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /v1/webhooks/{id}/deliveries:
+    get:
+      parameters:
+      - in: query
+        name: limit
+        description: The most items on a page.
+        schema:
+          type: integer
+          default: 100
+          minimum: 1
+          maximum: 1000
+        required: false
+      - in: query
+        name: before
+        description: List the items with numbers below this one.
+        schema:
+          type: integer
+          default: 2147483647
+          minimum: 1
+          maximum: 2147483647
+        required: false
+      - in: query
+        name: message
+        description: Only the tries of this message.
+        schema:
+          type: string
+          maxLength: 2000
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DeliveryPage'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: List each try of the last seven days with its outcome, newest first.
+      tags:
+      - webhooks
+      operationId: webhooks_list_deliveries
+    parameters:
+    - in: path
+      name: id
       required: true
       schema:
         type: string
@@ -5162,6 +5336,8 @@ tags:
   description: Work that runs on a cron line.
 - name: tokens
   description: Who may call, and in what role.
+- name: webhooks
+  description: Being told of events.
 openapi: 3.1.0
 components:
   schemas:
@@ -10230,7 +10406,7 @@ components:
           - 'null'
           format: date-time
           default: null
-          description: When it stops working; never, if left out.
+          description: When it stops working; never, if left out. A person's own lasts 90 days at most.
       required:
       - name
       - role
@@ -10271,6 +10447,13 @@ components:
         valid:
           type: boolean
           description: Whether it works now.
+        kind:
+          type: string
+          enum:
+          - issued
+          - sign-in
+          - personal
+          description: An admin issued it, a person's sessions rest on it, or a person issued it.
         token:
           type: string
           description: The secret. Only its hash is kept, so it is shown this once.
@@ -10278,6 +10461,7 @@ components:
       - created
       - expires
       - id
+      - kind
       - name
       - revoked
       - role
@@ -10320,10 +10504,18 @@ components:
         valid:
           type: boolean
           description: Whether it works now.
+        kind:
+          type: string
+          enum:
+          - issued
+          - sign-in
+          - personal
+          description: An admin issued it, a person's sessions rest on it, or a person issued it.
       required:
       - created
       - expires
       - id
+      - kind
       - name
       - revoked
       - role
@@ -10366,6 +10558,261 @@ components:
       - role
       additionalProperties: false
       description: Whom a token acts for.
+    NewWebhook:
+      type: object
+      properties:
+        url:
+          type: string
+          maxLength: 2000
+          description: Its host must be one that the operator lists in `SEPSET_WEBHOOK_HOSTS`.
+        events:
+          type: array
+          minItems: 1
+          maxItems: 100
+          description: What to be told of.
+          items:
+            type: string
+            enum:
+            - job.ended
+            - schedule.alarm
+            - version.pushed
+            - alias.moved
+            - contract.refused
+            description: An event.
+        format:
+          type: string
+          default: json
+          enum:
+          - json
+          - text
+          description: '`json` sends `{type, timestamp, data}`. `text` sends `{text}`, a sentence for a chat tool.'
+        description:
+          type: string
+          default: ''
+          maxLength: 1000
+          description: What it is for.
+      required:
+      - events
+      - url
+      additionalProperties: false
+      description: Where to send which events.
+    CreatedWebhook:
+      type: object
+      properties:
+        url:
+          type: string
+          maxLength: 2000
+          description: Its host must be one that the operator lists in `SEPSET_WEBHOOK_HOSTS`.
+        events:
+          type: array
+          minItems: 1
+          maxItems: 100
+          description: What to be told of.
+          items:
+            type: string
+            enum:
+            - job.ended
+            - schedule.alarm
+            - version.pushed
+            - alias.moved
+            - contract.refused
+            description: An event.
+        format:
+          type: string
+          enum:
+          - json
+          - text
+          description: '`json` sends `{type, timestamp, data}`. `text` sends `{text}`, a sentence for a chat tool.'
+        description:
+          type: string
+          maxLength: 1000
+          description: What it is for.
+        id:
+          type: string
+          description: Names it in `/v1/webhooks/{id}`.
+        owner:
+          type: string
+          description: It is told only of what this name may read.
+        created:
+          type: string
+          format: date-time
+          description: When it was made.
+        secret:
+          type: string
+          description: The key of its signatures, as in Standard Webhooks. It is shown this once.
+      required:
+      - created
+      - description
+      - events
+      - format
+      - id
+      - owner
+      - secret
+      - url
+      additionalProperties: false
+      description: A new webhook.
+    Webhook:
+      type: object
+      properties:
+        url:
+          type: string
+          maxLength: 2000
+          description: Its host must be one that the operator lists in `SEPSET_WEBHOOK_HOSTS`.
+        events:
+          type: array
+          minItems: 1
+          maxItems: 100
+          description: What to be told of.
+          items:
+            type: string
+            enum:
+            - job.ended
+            - schedule.alarm
+            - version.pushed
+            - alias.moved
+            - contract.refused
+            description: An event.
+        format:
+          type: string
+          enum:
+          - json
+          - text
+          description: '`json` sends `{type, timestamp, data}`. `text` sends `{text}`, a sentence for a chat tool.'
+        description:
+          type: string
+          maxLength: 1000
+          description: What it is for.
+        id:
+          type: string
+          description: Names it in `/v1/webhooks/{id}`.
+        owner:
+          type: string
+          description: It is told only of what this name may read.
+        created:
+          type: string
+          format: date-time
+          description: When it was made.
+      required:
+      - created
+      - description
+      - events
+      - format
+      - id
+      - owner
+      - url
+      additionalProperties: false
+      description: A webhook, without its secret.
+    WebhookPage:
+      type: object
+      properties:
+        items:
+          type: array
+          description: The items on this page.
+          items:
+            $ref: '#/components/schemas/Webhook'
+        next:
+          type:
+          - string
+          - 'null'
+          description: The path of the next page.
+      required:
+      - items
+      - next
+      additionalProperties: false
+      description: A page of a list.
+    QueuedMessage:
+      type: object
+      properties:
+        message:
+          type: string
+          description: Its `webhook-id`.
+      required:
+      - message
+      additionalProperties: false
+      description: A message that is about to be sent.
+    Delivery:
+      type: object
+      properties:
+        id:
+          type: integer
+          description: Rises with each try.
+        message:
+          type: string
+          description: The `webhook-id`, which all its tries share.
+        type:
+          type: string
+          enum:
+          - job.ended
+          - schedule.alarm
+          - version.pushed
+          - alias.moved
+          - contract.refused
+          - webhook.test
+          description: The event.
+        attempt:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740992
+          description: Counts the message's tries from 1.
+        time:
+          type: string
+          format: date-time
+          description: When the try ended.
+        outcome:
+          type: string
+          enum:
+          - delivered
+          - failed
+          - withheld
+          description: '`withheld` means that nothing was sent, for the reason in `error`.'
+        status:
+          type:
+          - integer
+          - 'null'
+          minimum: 0
+          maximum: 9007199254740992
+          description: The receiver's HTTP status.
+        error:
+          type:
+          - string
+          - 'null'
+          description: Why there was no status.
+        next_try:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: When the message was to be sent again, if at all.
+      required:
+      - attempt
+      - error
+      - id
+      - message
+      - next_try
+      - outcome
+      - status
+      - time
+      - type
+      additionalProperties: false
+      description: One try at sending a message.
+    DeliveryPage:
+      type: object
+      properties:
+        items:
+          type: array
+          description: The items on this page.
+          items:
+            $ref: '#/components/schemas/Delivery'
+        next:
+          type:
+          - string
+          - 'null'
+          description: The path of the next page.
+      required:
+      - items
+      - next
+      additionalProperties: false
+      description: A page of a list.
   responses:
     Problem:
       description: An error.

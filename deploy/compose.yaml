@@ -71,6 +71,8 @@ services:
     environment:
       <<: *settings
       SEPSET_ADMIN_TOKEN: ${SEPSET_ADMIN_TOKEN:?set it in deploy/.env}
+    # For SEPSET_PUBLIC_URL, SEPSET_WEBHOOK_HOSTS and single sign-on.
+    env_file: [{path: api.env, required: false}]
     networks: [private, public]
     ports: ["${SEPSET_LISTEN:-127.0.0.1:8000}:8000"]
     deploy: {resources: {limits: {cpus: "2", memory: 6g}}}

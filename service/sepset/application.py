@@ -38,7 +38,7 @@ def create_app(settings: Settings) -> Flask:
     database = Database(settings, IDLE_SECONDS)
     app.extensions.update(settings=settings, database=database, queue=JobQueue(settings, database))
     authenticate_requests(app, admin_token(settings))
-    install_pages(app)
+    install_pages(app, settings)
     limit_concurrency(app, settings.max_inline_requests)
     linger_after_refusals(app)
     log_requests(app)

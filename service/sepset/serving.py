@@ -1,4 +1,4 @@
-"""Starting the API, the workers and the sweeper."""
+"""Starting the API, the workers, the sweeper and the sender of webhooks."""
 
 import json
 import logging
@@ -26,6 +26,7 @@ from sepset.store.database import Database
 from sepset.store.migration import migrate
 from sepset.supervisor import Duty, supervise
 from sepset.web import sign_in_link
+from sepset.webhooks.sender import webhook_duties
 from sepset_workers.group import job_duties, prepare_to_fork
 
 log = logging.getLogger(__name__)
@@ -42,7 +43,7 @@ def run_service(settings: Settings, host: str, port: int, workers: int, examples
         if cause := why_layout_fails():
             log.warning("Graphviz does not work here, so every picture will put its variables on a circle: %s", cause)
         duties: dict[str, Duty] = {"api": partial(_serve_api, app, listener)}
-        for role, duty in job_duties(settings, workers).items():
+        for role, duty in (job_duties(settings, workers) | webhook_duties(settings, database)).items():
             duties[role] = partial(_without, listener, address, duty)
         prepare_to_fork(database)
         supervise(duties, partial(_announce, settings, database, url, examples))

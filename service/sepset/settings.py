@@ -70,6 +70,24 @@ def _token(text: str) -> str:
     return text
 
 
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(word for part in text.split(",") if (word := part.strip()))
+
+
+def _hosts(text: str) -> tuple[str, ...]:
+    hosts = _words(text.lower())
+    if not all(re.fullmatch(r"([a-z0-9_.-]+|\[[0-9a-f:.]+\])(:[0-9]+)?", host) for host in hosts):
+        raise ValueError("it must be hosts, each with or without a port, as in chat.example.org,10.0.0.5:8080")
+    return hosts
+
+
+def _issuer(text: str) -> str:
+    url = urlsplit(_url("http", "https")(text))
+    if url.scheme == "http" and url.hostname not in ("localhost", "127.0.0.1", "::1"):
+        raise ValueError("it must start with https://, unless the provider is on this machine")
+    return text
+
+
 def _memory() -> int:
     return min(4 << 30, host.memory() // 3)
 
@@ -89,6 +107,24 @@ class Settings:
     max_open_jobs: int = _setting(_count, lambda: 20_000)
     max_stored_bytes: int = _setting(_size, lambda: 10 << 30)
     max_inline_requests: int = _setting(_count, lambda: 4)
+    webhook_hosts: tuple[str, ...] = _setting(_hosts, tuple)
+    oidc_issuer: str = _setting(_issuer, str)
+    oidc_client_id: str = _setting(str, str)
+    oidc_client_secret: str = _setting(str, str, secret=True)
+    oidc_scopes: tuple[str, ...] = _setting(_words, lambda: ("email", "profile"))
+    oidc_name_claim: str = _setting(str, lambda: "email")
+    oidc_group_claims: tuple[str, ...] = _setting(_words, lambda: ("groups", "roles"))
+    oidc_admins: tuple[str, ...] = _setting(_words, tuple)
+    oidc_writers: tuple[str, ...] = _setting(_words, tuple)
+    oidc_readers: tuple[str, ...] = _setting(_words, tuple)
+
+    def __post_init__(self) -> None:
+        gives_a_role = self.oidc_admins or self.oidc_writers or self.oidc_readers
+        if self.oidc_issuer and not (self.public_url and self.oidc_client_id and gives_a_role):
+            raise BadSetting(
+                "SEPSET_OIDC_ISSUER also needs SEPSET_PUBLIC_URL, SEPSET_OIDC_CLIENT_ID, and at least one of "
+                "SEPSET_OIDC_ADMINS, SEPSET_OIDC_WRITERS and SEPSET_OIDC_READERS."
+            )
 
     @classmethod
     def from_environment(cls, environment: Mapping[str, str] = os.environ) -> "Settings":

@@ -11,7 +11,7 @@ from sepset.api.framework.schemas import PageQuery, Text, Time, page_of
 from sepset.api.middleware.access import caller, requires
 from sepset.api.middleware.conditions import conditional
 from sepset.repository import tokens
-from sepset.repository.tokens import Caller, Role
+from sepset.repository.tokens import KINDS, Caller, Role
 
 blueprint = Blueprint("tokens", __name__, url_prefix="/v1/tokens", description="Who may call, and in what role.")
 
@@ -26,7 +26,9 @@ class CallerSchema(Schema):
 class TokenRequestSchema(CallerSchema):
     """A token to issue."""
 
-    expires = Time("When it stops working; never, if left out.", load_default=None)
+    expires = Time(
+        "When it stops working; never, if left out. A person's own lasts 90 days at most.", load_default=None
+    )
 
 
 class TokenSchema(CallerSchema):
@@ -37,6 +39,7 @@ class TokenSchema(CallerSchema):
     expires = Time("When it stops working.", required=True, allow_none=True)
     revoked = Time("When it was revoked.", required=True, allow_none=True)
     valid = fields.Boolean(**described("Whether it works now."))
+    kind = Choice("An admin issued it, a person's sessions rest on it, or a person issued it.", KINDS, required=True)
 
 
 class IssuedTokenSchema(TokenSchema):
@@ -46,12 +49,13 @@ class IssuedTokenSchema(TokenSchema):
 
 
 class TokensQuery(PageQuery):
-    name = Text("Only the tokens that act for this name.", load_default=None)
+    name = Text("Only the tokens that act for this name.")
+    kind = Choice("Only the tokens of this kind.", KINDS)
     after = Text("List the ids after this one.", load_default="")
 
 
 @blueprint.post("")
-@requires(Role.ADMIN)
+@requires(Role.ADMIN, unless_signed_in=True)
 @conditional()
 @blueprint.arguments(TokenRequestSchema)
 @blueprint.response(201, IssuedTokenSchema)
@@ -62,12 +66,12 @@ def issue_token(body: dict[str, Any]) -> tuple[dict[str, Any], dict[str, str]]:
 
 
 @blueprint.get("")
-@requires(Role.ADMIN)
+@requires(Role.ADMIN, unless_signed_in=True)
 @blueprint.arguments(TokensQuery, location="query")
 @blueprint.response(200, page_of(TokenSchema))
 def list_tokens(query: dict[str, Any]) -> dict[str, Any]:
     """List the issued tokens, expired and revoked ones too."""
-    found = tokens.issued(database(), query["name"], query["after"], query["limit"] + 1)
+    found = tokens.issued(database(), caller(), **query | {"limit": query["limit"] + 1})
     return page(found, query["limit"], lambda last: {"after": last.id})
 
 
@@ -79,9 +83,9 @@ def describe_caller() -> Caller:
 
 
 @blueprint.delete("/<token_id>")
-@requires(Role.ADMIN)
-@conditional(lambda token_id: tokens.find(database(), token_id))
+@requires(Role.ADMIN, unless_signed_in=True)
+@conditional(lambda token_id: tokens.find(database(), token_id, caller()))
 @blueprint.response(204)
 def revoke_token(token_id: str) -> None:
-    """Revoke a token. Its next request fails."""
+    """Revoke a token. Its next request fails. A `sign-in` token takes the person's own tokens with it."""
     tokens.revoke(database(), token_id, caller())

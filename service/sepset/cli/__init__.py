@@ -12,14 +12,15 @@ import click
 
 from sepset import __version__
 from sepset.catalog import entries
-from sepset.cli import backup, jobs, operate, repository, schedules, tokens
+from sepset.cli import access, backup, jobs, operate, repository, schedules, tokens, webhooks
 from sepset.cli.asking import command_for
 from sepset.cli.terminal import EXIT_ERROR, EXIT_INTERRUPTED, note
 from sepset_core.errors import SepsetError
 
 _SECTIONS: dict[str, list[click.Command]] = {
     "Keep models and data": repository.COMMANDS,
-    "Follow work": [*jobs.COMMANDS, *schedules.COMMANDS],
+    "Follow work": [*jobs.COMMANDS, *schedules.COMMANDS, *webhooks.COMMANDS],
+    "Share": access.COMMANDS,
     "Run the service": [*operate.COMMANDS, *tokens.COMMANDS, *backup.COMMANDS],
 }
 

@@ -9,7 +9,7 @@ import click
 
 from sepset.cli.display import show, show_list
 from sepset.cli.following import followed, present, write_output
-from sepset.cli.terminal import EXIT_ERROR, client, json_option, limit_option
+from sepset.cli.terminal import EXIT_ERROR, EXIT_NOT_PASSED, client, json_option, limit_option
 from sepset.cli.values import work_in
 
 if TYPE_CHECKING:
@@ -19,14 +19,15 @@ if TYPE_CHECKING:
 @click.group(invoke_without_command=True)
 @click.option("--state", help="Only jobs that are queued, running, succeeded, failed or cancelled.")
 @click.option("--analysis", help="Only jobs of this analysis.")
+@click.option("--passed/--not-passed", default=None, help="Only jobs whose result passed, or did not.")
 @limit_option
 @json_option
 @click.pass_context
-def jobs(context: click.Context, /, limit: int, as_json: bool, **filters: str | None) -> None:
+def jobs(context: click.Context, /, limit: int, as_json: bool, **filters: str | bool | None) -> None:
     """List jobs, newest first, or act on one."""
     if not context.invoked_subcommand:
         found = (job.status for job in islice(client().jobs(**filters), limit))
-        show_list(found, as_json, "id", "analysis", "model", "state", "progress", "created", "owner")
+        show_list(found, as_json, "id", "analysis", "model", "state", "passed", "progress", "created", "owner")
 
 
 @jobs.command("show")
@@ -66,7 +67,10 @@ def output(id: str, name: str) -> None:
 @click.option("--detach", is_flag=True, help="Queue it, print its job's id, and leave.")
 @json_option
 def batch(file: str, detach: bool, as_json: bool) -> None:
-    """Run the analyses in a JSON or YAML file as one job. Exits with 2 if any item failed."""
+    """Run the analyses in a JSON or YAML file as one job.
+
+    Exits with 2 if any item had an error, and otherwise with 1 if any did not pass.
+    """
     job = client().batch(**work_in(file))
     if detach:
         click.echo(job.id)
@@ -78,6 +82,8 @@ def _finish(job: "Job", as_json: bool) -> None:
     present(job.status["analysis"], job.answer(), as_json)
     if job.status["parts"]["failed"]:
         sys.exit(EXIT_ERROR)
+    if job.status["passed"] is False:
+        sys.exit(EXIT_NOT_PASSED)
 
 
 COMMANDS = [jobs, batch]

@@ -22,7 +22,7 @@ _collection = click.option(
     help="Act on a dataset, and not on a model.",
 )
 _message = click.option("-m", "--message", help="Why, for the history.")
-_force = click.option("--force", is_flag=True, default=None, help="As an admin, go ahead even if it breaks a contract.")
+_force = click.option("--force", is_flag=True, default=None, help="As an admin, with -m, go ahead past contracts.")
 
 
 @click.command()
@@ -32,6 +32,7 @@ _force = click.option("--force", is_flag=True, default=None, help="As an admin, 
 @_message
 @click.option("--format", help="The file's format, where its name does not say.")
 @click.option("--encoding", help="The file's text encoding, where it would be misjudged.")
+@click.option("--private", is_flag=True, default=None, help="On a first push, give no one else access.")
 @click.option("--if-match", metavar="DIGEST", help="Refuse unless the latest version has this digest.")
 @click.option("--set", "settings", multiple=True, metavar="OPTION=VALUE", help="Any other option of the upload.")
 @_force
@@ -112,6 +113,17 @@ def log(name: str, collection: "Collection", limit: int, as_json: bool) -> None:
 
 @click.command()
 @click.argument("name")
+@_collection
+@limit_option
+@json_option
+def history(name: str, collection: "Collection", limit: int, as_json: bool) -> None:
+    """List every change to a model that you may change, newest first."""
+    events = islice(client().history(name, of=collection), limit)
+    show_list(events, as_json, "time", "actor", "action", "alias", "details")
+
+
+@click.command()
+@click.argument("name")
 @click.argument("alias")
 @click.argument("version", required=False, type=click.IntRange(1))
 @click.option("--delete", is_flag=True, help="Remove the alias.")
@@ -154,4 +166,4 @@ def contracts(name: str, owner: str | None, file: str | None, delete: bool, as_j
         show(client().call("GET", route("models", name, "contracts", owner)), as_json)
 
 
-COMMANDS = [push, pull, models, datasets, log, alias, contracts]
+COMMANDS = [push, pull, models, datasets, log, history, alias, contracts]

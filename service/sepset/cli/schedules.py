@@ -1,6 +1,7 @@
 """Commands for schedules."""
 
 from itertools import islice
+from typing import Any
 
 import click
 
@@ -8,31 +9,46 @@ from sepset.cli.display import show, show_list
 from sepset.cli.terminal import client, json_option, limit_option, route
 from sepset.cli.values import work_in
 
+_name = click.option("--name", help="What to call it in place of its id.")
+_description = click.option("--description", help="What it is for.")
+
 
 @click.group(invoke_without_command=True)
 @json_option
 @click.pass_context
 def schedules(context: click.Context, as_json: bool) -> None:
-    """List schedules, or act on one."""
+    """List schedules, or act on one by its name or id."""
     if not context.invoked_subcommand:
-        columns = "id", "cron", "time_zone", "analysis", "next_run", "paused_because", "last_run.state", "description"
-        show_list(client().items(route("schedules")), as_json, *columns)
+        last_run = "last_run.state", "last_run.passed"
+        timing = "cron", "time_zone", "next_run", "paused_because"
+        show_list(client().schedules(), as_json, "id", "name", *last_run, "analysis", *timing, "owner", "description")
 
 
 @schedules.command()
 @click.argument("cron")
 @click.argument("file")
+@_name
 @click.option("--time-zone", help="The IANA zone in which the cron line is read.  [default: UTC]")
-@click.option("--description", help="What it is for.")
+@_description
 def create(cron: str, file: str, **options: str | None) -> None:
     """Run the work in a JSON or YAML file on a cron line, and print the schedule's id.
 
     FILE has an `analysis` and its `request`, or is a batch.
     """
-    work = work_in(file)
-    body = {"batch": work} if work.keys() & {"items", "models"} else work
-    given = {name: value for name, value in options.items() if value is not None}
-    click.echo(client().call("POST", route("schedules"), body | given | {"cron": cron})["id"])
+    click.echo(client().create_schedule(**_members(file, options) | {"cron": cron})["id"])
+
+
+@schedules.command()
+@click.argument("id")
+@_name
+@click.option("--cron", help="When it runs.")
+@click.option("--time-zone", help="The IANA zone in which the cron line is read.")
+@_description
+@click.option("--work", "file", metavar="FILE", help="What it runs, as for `create`.")
+@json_option
+def edit(id: str, file: str | None, as_json: bool, **options: str | None) -> None:
+    """Change a schedule, and keep its history."""
+    show(client().edit_schedule(id, **_members(file, options)), as_json)
 
 
 @schedules.command("show")
@@ -45,19 +61,20 @@ def show_schedule(id: str, as_json: bool) -> None:
 
 @schedules.command()
 @click.argument("id")
+@click.option("--alarms", is_flag=True, help="Only the runs that did not pass or had an error.")
 @limit_option
 @json_option
-def history(id: str, limit: int, as_json: bool) -> None:
-    """List a schedule's runs, and whether each changed the answer."""
-    runs = islice(client().items(route("schedules", id, "runs")), limit)
-    show_list(runs, as_json, "due", "state", "model", "changed", "job", "error.detail")
+def history(id: str, alarms: bool, limit: int, as_json: bool) -> None:
+    """List a schedule's runs, whether each passed, and whether it changed the answer."""
+    runs = islice(client().runs(id, passed=False if alarms else None), limit)
+    show_list(runs, as_json, "due", "state", "passed", "model", "changed", "job", "error.detail")
 
 
 @schedules.command()
 @click.argument("id")
 def run(id: str) -> None:
     """Start a run now, and print its job's id."""
-    click.echo(client().call("POST", route("schedules", id, "run"))["id"])
+    click.echo(client().run_schedule(id).id)
 
 
 @schedules.command()
@@ -79,6 +96,12 @@ def resume(id: str) -> None:
 def delete(id: str) -> None:
     """Delete a schedule and its history."""
     client().call("DELETE", route("schedules", id))
+
+
+def _members(file: str | None, options: dict[str, str | None]) -> dict[str, Any]:
+    work = work_in(file) if file else {}
+    body = {"batch": work} if work.keys() & {"items", "models"} else work
+    return body | {name: value for name, value in options.items() if value is not None}
 
 
 COMMANDS = [schedules]

@@ -1,4 +1,4 @@
-"""Commands for tokens, which need an admin's."""
+"""Commands for tokens, most of which need an admin's."""
 
 from datetime import UTC, datetime, timedelta
 
@@ -14,7 +14,7 @@ from sepset.cli.terminal import client, json_option, note, print_json, route
 def tokens(context: click.Context, as_json: bool) -> None:
     """List tokens, or create or revoke one."""
     if not context.invoked_subcommand:
-        show_list(client().items(route("tokens")), as_json, "id", "name", "role", "valid", "created", "expires")
+        show_list(client().items(route("tokens")), as_json, "id", "name", "role", "kind", "valid", "created", "expires")
 
 
 @tokens.command()

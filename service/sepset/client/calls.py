@@ -1,6 +1,7 @@
-"""The client's calls: analyses, jobs and the repository."""
+"""The client's calls: analyses, jobs, the repository, access, schedules and webhooks."""
 
 import os
+import time
 import uuid
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
@@ -19,6 +20,9 @@ from sepset.client.questions import Questions
 from sepset.references import parse_reference
 
 Collection = Literal["models", "datasets"]
+Shareable = Collection | Literal["schedules"]
+
+_POLL_SECONDS = 0.2
 
 
 class Export(NamedTuple):
@@ -133,6 +137,69 @@ class Client(Questions):
     def set_contract(self, name: str, owner: str, contract: Mapping[str, Any]) -> Json:
         registered: Json = self.call("PUT", path_of("models", name, "contracts", owner), contract)
         return registered
+
+    def history(self, name: str, *, of: Collection = "models") -> Iterator[Json]:
+        """Iterate over every change to a model or dataset, newest first."""
+        return self.items(path_of(of, name, "history"))
+
+    def access(self, name: str, *, of: Shareable = "models") -> Json:
+        """Return the `owner`, `readers` and `writers` of a model, dataset or schedule."""
+        listed: Json = self.call("GET", path_of(of, name, "access"))
+        return listed
+
+    def set_access(
+        self, name: str, readers: Iterable[str] = (), writers: Iterable[str] = (), *, of: Shareable = "models"
+    ) -> Json:
+        """Replace an access list, of names, `group:NAME` and `*`. With neither list, it becomes private."""
+        listed: Json = self.call("PUT", path_of(of, name, "access"), {"readers": readers, "writers": writers})
+        return listed
+
+    def groups(self) -> Iterator[Json]:
+        return self.items(path_of("groups"))
+
+    def set_group(self, name: str, members: Iterable[str]) -> Json:
+        group: Json = self.call("PUT", path_of("groups", name), {"members": members})
+        return group
+
+    def schedules(self) -> Iterator[Json]:
+        return self.items(path_of("schedules"))
+
+    def create_schedule(self, cron: str, **members: Any) -> Json:
+        """Schedule an `analysis` with its `request`, or a `batch`. Give it a `name` to use in place of its id."""
+        schedule: Json = self.call("POST", path_of("schedules"), {"cron": cron, **members})
+        return schedule
+
+    def edit_schedule(self, schedule: str, /, **members: Any) -> Json:
+        edited: Json = self.call("PATCH", path_of("schedules", schedule), members)
+        return edited
+
+    def run_schedule(self, schedule: str) -> Job:
+        return Job(self._connection, self.call("POST", path_of("schedules", schedule, "run")))
+
+    def runs(self, schedule: str, **filters: Any) -> Iterator[Json]:
+        """Iterate over a schedule's runs, newest first. `passed=False` gives the alarms."""
+        return self.items(path_of("schedules", schedule, "runs"), **filters)
+
+    def webhooks(self) -> Iterator[Json]:
+        return self.items(path_of("webhooks"))
+
+    def create_webhook(self, url: str, events: Iterable[str], **members: Any) -> Json:
+        """Have events sent to a URL. The answer has the `secret`, this once."""
+        webhook: Json = self.call("POST", path_of("webhooks"), {"url": url, "events": events, **members})
+        return webhook
+
+    def test_webhook(self, id: str, timeout: float = 45) -> Json:
+        """Send a test event, and return its delivery with the `outcome`."""
+        message, give_up = self.call("POST", path_of("webhooks", id, "test"))["message"], time.monotonic() + timeout
+        while not (delivery := next(self.deliveries(id, message=message), None)):
+            if time.monotonic() > give_up:
+                raise TimeoutError(f"The test has not been sent after {timeout:g} s; look at the service's log.")
+            time.sleep(_POLL_SECONDS)
+        return delivery
+
+    def deliveries(self, id: str, **filters: Any) -> Iterator[Json]:
+        """Iterate over a webhook's tries, newest first."""
+        return self.items(path_of("webhooks", id, "deliveries"), **filters)
 
     def items(self, start: str | Mapping[str, Any], /, **query: Any) -> Iterator[Json]:
         """Iterate over a list's path, or over an enumeration's result, fetching pages as they are needed."""

@@ -22,7 +22,8 @@ class Job:
         self._path = f"/v1/jobs/{self.id}"
 
     def __repr__(self) -> str:
-        return f"<Job {self.id}: {self.status['analysis']}, {self.status['state']}>"
+        verdict = {True: ", passed", False: ", did not pass", None: ""}[self.status.get("passed")]
+        return f"<Job {self.id}: {self.status['analysis']}, {self.status['state']}{verdict}>"
 
     @property
     def ended(self) -> bool:

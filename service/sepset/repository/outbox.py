@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, bindparam, exists, insert, select
+from sqlalchemy import Connection, Text, bindparam, exists, insert, select
 
 from sepset.repository.access import Viewer
 from sepset.repository.collections import COLLECTIONS
@@ -26,16 +26,13 @@ class Subject(NamedTuple):
 
 
 _OWNER = Viewer(webhooks.c.owner, webhooks.c.as_admin & has_token(webhooks.c.owner, as_admin=True))
-_KEY = bindparam("subject", type_=entries.c.description.type)
+_KEY = bindparam("subject", type_=Text)
+_HIDDEN_SCHEDULE = exists().where(schedules.c.id == _KEY, ~_OWNER.may_use_schedule()).correlate_except(schedules)
+_READABLE_ENTRY = exists().where(entries.c.name == _KEY, _OWNER.may_use_entry()).correlate_except(entries)
 _MAY_READ = {
     "owner": _OWNER.acts_for(_KEY),
-    "schedule": exists().where(schedules.c.id == _KEY, _OWNER.may_use_schedule()).correlate_except(schedules),
-    **{
-        kind: exists()
-        .where(entries.c.collection == kind, entries.c.name == _KEY, _OWNER.may_use_entry())
-        .correlate_except(entries)
-        for kind in COLLECTIONS
-    },
+    "schedule": ~_HIDDEN_SCHEDULE,  # so that deleting a schedule withholds no alarm that has rung
+    **{kind: _READABLE_ENTRY.where(entries.c.collection == kind) for kind in COLLECTIONS},
 }
 _ENTITLED = {kind: select(webhooks.c.id).where(has_token(webhooks.c.owner), may) for kind, may in _MAY_READ.items()}
 _SUBSCRIBED = webhooks.c.id.in_(select(subscriptions.c.webhook_id).where(subscriptions.c.type == bindparam("type")))

@@ -36,8 +36,8 @@ def redeem_code(database: Database, code: str) -> str:
     return token_hash
 
 
-def start(database: Database, token_hash: str) -> str:
-    return _issue(database, "session", token_hash, SESSION_SECONDS)
+def start(database: Database, token_hash: str, seconds: int = SESSION_SECONDS) -> str:
+    return _issue(database, "session", token_hash, seconds)
 
 
 def token_hash_of(database: Database, secret: str) -> str:

@@ -7,6 +7,7 @@ from flask import Blueprint, Flask, Response
 from sepset.api.middleware.conditions import static_file
 from sepset.repository.sessions import issue_code
 from sepset.repository.tokens import hash_of
+from sepset.settings import Settings
 from sepset.store.database import Database
 from sepset.web.sessions import blueprint as session_routes
 
@@ -39,9 +40,14 @@ def _add_security_headers(response: Response) -> Response:
     return response
 
 
-def install_pages(app: Flask) -> None:
+def install_pages(app: Flask, settings: Settings) -> None:
     app.register_blueprint(pages)
     app.register_blueprint(session_routes)
+    if settings.oidc_issuer:
+        # Authlib and its cryptography would otherwise be in every process of every installation.
+        from sepset.web.single_sign_on import install_single_sign_on
+
+        install_single_sign_on(app, settings)
 
 
 def sign_in_link(database: Database, token: str, url: str) -> str:

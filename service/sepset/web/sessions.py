@@ -2,9 +2,10 @@
 
 from flask import Blueprint, Response, request
 from marshmallow import Schema, ValidationError, fields, validates_schema
+from werkzeug import Response as AnyResponse
 
 from sepset.analyses.running import load
-from sepset.api.framework.context import database
+from sepset.api.framework.context import database, settings
 from sepset.api.framework.routing import json_response
 from sepset.api.middleware.access import (
     authenticated,
@@ -33,6 +34,11 @@ class SignIn(Schema):
             raise ValidationError("Sign in with either a 'token' or a 'code'.")
 
 
+@blueprint.get("/sign-in")
+def describe_ways() -> Response:
+    return json_response({"has_provider": bool(settings().oidc_issuer)})
+
+
 @blueprint.post("/sign-in")
 def sign_in() -> Response:
     refuse_other_sites()
@@ -48,10 +54,7 @@ def sign_in() -> Response:
     response = _described(signed_in, secret)
     # Behind a proxy that ends TLS, only the browser's Origin says that the page came over HTTPS.
     secure = (request.origin or request.url).startswith("https:")
-    # With no path, the browser keeps the cookie for this route's folder: the service's prefix, whatever that is.
-    response.set_cookie(
-        cookie_name(), secret, sessions.SESSION_SECONDS, path=None, secure=secure, httponly=True, samesite="Strict"
-    )
+    set_session_cookie(response, secret, sessions.SESSION_SECONDS, secure)
     return response
 
 
@@ -69,7 +72,13 @@ def sign_out() -> Response:
     return response
 
 
+def set_session_cookie(response: AnyResponse, secret: str, seconds: int, secure: bool) -> None:
+    # With no path, the browser keeps the cookie for this route's folder: the service's prefix, whatever that is.
+    response.set_cookie(cookie_name(), secret, seconds, path=None, secure=secure, httponly=True, samesite="Strict")
+
+
 def _described(signed_in: Caller, secret: str) -> Response:
-    response = json_response({"name": signed_in.name, "role": signed_in.role, "csrf": csrf_token(secret)})
+    who = {"name": signed_in.name, "role": signed_in.role, "by_provider": signed_in.sign_in_id is not None}
+    response = json_response(who | {"csrf": csrf_token(secret)})
     response.cache_control.no_store = True
     return response

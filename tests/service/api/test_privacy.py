@@ -2,18 +2,21 @@
 
 import re
 
+import httpx
 import pytest
 
 from sepset.analyses import catalog
 from sepset.analyses.fields import Reference
 from sepset.application import described_app
 from sepset.problems import NotFound
-from sepset.repository import versions
+from sepset.repository import versions, webhooks
 from sepset.repository.access import acting_as
 from sepset.repository.changes import Intent
 from sepset.repository.collections import MODELS
 from sepset.repository.pushes import push
 from sepset.repository.tokens import Caller, Role
+from sepset.settings import Settings
+from sepset.store.database import Database
 from sepset_core.models import build_model
 from tests.serving import fresh_name
 from tests.sketches import arrows
@@ -43,6 +46,14 @@ def share(owner, path, readers=(), writers=()):
     return owner.call("PUT", f"{path}/access", {"readers": list(readers), "writers": list(writers)})
 
 
+def stored_webhook(api, owner, url):
+    """The shared service lists no host, so it neither makes a webhook nor sends anything."""
+    database = Database(Settings(home=api.home, database_url=api.settings.get("database_url", "")))
+    webhook = webhooks.create(database, Caller(owner, Role.READER), httpx.URL(url), ["alias.moved"], "json", "")
+    database.engine.dispose()
+    return webhook.id
+
+
 def attempt(client, method, path, operation, **variables):
     url = path.format(ref="1", alias="prod", owner=named(client), token_id="none", **variables)
     parameters = operation.get("parameters", ())
@@ -67,11 +78,12 @@ def test_to_an_outsider_every_route_answers_as_if_nothing_were_there(api):
         "schedules": owner.call("POST", "/v1/schedules", {"cron": "@yearly", "name": name, **work})["id"],
         "batches": owner.call("POST", "/v1/batches", {"items": [work]})["id"],
     }
+    ids["webhooks"] = stored_webhook(api, named(owner), f"http://127.0.0.1/{name}")
     job = owner.submit("factorization", model=name)
     owner.result(job)
     unused_name, unused_id = fresh_name(), "0" * 32
     for method, path, operation in OPERATIONS:
-        real_id = ids.get(path.split("/")[-1] if path.count("/") < 2 else path.split("/")[2], job.rpartition("/")[2])
+        real_id = ids.get(path.removeprefix("/v1/").partition("/")[0], job.rpartition("/")[2])
         hidden = attempt(outsider, method, path, operation, name=name, id=real_id)
         if not re.search("{(name|id)}", path):
             assert name not in hidden.text and real_id not in hidden.text, (method, path)

@@ -229,7 +229,7 @@ def test_a_data_check_runs_on_a_schedule_and_plots_its_effects(page, embedded_ap
     press(page, "Pause")
     expect(page.get_by_role("button", name="Resume")).to_be_visible()
     press(page, "Run now")
-    expect(page.locator("td .badge")).to_have_text("succeeded")
+    expect(page.locator("td .badge")).to_have_text("did not pass")
     page.locator("td a.title").click()
     expect(page.locator(".verdict > strong")).to_have_text("The data reject 1 statement")
     expect(page.locator(".plot .violated")).to_contain_text("a ⊥ c | b")

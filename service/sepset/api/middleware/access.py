@@ -15,7 +15,8 @@ from sepset.repository import sessions
 from sepset.repository.access import acting_as
 from sepset.repository.tokens import Caller, Role, authenticate, hash_of
 
-OPEN_PATHS = ("/healthz", "/readyz", "/openapi.json", "/docs", "/", "/sign-in")
+PROVIDER_PATHS = ("/sign-in-start", "/sign-in-callback")
+OPEN_PATHS = ("/healthz", "/readyz", "/openapi.json", "/docs", "/", "/sign-in", *PROVIDER_PATHS)
 OPEN_FOLDERS = ("/docs/", "/static/")
 CSRF_HEADER = "Sepset-CSRF"
 
@@ -48,16 +49,21 @@ def caller() -> Caller:
     return found
 
 
-def requires(role: Role) -> Callable[[View], View]:
-    """Put this just under the route, so that the role is checked before the body is read."""
+def requires(role: Role, unless_signed_in: bool = False) -> Callable[[View], View]:
+    """Put this just under the route, so that the role is checked before the body is read.
+
+    `unless_signed_in` also lets in whoever signed in through the identity provider, to act on what is their own.
+    """
+    exception = ", unless someone who signed in through the provider acts on their own" if unless_signed_in else ""
 
     def decorate(view: View) -> View:
         @wraps(view)
         def checked(*arguments: Any, **named: Any) -> Any:
-            caller().require(role)
+            if not (unless_signed_in and caller().sign_in_id):
+                caller().require(role)
             return view(*arguments, **named)
 
-        checked.__doc__ = f"{inspect.getdoc(view)}\n\nNeeds the role `{role}`."
+        checked.__doc__ = f"{inspect.getdoc(view)}\n\nNeeds the role `{role}`{exception}."
         return checked
 
     return decorate

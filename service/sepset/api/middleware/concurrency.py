@@ -10,6 +10,7 @@ from queue import Empty, SimpleQueue
 
 from flask import Flask, g, request
 
+from sepset.api.middleware.access import PROVIDER_PATHS
 from sepset.api.middleware.request_log import request_record
 from sepset.problems import RateLimited
 
@@ -101,8 +102,8 @@ def limit_concurrency(app: Flask, at_once: int) -> None:
             g.permit = permit = limiter.admit(caller.name, request.endpoint in CONTROL_ENDPOINTS)
             request_record().on_close.append(permit.release)
             permit.start()
-        elif request.method == "POST":
-            # Signing in reads a body, which may never arrive. So callers with no token share one owner's threads.
+        elif request.method == "POST" or request.path in PROVIDER_PATHS:
+            # Signing in waits for a body or for the provider. So callers with no token share one owner's threads.
             request_record().on_close.append(limiter.admit("").release)
 
 

@@ -26,7 +26,7 @@ def serve_under_prefix(app: Flask, public_url: str) -> None:
     @app.after_request
     def add_prefix(response: Response) -> Response:
         for name in ("Location", "Content-Location"):
-            if name in response.headers:
+            if response.headers.get(name, "").startswith("/"):
                 response.headers[name] = prefix + response.headers[name]
         return response
 

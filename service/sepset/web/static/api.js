@@ -6,7 +6,7 @@ const LONGEST_PAUSE_MILLISECONDS = 500;
 /** The deadline of a job that a mere click starts, since a tab that is closed cannot cancel it. */
 const CLICK_SECONDS = 120;
 
-/** Who is signed in: `name`, `role` and `csrf`; or nothing. */
+/** Who is signed in: `name`, `role`, `by_provider` and `csrf`; or nothing. */
 export const session = {};
 
 export class Problem extends Error {

@@ -9,6 +9,7 @@ import { jobsPage } from "./pages/jobs.js";
 import { modelPage } from "./pages/model.js";
 import { schedulePage, schedulesPage } from "./pages/schedules.js";
 import { signInPage } from "./pages/sign-in.js";
+import { tokensPage } from "./pages/tokens.js";
 import { heading, latestOnly, problem } from "./widgets.js";
 
 const SECTIONS = new Map([
@@ -16,6 +17,7 @@ const SECTIONS = new Map([
   ["datasets", [catalogPage, datasetPage]],
   ["jobs", [jobsPage, jobPage]],
   ["schedules", [schedulesPage, schedulePage]],
+  ["tokens", [tokensPage]],
 ]);
 
 const main = document.querySelector("main");
@@ -37,6 +39,7 @@ const draw = latestOnly(new AbortController().signal, async (signal) => {
   fill(main, content);
   main.ariaBusy = null;
   masthead.hidden = !session.name;
+  masthead.querySelector("#tokens").hidden = !session.by_provider;
   fill(masthead.querySelector("#caller"), session.name, session.name !== session.role && h("small", session.role));
   for (const link of masthead.querySelectorAll("nav a"))
     link.ariaCurrent = link.hash === `#/${parts[0]}` ? "page" : null;

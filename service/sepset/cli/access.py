@@ -1,0 +1,55 @@
+"""Commands for access lists and groups."""
+
+from typing import Any
+
+import click
+
+from sepset.cli.display import show, show_list
+from sepset.cli.terminal import client, json_option, route
+
+
+@click.command()
+@click.argument("name")
+@click.option("--dataset", "of", flag_value="datasets", help="Act on a dataset, and not on a model.")
+@click.option("--schedule", "of", flag_value="schedules", help="Act on a schedule.")
+@click.option("--reader", "readers", multiple=True, metavar="WHO", help="A name, group:NAME or '*'; may be repeated.")
+@click.option("--writer", "writers", multiple=True, metavar="WHO", help="The same, for those who may also change it.")
+@click.option("--private", is_flag=True, help="Leave it to its creator and admins.")
+@json_option
+def access(
+    name: str, of: Any, readers: tuple[str, ...], writers: tuple[str, ...], private: bool, as_json: bool
+) -> None:
+    """Show who may read and change a model, or replace the whole list."""
+    if private and (readers or writers):
+        raise click.UsageError("--private lists no one; leave out either it, or --reader and --writer.")
+    if private or readers or writers:
+        show(client().set_access(name, readers, writers, of=of or "models"), as_json)
+    else:
+        show(client().access(name, of=of or "models"), as_json)
+
+
+@click.group(invoke_without_command=True)
+@json_option
+@click.pass_context
+def groups(context: click.Context, as_json: bool) -> None:
+    """List groups, or set or delete one."""
+    if not context.invoked_subcommand:
+        show_list(client().groups(), as_json, "name", "members", "claimed")
+
+
+@groups.command("set")
+@click.argument("name")
+@click.argument("members", nargs=-1)
+def set_members(name: str, members: tuple[str, ...]) -> None:
+    """Make a group, or replace its members."""
+    client().set_group(name, members)
+
+
+@groups.command()
+@click.argument("name")
+def delete(name: str) -> None:
+    """Delete a group."""
+    client().call("DELETE", route("groups", name))
+
+
+COMMANDS = [access, groups]

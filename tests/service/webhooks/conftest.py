@@ -1,0 +1,62 @@
+import contextlib
+import http.server
+import queue
+import threading
+
+import pytest
+
+from tests.conftest import SET_UPS, available
+from tests.serving import serving
+
+
+class Receiver(http.server.ThreadingHTTPServer):
+    """Gives its `answers` in turn, and then 204. The answer None never comes."""
+
+    def __init__(self, *answers):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.url, self.answers, self.location = f"http://127.0.0.1:{self.server_port}/hook", iter(answers), "/"
+        self.received, self.closing = queue.Queue(), threading.Event()
+
+    def next(self):
+        return self.received.get(timeout=60)
+
+
+class _Handler(http.server.BaseHTTPRequestHandler):
+    def do_POST(self):
+        status = next(self.server.answers, 204)
+        self.server.received.put((dict(self.headers), self.rfile.read(int(self.headers["Content-Length"]))))
+        if status is None:
+            self.server.closing.wait()
+            return
+        self.send_response(status)
+        self.send_header("Location", self.server.location)
+        self.send_header("Set-Cookie", "seen=yes")
+        self.end_headers()
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def receiver():
+    """Starts receivers on 127.0.0.1."""
+    with contextlib.ExitStack() as stack:
+
+        def start(*answers):
+            server = stack.enter_context(Receiver(*answers))
+            threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+            stack.callback(server.shutdown)
+            stack.callback(server.closing.set)
+            return server
+
+        yield start
+
+
+@pytest.fixture(scope="module", params=SET_UPS)
+def hooked(request, tmp_path_factory):
+    """A service that may send to 127.0.0.1."""
+    with (
+        available(request.param) as settings,
+        serving(tmp_path_factory.mktemp("hooked"), workers=1, webhook_hosts="127.0.0.1", **settings) as api,
+    ):
+        yield api
