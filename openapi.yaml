@@ -2678,7 +2678,7 @@ paths:
           $ref: '#/components/responses/Problem'
         5XX:
           $ref: '#/components/responses/Problem'
-      summary: Store a CSV, TSV or Parquet file, gzipped or not, as the dataset's next version.
+      summary: Store a CSV, TSV, ARFF or Parquet file or a workbook, gzipped or not, as the dataset's next version.
       description: Needs the role `writer`.
       tags:
       - datasets
@@ -3046,6 +3046,52 @@ paths:
         schema:
           type: string
       operationId: datasets_read_version
+    parameters:
+    - in: path
+      name: name
+      required: true
+      schema:
+        type: string
+        minLength: 1
+    - in: path
+      name: ref
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /v1/datasets/{name}/versions/{ref}/export:
+    get:
+      parameters:
+      - name: If-Match
+        in: header
+        description: Answer only while this `ETag` is current; else 412.
+        schema:
+          type: string
+      - name: If-None-Match
+        in: header
+        description: An `ETag` from an earlier answer. While it holds, the answer is 304.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            '*/*':
+              schema:
+                type: string
+                format: binary
+        '304':
+          description: Nothing has changed.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Download a version's rows, with their weights in the last column.
+      description: Parquet reads back as the same dataset. In CSV, a text that a spreadsheet would run gets an apostrophe
+        before it.
+      tags:
+      - datasets
+      operationId: datasets_export_version
     parameters:
     - in: path
       name: name
@@ -9717,7 +9763,8 @@ components:
           enum:
           - discrete
           - continuous
-          description: How it is tested.
+          - text
+          description: How it is tested. A `text` column is carried along, and is no variable.
         levels:
           description: The values of a discrete column, in order; the first 1,000 if there are more.
           type: array
@@ -9775,8 +9822,14 @@ components:
           description: In the file's order.
           items:
             $ref: '#/components/schemas/DatasetColumn'
+        weight:
+          type: string
+          description: The column of weights, if there is one. It is not among `columns`.
+        cases:
+          type: number
+          description: The sum of the weights.
         warnings:
-          description: What was skipped, read as missing, or kept although it looks like a slip.
+          description: What was skipped, read as missing, merged or guessed.
           type: array
           items:
             type: string
@@ -9829,6 +9882,12 @@ components:
           description: In the file's order.
           items:
             $ref: '#/components/schemas/DatasetColumn'
+        weight:
+          type: string
+          description: The column of weights, if there is one. It is not among `columns`.
+        cases:
+          type: number
+          description: The sum of the weights.
       required:
       - author
       - columns

@@ -5,18 +5,17 @@ import io
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, BinaryIO, cast
+from typing import BinaryIO, TextIO, cast
 
 from sepset_core.errors import InvalidRequest, TooLarge, in_bytes, shown
-
-if TYPE_CHECKING:
-    from charset_normalizer import CharsetMatch
 
 MAX_DECOMPRESSED_BYTES = 256 * 2**20
 ALWAYS_UNPACKED_BYTES = 32 * 2**20
 MAX_COMPRESSION_RATIO = 100
-# In order of preference: nearly any bytes are Windows-1252, but few are UTF-8 by chance.
-_USUAL_ENCODINGS = ["utf_32", "utf_16", "utf_8", "cp1252"]
+MIN_CONFIDENCE = 0.07
+"""A few Western European words are taken for another script with a confidence of up to 0.06."""
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-32")
+_OTHER_SCRIPTS = ("cp1251", "cp949", "gb18030")
 
 
 @contextmanager
@@ -47,22 +46,41 @@ def decompressed(data: bytes, limit: int = MAX_DECOMPRESSED_BYTES) -> bytes:
     return content
 
 
-def decoded(data: bytes, encoding: str | None = None) -> str:
-    """Return the text of a file in the named encoding, or else in Unicode or Windows-1252."""
-    return str(_reading(data, encoding))
+@contextmanager
+def decoding(file: BinaryIO, encoding: str | None, sample_bytes: int = -1) -> Iterator[tuple[TextIO, list[str]]]:
+    """Yield a seekable file as text, whatever its line ends, with a warning if its encoding had to be guessed."""
+    codec = encoding or _encoding_of(file.read(sample_bytes))
+    file.seek(0)
+    try:
+        text = io.TextIOWrapper(file, codec)
+    except (LookupError, ValueError):
+        raise InvalidRequest(f"There is no text encoding {shown(codec)}; name one such as utf-8 or cp1252.") from None
+    guessed = f"The encoding was guessed to be {codec}; if names look wrong, upload with the right 'encoding'."
+    try:
+        yield text, [] if encoding or codec in _UNICODE else [guessed]
+    except UnicodeError:
+        raise InvalidRequest(
+            f"The file cannot be read as {shown(codec)}; save it as UTF-8, or name its 'encoding'."
+        ) from None
+    finally:
+        text.detach()
 
 
-def encoding_of(data: bytes, encoding: str | None = None) -> str:
-    """Return the name of the codec that `decoded` would use."""
-    return _reading(data, encoding).encoding
+def decoded(data: bytes, encoding: str | None = None) -> tuple[str, list[str]]:
+    """Return the whole text of a file, with `decoding`'s warning."""
+    with decoding(io.BytesIO(data), encoding) as (text, warnings):
+        return text.read().removeprefix("\ufeff"), warnings
 
 
-def _reading(data: bytes, encoding: str | None) -> "CharsetMatch":
-    from charset_normalizer import from_bytes
+def _encoding_of(data: bytes) -> str:
+    import chardet
 
-    # Names and numbers are not prose, so how much a reading looks like a language must neither refuse nor rank it.
-    readings = from_bytes(data, cp_isolation=[encoding] if encoding else _USUAL_ENCODINGS, threshold=float("inf"))
-    if not readings:
-        tried = shown(encoding) if encoding else "UTF-8, UTF-16 or Windows-1252"
-        raise InvalidRequest(f"The file cannot be read as {tried}; save it as UTF-8, or name its 'encoding'.")
-    return min(readings, key=lambda reading: 0 if encoding else _USUAL_ENCODINGS.index(reading.encoding))
+    # Most lines of a model or a table are plain ASCII, and would drown the few that tell.
+    telling = b"".join(line for line in io.BytesIO(data) if not line.isascii())
+    guess = chardet.detect(telling, include_encodings=[*_UNICODE, "cp1252", *_OTHER_SCRIPTS], compat_names=False)
+    if not guess["encoding"] or (guess["encoding"] in _OTHER_SCRIPTS and guess["confidence"] < MIN_CONFIDENCE):
+        raise InvalidRequest(
+            "The file is not UTF-8 text, and its encoding cannot be told; save it as UTF-8, or upload with "
+            "encoding=cp1252 (Western European), cp1251 (Cyrillic), cp949 (Korean), gb18030 (Chinese) or another."
+        )
+    return guess["encoding"]

@@ -1,9 +1,10 @@
 import gzip
+from itertools import combinations_with_replacement
 
 import pytest
 
 from sepset_core.errors import InvalidRequest, TooLarge
-from sepset_core.uploads import decoded, decompressed, encoding_of
+from sepset_core.uploads import decoded, decompressed
 
 
 def test_gzip_is_unpacked_up_to_the_limit():
@@ -27,16 +28,39 @@ def test_a_damaged_gzip_is_refused(damaged):
 @pytest.mark.parametrize("name", ["α→β", "€5", "发生", "Größe"])
 def test_unicode_is_never_taken_for_a_code_page(name, encoding):
     text = f'digraph {{ "{name}" -> b }}'
-    assert decoded(text.encode(encoding)) == text
+    assert decoded(text.encode(encoding)) == (text, [])
 
 
-def test_other_bytes_are_windows_1252_unless_an_encoding_is_named():
-    assert decoded("[ÄÖÜ][€]".encode("cp1252")) == "[ÄÖÜ][€]"
-    assert decoded("[Łódź]".encode("cp1250"), "windows-1250") == "[Łódź]"
-    assert encoding_of("é".encode("latin-1"), "ISO-8859-1") == "latin_1"
+@pytest.mark.parametrize(
+    ("names", "encoding"),
+    [
+        ("흡연 폐암 나이", "cp949"),
+        ("Погода Трава Дождь", "cp1251"),
+        ("吸烟 肺癌 年龄 天气", "gb18030"),
+        ("Größe Gewässer café", "cp1252"),
+    ],
+)
+def test_a_windows_encoding_is_guessed_and_named_however_far_down_it_shows(names, encoding):
+    text = "0.25 0.75\n" * 30_000 + names
+    found, (warning,) = decoded(text.encode(encoding))
+    assert found == text and encoding in warning
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "no such encoding"])
+def test_western_european_words_are_never_taken_for_another_script():
+    words = "Größe café é ñ año São Ångström €5 µg °C naïve l’été ½ ± £ “a” Þór ÄÖÜ ÇÃO m² … Jyväskylä"
+    for first, second in combinations_with_replacement(words.split(), 2):
+        text = f"{first},{second}\n1,2\n"
+        try:
+            assert decoded(text.encode("cp1252"))[0] == text
+        except InvalidRequest as error:
+            assert "encoding=cp1252" in error.detail
+
+
+def test_a_named_encoding_is_no_guess():
+    assert decoded("[Łódź]".encode("cp1250"), "windows-1250") == ("[Łódź]", [])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "no such encoding", "zlib"])
 def test_bytes_that_are_not_in_the_named_encoding_are_refused(encoding):
     with pytest.raises(InvalidRequest, match=encoding):
         decoded(b"caf\xe9 au lait", encoding)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 import ormsgpack
@@ -34,6 +34,10 @@ class Column:
 
     def __post_init__(self) -> None:
         self.values.flags.writeable = False
+
+    @property
+    def type(self) -> str:
+        return "continuous" if self.levels is None else "discrete"
 
     @property
     def size(self) -> int:
@@ -107,6 +111,7 @@ class TextColumn:
     name: str
     starts: Integers
     content: NDArray[np.uint8]
+    type: ClassVar[str] = "text"
 
     @classmethod
     def of(cls, name: str, texts: Iterable[str]) -> "TextColumn":

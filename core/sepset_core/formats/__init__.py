@@ -60,12 +60,13 @@ def read_model(data: bytes, filename: str = "", format: str | None = None, encod
     data = decompressed(data)
     if not encoding and (declared := _DECLARED_ENCODING.match(data)):
         encoding = declared[1].decode()
-    text = decoded(data, encoding).replace("\r\n", "\n").replace("\r", "\n")
+    text, warnings = decoded(data, encoding)
     if not text or text.isspace():
         raise InvalidModel("The file is empty; a model should begin at line 1.", line=1)
     name = _known(format, READABLE, "read") if format else _format_of(filename, text)
     with collector_paused():
         model: Model = import_module(f"{__name__}.{name}").read(text)
+    model.warnings = (*warnings, *model.warnings)
     return model
 
 

@@ -79,7 +79,7 @@ def _lines(texts: tuple[str, ...]) -> list[str]:
     """`-` stands for the lines of standard input."""
     if texts != ("-",):
         return list(texts)
-    return [line.strip() for line in decoded(sys.stdin.buffer.read()).split("\n") if line.strip()]
+    return [line.strip() for line in decoded(sys.stdin.buffer.read())[0].split("\n") if line.strip()]
 
 
 def _split(text: str) -> list[str]:

@@ -14,6 +14,8 @@ from sepset.cli.values import contract_in
 if TYPE_CHECKING:
     from sepset.client.calls import Collection
 
+SHOWN_LEVELS = 8
+
 _collection = click.option(
     "--dataset",
     "collection",
@@ -53,18 +55,29 @@ def push(
         note(f"Warning: {warning}")
     click.echo(f"{name}@{pushed['version']}{'' if pushed['is_new'] else ' (unchanged)'}  {pushed['digest']}")
     if "columns" in pushed:
-        show({"columns": pushed["columns"]}, as_json=False)
+        sizes = {key: pushed[key] for key in ("rows", "weight", "cases") if key in pushed}
+        show(sizes | {"columns": list(map(_with_few_levels, pushed["columns"]))}, as_json=False)
+
+
+def _with_few_levels(column: dict[str, Any]) -> dict[str, Any]:
+    levels = column.get("levels", [])
+    return column | {"levels": [*levels[:SHOWN_LEVELS], "…"]} if len(levels) > SHOWN_LEVELS else column
 
 
 @click.command()
 @click.argument("reference")
 @click.argument("file", required=False, type=click.Path(dir_okay=False, path_type=Path))
-@click.option("--format", help="json, bif, xmlbif, net, xdsl, uai, dagitty or dot.  [default: FILE's suffix, or json]")
-def pull(reference: str, file: Path | None, format: str | None) -> None:
-    """Write a model's version to a file, or to standard output."""
+@_collection
+@click.option(
+    "--format",
+    help="json, bif, xmlbif, net, xdsl, uai, dagitty or dot; for a dataset, csv or parquet.  [default: FILE's suffix, "
+    "or the first of these]",
+)
+def pull(reference: str, file: Path | None, collection: "Collection", format: str | None) -> None:
+    """Write a version of a model or dataset to a file, or to standard output."""
     suffix = file.suffix.lower() if file else ""
     named = formats_by_suffix().get(suffix, suffix[1:])
-    export = client().export(reference, format or named or "json")
+    export = client().export(reference, format or named or ("json" if collection == "models" else "csv"), of=collection)
     for warning in export.warnings:
         note(f"Warning: {warning}")
     if file:

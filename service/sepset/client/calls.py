@@ -26,7 +26,7 @@ _POLL_SECONDS = 0.2
 
 
 class Export(NamedTuple):
-    """A model in another tool's format, and what had to be renamed or left out."""
+    """A model or a dataset as a file, and what had to be renamed or left out."""
 
     content: bytes
     warnings: list[str]
@@ -117,8 +117,9 @@ class Client(Questions):
         version: Json = self.call("GET", _version_path(reference))
         return version
 
-    def export(self, reference: str, format: str) -> Export:
-        response = self._connection.send("GET", f"{_version_path(reference)}/export", query={"format": format})
+    def export(self, reference: str, format: str, *, of: Collection = "models") -> Export:
+        """Return a model's version in another tool's format, or a dataset's as `csv` or `parquet`."""
+        response = self._connection.send("GET", f"{_version_path(reference, of)}/export", query={"format": format})
         return Export(response.content, unquote(response.headers.get("Sepset-Warnings", "")).splitlines())
 
     def models(self, **filters: Any) -> Iterator[Json]:
@@ -252,6 +253,6 @@ def path_of(*segments: str) -> str:
     return "/v1/" + "/".join(quote(segment, safe="").replace(".", "%2E") for segment in segments)
 
 
-def _version_path(reference: str) -> str:
+def _version_path(reference: str, of: Collection = "models") -> str:
     name, ref = parse_reference(reference)
-    return path_of("models", name, "versions", ref)
+    return path_of(of, name, "versions", ref)

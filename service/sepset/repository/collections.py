@@ -59,8 +59,8 @@ DATASETS: Collection[Dataset] = Collection(
     "dataset",
     encode=Dataset.canonical,
     decode=Dataset.from_canonical,
-    summarize=lambda dataset: {"rows": dataset.rows, "columns": len(dataset.columns)},
-    variables=lambda dataset: [column.name for column in dataset.columns],
+    summarize=lambda dataset: {"rows": dataset.rows, "columns": len(dataset.all_columns)},
+    variables=lambda dataset: [column.name for column in dataset.all_columns],
 )
 
 COLLECTIONS: dict[str, Collection[Any]] = {MODELS.name: MODELS, DATASETS.name: DATASETS}

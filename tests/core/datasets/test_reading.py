@@ -1,67 +1,42 @@
 import gzip
-import io
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.parquet as pq
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sepset_core.datasets.reading import ReadOptions, delimited, read_dataset, table
+from sepset_core.datasets.reading import delimited, table
 from sepset_core.errors import InvalidRequest, SepsetError, TooLarge
+from tests.core.datasets.files import cells, parquet, read, text
 
 HEADER = ["Größe", "smoker", "visits"]
 ROWS = [["1.75", "yes", "0"], ["-1234.5", "no", "1"], ["0.5", "no", ""], ["", "yes", "1"], ["2", "no", "0"]]
 
 
-def text(rows=(HEADER, *ROWS), separator=",", cell=str, end="\n"):
-    return "".join(separator.join(map(cell, row)) + end for row in rows)
-
-
-def read(content, **options):
-    return read_dataset(io.BytesIO(content.encode() if isinstance(content, str) else content), ReadOptions(**options))
-
-
-def cells(content, **options):
-    """Return each column as its texts or numbers, with None where one is missing."""
-    return {
-        column.name: [None if value != value else value for value in column.values.tolist()]
-        if column.levels is None
-        else [(*column.levels, None)[code] for code in column.values]
-        for column in read(content, **options).dataset.columns
-    }
-
-
-def parquet(**columns):
-    file = io.BytesIO()
-    pq.write_table(pa.table(columns), file, row_group_size=3)
-    return file.getvalue()
-
-
-CLEAN = text()
+CLEAN = text([HEADER, *ROWS])
 CONTENT = {
     "Größe": [1.75, -1234.5, 0.5, None, 2.0],
     "smoker": ["yes", "no", "no", "yes", "no"],
     "visits": ["0", "1", None, "1", "0"],
 }
-GERMAN = text(separator=";", cell=lambda cell: cell.replace(".", ","), end="\r\n")
+GERMAN = text([HEADER, *ROWS], separator=";", cell=lambda cell: cell.replace(".", ","), end="\r\n")
 NUMBERED = [[str(number), *row] for number, row in enumerate(ROWS, 1)]
 SAVED = {
-    "tabs": text(separator="\t"),
-    "bars": text(separator="|"),
-    "old Mac line ends": text(end="\r"),
+    "tabs": text([HEADER, *ROWS], separator="\t"),
+    "bars": text([HEADER, *ROWS], separator="|"),
+    "old Mac line ends": text([HEADER, *ROWS], end="\r"),
     "no last line end": CLEAN.rstrip(),
-    "quotes": text(cell='"{}"'.format),
-    "spaces after separators": text(separator=", "),
-    "spaces before quotes": text(separator=", ", cell='"{}"'.format),
+    "quotes": text([HEADER, *ROWS], cell='"{}"'.format),
+    "spaces after separators": text([HEADER, *ROWS], separator=", "),
+    "spaces before quotes": text([HEADER, *ROWS], separator=", ", cell='"{}"'.format),
     "decimal commas": GERMAN,
-    "quoted decimal commas": text(cell=lambda cell: f'"{cell.replace(".", ",")}"'),
+    "quoted decimal commas": text([HEADER, *ROWS], cell=lambda cell: f'"{cell.replace(".", ",")}"'),
     "thousands": CLEAN.replace("-1234.5", '"−1,234.5"'),
     "thousands points": GERMAN.replace("1234,5", "1.234,5"),
     "byte-order mark": "\ufeff" + GERMAN,
     "Windows-1252": GERMAN.encode("cp1252"),
-    "UTF-16": text(separator="\t", end="\r\n").encode("utf-16"),
+    "UTF-16": text([HEADER, *ROWS], separator="\t", end="\r\n").encode("utf-16"),
     "separate accents": CLEAN.replace("ö", "o\u0308"),
     "gzip": gzip.compress(CLEAN.encode()),
     "empty rows": "\n" + CLEAN.replace("0\n", "0\n\n  \n", 1) + ",,\n,,\n\n",
@@ -73,12 +48,20 @@ SAVED = {
     "group names": "Body,Habits,\n" + CLEAN,
     "separator hint": "sep=;\n" + GERMAN,
     "fence": f"```csv\n{CLEAN}```\n",
-    "separator ends every row": text(end=",\n"),
+    "separator ends every row": text([HEADER, *ROWS], end=",\n"),
     "separator ends the data rows": text([HEADER]) + text(ROWS, end=",\n"),
     "R's write.csv": text([['""', *HEADER], *NUMBERED], cell=lambda cell: cell or "NA"),
     "a repeating index": text([["", *HEADER], *[["0", *row] for row in ROWS]]),
     "NUL padding": CLEAN.replace("yes", "yes\0"),
     "R's write.table": text([HEADER, *NUMBERED], " ", lambda cell: f'"{cell}"' if cell else "NA"),
+    "aligned with spaces": text([HEADER, *ROWS], "", lambda cell: f"{cell or 'NA':>9}"),
+    "aligned with tabs": CLEAN.replace(",\n", ",?\n")
+    .replace("\n,", "\n?,")
+    .replace(",no", "\t\tno")
+    .replace(",", "\t"),
+    "Netica's cases": "// ~->[CASE-1]->~\n\n" + text([HEADER, *ROWS], "\t", lambda cell: cell or "*"),
+    "Qualtrics": text([HEADER, ["Tall?", "smoker", "How often?"], ['"{""ImportId"":""QID1""}"'] * 3, *ROWS]),
+    "typed by several people": CLEAN.replace(",no,1", ",NO,1").replace(",yes,1", ",Ｙｅｓ.,1"),
     "whole numbers with a point": CLEAN.replace(",0\n", ",0.0\n").replace(",1\n", ",1.0\n", 1),
     "Parquet": parquet(**CONTENT | {"visits": [0, 1, None, 1, 0]}),
     "Parquet from pandas": parquet(
@@ -104,26 +87,69 @@ def test_another_way_of_saving_gives_the_same_dataset(way):
 @pytest.mark.parametrize(
     "states",
     [
-        ["None", "NA", "TRUE", "true"],
-        ["01", "1", "NA"],
+        ["None", "Na", "TRUE", "-"],
+        ["01", "1", "2"],
+        ["AA", "Aa", "aa"],
+        ["AaBb", "AABB", "aabb"],
+        ["12345678901234567", "12345678901234568"],
         ["0", "1", "None"],
         ["1", "2", "3+"],
         ["-1", "+1"],
-        ["null", "?"],
     ],
 )
 def test_states_stay_as_written(states):
     assert cells(text([["a", "b"], *[[state, "x"] for state in states * 3]]))["a"] == states * 3
 
 
-def test_what_is_read_as_missing_or_may_be_is_said():
-    content = "a,b\n1.5,x\nNA,NA\n2.5,x\n-99,X\n"
-    assert [warning.split(";")[0] for warning in read(content).warnings] == [
+@pytest.mark.parametrize("mark", ["NA", "?", "*", "N/A", "#N/A", "NaN", "NULL", "."])
+@pytest.mark.parametrize("values", [["YES", "NO"], ["F", "M"], ["0", "1"], ["01", "02"], [0.5, 1.5]])
+def test_a_mark_for_no_value_is_missing_in_every_kind_of_column(mark, values):
+    assert cells(text([["a", "b"], *[[value, "x"] for value in [*values, mark] * 3]]))["a"] == [*values, None] * 3
+
+
+def test_what_is_read_as_missing_or_as_another_spelling_is_said():
+    content = "a,b\n1.5,y\nNA,?\n2.5,y\n-99,Y\n"
+    assert read(content).warnings == [
         "In column 'a', 'NA' was read as missing.",
-        "Column 'b' keeps 'NA' as a level",
-        "Column 'b' keeps 'X', 'x' as different levels",
+        "In column 'b', other spellings were read as one level: 'Y as y'.",
+        "In column 'b', '?' was read as missing.",
     ]
-    assert cells(content, missing=["NA", "-99", "X"]) == {"a": [1.5, 2.5], "b": ["x", "x"]}
+    assert cells(content, missing=["NA", "-99", "Y"]) == {"a": [1.5, None, 2.5], "b": ["y", "?", "y"]}
+
+
+@pytest.mark.parametrize("start", ["", "\ufeff", "% A comment, with a comma\n\n"])
+def test_a_file_without_a_header(start):
+    content = start + "red,1.5\nblue,2.5\n"
+    assert cells(content, header_line=0) == {"V1": ["red", "blue"], "V2": [1.5, 2.5]}
+    assert list(cells(content, header_line=0, names=["color", "size"])) == ["color", "size"]
+    with pytest.raises(InvalidRequest, match="lists 1 columns, but the file has 2"):
+        read(content, header_line=0, names=["color"])
+
+
+def test_spaces_may_line_columns_up_or_each_end_a_cell():
+    assert cells('a   b\n 1.5  "x  y"\n12.5\tz \n') == {"a": [1.5, 12.5], "b": ["x  y", "z"]}
+    assert cells("a b c\nx  u\nx y u\n") == {"a": ["x", "x"], "b": [None, "y"], "c": ["u", "u"]}
+
+
+@pytest.mark.parametrize("cell", ["ends\n", "12 High St\nLeeds, UK", 'a ""b""\n\nc'])
+def test_a_quoted_cell_may_span_lines_even_in_the_last_row(cell):
+    assert cells(f'a,b\ny,z\nx,"{cell}"\n')["b"] == ["z", cell.strip().replace('""', '"')]
+
+
+def test_weights_are_no_variable_and_rows_that_weigh_nothing_are_dropped():
+    content = "NumCases,a\n2,x\n0,y\n,\n1.5,z\n"
+    dataset, warnings = read(content)
+    assert (cells(content), dataset.weights.tolist(), len(warnings)) == ({"a": ["x", "z"]}, [2, 1.5], 2)
+    assert read(content.replace("NumCases", "n"), weight="n").dataset.cases == 3.5
+    assert read(content, weight="").dataset.weights is None
+    assert read(content, types={"NumCases": "continuous"}).dataset.weights is None
+
+
+def test_the_values_of_a_frequency_table_repeat():
+    rows = [[number, f"town {number}", 100] for number in range(25)]
+    age, town = read(text([["age", "town", "n"], *rows[:9]]), weight="n").dataset.columns
+    assert (age.size, town.size) == (9, 9)
+    assert read(text([["age", "town", "n"], *rows]), weight="n").dataset.column("town").size == 25
 
 
 def test_types_are_inferred_and_can_be_overridden():
@@ -143,7 +169,27 @@ def test_types_are_inferred_and_can_be_overridden():
         (text(ROWS), "no header"),
         ("x,y\nx,z\nw,y\nw,z\n", "no header"),
         ("a,,c\nx,y,z\nx,y,z\n", "no header"),
-        ("a  b  c\n1  2  3\n10 20 30\n4 5    6\n", "header"),
+        ("ann,yes,no\nbo,yes,no\ncy,no,no\n", "header_line=0"),
+        ("adviser,32/60,125,256\namdahl,470v,29,8000\n", "header_line=0"),
+        ("0,1\n1,1\n0,0\n", "header_line=0"),
+        ("50\nx y z\n1.0\n.3 1.0\n.2 .4 1.0\n", "matrix of covariances"),
+        (",x,y,z\nx,1,.3,.2\ny,.3,1,.4\nz,.2,.4,1\n", "matrix of covariances"),
+        ("x,y,z\n1.5,,\n.3,2.5,\n.2,.4,1.5\n", "matrix of covariances"),
+        ("a,b\nWhy?,When?\nResponse,Open\n" + "x,y\ny,x\n" * 3, "skip_rows=2"),
+        ('a\tb\n"x\tu\ny\tv\n"x\tv\ny\tu\ny\tv\n', "Row 2 opens a quote"),
+        ('a\tb\n"x\tu\ny\tv\n5"\tv\ny\tu\ny\tv\n', "quotes=none"),
+        ('a,b\nx,y\nx,y\nx,"y', "Row 4 opens a quote"),
+        ("a,b\nEU,x\nNA,y\nAS,x\n", "missing=NA"),
+        ("a,b\n*,x\n**,y\n", "missing=\\*"),
+        ("a,b\nnull,x\npresent,y\n", "missing=null"),
+        ("a,b\nCO,x\nCo,y\n", "spellings=keep"),
+        ("a,b\nA,x\na,y\n", "spellings=keep"),
+        ("a,b\nmPa,x\nMPa,y\n", "spellings=keep"),
+        ("a,NumCases\nx,1\ny,-2\n", "Row 3 has no weight"),
+        ("a,NumCases\nx,1\ny,\n", "Row 3 has no weight"),
+        (b"<stata_dta><header>", "Stata"),
+        (b"$FL2@(#) IBM SPSS STATISTICS", "SPSS"),
+        (b"HEADER RECORD*******LIBRARY HEADER RECORD", "SAS"),
         ("a\n1,5\n2,5\n3,5\n", "no name"),
         ("a,b,a\n1,2,3\n", "named 'a'"),
         (CLEAN + "\n1,no\n", "Row 8 has 2 cells"),
@@ -174,6 +220,13 @@ def test_options_settle_what_a_file_leaves_open():
     assert cells("a;b\n1.234;x\n2.500;x\n7;x\n", decimal=".")["a"] == [1.234, 2.5, 7]
     assert cells("2019,2020\nx,y\n", header_line=1) == {"2019": ["x"], "2020": ["y"]}
     assert list(cells("да,b\nx,y\n".encode("cp1251"), encoding="cp1251")) == ["да", "b"]
+    assert list(cells("name,2019,2020\nx,1.5,7\ny,2.5,8\n")) == ["name", "2019", "2020"]
+    assert cells('a\tb\n"x\tu\n5"\tv\n', quotes="none") == {"a": ['"x', '5"'], "b": ["u", "v"]}
+    assert cells("a,b\nkg,cm\n1.5,2\n", skip_rows=1) == {"a": [1.5], "b": ["2"]}
+    assert cells("a,b\nEU,x\nNA,x\n", types={"a": "discrete"})["a"] == ["EU", "NA"]
+    assert cells("a,b\nEU,x\nNA,x\n", missing=["NA"])["a"] == ["EU", None]
+    assert cells("a,b\nCO,Yes\nCo,yes\nCo,yes\n", spellings="merge") == {"a": ["Co"] * 3, "b": ["yes"] * 3}
+    assert cells("a,b\nCO,Yes\nCo,yes\n", spellings="keep") == {"a": ["CO", "Co"], "b": ["Yes", "yes"]}
     assert list(cells("0,1,2\n1,1,0\n0,1,1\n")) == ["0", "1", "2"]
 
 
@@ -192,7 +245,7 @@ def test_the_blocks_in_which_a_file_is_read_make_no_difference(monkeypatch):
     ]
     content = text([list("abcd"), *rows])
     whole = read(content).dataset
-    monkeypatch.setattr(delimited, "SAMPLE_BYTES", 4096)
+    monkeypatch.setattr(delimited, "SAMPLE_LENGTH", 4096)
     monkeypatch.setattr(delimited, "BLOCK_LENGTH_PER_COLUMN", 1000)
     assert read(content).dataset.digest == read(content.encode("utf-16")).dataset.digest == whole.digest
     assert [(column.size, column.missing) for column in whole.columns] == [(300, 0), (0, 0), (0, 22), (0, 0)]
@@ -200,10 +253,14 @@ def test_the_blocks_in_which_a_file_is_read_make_no_difference(monkeypatch):
         read(content + "x,1,oops,1\n")
 
 
-def test_a_column_of_identifiers_is_left_out():
-    dataset, warnings = read(text([["id", "a"], *[[f"u{number}", "x"] for number in range(66_000)]]))
-    assert [column.name for column in dataset.columns] == ["a"]
-    assert "'id' has more than 65,535 texts" in warnings[0]
+@pytest.mark.parametrize(
+    ("pattern", "rows"), [("u{}", 30), ("é{}", 66_000), ("0{}", 600), ("90000000000000000{}", 600)]
+)
+def test_identifiers_are_kept_whole_as_text(pattern, rows):
+    ids = [pattern.format(number) for number in range(rows)]
+    content = text([["id", "a"], *[[name, "x"] for name in ids], ["", ""], ["", "y"]])
+    assert cells(content)["id"] == [*ids, None]
+    assert [column.name for column in read(content).dataset.columns] == ["a"]
 
 
 def test_parquet_columns_of_other_types():
@@ -219,6 +276,13 @@ def test_gzipped_parquet_is_unpacked_only_up_to_a_limit(monkeypatch):
     assert read(content).dataset.rows == 3
     with pytest.raises(TooLarge, match="without gzip"):
         read(gzip.compress(content))
+
+
+def test_parquet_columns_of_extension_types():
+    ids = pa.array([bytes(15) + b"\1", None], pa.uuid())
+    tensors = pa.FixedShapeTensorArray.from_numpy_ndarray(np.ones((2, 2)))
+    content = parquet(id=ids, note=pa.array(["[]", "{}"], pa.json_()), tensor=tensors)
+    assert cells(content) == {"id": ["00000000-0000-0000-0000-000000000001", None], "note": ["[]", "{}"]}
 
 
 @pytest.mark.parametrize("options", [{}, {"types": {"a": "discrete"}}, {"missing": ["-9"]}])

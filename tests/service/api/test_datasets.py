@@ -51,6 +51,16 @@ def test_a_refused_upload_stores_nothing(embedded_api, content, query, cause):
         embedded_api.get(f"/v1/datasets/{name}")
 
 
+def test_a_frequency_table_with_identifiers_is_described_and_downloaded(api):
+    name, rows = fresh_name(), b"".join(b"=u%d,%s,2\n" % (row, (b"no", b"yes")[row % 2]) for row in range(30))
+    pushed = upload(api, name, rows, header_line=0, names='"id, full",rain,n', weight="n", type="id, full:text")
+    assert (pushed["rows"], pushed["weight"], pushed["cases"]) == (30, "n", 60)
+    assert pushed["columns"][0] == {"name": "id, full", "type": "text", "missing": 0}
+    path = f"/v1/datasets/{name}/versions/latest/export"
+    assert api.http.get(path).text.splitlines()[:2] == ['"id, full","rain","n"', '"\'=u0","no",2']
+    assert upload(api, name, api.http.get(path, params={"format": "parquet"}).content)["version"] == 1
+
+
 def test_a_reader_cannot_upload(embedded_api):
     with pytest.raises(Problem, match="forbidden"):
         upload(embedded_api.acting_as("reader"), fresh_name(), CSV)

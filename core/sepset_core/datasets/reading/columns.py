@@ -1,8 +1,9 @@
 """From the cells of one column, a block at a time, to its type and its packed values."""
 
+import math
 import re
-import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -10,62 +11,50 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from sepset_core.arrays import Flags, Floats
-from sepset_core.datasets.dataset import MAX_LEVELS, Column, code_type
-from sepset_core.datasets.reading.numbers import parsed
+from sepset_core.arrays import Floats, starts_of
+from sepset_core.datasets.dataset import MAX_LEVELS, Column, TextColumn, code_type
+from sepset_core.datasets.reading.numbers import number_of, numbers_of, plain_numbers
+from sepset_core.datasets.reading.options import MAX_PACKED_BYTES, ReadOptions, check_dataset_size
+from sepset_core.datasets.reading.words import (
+    NO_MEASUREMENT,
+    NO_NUMBER,
+    NO_VALUE,
+    missing_marks,
+    refuse_totals,
+    respellings,
+    tidy,
+)
 from sepset_core.errors import InvalidRequest, TooLarge, listed, shown
-from sepset_core.spelling import folded, written_number
+from sepset_core.spelling import written_number
 
-MAX_WHOLE_LEVELS = 20
-"""A column with more distinct whole numbers than this is a measurement."""
-PLAINLY_CONTINUOUS = 500
-"""From this many distinct numbers on, a column's texts are no longer kept."""
-NO_NUMBER = frozenset(["na", "n/a", "#n/a", "#nv", "nan", "-nan", "null", "<na>", "\\n", "."])
-NO_MEASUREMENT = NO_NUMBER | {"none", "?", "-"}
-"""These mean a missing value among measurements, but could be states beside a few whole numbers."""
-_TOTALS = frozenset(["total", "totals", "grand total", "sum", "summe", "gesamt"])
-_CODE = re.compile(r"0\d+")
-
-
-def tidy(cell: str) -> str:
-    """Drop a cell's padding, and the quotes that a space before them hid from the parser."""
-    text = cell.replace("\0", "").strip()
-    if cell.startswith(' "') and text.endswith('"'):
-        text = text[1:-1].strip()
-    return unicodedata.normalize("NFC", text)
-
-
-def is_total(text: str) -> bool:
-    return text.casefold().rstrip(":") in _TOTALS
-
-
-def totals_refused(text: str) -> InvalidRequest:
-    return InvalidRequest(
-        f"The last row, {shown(text)}, looks like totals; remove it. If it is an observation, name its column and "
-        "upload with type=COLUMN:discrete."
-    )
+FEW_LEVELS = 20
+"""A column with more distinct whole numbers than this is a measurement, and with more words, perhaps an identifier."""
+MANY_VALUES = 500
+"""So many distinct numbers show a column to be continuous without its other rows."""
+_CODE = re.compile(r"^(0\d+|\d{16,})$", re.MULTILINE)
+"""Digits that a float would not keep."""
 
 
 class ColumnBuilder:
-    """Keeps a code for each cell's text until the column proves continuous, and from then on its number.
+    """Keeps a code for each cell's text until the column proves to be continuous or text, and then its number or text.
 
-    `kind` is "discrete" or "continuous" if the upload says so. `first_row` is what messages call the first cell.
+    `declared` is its type if the upload or the file says so. `first_row` is what messages call the first cell.
     """
 
-    def __init__(self, name: str, kind: str | None, decimal: str, missing: Sequence[str] | None, first_row: int):
-        self.name = name
+    def __init__(self, name: str, declared: str | None, options: ReadOptions, first_row: int) -> None:
+        self.name, self.decimal = name, options.decimal or "."
         self.warnings: list[str] = []
-        self._kind, self.decimal, self._missing, self._first_row = kind, decimal, missing, first_row
+        self._declared, self._options, self._first_row = declared, options, first_row
+        self._type = declared or "discrete"
         self._codes = {"": 0}
-        self._blocks: list[NDArray[Any]] = []
+        self._blocks: list[Any] = []
         self._block_bytes = 0
-        self._markers: set[str] = set()
-        self._holds_numbers = self._left_out = False
+        self._marks: set[str] = set()
 
     @property
     def repeats(self) -> bool:
         """Whether the cells so far take few values."""
-        return not self._holds_numbers and len(self._codes) < PLAINLY_CONTINUOUS
+        return self._type == "discrete" and len(self._codes) < MANY_VALUES
 
     @property
     def nbytes(self) -> int:
@@ -73,154 +62,202 @@ class ColumnBuilder:
 
     def add(self, cells: Any) -> None:
         """Take an Arrow array of text or numbers. If it has a dictionary, every entry must be in use."""
-        if self._left_out:
-            return
-        if not self._holds_numbers and self._kind != "discrete" and self._starts_as_numbers(cells):
-            self._turn_to_numbers()
-        if self._holds_numbers:
-            block = self._numbers_of(cells, lambda place: sum(map(len, self._blocks)) + place)
+        if self.repeats and not self._declared and self._starts_as_measurements(cells):
+            self._become("continuous")
+        known = len(self._codes)
+        if self._type == "continuous":
+            self._append(self._numbers_of(cells, lambda place: sum(map(len, self._blocks)) + place))
+        elif self._type == "text":
+            self._append(_spelled_out(*self._entries(cells)))
         else:
-            block = self._codes_of(cells)
-        self._blocks.append(block)
-        self._block_bytes += block.nbytes
+            texts, places = self._entries(cells)
+            codes = [self._codes.setdefault(text, len(self._codes)) for text in texts]
+            self._append(np.array(codes, np.min_scalar_type(len(self._codes))).take(places))
         if len(self._codes) > MAX_LEVELS + 1:
-            if self._kind:
+            if self._declared:
                 raise TooLarge(f"Column {shown(self.name)} has more than {MAX_LEVELS:,} levels, which is the limit.")
-            self.warnings.append(f"Column {shown(self.name)} has more than {MAX_LEVELS:,} texts, and was left out.")
-            self._left_out, self._blocks, self._codes, self._block_bytes = True, [], {}, 0
+            self._become("continuous" if self._measures(self._code_numbers()) else "text")
+        elif known < MANY_VALUES <= len(self._codes) and not self._declared and self._measures(self._code_numbers()):
+            self._become("continuous")
 
-    def finish(self) -> Column | None:
-        if self._left_out:
-            return None
-        column = self._continuous() if self._holds_numbers else self._typed()
-        if self._markers:
-            self.warnings.append(f"In column {shown(self.name)}, {listed(sorted(self._markers))} was read as missing.")
+    def finish(self, cases_per_row: float = 1) -> Column | TextColumn:
+        """Return the column. In a frequency table a few values repeat in the cases, if not in the rows."""
+        numbers = self._code_numbers()
+        if len(numbers) > MANY_VALUES:
+            cases_per_row = 1
+        if self._type == "discrete" and not self._declared:
+            if self._measures(numbers, cases_per_row):
+                self._become("continuous")
+            else:
+                self._refuse_totals()
+                if len(numbers) - 1 > max(FEW_LEVELS, self._filled() * cases_per_row / 2):
+                    self._become("text")
+        column: Column | TextColumn
+        if self._type == "discrete":
+            column = self._discrete(numbers)
+        else:
+            column = self._continuous() if self._type == "continuous" else self._text()
+        self._blocks = []
+        if self._marks:
+            self.warnings.append(f"In column {shown(self.name)}, {listed(sorted(self._marks))} was read as missing.")
         return column
 
-    def _starts_as_numbers(self, cells: Any) -> bool:
-        """Whether a block starts with so many distinct numbers, and so little else, that its texts do not matter."""
-        most = 4 * PLAINLY_CONTINUOUS
-        distinct = cells.dictionary[:most] if pa.types.is_dictionary(cells.type) else pc.unique(cells[:most])
-        if len(distinct) <= MAX_WHOLE_LEVELS:
-            return False
-        texts = distinct.cast(pa.string())
-        numbers = parsed(texts, self.decimal)
-        numbers = numbers[~np.isnan(numbers)]
-        if len(numbers) < 0.9 * len(texts) or not (len(numbers) >= PLAINLY_CONTINUOUS or (numbers % 1).any()):
-            return False
-        return not pc.any(pc.match_substring_regex(texts, f"^{_CODE.pattern}$")).as_py()
+    def _append(self, block: Any) -> None:
+        self._blocks.append(block)
+        self._block_bytes += block.nbytes
+        check_dataset_size(self._block_bytes, MAX_PACKED_BYTES, "bytes when packed")
 
-    def _codes_of(self, cells: Any) -> NDArray[Any]:
-        cells, codes = cells.dictionary_encode(), self._codes
-        texts = map(tidy, cells.dictionary.cast(pa.string()).fill_null("").to_pylist())
-        known = [0 if text in (self._missing or ()) else codes.setdefault(text, len(codes)) for text in texts]
-        places = cells.indices.cast(pa.int32()).fill_null(len(known)) if cells.null_count else cells.indices
-        block: NDArray[Any] = np.array([*known, 0], np.min_scalar_type(len(codes))).take(places.to_numpy())
-        return block
+    def _become(self, type: str) -> None:
+        """Turn the codes so far into numbers or texts."""
+        blocks, texts = self._blocks, list(self._codes)
+        self._type, self._blocks, self._block_bytes, self._codes = type, [], 0, {"": 0}
+        if blocks and type == "continuous":
+            numbers = self._numbers_of(pa.array(texts), lambda code: int(np.argmax(np.concatenate(blocks) == code)))
+        for block in blocks:
+            self._append(numbers.take(block) if type == "continuous" else _spelled_out(texts, block))
+
+    def _starts_as_measurements(self, cells: Any) -> bool:
+        """Whether a block starts with so many plain numbers that its texts need not be looked at one by one."""
+        most = 4 * MANY_VALUES
+        start = cells.dictionary[:most] if pa.types.is_dictionary(cells.type) else cells[:most]
+        if len(start) <= FEW_LEVELS or (numbers := plain_numbers(start, self.decimal)) is None:
+            return False
+        distinct = set(numbers[~np.isnan(numbers)].tolist())
+        if len(distinct) <= FEW_LEVELS or _CODE.search("\n".join(map(str, start.to_pylist()))):
+            return False
+        return len(distinct) >= min(MANY_VALUES, len(cells) / 2) or not all(map(float.is_integer, distinct))
+
+    def _measures(self, numbers: list[float], cases_per_row: float = 1) -> bool:
+        """Whether the texts so far are measurements, perhaps with faulty cells, and not states or identifiers."""
+        distinct = {number for number in numbers if not math.isnan(number)}
+        if not distinct or self._has_codes():
+            return False
+        words, has_fractions = self._count_words(numbers), not all(map(float.is_integer, distinct))
+        if words and (len(distinct) <= max(2, words / 4) or (words > FEW_LEVELS and not has_fractions)):
+            return False
+        return has_fractions or len(distinct) > min(FEW_LEVELS, max(2, self._filled() * cases_per_row / 2))
+
+    def _code_numbers(self) -> list[float]:
+        return [number_of(text, self.decimal) for text in self._codes]
+
+    def _has_codes(self) -> bool:
+        return any(map(_CODE.fullmatch, self._codes))
+
+    def _count_words(self, numbers: list[float]) -> int:
+        others = (text for text, number in zip(self._codes, numbers, strict=True) if text and math.isnan(number))
+        return sum(text.casefold() not in NO_MEASUREMENT for text in others)
+
+    def _filled(self) -> int:
+        return sum(map(np.count_nonzero, self._blocks))
+
+    def _refuse_totals(self) -> None:
+        """Look at the last text, if it occurs in the last row alone."""
+        codes = self._blocks[-1][self._blocks[-1] > 0]
+        if len(codes) > 2 and codes[:-1].max() < codes[-1] == len(self._codes) - 1:
+            refuse_totals(next(reversed(self._codes)))
+
+    def _entries(self, cells: Any) -> tuple[list[str], NDArray[Any]]:
+        """Return a block's distinct texts, with "" for a missing value, and each row's place among them."""
+        if not pa.types.is_dictionary(cells.type):
+            cells = cells.dictionary_encode()
+        entries, missing = cells.dictionary, self._options.missing or ()
+        texts = (entries if pa.types.is_string(entries.type) else entries.cast(pa.string())).to_pylist()
+        texts = ["" if text in missing else text for text in (tidy(text or "") for text in texts)]
+        places = cells.indices.cast(pa.int32()).fill_null(len(texts)) if cells.null_count else cells.indices
+        return [*texts, ""], places.to_numpy()
 
     def _numbers_of(self, cells: Any, row_of: Callable[[int], int]) -> Floats:
         if pa.types.is_dictionary(cells.type):
             cells = cells.dictionary_decode()
-        if pa.types.is_string(cells.type):
-            numbers = parsed(cells, self.decimal)
-        else:
-            numbers = cells.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False, writable=True)
-        if len(odd := np.flatnonzero(~np.isfinite(numbers))):
+        numbers = numbers_of(cells, self.decimal)
+        if len(odd := np.flatnonzero(np.isnan(numbers))) > cells.null_count:
             texts = cells.take(odd).cast(pa.string())
             for text in pc.unique(texts).drop_null().to_pylist():
                 if not self._is_missing(tidy(text), NO_MEASUREMENT):
                     raise self._no_number(text, row_of(odd[texts.index(text).as_py()]))
-        if self._missing:
-            numbers[np.isin(numbers, parsed(pa.array(self._missing), self.decimal))] = np.nan
+        for text in self._options.missing or ():
+            numbers[numbers == number_of(text, self.decimal)] = np.nan
         return numbers
 
-    def _is_missing(self, text: str, markers: frozenset[str]) -> bool:
-        if self._missing is None and text.casefold() in markers:
-            self._markers.add(text)
+    def _is_missing(self, text: str, marks: frozenset[str]) -> bool:
+        if self._options.missing is None and text.casefold() in marks:
+            self._marks.add(text)
             return True
-        return not text or text in (self._missing or ())
-
-    def _turn_to_numbers(self) -> None:
-        texts = pa.array(list(self._codes))
-        numbers = self._numbers_of(texts, lambda code: int(np.argmax(np.concatenate(self._blocks) == code)))
-        self._holds_numbers, self._blocks, self._codes = True, [numbers.take(block) for block in self._blocks], {}
-        self._block_bytes = sum(block.nbytes for block in self._blocks)
-
-    def _continuous(self) -> Column:
-        numbers, self._blocks = np.concatenate(self._blocks), []
-        # One pattern of bits for each of NaN and zero, so that equal data have one digest.
-        numbers += 0.0
-        numbers[np.isnan(numbers)] = np.nan
-        return Column(self.name, numbers)
-
-    def _typed(self) -> Column:
-        texts = list(self._codes)
-        numbers = parsed(pa.array(texts), self.decimal)
-        is_number = ~np.isnan(numbers)
-        is_word = ~is_number & [bool(text) and text.casefold() not in NO_MEASUREMENT for text in texts]
-        is_plain = self._kind is None and is_number.any() and not any(map(_CODE.fullmatch, texts))
-        if self._kind == "continuous" or (is_plain and self._measures(numbers[is_number], is_word)):
-            self._turn_to_numbers()
-            return self._continuous()
-        if is_plain and not is_word.any():
-            # 1.0 and 1 are one level, as programs write either for the same column.
-            texts = [
-                written_number(number) if number == number and not text.lstrip("+-").isdigit() else text
-                for text, number in zip(texts, numbers.tolist(), strict=True)
-            ]
-            texts = ["" if self._is_missing(text, NO_NUMBER) else text for text in texts]
-        elif not self._kind and is_total(texts[-1]) and self._occurs_only_last(len(texts) - 1):
-            raise totals_refused(texts[-1])
-        return self._discrete(texts, numbers)
-
-    def _measures(self, numbers: Floats, is_word: Flags) -> bool:
-        """Whether the column is one of measurements, perhaps with faulty cells, and not one of states."""
-        distinct = len(np.unique(numbers))
-        if distinct <= is_word.sum() / 4 or (is_word.any() and distinct <= 2):
-            return False
-        rows = sum(np.count_nonzero(block) for block in self._blocks)
-        return bool((numbers % 1).any()) or distinct > min(MAX_WHOLE_LEVELS, max(2, rows / 2))
-
-    def _occurs_only_last(self, code: int) -> bool:
-        codes = np.concatenate(self._blocks)
-        codes = codes[codes > 0]
-        return len(codes) > 2 and not (codes[:-1] == code).any()
-
-    def _discrete(self, texts: list[str], numbers: Floats) -> Column:
-        keys = zip(np.nan_to_num(numbers, nan=np.inf).tolist(), texts, strict=True)
-        levels = tuple(dict.fromkeys(text for _, text in sorted(keys) if text))
-        places = dict(zip(levels, range(len(levels)), strict=True))
-        recoded = np.array([places.get(text, len(levels)) for text in texts], code_type(len(levels)))
-        codes, self._blocks = np.concatenate([recoded.take(block) for block in self._blocks]), []
-        most = MAX_LEVELS if self._kind else max(MAX_WHOLE_LEVELS, len(codes) / 4)
-        self.warnings += _doubts(self.name, levels, most, self._missing is None)
-        return Column(self.name, codes, levels)
+        return not text or text in (self._options.missing or ())
 
     def _no_number(self, text: str, place: int) -> InvalidRequest:
         return InvalidRequest(
             f"Row {self._first_row + place} has {shown(text)} in column {shown(self.name)}, which otherwise holds "
             f"finite numbers with the decimal mark {shown(self.decimal)}. Correct the cell, remove the row if it is "
-            "no observation, list the text in 'missing', or upload with another 'decimal', type=COLUMN:discrete or "
-            "type=COLUMN:ignore.",
+            "no observation, list the text in 'missing', or upload with another 'decimal', or with "
+            "type=COLUMN:discrete, :text or :ignore.",
             column=self.name,
         )
 
+    def _continuous(self) -> Column:
+        numbers = np.concatenate(self._blocks)
+        # One pattern of bits for each of NaN and zero, so that equal data have one digest.
+        numbers += 0.0
+        numbers[np.isnan(numbers)] = np.nan
+        return Column(self.name, numbers)
 
-def _doubts(name: str, levels: Sequence[str], most_levels: float, mind_markers: bool) -> list[str]:
-    """Return warnings about levels that were kept as written, but may not be meant as levels."""
-    where, doubts = f"Column {shown(name)}", []
-    if not levels:
-        doubts.append(f"{where} has no values.")
-    if len(levels) > most_levels:
-        return [
-            f"{where} is discrete, with {len(levels):,} levels such as {shown(levels[0])}; if they are measurements, "
-            "save them as bare numbers, without a unit."
-        ]
-    if mind_markers and (markers := [level for level in levels if level.casefold() in NO_NUMBER | {"?"}]):
-        doubts.append(f"{where} keeps {listed(markers)} as a level; list it in 'missing' if it means no value.")
-    spellings: dict[str, list[str]] = {}
-    for level in levels:
-        spellings.setdefault(" ".join(folded(level).rstrip(".").split()), []).append(level)
-    if alike := next((group for group in spellings.values() if len(group) > 1), None):
-        doubts.append(f"{where} keeps {listed(alike)} as different levels; spell them alike if they are one.")
-    return doubts
+    def _text(self) -> TextColumn:
+        texts = pa.concat_arrays(self._blocks)
+        starts = starts_of(pc.binary_length(texts).to_numpy())
+        if not self._declared:
+            self.warnings.append(
+                f"Column {shown(self.name)} is kept as text, and is no variable, since its values seldom repeat. Save "
+                "measurements as bare numbers, without a unit; for states, upload with type=COLUMN:discrete."
+            )
+        return TextColumn(self.name, starts, np.frombuffer(texts.buffers()[2] or b"", np.uint8, starts[-1]))
+
+    def _discrete(self, numbers: list[float]) -> Column:
+        texts = list(self._codes) if self._declared else self._meant(numbers)
+        order = {text: math.inf if math.isnan(number) else number for text, number in zip(texts, numbers, strict=True)}
+        levels = tuple(sorted(filter(None, order), key=lambda text: (order[text], text)))
+        places = dict(zip(levels, range(len(levels)), strict=True))
+        recoded = np.array([places.get(text, len(levels)) for text in texts], code_type(len(levels)))
+        if not levels:
+            self.warnings.append(f"Column {shown(self.name)} has no values.")
+        if self._options.missing is None and (kept := sorted(NO_VALUE.intersection(levels))):
+            self.warnings.append(
+                f"Column {shown(self.name)} keeps {listed(kept)} as a level; list it in 'missing' if it means no value."
+            )
+        return Column(self.name, np.concatenate([recoded.take(block) for block in self._blocks]), levels)
+
+    def _meant(self, numbers: list[float]) -> list[str]:
+        """Return the level that each text stands for, or "" if it stands for no value."""
+        if all(map(math.isnan, numbers)) or self._count_words(numbers) or self._has_codes():
+            return self._meant_words()
+        return [self._meant_number(text, number) for text, number in zip(self._codes, numbers, strict=True)]
+
+    def _meant_number(self, text: str, number: float) -> str:
+        if math.isnan(number):
+            return "" if self._is_missing(text, NO_NUMBER) else text
+        # 1.0 and 1 are one level, as programs write either for the same column.
+        return text if text.isascii() and text.lstrip("+-").isdigit() else written_number(number)
+
+    def _meant_words(self) -> list[str]:
+        if self._options.missing is None:
+            self._marks = missing_marks(self.name, self._codes)
+        texts = ["" if text in self._marks else text for text in self._codes]
+        if self._options.spellings == "keep":
+            return texts
+        counts = cache(lambda: np.sum([np.bincount(block, minlength=len(texts)) for block in self._blocks], axis=0))
+        usual = respellings(
+            self.name,
+            list(filter(None, texts)),
+            lambda text: counts()[self._codes[text]],
+            always=self._options.spellings == "merge",
+        )
+        if usual:
+            examples = listed(f"{text} as {level}" for text, level in usual.items())
+            self.warnings.append(f"In column {shown(self.name)}, other spellings were read as one level: {examples}.")
+        return [usual.get(text, text) for text in texts]
+
+
+def _spelled_out(texts: list[str], places: NDArray[Any]) -> Any:
+    """Return the text at each of `places`, as an Arrow array."""
+    entries = pa.array(texts, pa.large_string())
+    check_dataset_size(pc.binary_length(entries).to_numpy()[places].sum(), MAX_PACKED_BYTES, "bytes when packed")
+    return entries.take(places)

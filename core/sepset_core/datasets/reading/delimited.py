@@ -1,80 +1,55 @@
 """CSV and its relatives, read a block at a time so that the text is never in memory whole."""
 
-import codecs
-import io
-from collections.abc import Iterator
-from typing import Any, BinaryIO, TextIO
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any, TextIO
 
 import pyarrow as pa
 import pyarrow.csv as arrow_csv
 
-from sepset_core.datasets.reading.columns import is_total, tidy, totals_refused
-from sepset_core.datasets.reading.layout import Layout, find_layout, is_filler
-from sepset_core.datasets.reading.numbers import decimal_mark, marked_cells
-from sepset_core.datasets.reading.options import MAX_TEXT_BYTES, ReadOptions, check_dataset_size
+from sepset_core.datasets.reading.layout import Layout, find_layout, is_filler, with_single_spaces
+from sepset_core.datasets.reading.numbers import decimal_mark
+from sepset_core.datasets.reading.options import ALIGNED, MAX_TEXT_BYTES, ReadOptions, check_dataset_size
 from sepset_core.datasets.reading.table import Reading, TableBuilder
+from sepset_core.datasets.reading.words import refuse_totals, tidy
 from sepset_core.errors import InvalidRequest, shown
-from sepset_core.uploads import encoding_of
 
-SAMPLE_BYTES = 4 << 20
+SAMPLE_LENGTH = 4 << 20
 MAX_LINE_LENGTH = 1 << 20
 BLOCK_LENGTH_PER_COLUMN = 60_000
 MAX_BLOCK_LENGTH = 32 << 20
 _CODED_TEXT = pa.dictionary(pa.int32(), pa.string())
 
 
-def read_delimited(file: BinaryIO, options: ReadOptions) -> Reading:
-    start = file.read(SAMPLE_BYTES)
-    is_whole = len(start) < SAMPLE_BYTES
-    encoding = encoding_of(start if is_whole else _whole_characters(start), options.encoding)
-    file.seek(0)
-    text = io.TextIOWrapper(file, encoding)
-    try:
-        sample = codecs.getincrementaldecoder(encoding)().decode(start).removeprefix("\ufeff")
-        if sample.count("\0", 0, 200) > 3:
-            raise InvalidRequest("The file is not a table of text; upload CSV, TSV or Parquet, gzipped or not.")
-        return _read(text, find_layout(sample, is_whole, options), options)
-    except UnicodeError:
-        raise InvalidRequest(
-            f"The file starts as {encoding} text but does not go on so; save it as UTF-8, or name its 'encoding'."
-        ) from None
-    finally:
-        text.detach()
-
-
-def _whole_characters(start: bytes) -> bytes:
-    return start[: next((end for end in range(len(start), 0, -4) if start[end - 1] < 128), len(start))]
-
-
-def _read(text: TextIO, layout: Layout, options: ReadOptions) -> Reading:
-    names = [None if layout.has_row_names else layout.names[0], *layout.names[1:]]
-    table = TableBuilder(names, options, layout.decimal or ".", first_row=layout.header_end + 1)
+def read_delimited(text: TextIO, options: ReadOptions, warnings: Sequence[str]) -> Reading:
+    """Read a seekable text from its start."""
+    sample = text.read(SAMPLE_LENGTH)
+    layout = find_layout(sample.removeprefix("\ufeff"), len(sample) < SAMPLE_LENGTH, options)
+    text.seek(0)
     for _ in range(layout.header_end):
         text.readline()
-    rows_above, length, last_name, decimal = layout.header_end, 0, "", layout.decimal
+    names = [None if layout.has_row_names else layout.names[0], *layout.names[1:]]
+    table, splitter = TableBuilder(names, options, layout.header_end + 1), _Splitter(layout, options)
+    last_name, decimal = "", options.decimal
     for block in _blocks(text, min(BLOCK_LENGTH_PER_COLUMN * len(names), MAX_BLOCK_LENGTH)):
-        length += len(block)
-        check_dataset_size(length, MAX_TEXT_BYTES, "bytes of text")
         types = {place: _CODED_TEXT if builder.repeats else pa.string() for place, builder in table.builders.items()}
-        cells = _parsed(block, layout, ({0: pa.string()} if layout.has_row_names else {}) | types, rows_above)
-        if cells.num_rows:
-            rows_above += cells.num_rows
-            _check_last_quote(cells.columns[-1][-1].as_py() or "", rows_above)
-            columns = [column.chunk(0) for column in cells.columns[layout.has_row_names :]]
-            # Until some number has a mark, the rows read the same with either.
-            if not decimal and (decimal := decimal_mark(marked_cells(columns), layout.separator)):
-                for builder in table.builders.values():
-                    builder.decimal = decimal
-            table.add(columns)
-            if layout.has_row_names and len(row_names := cells.column(0).drop_null()):
-                last_name = tidy(row_names[-1].as_py())
-    if is_total(last_name):
-        raise totals_refused(last_name)
-    return table.finish(layout.warnings)
+        columns = splitter.columns(block, ({0: pa.string()} if layout.has_row_names else {}) | types)
+        if not columns:
+            continue
+        if layout.has_row_names and len(row_names := columns.pop(0).drop_null()):
+            last_name = tidy(row_names[-1].as_py())
+        # Until some number has a mark, the rows read the same with either.
+        if not decimal and (decimal := decimal_mark(columns, layout.separator)):
+            for builder in table.builders.values():
+                builder.decimal = decimal
+        table.add(columns)
+    refuse_totals(last_name)
+    return table.finish([*warnings, *layout.warnings])
 
 
-def _blocks(text: TextIO, length: int) -> Iterator[bytes]:
-    """Yield whole rows as UTF-8, each with its line end."""
+def _blocks(text: TextIO, length: int) -> Iterator[str]:
+    """Yield whole rows, each with its line end."""
+    total = 0
     while block := text.read(length):
         lines = [block, text.readline(MAX_LINE_LENGTH)]
         check_dataset_size(len(lines[1]), MAX_LINE_LENGTH - 1, "characters in one line")
@@ -83,45 +58,84 @@ def _blocks(text: TextIO, length: int) -> Iterator[bytes]:
             lines.append(line)
             quotes, spare = quotes + line.count('"'), spare - len(line)
         block = "".join(lines)
-        yield (block if block.endswith("\n") else block + "\n").encode()
+        total += len(block)
+        check_dataset_size(total, MAX_TEXT_BYTES, "characters of text")
+        yield block if block.endswith("\n") else block + "\n"
 
 
-def _parsed(block: bytes, layout: Layout, types: dict[int, Any], rows_above: int) -> Any:
-    """Split a block into cells of text. Empty lines stay as empty rows, so that rows keep their numbers."""
-    faulty = []
+class _Splitter:
+    """Splits blocks into cells of text. Empty lines stay as empty rows, so that rows keep their numbers."""
 
-    def judge(row: Any) -> str:
-        if is_filler(row.text):
-            return "skip"
-        faulty.append(row)
-        return "error"
+    def __init__(self, layout: Layout, options: ReadOptions) -> None:
+        self._is_aligned, self._quotes = layout.separator == ALIGNED, options.quotes
+        self._separator = " " if self._is_aligned else layout.separator
+        self._width, self._rows_above = len(layout.names), layout.header_end
 
-    try:
-        return arrow_csv.read_csv(
-            pa.BufferReader(block),
-            arrow_csv.ReadOptions(
-                column_names=list(map(str, range(len(layout.names)))), use_threads=False, block_size=len(block) + 1
-            ),
-            arrow_csv.ParseOptions(delimiter=layout.separator, ignore_empty_lines=False, invalid_row_handler=judge),
-            arrow_csv.ConvertOptions(
-                check_utf8=False,
-                column_types={str(place): kind for place, kind in types.items()},
-                include_columns=list(map(str, types)),
-                null_values=[""],
-                strings_can_be_null=True,
-            ),
-        ).combine_chunks()
-    except pa.ArrowInvalid as error:
-        if not faulty:
-            raise InvalidRequest(f"The rows below row {rows_above} cannot be read: {str(error)[:200]}") from None
-        row = faulty[0]
-        raise InvalidRequest(
-            f"Row {rows_above + row.number} has {row.actual_columns} cells where the header has "
-            f"{row.expected_columns}: {shown(row.text)}. Give every row a cell for each column, put a text that holds "
-            f"{shown(layout.separator)} in double quotes, and close every quote."
-        ) from None
+    def columns(self, block: str, types: dict[int, Any]) -> list[Any]:
+        """Return an Arrow array for each of the columns in `types`, or none if the block has no rows."""
+        if self._is_aligned:
+            block = "".join(map(with_single_spaces, block[:-1].split("\n")))
+        try:
+            cells = self._parsed(block.encode(), types)
+        except InvalidRequest:
+            self._check_quotes(block)
+            raise
+        if '"' in block and (block.count("\n") != cells.num_rows or block.count('"') % 2):
+            self._check_quotes(block)
+        self._rows_above += cells.num_rows
+        return [column.chunk(0) for column in cells.columns] if cells.num_rows else []
 
+    def _parsed(self, block: bytes, types: dict[int, Any]) -> Any:
+        faulty = []
 
-def _check_last_quote(last_cell: str, row: int) -> None:
-    if last_cell.endswith("\n") and last_cell.strip():
-        raise InvalidRequest(f"Row {row} opens a quote at {shown(last_cell)} and never closes it; close it.")
+        def judge(row: Any) -> str:
+            if is_filler(row.text):
+                return "skip"
+            faulty.append(row)
+            return "error"
+
+        try:
+            return arrow_csv.read_csv(
+                pa.BufferReader(block),
+                arrow_csv.ReadOptions(
+                    column_names=list(map(str, range(self._width))), use_threads=False, block_size=len(block) + 1
+                ),
+                arrow_csv.ParseOptions(
+                    delimiter=self._separator,
+                    quote_char=self._quotes != "none" and '"',
+                    ignore_empty_lines=False,
+                    invalid_row_handler=judge,
+                ),
+                arrow_csv.ConvertOptions(
+                    check_utf8=False,
+                    column_types={str(place): kind for place, kind in types.items()},
+                    include_columns=list(map(str, types)),
+                    null_values=[""],
+                    strings_can_be_null=True,
+                ),
+            ).combine_chunks()
+        except pa.ArrowInvalid as error:
+            if not faulty:
+                problem = str(error)[:200]
+                raise InvalidRequest(f"The rows below row {self._rows_above} cannot be read: {problem}") from None
+            row = faulty[0]
+            raise InvalidRequest(
+                f"Row {self._rows_above + row.number} has {row.actual_columns} cells where the table has "
+                f"{row.expected_columns}: {shown(row.text)}. Give every row a cell for each column, put a text that "
+                f"holds {shown(self._separator)} in double quotes, and close every quote."
+            ) from None
+
+    def _check_quotes(self, block: str) -> None:
+        """Refuse a quote that takes in the next lines, unless it plainly holds one cell."""
+        if self._quotes == "none":
+            return
+        separator = re.escape(self._separator)
+        for cell in re.finditer(rf'(?<![^\n{separator}])"((?>[^"]++|"")*+)("?)([^\n{separator}]*)', block):
+            inside, closing, after = cell.groups()
+            holds_rows = self._separator == "\t" and "\t" in inside and not self._quotes
+            if "\n" in inside and (not closing or after.strip() or holds_rows):
+                row = self._rows_above + 1 + block.count("\n", 0, cell.start())
+                raise InvalidRequest(
+                    f"Row {row} opens a quote at {shown(cell[0])}, which takes in the rows below. Close or remove it, "
+                    "or upload with quotes=none if quotes are part of the text, or quotes=double if this is one cell."
+                )

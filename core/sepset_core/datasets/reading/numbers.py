@@ -1,71 +1,79 @@
 """Numbers as people write them: 1234.5, 1,234.5, 1.234,5, 1 234,5 or −1.2345e3."""
 
-from collections.abc import Iterable, Iterator
+import math
+import re
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from sepset_core.arrays import Flags, Floats
+from sepset_core.arrays import Floats
 from sepset_core.errors import InvalidRequest, shown
 
 Texts = Any
 """An Arrow array of strings."""
 
-_GROUP_MARKS = {".": "[,'’ \u00a0\u202f]", ",": "[.'’ \u00a0\u202f]"}
+JUDGED_NUMBERS = 5_000
+_TO_FLOATS = pc.CastOptions.unsafe(pa.float64())
+_GROUP_MARKS = {".": ",'’ \u00a0\u202f", ",": ".'’ \u00a0\u202f"}
+_NUMBER = {
+    decimal: re.compile(
+        rf"[-+−]?((\d++|[1-9]\d?\d?([{marks}]\d{{3}})+)([{decimal}]\d*)?|[{decimal}]\d+)([eE][-+]?\d+)?"
+    )
+    for decimal, marks in _GROUP_MARKS.items()
+}
+_AS_PYTHON = {decimal: str.maketrans(f"−{decimal}", "-.", marks) for decimal, marks in _GROUP_MARKS.items()}
 
 
-def are_numbers(texts: Texts, decimal: str) -> Flags:
-    whole = rf"\d+|[1-9]\d{{0,2}}({_GROUP_MARKS[decimal]}\d{{3}})+"
-    pattern = rf"^[-+−]?(({whole})([{decimal}]\d*)?|[{decimal}]\d+)([eE][-+]?\d+)?$"
-    matches: Flags = pc.match_substring_regex(texts, pattern).fill_null(False).to_numpy(zero_copy_only=False)
-    return matches
+def number_of(text: str, decimal: str) -> float:
+    """Return the number that a text spells, or NaN if it spells no finite one."""
+    number = float(text.translate(_AS_PYTHON[decimal])) if _NUMBER[decimal].fullmatch(text) else math.nan
+    return number if math.isfinite(number) else math.nan
 
 
-def parsed(texts: Texts, decimal: str) -> Floats:
-    """Return the number that each text spells, or NaN where it spells no finite one."""
-    numbers = _plain(texts, decimal)
+def is_number(text: str) -> bool:
+    """Say whether a text is a number with either decimal mark."""
+    return any(pattern.fullmatch(text) for pattern in _NUMBER.values())
+
+
+def numbers_of(texts: Texts, decimal: str) -> Floats:
+    """Return `number_of` each text. Plain ones are left to Arrow, which is many times faster."""
+    numbers = plain_numbers(texts, decimal)
     if numbers is None:
-        texts = pc.utf8_trim_whitespace(texts)
-        texts = pc.if_else(are_numbers(texts, decimal), texts, None)
-        texts = pc.replace_substring_regex(texts, _GROUP_MARKS[decimal], "")
-        numbers = pc.replace_substring(pc.replace_substring(texts, "−", "-"), ",", ".").cast(pa.float64())
-    values = numbers.to_numpy(zero_copy_only=False)
-    return np.where(np.isfinite(values), values, np.nan)
+        texts = pc.if_else(pc.match_substring_regex(texts, r"\pN"), pc.utf8_trim_whitespace(texts), None)
+        numbers = plain_numbers(texts, decimal)
+    if numbers is None:
+        numbers = np.array([number_of(text or "", decimal) for text in texts.to_pylist()])
+    return numbers
 
 
-def _plain(texts: Texts, decimal: str) -> Any:
-    """Convert without patterns, which is many times faster, unless some text needs them."""
-    if decimal == ",":
-        if pc.any(pc.match_substring(texts, ".")).as_py():
+def plain_numbers(cells: Any, decimal: str) -> Floats | None:
+    """Convert an Arrow array of numbers, or of texts with no padding or thousands marks. Return None for any other."""
+    if decimal == "," and pa.types.is_string(cells.type):
+        if pc.any(pc.match_substring(cells, ".")).as_py():
             return None
-        texts = pc.replace_substring(texts, ",", ".")
+        cells = pc.replace_substring(cells, ",", ".")
     try:
-        return texts.cast(pa.float64())
+        numbers = pc.call_function("cast", [cells], _TO_FLOATS).to_numpy(zero_copy_only=False)
     except pa.ArrowInvalid:
         return None
+    return np.where(np.isfinite(numbers), numbers, np.nan)
 
 
-def marked_cells(columns: Iterable[Texts]) -> Iterator[str]:
-    """Yield a sample of each column's cells that may be numbers with a point or a comma."""
-    for column in columns:
-        texts = column.dictionary if pa.types.is_dictionary(column.type) else column
-        yield from pc.unique(texts.filter(pc.match_substring_regex(texts, r"^[^A-Za-z]*[.,]\d")))[:1000].to_pylist()
-
-
-def decimal_mark(cells: Iterable[str], separator: str) -> str | None:
+def decimal_mark(columns: Iterable[Texts], separator: str) -> str | None:
     """Tell a file's decimal mark from the cells that are numbers with only one of the two; None if none has either."""
-    marked = [cell for cell in set(cells) if "." in cell or "," in cell]
-    texts = pa.array(marked, pa.string())
-    with_point, with_comma = are_numbers(texts, "."), are_numbers(texts, ",")
-    if not (with_point | with_comma).any():
+    cells = pa.concat_arrays([each.dictionary if pa.types.is_dictionary(each.type) else each for each in columns])
+    cells = cells.filter(pc.match_substring_regex(cells, r"^[^A-Za-z]*[.,]\d"))
+    marked = {text.strip(' "\t\u00a0') for text in cells[:: len(cells) // JUDGED_NUMBERS + 1].to_pylist()}
+    with_point, with_comma = (set(filter(_NUMBER[decimal].fullmatch, marked)) for decimal in ".,")
+    if not with_point and not with_comma:
         return None
-    if lead := int(with_point.sum()) - int(with_comma.sum()):
-        return "." if lead > 0 else ","
-    either = [marked[place] for place in np.flatnonzero(with_point & with_comma)]
+    if len(with_point) != len(with_comma):
+        return "." if len(with_point) > len(with_comma) else ","
     # Only files with semicolons come from places where 1.234 may well be a thousand and more.
-    if doubtful := [cell for cell in either if "," in cell or separator == ";"]:
+    if doubtful := [text for text in with_point & with_comma if "," in text or separator == ";"]:
         raise InvalidRequest(
             f"The mark in {shown(min(doubtful))} may start decimals or separate thousands, and no other number says "
             "which; upload with decimal=point or decimal=comma."

@@ -1,12 +1,16 @@
 """From blocks of rows, whatever file they came from, to a dataset."""
 
 from collections import Counter
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple, cast
 
-from sepset_core.datasets.dataset import Column, Dataset
+import numpy as np
+
+from sepset_core.arrays import Flags
+from sepset_core.datasets.dataset import Column, Dataset, TextColumn
 from sepset_core.datasets.reading.columns import ColumnBuilder
 from sepset_core.datasets.reading.options import (
+    MAX_CASES,
     MAX_COLUMNS,
     MAX_PACKED_BYTES,
     MAX_ROWS,
@@ -17,6 +21,11 @@ from sepset_core.errors import InvalidRequest, listed, shown, suggestion
 from sepset_core.limits import MAX_NAME_LENGTH
 
 MAX_WARNINGS = 50
+NETICA_WEIGHT = "NumCases"
+NO_CASES = (
+    "The file holds a matrix of covariances, correlations or the like, and not one row for each case; upload the "
+    "cases from which it was computed."
+)
 _NO_DATA = "The file has no rows of data, or no column that can be a variable."
 
 
@@ -26,18 +35,26 @@ class Reading(NamedTuple):
 
 
 class TableBuilder:
-    """`names` has None for a column that is no variable, and "" for one without a name, which must be empty."""
+    """`names` has None for a column that is no variable, and "" for one without a name, which must be empty.
 
-    def __init__(self, names: Sequence[str | None], options: ReadOptions, decimal: str, first_row: int) -> None:
+    `declared` has the types that the file itself gives to columns, "weight" among them. The options override it.
+    """
+
+    def __init__(
+        self, names: Sequence[str | None], options: ReadOptions, first_row: int, declared: Mapping[str, str] = {}
+    ) -> None:
         check_dataset_size(len(names), MAX_COLUMNS, "columns")
         _check_names([name for name in names if name], options)
-        kinds = [options.types.get(name, options.types.get("*")) if name else None for name in names]
+        types = _types([name for name in names if name], options, declared)
         self.builders = {
-            place: ColumnBuilder(name, kind, decimal, options.missing, first_row)
-            for place, (name, kind) in enumerate(zip(names, kinds, strict=True))
-            if name is not None and kind != "ignore"
+            place: ColumnBuilder(
+                name, "continuous" if types.get(name) == "weight" else types.get(name), options, first_row
+            )
+            for place, name in enumerate(names)
+            if name is not None and types.get(name) != "ignore"
         }
-        self._rows = 0
+        self._weight = next((each for each in self.builders.values() if types.get(each.name) == "weight"), None)
+        self._options, self._first_row, self._rows = options, first_row, 0
         if not self.builders:
             raise InvalidRequest("No column is left to read; give at least one a type other than 'ignore'.")
 
@@ -54,23 +71,56 @@ class TableBuilder:
     def finish(self, warnings: Sequence[str]) -> Reading:
         if not self._rows:
             raise InvalidRequest(_NO_DATA)
-        columns, warnings, packed = [], list(warnings), 0
+        weight, warnings = cast(Column, self._weight.finish()) if self._weight else None, list(warnings)
+        columns = self._columns(max(float(np.nansum(weight.values)) / self._rows, 1) if weight else 1, warnings)
+        kept = _filled_rows(columns) if weight is None else self._weighted_rows(columns, weight, warnings)
+        if not kept.all():
+            # One by one, so that only one column is ever held twice.
+            for place, column in enumerate(columns):
+                columns[place] = column.taken(kept)
+            weight = weight and weight.taken(kept)
+        if not any(isinstance(column, Column) and column.missing < len(column.values) for column in columns):
+            raise InvalidRequest(_NO_DATA)
+        dataset = Dataset(columns, weight)
+        if not self._options.types and _is_symmetric_matrix(dataset):
+            raise InvalidRequest(f"{NO_CASES} If these are cases, upload with type=*:continuous.")
+        if len(warnings) > MAX_WARNINGS:
+            warnings[MAX_WARNINGS:] = [f"There are {len(warnings) - MAX_WARNINGS:,} more warnings."]
+        return Reading(dataset, warnings)
+
+    def _columns(self, cases_per_row: float, warnings: list[str]) -> list[Column | TextColumn]:
+        columns, packed = [], 0
         for place, builder in self.builders.items():
-            column = builder.finish()
+            if builder is self._weight:
+                continue
+            column = builder.finish(cases_per_row)
             packed += builder.nbytes
             check_dataset_size(packed, MAX_PACKED_BYTES, "bytes when packed")
             if builder.name:
-                if column:
-                    columns.append(column)
+                columns.append(column)
                 warnings += builder.warnings
-            elif not column or column.missing < self._rows:
+            elif column.missing < self._rows:
                 raise InvalidRequest(f"Column {place + 1} has values but no name; name it in the header, or remove it.")
-        if all(column.missing == self._rows for column in columns):
-            raise InvalidRequest(_NO_DATA)
-        _drop_empty_rows(columns)
-        if len(warnings) > MAX_WARNINGS:
-            warnings[MAX_WARNINGS:] = [f"There are {len(warnings) - MAX_WARNINGS:,} more warnings."]
-        return Reading(Dataset(columns), warnings)
+        return columns
+
+    def _weighted_rows(self, columns: Sequence[Column | TextColumn], weight: Column, warnings: list[str]) -> Flags:
+        """Return the rows that stand for any cases."""
+        filled = _filled_rows(columns)
+        if len(faulty := np.flatnonzero(filled & ~(weight.values >= 0))):
+            raise InvalidRequest(
+                f"Row {self._first_row + faulty[0]} has no weight of 0 or more in column {shown(weight.name)}; give "
+                "every row one, or upload with an empty 'weight' to count each row once."
+            )
+        kept: Flags = filled & (weight.values > 0)
+        check_dataset_size(weight.values[kept].sum(), MAX_CASES, "cases by its weights")
+        if self._options.weight is None:
+            warnings.append(f"Each row counts as {shown(weight.name)} cases; if not, upload with an empty 'weight'.")
+        if (weight.values[kept] % 1).any():
+            warnings.append(
+                f"Weights count as cases, {weight.values[kept].sum():,.6g} in all. If they are a survey's sampling "
+                "weights, p-values and standard errors will be too small."
+            )
+        return kept
 
 
 def _check_names(names: Sequence[str], options: ReadOptions) -> None:
@@ -78,19 +128,40 @@ def _check_names(names: Sequence[str], options: ReadOptions) -> None:
         raise InvalidRequest(f"More than one column is named {listed(repeated)}; give each a name of its own.")
     if len(longest := max(names, key=len, default="")) > MAX_NAME_LENGTH:
         raise InvalidRequest(f"The column name {shown(longest)} is over {MAX_NAME_LENGTH:,} characters; shorten it.")
-    if unknown := sorted(options.types.keys() - {"*", *names}):
-        hint = suggestion(unknown[0], names) or f" The columns are {listed(names)}."
-        raise InvalidRequest(f"'type' names {shown(unknown[0])}, which is no column of the file.{hint}")
+    for option, named in (("type", options.types.keys() - {"*"}), ("weight", {options.weight or ""} - {""})):
+        if unknown := sorted(named.difference(names)):
+            hint = suggestion(unknown[0], names) or f" The columns are {listed(names)}."
+            raise InvalidRequest(f"{option!r} names {shown(unknown[0])}, which is no column of the file.{hint}")
 
 
-def _drop_empty_rows(columns: list[Column]) -> None:
-    """Replace the columns one by one, so that only one is ever held twice."""
-    if not all(column.missing for column in columns):
-        return
+def _types(names: Sequence[str], options: ReadOptions, declared: Mapping[str, str]) -> dict[str, str | None]:
+    """Return the type of each column, or None where it is to be inferred."""
+    weight = options.weight
+    if weight is None:
+        weight = next((name for name in names if declared.get(name) == "weight"), NETICA_WEIGHT)
+        if weight in options.types or declared.get(weight, "weight") != "weight":
+            weight = ""
+    own = {name: type for name, type in declared.items() if type != "weight"}
+    types = {name: options.types.get(name, options.types.get("*", own.get(name))) for name in names}
+    return types | {weight: "weight"} if weight else types
+
+
+def _filled_rows(columns: Sequence[Column | TextColumn]) -> Flags:
+    if not columns:
+        raise InvalidRequest(_NO_DATA)
     filled = ~columns[0].absent()
     for column in columns[1:]:
+        if filled.all():
+            break
         filled |= ~column.absent()
-    if filled.all():
-        return
-    for place, column in enumerate(columns):
-        columns[place] = Column(column.name, column.values[filled], column.levels)
+    return filled
+
+
+def _is_symmetric_matrix(dataset: Dataset) -> bool:
+    """Whether the columns of measurements make a square that is symmetric, or of which one half is left out."""
+    columns = [column.values for column in dataset.columns if column.levels is None]
+    if len(columns) != dataset.rows or dataset.rows < 2:
+        return False
+    square = np.stack(columns)
+    agrees = (square == square.T) | (np.isnan(square) != np.isnan(square.T))
+    return bool(agrees.all())

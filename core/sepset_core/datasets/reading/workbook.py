@@ -1,0 +1,67 @@
+"""Excel and OpenDocument workbooks. A sheet is read as the CSV that it would be saved as, with every digit."""
+
+import csv
+import io
+import zipfile
+from dataclasses import replace
+from typing import Any, BinaryIO
+
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
+
+from sepset_core.datasets.reading.delimited import read_delimited
+from sepset_core.datasets.reading.options import ReadOptions, check_dataset_size
+from sepset_core.datasets.reading.table import Reading
+from sepset_core.errors import InvalidRequest, listed, shown
+from sepset_core.spelling import written_number
+from sepset_core.uploads import MAX_DECOMPRESSED_BYTES
+
+MAX_CELLS = 20_000_000
+
+
+def read_workbook(file: BinaryIO, options: ReadOptions) -> Reading:
+    try:
+        if zipfile.is_zipfile(file):
+            unpacked = sum(member.file_size for member in zipfile.ZipFile(file).infolist())
+        else:
+            unpacked = file.seek(0, io.SEEK_END)
+        check_dataset_size(unpacked, MAX_DECOMPRESSED_BYTES, "bytes in its workbook, once unpacked")
+        file.seek(0)
+        with CalamineWorkbook.from_filelike(file) as workbook:
+            sheet = _sheet(workbook, options.sheet)
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise InvalidRequest(
+            f"The file is a zip archive or a workbook that cannot be read ({str(error)[:200]}); upload the table "
+            "itself, or save the sheet as CSV."
+        ) from None
+    check_dataset_size(sheet.height * sheet.width, MAX_CELLS, "cells in its sheet")
+    decimal, text = options.decimal or ".", io.StringIO()
+    # Rows come from the sheet's first, and keep their numbers.
+    for row in sheet.iter_rows(preserve_errors=True):
+        csv.writer(text, lineterminator="\n").writerow([_written(cell, decimal) for cell in row])
+        check_dataset_size(text.tell(), MAX_DECOMPRESSED_BYTES, "characters in its sheet")
+    text.seek(0)
+    return read_delimited(text, replace(options, separator=",", quotes="double", decimal=decimal), [])
+
+
+def _sheet(workbook: CalamineWorkbook, name: str | None) -> CalamineSheet:
+    """Return the named sheet, or else the only visible one that holds anything."""
+    sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    if name is None:
+        visible = (sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible)
+        filled = [name for name in visible if workbook.get_sheet_by_name(name, load_merged_cells=False).height > 1]
+        if not filled:
+            raise InvalidRequest("The workbook has no rows of data in any visible sheet.")
+        if len(filled) > 1:
+            raise InvalidRequest(f"The workbook has data in the sheets {listed(filled)}; choose one with 'sheet'.")
+        name = filled[0]
+    if name not in (names := [sheet.name for sheet in sheets]):
+        raise InvalidRequest(f"The workbook has no sheet {shown(name)}; its sheets are {listed(names)}.")
+    return workbook.get_sheet_by_name(name, load_merged_cells=False)
+
+
+def _written(cell: Any, decimal: str) -> str:
+    if isinstance(cell, float):
+        return written_number(cell).replace(".", decimal)
+    if isinstance(cell, bool):
+        return str(cell).upper()
+    return cell.value if isinstance(cell, CellError) else str(cell).replace("\r\n", "\n")

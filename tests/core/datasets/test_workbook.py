@@ -1,0 +1,47 @@
+import datetime
+import io
+
+import openpyxl
+import pytest
+
+from sepset_core.errors import InvalidRequest
+from tests.core.datasets.files import cells, read, text
+
+ROWS = [["size", "smoker", "visits"], [1.75, "yes, daily", 0], [1 / 3, "no", 1], [None, "no", 1], [2, "no", 0]]
+
+
+def workbook(corner=(1, 1), **sheets):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row, values in enumerate(rows, corner[0]):
+            for column, value in enumerate(values, corner[1]):
+                sheet.cell(row, column, value)
+    book.save(file)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("corner", [(1, 1), (3, 2)])
+@pytest.mark.parametrize("title", [[], [["Survey"], []]])
+def test_a_sheet_is_the_dataset_that_its_csv_is(corner, title):
+    saved = text(ROWS, ";", lambda cell: "" if cell is None else str(cell))
+    assert read(workbook(corner, data=title + ROWS)).dataset.digest == read(saved).dataset.digest
+
+
+def test_cells_of_other_types():
+    rows = [["ok", "day", "x"], [True, datetime.date(2020, 1, 2), 0.5], [False, None, "#N/A"]]
+    assert cells(workbook(data=rows)) == {"ok": ["TRUE", "FALSE"], "day": ["2020-01-02", None], "x": [0.5, None]}
+
+
+def test_a_formulas_error_is_refused_at_its_row():
+    with pytest.raises(InvalidRequest, match="Row 8 has '#DIV/0!'"):
+        read(workbook((3, 2), data=[*ROWS, ["#DIV/0!", "no", 1]]))
+
+
+def test_one_of_several_sheets_must_be_chosen():
+    content = workbook(spring=ROWS, autumn=ROWS[:3])
+    assert read(content, sheet="autumn").dataset.rows == 2
+    with pytest.raises(InvalidRequest, match="'spring', 'autumn'; choose one with 'sheet'"):
+        read(content)
+    with pytest.raises(InvalidRequest, match="no sheet 'winter'"):
+        read(content, sheet="winter")

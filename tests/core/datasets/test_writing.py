@@ -1,0 +1,41 @@
+import csv
+import io
+
+import numpy as np
+import pytest
+
+from sepset_core.datasets import Column, Dataset, TextColumn, writing
+from tests.core.datasets.files import read
+
+ROWS = 2_500
+_RANDOM = np.random.default_rng(0)
+DATA = Dataset(
+    [
+        TextColumn.of("id", [f"00{row}" if row % 9 else "" for row in range(ROWS)]),
+        Column("region", _RANDOM.integers(0, 5, ROWS, np.uint8), ("EU", "NA", 'a, "b"\nc', "eu")),
+        Column("x", np.where(_RANDOM.random(ROWS) < 0.1, np.nan, _RANDOM.normal(size=ROWS) * 1e-7)),
+        Column("dose", _RANDOM.integers(0, 2, ROWS).astype(float)),
+    ],
+    Column("n", _RANDOM.integers(1, 9, ROWS).astype(float)),
+)
+
+
+@pytest.fixture(autouse=True)
+def small_blocks(monkeypatch):
+    monkeypatch.setattr(writing, "BLOCK_CELLS", 1)
+
+
+def test_parquet_reads_back_as_the_same_dataset():
+    assert read(b"".join(writing.parquet_pieces(DATA))).dataset.digest == DATA.digest
+
+
+def test_csv_does_when_it_is_told_the_types():
+    content = b"".join(writing.csv_pieces(DATA, str))
+    assert read(content, weight="n", types={"region": "discrete", "dose": "continuous"}).dataset.digest == DATA.digest
+
+
+def test_every_text_of_a_csv_is_escaped():
+    content = b"".join(writing.csv_pieces(DATA, lambda text: text and f"<{text}>")).decode()
+    header, *rows = csv.reader(io.StringIO(content))
+    assert header == ["<id>", "<region>", "<x>", "<dose>", "<n>"]
+    assert {cell[:1] for row in rows for cell in row[:2]} == {"<", ""}
