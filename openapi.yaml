@@ -2752,7 +2752,7 @@ paths:
           $ref: '#/components/responses/Problem'
         5XX:
           $ref: '#/components/responses/Problem'
-      summary: Destroy what is archived, for good. Its version numbers are never used again.
+      summary: Destroy what is archived, for good, but for what jobs need. Its version numbers are never used again.
       description: Needs the role `admin`.
       tags:
       - datasets
@@ -4152,7 +4152,7 @@ paths:
           $ref: '#/components/responses/Problem'
         5XX:
           $ref: '#/components/responses/Problem'
-      summary: Destroy what is archived, for good. Its version numbers are never used again.
+      summary: Destroy what is archived, for good, but for what jobs need. Its version numbers are never used again.
       description: Needs the role `admin`.
       tags:
       - models
@@ -6010,7 +6010,9 @@ components:
           - 'null'
           description: About how long the work takes on one thread.
         memory_bytes:
-          type: integer
+          type:
+          - integer
+          - 'null'
           description: About how much memory its largest part needs.
         runs:
           type: string
@@ -6027,7 +6029,7 @@ components:
       - runs
       - seconds
       additionalProperties: true
-      description: The answer to a dry run. Further members are particular to the analysis.
+      description: The answer to a dry run, without figures if only a worker can load the request. An analysis may add members.
     Parts:
       type: object
       properties:

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import secrets
 import signal
 import socket
@@ -186,6 +187,11 @@ def serving(home, *arguments, workers=2, port=None, program=(SEPSET,), **setting
                 assert process.poll() is None, (Path(home) / "log").read_text()[-4000:]
                 time.sleep(0.05)
             yield api
+
+
+def started(home, role):
+    """Return the ids of the processes that have had a role, such as "api-1", in order."""
+    return list(map(int, re.findall(rf'"role":"{role}","pid":(\d+)', (Path(home) / "log").read_text())))
 
 
 def _is_ready(api):

@@ -21,9 +21,10 @@ from benchmarks.service import service
 from benchmarks.timing import Row, seconds
 from sepset.analyses.running import definition_of
 from sepset.jobs import ending, records
+from sepset.jobs.asking import ask
 from sepset.jobs.claims import claim_next
 from sepset.jobs.queue import JobQueue
-from sepset.jobs.submission import JobOptions, ask
+from sepset.jobs.submission import JobOptions
 from sepset.repository.tokens import ADMIN, Caller, Role
 from sepset.settings import Settings
 from sepset.store.database import Database

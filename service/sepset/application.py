@@ -8,21 +8,26 @@ from typing import Any
 from flask import Flask
 
 import sepset.api
+from sepset import cache
 from sepset.api.framework.routing import MAX_UPLOAD_BYTES, OrjsonProvider
 from sepset.api.middleware.access import authenticate_requests
-from sepset.api.middleware.concurrency import limit_concurrency
+from sepset.api.middleware.bounds import relay_unbounded_work
+from sepset.api.middleware.concurrency import ConcurrencyLimiter, limit_concurrency
 from sepset.api.middleware.conditions import evaluate_preconditions
 from sepset.api.middleware.errors import answer_errors_as_problems
+from sepset.api.middleware.latency import Latencies
 from sepset.api.middleware.lingering import linger_after_refusals
 from sepset.api.middleware.prefix import serve_under_prefix
 from sepset.api.middleware.request_log import log_requests
 from sepset.api.reference import Api
+from sepset.helpers.pool import Pool
 from sepset.jobs.queue import JobQueue
 from sepset.repository.tokens import admin_token
 from sepset.settings import Settings
 from sepset.store.database import Database
 from sepset.web import install_pages
 
+API_CACHE_BYTES = 256 << 20
 IDLE_SECONDS = 15
 """How long a frozen or vanished server may keep a lock that workers need in order to end its callers' jobs."""
 
@@ -33,19 +38,30 @@ class _SynchronousFlask(Flask):
         return func
 
 
-def create_app(settings: Settings) -> Flask:
+def create_app(settings: Settings, processes: int = 1) -> Flask:
+    """Return an application that does all its work in the caller's process, until `become_api_process` is called."""
+    limiter, latencies = ConcurrencyLimiter(settings.max_inline_requests, processes=processes), Latencies(processes)
     app = described_app()
     database = Database(settings, IDLE_SECONDS)
     app.extensions.update(settings=settings, database=database, queue=JobQueue(settings, database))
+    app.extensions.update(limiter=limiter, latencies=latencies)
     authenticate_requests(app, admin_token(settings))
     install_pages(app, settings)
-    limit_concurrency(app, settings.max_inline_requests)
+    limit_concurrency(app, limiter)
     linger_after_refusals(app)
-    log_requests(app)
+    log_requests(app, latencies)
     evaluate_preconditions(app)
     answer_errors_as_problems(app)
     serve_under_prefix(app, settings.public_url)
     return app
+
+
+def become_api_process(app: Flask, number: int, helpers: Pool) -> None:
+    """Make this forked process one of those that share the application's limits and metrics, and keep it bounded."""
+    app.extensions["limiter"].tickets.join(number)
+    app.extensions["latencies"].join(number)
+    cache.start_afresh(min(API_CACHE_BYTES, cache.CACHE_BYTES))
+    relay_unbounded_work(app, helpers)
 
 
 def described_app() -> Flask:

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Hashable
 from typing import Any, Protocol, TypeVar
+from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 
@@ -19,13 +20,20 @@ class Weighed(Protocol):
 Value = TypeVar("Value", bound=Weighed)
 
 
-def _weight(value: Weighed) -> int:
+def _new_entries(size: int) -> LRUCache[Hashable, Any]:
     # One value larger than the cache may stay, or a large dataset would be read from SQL for every step of a job.
-    return min(1024 + value.nbytes, CACHE_BYTES * 3 // 4)
+    return LRUCache(size, getsizeof=lambda value: min(1024 + value.nbytes, size * 3 // 4))
 
 
-_entries: LRUCache[Hashable, Any] = LRUCache(CACHE_BYTES, getsizeof=_weight)
+_entries = _new_entries(CACHE_BYTES)
+_loading: WeakValueDictionary[Hashable, "threading.RLock"] = WeakValueDictionary()
 _lock = threading.Lock()
+
+
+def start_afresh(size: int) -> None:
+    """Forget everything, and keep up to `size` bytes from now on."""
+    global _entries
+    _entries = _new_entries(size)
 
 
 def recall(key: Hashable) -> Any:
@@ -35,10 +43,18 @@ def recall(key: Hashable) -> Any:
 
 
 def remember(key: Hashable, build: Callable[[], Value]) -> Value:
-    """Return the value kept under `key`, building it if there is none. Threads share it, so it must not change."""
+    """Return the value kept under `key`, building it once if there is none. Threads share it, so it must not change."""
     value: Value | None = recall(key)
     if value is None:
-        value = build()
-        with _lock:
-            _entries[key] = value
+        with loading(key):
+            if (value := recall(key)) is None:
+                value = build()
+                with _lock:
+                    _entries[key] = value
     return value
+
+
+def loading(key: Hashable) -> "threading.RLock":
+    """Return the lock by which threads take turns to load one thing."""
+    with _lock:
+        return _loading.setdefault(key, threading.RLock())

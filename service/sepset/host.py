@@ -29,6 +29,12 @@ def memory(root: Path = _ROOT) -> int:
     return min(limits)
 
 
+def kills_for_memory(root: Path = _ROOT) -> int:
+    """Return how many processes Linux has killed for want of memory since it started, in any cgroup."""
+    counters = dict(map(str.split, _text(root / "proc/vmstat").splitlines()))
+    return int(counters.get("oom_kill", 0))
+
+
 def _cgroups(root: Path, controller: str) -> Iterator[Path]:
     """Yield the folders of this process's cgroup and of those above it, whose limits bind it too.
 

@@ -3,7 +3,7 @@
 from http import HTTPStatus
 from typing import Any, ClassVar
 
-from sepset_core.errors import SepsetError
+from sepset_core.errors import SepsetError, TooLarge, in_bytes
 
 
 class ServiceError(SepsetError):
@@ -44,6 +44,13 @@ class InternalError(ServiceError):
 
 class Unavailable(ServiceError):
     code, status = "unavailable", 503
+
+
+def out_of_memory(limit: int) -> TooLarge:
+    return TooLarge(
+        f"This needs more memory than it may have; the limit is {in_bytes(limit)}. Ask for less at a time.",
+        limit_bytes=limit,
+    )
 
 
 def problem_of(error: SepsetError, status: int | None = None) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Starting the API, the workers, the sweeper and the sender of webhooks."""
+"""Starting the API with its helpers, the workers, the sweeper and the sender of webhooks."""
 
 import json
 import logging
@@ -15,13 +15,16 @@ from typing import TextIO
 from flask import Flask
 
 from sepset.address import advertised
-from sepset.application import create_app
+from sepset.application import become_api_process, create_app
+from sepset.helpers.forker import Forker
+from sepset.helpers.pool import Pool
+from sepset.helpers.serving import serve_errands
 from sepset.http_server import listen, local_url, serve_http
 from sepset.logs import configure_logging
 from sepset.pictures.programs import why_layout_fails
 from sepset.repository.examples import store_examples
 from sepset.repository.tokens import admin_token
-from sepset.settings import Settings
+from sepset.settings import SPARE_BYTES, Settings
 from sepset.store.database import Database
 from sepset.store.migration import migrate
 from sepset.supervisor import Duty, supervise
@@ -29,28 +32,38 @@ from sepset.web import sign_in_link
 from sepset.webhooks.sender import webhook_duties
 from sepset_workers.group import job_duties, prepare_to_fork
 
+HELPERS_SHARE_BYTES = 1 << 30
+"""For the idle helpers of one API process, and its small requests."""
+
 log = logging.getLogger(__name__)
 
 
-def run_service(settings: Settings, host: str, port: int, workers: int, examples: bool) -> None:
+def run_service(settings: Settings, host: str, port: int, processes: int, workers: int, examples: bool) -> None:
     configure_logging()
     with listen(host, port) as listener, advertised(settings.address_file, url := local_url(listener)) as address:
-        app = create_app(settings)
+        app = create_app(settings, processes)
         database = app.extensions["database"]
         migrate(database)
         if examples:
             store_examples(database)
         if cause := why_layout_fails():
             log.warning("Graphviz does not work here, so every picture will put its variables on a circle: %s", cause)
-        duties: dict[str, Duty] = {"api": partial(_serve_api, app, listener)}
-        for role, duty in (job_duties(settings, workers) | webhook_duties(settings, database)).items():
+        # One helper meets its own limit first, which its caller is told, unless others hold a great deal too.
+        forker = Forker(settings.memory_limit + SPARE_BYTES + HELPERS_SHARE_BYTES * processes)
+        duties: dict[str, Duty] = {
+            f"api-{number + 1}": partial(_serve_api, app, number, Pool(forker, settings.memory_limit), listener)
+            for number in range(processes)
+        }
+        others = {"forker": partial(forker.run, partial(serve_errands, app))} | job_duties(settings, workers)
+        for role, duty in (others | webhook_duties(settings, database)).items():
             duties[role] = partial(_without, listener, address, duty)
         prepare_to_fork(database)
         supervise(duties, partial(_announce, settings, database, url, examples))
 
 
-def _serve_api(app: Flask, listener: socket.socket, ready: Callable[[], None]) -> None:
+def _serve_api(app: Flask, number: int, helpers: Pool, listener: socket.socket, ready: Callable[[], None]) -> None:
     """The API is ready when it has answered a request."""
+    become_api_process(app, number, helpers)
     connection = HTTPConnection(local_url(listener).removeprefix("http://"))
 
     def probe() -> None:

@@ -13,6 +13,8 @@ from platformdirs import user_data_path
 from sepset import host
 
 MIN_TOKEN_LENGTH = 16
+SPARE_BYTES = 256 << 20
+"""Allowed beyond the memory limit, for the interpreter's own needs and the answer's JSON."""
 
 
 class BadSetting(Exception):

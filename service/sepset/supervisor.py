@@ -11,6 +11,7 @@ from contextlib import suppress
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 
+from sepset import host
 from sepset.settings import BadSetting
 
 STOP_SECONDS = 8
@@ -19,6 +20,7 @@ RESTART_SECONDS = 1
 START_TRIES = 3
 
 _SIGNALS = (signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
+_FAULTS = (signal.SIGSEGV, signal.SIGBUS, signal.SIGILL, signal.SIGFPE, signal.SIGABRT, signal.SIGTRAP)
 # Forking hands on the compiled kernels. It is safe since the supervisor has no threads and no connections.
 _FORKING = multiprocessing.get_context("fork")
 
@@ -26,6 +28,8 @@ Duty = Callable[[Callable[[], None]], None]
 """What one process does. It is given a function to call once it is ready for work."""
 
 log = logging.getLogger(__name__)
+
+_follows_crash = False
 
 
 def supervise(duties: Mapping[str, Duty], announce: Callable[[], None] = lambda: None) -> None:
@@ -51,13 +55,18 @@ def supervise(duties: Mapping[str, Duty], announce: Callable[[], None] = lambda:
         _stop([child.process for child in children if child.process])
 
 
+def follows_crash() -> bool:
+    """Whether this process replaces one that died of its own work: by a fault, or for the memory that it took."""
+    return _follows_crash
+
+
 class _Child:
     """The succession of processes that do one duty. Each reports None when it is ready, or the cause of its failure."""
 
     def __init__(self, role: str, duty: Duty) -> None:
         self._role, self._duty = role, duty
         self._starts, self._last_start = 0, -float("inf")
-        self._cause = ""
+        self._cause, self._crashed, self._kills_for_memory = "", False, 0
         self._reports, self._reporter = _FORKING.Pipe(duplex=False)
         self.process: BaseProcess | None = None
         self.was_ready = False
@@ -67,6 +76,8 @@ class _Child:
         self._read_reports()
         if status is not None:
             self.process = None
+            out_of_memory = -status == signal.SIGKILL and host.kills_for_memory() > self._kills_for_memory
+            self._crashed = out_of_memory or -status in _FAULTS
             log.warning("A process ended", extra={"role": self._role, "status": status})
             # One that was ready before has met an outage or a bad job, and those pass.
             if not self.was_ready and self._starts == START_TRIES:
@@ -82,7 +93,8 @@ class _Child:
                 self.was_ready = True
 
     def _start(self) -> None:
-        process = _FORKING.Process(target=_run, args=(self._duty, self._reporter), name=self._role)
+        process = _FORKING.Process(target=_run, args=(self._duty, self._reporter, self._crashed), name=self._role)
+        self._kills_for_memory = host.kills_for_memory()
         # Until the child has its own handlers, a signal meant for it would be swallowed by those that it inherits.
         signal.pthread_sigmask(signal.SIG_BLOCK, _SIGNALS)
         try:
@@ -108,7 +120,9 @@ def _stop(processes: list[BaseProcess]) -> None:
         process.join()
 
 
-def _run(duty: Duty, reporter: Connection) -> None:
+def _run(duty: Duty, reporter: Connection, after_crash: bool) -> None:
+    global _follows_crash
+    _follows_crash = after_crash
     # A terminal signals the whole group, and the supervisor turns that into one SIGTERM for each.
     for number in _SIGNALS:
         signal.signal(number, signal.SIG_DFL if number == signal.SIGTERM else signal.SIG_IGN)

@@ -14,7 +14,7 @@ from sepset.address import advertised, advertised_url
 from sepset.http_server import listen
 from sepset.settings import BadSetting
 from tests.service.jobs.drill import PROGRAM
-from tests.serving import eventually, free_port, running, serving
+from tests.serving import eventually, free_port, running, serving, started
 
 
 def drill_after(code):
@@ -47,7 +47,7 @@ def test_the_port_and_the_home_are_held_while_the_kernels_load(tmp_path):
 @pytest.mark.parametrize(
     ("fault", "cause"),
     [
-        ("import sepset.http_server as h; h.serve_http = lambda *_: 1 / 0", "api process cannot start: ZeroDivision"),
+        ("import sepset.http_server as h; h.serve_http = lambda *_: 1 / 0", "api-1 process cannot start: ZeroDivision"),
         (
             "import os, sepset_workers.worker as w; w.reclaim = lambda *_: os.kill(os.getpid(), 9)",
             "worker-1 process cannot start: it was ended by SIGKILL",
@@ -55,7 +55,7 @@ def test_the_port_and_the_home_are_held_while_the_kernels_load(tmp_path):
     ],
 )
 def test_a_process_that_keeps_failing_as_it_starts_ends_the_service(fault, cause, tmp_path):
-    arguments = ("serve", "--port", str(free_port()), "--workers", "1")
+    arguments = ("serve", "--port", str(free_port()), "--api-processes", "1", "--workers", "1")
     assert cause in last_words(tmp_path, *arguments, program=drill_after(fault))
     assert not (tmp_path / "address").exists()
 
@@ -68,10 +68,10 @@ def test_a_server_that_cannot_lay_out_says_so_as_it_starts(tmp_path, monkeypatch
 
 
 def test_a_request_waits_for_an_api_that_is_being_replaced(tmp_path):
-    with serving(tmp_path, workers=0, program=PROGRAM) as api:
+    with serving(tmp_path, "--api-processes", "1", workers=0, program=PROGRAM) as api:
         eventually(lambda: "Sepset is listening" in (tmp_path / "log").read_text())
         for _ in range(4):
-            (child,) = psutil.Process(api.process.pid).children()
+            child = psutil.Process(started(tmp_path, "api-1")[-1])
             child.kill()
             child.wait(30)
             assert api.http.get("/readyz").is_success
@@ -81,8 +81,7 @@ def test_a_worker_that_outlives_its_service_holds_neither_the_port_nor_the_home(
     port = free_port()
     with serving(tmp_path, workers=1, port=port, program=PROGRAM) as killed:
         eventually(lambda: "Sepset is listening" in (tmp_path / "log").read_text())
-        _, worker, _ = sorted(psutil.Process(killed.process.pid).children(), key=lambda child: child.pid)
-        os.kill(worker.pid, signal.SIGSTOP)
+        os.kill(started(tmp_path, "worker-1")[-1], signal.SIGSTOP)
         killed.process.kill()
         killed.http.close()
         eventually(lambda: not advertised_url(tmp_path / "address"))

@@ -15,17 +15,16 @@ from sepset.analyses.running import output_path
 from sepset.jobs.claims import Claim, ClaimLost, checkpoint_name
 from sepset.jobs.records import KEPT
 from sepset.jobs.results import stored
-from sepset.problems import NotFound, problem_of
+from sepset.problems import NotFound, out_of_memory, problem_of
+from sepset.settings import SPARE_BYTES
 from sepset.store.database import OUTAGES, cause_of
 from sepset.store.packing import pack, unpack
-from sepset_core.errors import TooLarge, in_bytes
+from sepset_core.errors import TooLarge
 from sepset_core.progress import State
 
 HEARTBEAT_SECONDS = 0.5
 CHECKPOINT_SHARE = 0.04
 """The most of a run that checkpoints may take."""
-SPARE_BYTES = 256 << 20
-"""Allowed beyond the memory limit, for the interpreter's own needs and the answer's JSON."""
 GRACE_SECONDS = 5
 """How long a step may take to notice that it must stop, before its process is replaced."""
 OUTAGE_LEASES = 20
@@ -41,10 +40,11 @@ class Interrupted(Exception):
 
 
 class Attempt(Run):
-    """`watch` is called from another thread."""
+    """`watch` is called from another thread. `interlude` does another's short part, and says if there was one."""
 
-    def __init__(self, claim: Claim, stopping: threading.Event) -> None:
-        self.claim, self._stopping = claim, stopping
+    def __init__(self, claim: Claim, stopping: threading.Event, interlude: Callable[[], bool] = lambda: False) -> None:
+        self.claim, self._stopping, self._interlude = claim, stopping, interlude
+        self._thread = threading.get_ident()
         self._settings, self._database = claim.queue.settings, claim.queue.database
         self.threads = self._settings.threads
         self.step = claim.number
@@ -53,7 +53,7 @@ class Attempt(Run):
         self._checkpoint_seconds = 0.0
         self._preempting_beats = 0
         self._lost_at: float | None = None
-        self._base_memory: int | None = None
+        self._base_memory = _memory()
 
     def checkpoint(self) -> Stored:
         if self.claim.job.claims == 1:
@@ -71,8 +71,12 @@ class Attempt(Run):
             if state:
                 self._save(state)
             raise Interrupted
-        if state is None:
-            return
+        if state:
+            self._save_if_due(state)
+        if self._preempting_beats > 1 and threading.get_ident() == self._thread:
+            self._pause_for_short_parts()
+
+    def _save_if_due(self, state: State) -> None:
         now, least_interval = time.monotonic(), self._checkpoint_seconds / CHECKPOINT_SHARE
         # Waiting for a second heartbeat gives an idle worker its chance first.
         preempted = self._preempting_beats > 1 and now - self._began > least_interval
@@ -81,6 +85,17 @@ class Attempt(Run):
             saved = self._save(state)
             if saved and preempted:
                 raise Interrupted
+
+    def _pause_for_short_parts(self) -> None:
+        """Give way with no checkpoint: the step waits here, with its lease, while its thread does others' work."""
+        own_memory, self.claim.is_paused = _memory() - self._base_memory, True
+        try:
+            with suppress(*OUTAGES):
+                while self._interlude() and self.claim.renew():
+                    pass
+        finally:
+            self._base_memory, self._preempting_beats = _memory() - own_memory, 0
+            self.claim.is_paused = False
 
     def keep(self, name: str, value: Stored) -> None:
         self.retrying(lambda: self.claim.keep(KEPT + name, pack(value)))
@@ -103,18 +118,16 @@ class Attempt(Run):
                     raise
                 pause = min(2 * pause, self._settings.lease_seconds / 4)
 
-    def start_counting_memory(self) -> None:
-        self._base_memory = _memory()
-
     def watch(self) -> bool:
         """Keep the lease and enforce the limits. Return False if only ending the process will stop the step."""
         now, job = time.monotonic(), self.claim.job
-        outgrown = self._base_memory is not None and _memory() - self._base_memory > job.memory_limit + SPARE_BYTES
-        if outgrown:
+        if not self.claim.is_paused and _memory() - self._base_memory > job.memory_limit + SPARE_BYTES:
             with suppress(ClaimLost, *OUTAGES):
                 self.claim.fail(problem_of(out_of_memory(job.memory_limit)))
             return False
         if self._lost_at is not None:
+            if self.claim.is_paused:
+                self._lost_at = now
             return now - self._lost_at < GRACE_SECONDS
         if now - self._renewed >= min(HEARTBEAT_SECONDS, self._settings.lease_seconds / 4):
             self._renewed = now
@@ -151,13 +164,6 @@ class Attempt(Run):
             self._saved = time.monotonic()
             # One stall of the database says nothing of the next checkpoint, and must not put it off for long.
             self._checkpoint_seconds = min(self._saved - start, 10 * (time.thread_time() - own_start))
-
-
-def out_of_memory(limit: int) -> TooLarge:
-    return TooLarge(
-        f"The job needed more memory than it could have; the limit is {in_bytes(limit)}. Ask for less at a time.",
-        limit_bytes=limit,
-    )
 
 
 def _memory() -> int:

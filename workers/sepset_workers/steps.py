@@ -11,17 +11,21 @@ import orjson
 from sepset.analyses.definition import Analysis, Stored
 from sepset.analyses.running import Prepared, admit
 from sepset.encoding import to_json
-from sepset.jobs.claims import ClaimLost, description_name, result_name
-from sepset.jobs.records import MERGE, SPLIT, Answer, Job
-from sepset.jobs.results import prepared_of
+from sepset.jobs.batches import batch_of_deferred
+from sepset.jobs.claims import Claim, ClaimLost, description_name, result_name
+from sepset.jobs.records import BATCH, MERGE, SPLIT, Answer, Job
+from sepset.jobs.results import prepared_of, request_of
 from sepset.jobs.schedules import caller_behind
 from sepset.jobs.sketches import sketch_of
-from sepset.problems import InternalError, problem_of
+from sepset.problems import InternalError, out_of_memory, problem_of
 from sepset.repository.access import acting_as
+from sepset.settings import SPARE_BYTES
 from sepset.store.database import OUTAGES, Database
 from sepset.store.packing import pack
+from sepset_core.allowance import allowing
 from sepset_core.errors import SepsetError
-from sepset_workers.attempt import Attempt, Interrupted, out_of_memory
+from sepset_workers.attempt import Attempt, Interrupted
+from sepset_workers.events import Outcome
 
 QUICK_SPLIT_SECONDS = 1
 """An only part follows a split in the same claim, unless the split is too slow to repeat after an interruption."""
@@ -39,20 +43,24 @@ class RequestCache:
     def of(self, job: Job) -> Prepared:
         if self._last is None or self._last[0] != job.id:
             self._last = None
-            self._last = job.id, prepared_of(self._database, job)
+            with allowing(job.memory_limit + SPARE_BYTES):
+                self._last = job.id, prepared_of(self._database, job)
         return self._last[1]
 
 
-def run_part(attempt: Attempt, requests: RequestCache) -> None:
+def run_part(attempt: Attempt, requests: RequestCache) -> Outcome:
     """Do the part, hand it back or fail its job. Raises only `ClaimLost`, or if the database stays away."""
     claim = attempt.claim
     try:
         with acting_as(attempt.retrying(lambda: caller_behind(claim.queue.database, claim.job))):
-            _step(attempt, attempt.retrying(lambda: requests.of(claim.job)))
-        return
+            if claim.job.analysis == BATCH:
+                attempt.retrying(lambda: _fill_batch(claim))
+            else:
+                _step(attempt, attempt.retrying(lambda: requests.of(claim.job)))
+        return Outcome.DONE
     except Interrupted:
         attempt.retrying(claim.hand_back)
-        return
+        return Outcome.HANDED_BACK
     except (ClaimLost, *OUTAGES):
         raise
     except SepsetError as refusal:
@@ -63,12 +71,16 @@ def run_part(attempt: Attempt, requests: RequestCache) -> None:
         log.exception("A job's step raised")
         error = InternalError("The job failed, and the workers' log says why. This is a fault in Sepset.")
     attempt.retrying(lambda: claim.fail(orjson.loads(to_json(problem_of(error)))))
+    return Outcome.FAILED
+
+
+def _fill_batch(claim: Claim) -> None:
+    claim.fill_batch(batch_of_deferred(claim.queue, request_of(claim.queue.database, claim.job)))
 
 
 def _step(attempt: Attempt, prepared: Prepared) -> None:
     claim = attempt.claim
     analysis = type(prepared.analysis)(dict(prepared.analysis.request), prepared.analysis.limits)
-    attempt.start_counting_memory()
     if claim.number == MERGE:
         return _merge(attempt, analysis, _PartResults(attempt, range(claim.job.parts)), prepared)
     if claim.number == SPLIT:

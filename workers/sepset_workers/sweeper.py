@@ -1,4 +1,7 @@
-"""The loop beside the workers that puts right whatever a fault has left. Any number may run at once."""
+"""The loop beside the workers that puts right whatever a fault has left. Any number may run at once.
+
+It does no owner's work: for a schedule that is due it queues one job, and a worker does the rest.
+"""
 
 import logging
 from collections import defaultdict
@@ -11,15 +14,19 @@ from sepset.jobs.claims import reclaim
 from sepset.jobs.ending import DeadlinePassed, abort, erase
 from sepset.jobs.queue import JobQueue
 from sepset.jobs.records import BATCH
+from sepset.jobs.retention import drop_unneeded
 from sepset.jobs.schedules import fire_due
 from sepset.problems import problem_of
 from sepset.store.blobs import drop_abandoned
 from sepset.store.database import OUTAGES, Now, cause_of
+from sepset.store.disk import shrink
 from sepset.store.tables.jobs import jobs, parts
 
 SWEEP_SECONDS = 0.5
 JOBS_PER_SWEEP = 200
-SCHEDULES_PER_SWEEP = 20
+SCHEDULES_PER_SWEEP = 200
+TIDYING_SECONDS = 0.25
+"""How long one sweep may go on deleting and shrinking, which can wait, while deadlines and schedules cannot."""
 
 log = logging.getLogger(__name__)
 
@@ -50,13 +57,17 @@ class Sweeper:
         if self._leases_could_be_renewed():
             reclaim(self._queue, parts.c.lease < Now())
         self._enforce_deadlines()
-        self._expire()
         fire_due(self._queue, SCHEDULES_PER_SWEEP)
+        until = monotonic() + TIDYING_SECONDS
+        self._expire(until)
+        while shrink(self._database) and monotonic() < until:
+            pass
 
     def _leases_could_be_renewed(self) -> bool:
         """Whether the database has taken writes for a whole lease. Until then, silence is no sign of a dead worker."""
         with self._database.writing() as connection:
             drop_abandoned(connection)
+            drop_unneeded(connection)
         now, lease = monotonic(), self._queue.settings.lease_seconds
         if now - self._last_write > SWEEP_SECONDS + lease / 2:
             self._steady_since = now
@@ -74,7 +85,7 @@ class Sweeper:
             with self._database.writing() as connection:
                 abort(connection, job_id, problem_of(DeadlinePassed(detail)))
 
-    def _expire(self) -> None:
+    def _expire(self, until: float) -> None:
         old = jobs.c.batch_id.is_(None) & (jobs.c.finished < Now() - self._queue.settings.retention_seconds)
         query = select(*jobs.c["id", "owner", "analysis"]).where(old).order_by(jobs.c.finished).limit(JOBS_PER_SWEEP)
         groups = defaultdict(list)
@@ -85,3 +96,5 @@ class Sweeper:
         for (owner, _), job_ids in groups.items():
             with self._database.writing() as connection:
                 erase(connection, owner, job_ids)
+            if monotonic() > until:
+                return

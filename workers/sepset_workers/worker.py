@@ -12,18 +12,24 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from sepset.jobs.broker import TASK
+from sepset.analyses import catalog
+from sepset.jobs.broker import task_of
 from sepset.jobs.claims import Claim, ClaimLost, claim_next, reclaim, release_claims
 from sepset.jobs.queue import JobQueue
+from sepset.jobs.records import BATCH
 from sepset.logs import LogContext
 from sepset.store.database import OUTAGES, cause_of
 from sepset.store.tables.jobs import parts
+from sepset.supervisor import follows_crash
 from sepset_workers.attempt import Attempt
+from sepset_workers.events import Events, Outcome
 from sepset_workers.steps import RequestCache, run_part
 
 WATCH_SECONDS = 0.1
 LOOK_SECONDS = 1
 RECONNECT_SECONDS = 2
+MAX_PAUSED = 2
+"""Each paused part keeps its memory."""
 HAND_BACK_SECONDS = 5
 """How long a step has after SIGTERM to save a checkpoint, before its part is handed back without one."""
 
@@ -35,7 +41,9 @@ class Worker:
 
     def __init__(self, queue: JobQueue, name: str) -> None:
         self._queue, self._name = queue, name
-        self._attempt: Attempt | None = None
+        self._attempts: list[Attempt] = []
+        """The last is at work, and any others have paused for it."""
+        self._events = Events(name)
         self._claim_in_doubt = False
         self._busy = threading.Lock()
         self._stopping = threading.Event()
@@ -44,20 +52,26 @@ class Worker:
         # A handler would run only between kernels, and in the middle of whatever the main thread was doing.
         signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTERM])
         threading.Thread(target=self._stop_on_signal, daemon=True).start()
-        reclaim(self._queue, parts.c.worker == self._name)
+        reclaim(self._queue, parts.c.worker == self._name, follows_crash())
         app = self._queue.broker.app
         app.set_current()
         for duty in (self._watch, self._look_for_work):
             threading.Thread(target=duty, daemon=True).start()
+        if self._queue.settings.broker_url:  # the embedded broker has no broadcasts
+            threading.Thread(target=self._events.publish, args=(app,), daemon=True).start()
 
-        @app.task(name=TASK, shared=False)
-        def wake() -> None:
+        def wake(job: str, analysis: str) -> None:
             self.work()
+
+        queues = sorted(self._queue.analyses or (*catalog(), BATCH))
+        for analysis in queues:
+            app.task(wake, name=task_of(analysis), shared=False)
 
         # Celery gives up on a broker that answers with errors. Ending the process would count against its part.
         while True:
             controller = app.WorkController(
                 hostname=self._name,
+                queues=queues,
                 pool_cls="solo",
                 concurrency=1,
                 use_eventloop=False,  # with this pool, that loop misses a connection that is lost during a task
@@ -97,20 +111,30 @@ class Worker:
             time.sleep(LOOK_SECONDS)
 
     def _run(self, claim: Claim, requests: RequestCache) -> None:
-        self._attempt = attempt = Attempt(claim, self._stopping)
+        attempt, outcome, start = Attempt(claim, self._stopping, self._interlude), Outcome.DROPPED, time.monotonic()
+        self._attempts.append(attempt)
+        self._events.began(claim)
         with LogContext(job=claim.job.id):
             try:
-                run_part(attempt, requests)
+                outcome = run_part(attempt, requests)
             except ClaimLost:
                 log.info("A part was dropped, since its job has ended or another worker has it")
             finally:
-                self._attempt = None
+                self._attempts.pop()
+                self._events.ended(claim, outcome, time.monotonic() - start)
+
+    def _interlude(self) -> bool:
+        if len(self._attempts) > MAX_PAUSED or self._stopping.is_set():
+            return False
+        if claim := claim_next(self._queue, self._name, only_short=True):
+            self._run(claim, RequestCache(self._queue.database))
+        return claim is not None
 
     def _watch(self) -> None:
         try:
-            while not (attempt := self._attempt) or attempt.watch():
+            while not (stuck := [attempt for attempt in list(self._attempts) if not attempt.watch()]):
                 time.sleep(WATCH_SECONDS)
-            log.warning("Ending this worker to stop its part", extra={"job": attempt.claim.job.id})
+            log.warning("Ending this worker to stop its part", extra={"job": stuck[0].claim.job.id})
         except Exception:
             log.exception("The watch on a part failed")
         os._exit(1)
@@ -118,7 +142,8 @@ class Worker:
     def _stop_on_signal(self) -> None:
         signal.sigwait([signal.SIGTERM])
         self._stopping.set()
-        if not self._busy.acquire(timeout=HAND_BACK_SECONDS) and (attempt := self._attempt):
-            with suppress(ClaimLost, *OUTAGES):
-                attempt.claim.hand_back()
+        if not self._busy.acquire(timeout=HAND_BACK_SECONDS):
+            for attempt in list(self._attempts):
+                with suppress(ClaimLost, *OUTAGES):
+                    attempt.claim.hand_back()
         os._exit(0)

@@ -6,6 +6,7 @@ not the model's class; `require_dag`, `require_tables` and the like refuse a mod
 
 from typing import Any
 
+from sepset_core.allowance import reserve
 from sepset_core.collector import collector_paused
 from sepset_core.errors import InvalidModel, listed, shown
 from sepset_core.models.bayesian import BayesianNetwork
@@ -60,6 +61,7 @@ def build_model(document: Any) -> Model:
     kind = document.get("kind")
     if not isinstance(kind, str) or kind not in KINDS:
         raise InvalidModel(f"The model's kind is {shown(kind)}; it must be one of {listed(KINDS)}.")
+    reserve()
     with collector_paused():
         if kind == MarkovNetwork.kind and "precision" in document:
             return GaussianMarkovNetwork(document)

@@ -107,6 +107,9 @@ class Analysis(ABC):
     examples: ClassVar[Sequence[Json]]
     """Small requests with their models inline, which between them reach every kernel. They run, outputs included,
     before the service reports ready, and the first one is shown in the API reference."""
+    light: ClassVar[bool] = False
+    """Whether small requests may run in the API's own process, which saves a millisecond. Nothing can stop them there,
+    so the work must be about linear in the model and the request, or else have an exact estimate."""
     passed: ClassVar[PassCriterion | None] = None
     """For a result that passes or fails, a static method that says which, or None if nothing could be tested. It is
     given what `merge` returned, or that result as any release stored it."""

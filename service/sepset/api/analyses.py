@@ -9,16 +9,16 @@ from marshmallow import Schema, fields
 
 from sepset.analyses import catalog
 from sepset.analyses.definition import Analysis, Json
-from sepset.analyses.fields import Choice, ProblemSchema, described
-from sepset.analyses.running import admit, load, prepare
+from sepset.analyses.fields import MAX_ITEMS, Choice, ProblemSchema, described
+from sepset.analyses.running import load
 from sepset.api.framework import polling
 from sepset.api.framework.polling import DeadlineQuery, JobSchema, job_queue
-from sepset.api.framework.routing import Blueprint, json_body, json_response
+from sepset.api.framework.routing import Blueprint, json_response, json_text
+from sepset.jobs.asking import ask, dry_run
 from sepset.jobs.records import Job
-from sepset.jobs.submission import ask, is_cheap
-from sepset.problems import problem_of
-from sepset.repository.versions import resolve
-from sepset_core.errors import InvalidRequest, TooLarge
+from sepset.parsing import outlined, parsed, weight_of
+from sepset.trials import LOADING_BYTES
+from sepset_core.errors import InvalidRequest
 
 blueprint = Blueprint("analyses", __name__, url_prefix="/v1/analyses", description="The questions to ask of a model.")
 
@@ -29,13 +29,13 @@ class AskQuery(DeadlineQuery):
 
 
 class EstimateSchema(Schema):
-    """The answer to a dry run. Further members are particular to the analysis."""
+    """The answer to a dry run, without figures if only a worker can load the request. An analysis may add members."""
 
     class Meta:
         unknown = "include"
 
     seconds = fields.Float(**described("About how long the work takes on one thread.", allow_none=True))
-    memory_bytes = fields.Integer(**described("About how much memory its largest part needs."))
+    memory_bytes = fields.Integer(**described("About how much memory its largest part needs.", allow_none=True))
     runs = Choice("What would become of the request.", ("inline", "job", "refused"), required=True)
     refusal = fields.Nested(ProblemSchema, metadata={"description": "Why it would be refused."})
 
@@ -45,23 +45,36 @@ _QUERY = AskQuery()
 
 def _answer(definition: type[Analysis]) -> Response:
     query = load(_QUERY, request.args.to_dict()) if request.query_string else {}
-    body, preferences = json_body(), polling.preferences()
     if query.get("dry_run"):
-        return json_response(_estimate(definition, body))
+        return json_response(dry_run(job_queue(), definition, _body()))
+    preferences = polling.preferences()
     as_job = _as_job("respond-async" in preferences, query.get("queue", True))
-    options = polling.job_options(query.get("deadline"), definition.name, body)
-    outcome = ask(job_queue(), definition, body, options, as_job)
+    outcome = polling.accepted(partial(_ask, definition, query.get("deadline"), as_job))
     if not isinstance(outcome, Job):
-        response = json_response(outcome)
-        if definition.passed:
-            polling.report_passed(response, definition.passed(outcome))
-        return response
+        return outcome
     job = polling.awaited(outcome)
     if as_job or not job.ended or "wait" not in preferences:
         return polling.job_response(job, 202)
     response = polling.result_response(job)
     response.headers["Content-Location"] = f"/v1/jobs/{job.id}/result"
     return response
+
+
+def _ask(definition: type[Analysis], deadline: float | None, as_job: bool | None) -> Response | Job:
+    body = _body()
+    outcome = ask(job_queue(), definition, body, polling.job_options(deadline, definition.name, body), as_job)
+    if isinstance(outcome, Job):
+        return outcome
+    response = json_response(outcome)
+    if definition.passed:
+        polling.report_passed(response, definition.passed(outcome))
+    return response
+
+
+def _body() -> Any:
+    """A body that is too heavy to load for a caller who waits goes to a worker mostly unparsed."""
+    text = json_text()
+    return outlined(text, MAX_ITEMS) if weight_of(text) > LOADING_BYTES else parsed(text)
 
 
 def _as_job(prefers_job: bool, may_queue: bool) -> bool | None:
@@ -71,18 +84,6 @@ def _as_job(prefers_job: bool, may_queue: bool) -> bool | None:
     if prefers_job:
         return True
     return None if may_queue else False
-
-
-def _estimate(definition: type[Analysis], body: Any) -> Json:
-    queue = job_queue()
-    prepared = prepare(definition, body, queue.limits, partial(resolve, queue.database))
-    estimate = prepared.analysis.dry_run()
-    figures = {"seconds": estimate.seconds, "memory_bytes": min(estimate.memory_bytes, 2**63 - 1), **estimate.details}
-    try:
-        admit(estimate, queue.limits)
-    except TooLarge as refusal:
-        return figures | {"runs": "refused", "refusal": problem_of(refusal)} | prepared.sources
-    return figures | {"runs": "inline" if is_cheap(estimate) else "job"} | prepared.sources
 
 
 def _add_route(definition: type[Analysis]) -> None:

@@ -109,10 +109,14 @@ _EXAMPLE = {"analysis": "factorization", "request": {}, "models": {"prefix": "s"
 @blueprint.response(202, JobSchema)
 def submit_batch(query: dict[str, Any]) -> Response:
     """Queue a batch. It succeeds once every item has ended; a bad item fails alone."""
-    body, queue = json_body(), job_queue()
-    options = polling.job_options(query.get("deadline"), BATCH, body)
-    batch = repeated(queue, options) or submit(queue, Drafter(queue).batch(load(BatchSchema(), body)), options)
-    return polling.job_response(polling.awaited(batch), 202)
+
+    def accept() -> Job:
+        body, queue = json_body(), job_queue()
+        options = polling.job_options(query.get("deadline"), BATCH, body)
+        return repeated(queue, options) or submit(queue, Drafter(queue).batch(load(BatchSchema(), body)), options)
+
+    outcome = polling.accepted(accept)
+    return polling.job_response(polling.awaited(outcome), 202) if isinstance(outcome, Job) else outcome
 
 
 @blueprint.get("/<id>/items")

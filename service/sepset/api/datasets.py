@@ -9,7 +9,7 @@ from marshmallow import Schema, ValidationError, fields, validate
 from sepset.analyses.fields import Choice, Names, Whole
 from sepset.api.documents import FILE_BODY
 from sepset.api.framework.context import database
-from sepset.api.framework.routing import json_response, uploaded_file
+from sepset.api.framework.routing import uploaded_file
 from sepset.api.framework.schemas import Text
 from sepset.api.middleware.access import requires
 from sepset.api.middleware.conditions import (
@@ -20,7 +20,7 @@ from sepset.api.middleware.conditions import (
     tagged,
 )
 from sepset.api.versioned import VersionSchema, push, versioned_blueprint
-from sepset.encoding import spreadsheet_text
+from sepset.encoding import spreadsheet_text, to_json
 from sepset.repository import versions
 from sepset.repository.collections import DATASETS
 from sepset.repository.names import check_name
@@ -163,8 +163,8 @@ def read_version(name: str, ref: str) -> Response:
     version = versions.find(database(), DATASETS, name, ref)
 
     def answer() -> Response:
-        dataset = versions.content_of(database(), DATASETS, version)
-        return json_response(VersionSchema().dump(version) | _contents(dataset))
+        contents = versions.description_of(database(), DATASETS, version, _contents)
+        return Response([to_json(VersionSchema().dump(version))[:-1], b",", contents[1:]], mimetype="application/json")
 
     return tagged(version.tag, answer)
 

@@ -5,15 +5,14 @@ from collections.abc import Iterator
 from itertools import accumulate
 from typing import Any
 
-from flask import Response
-from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, ProcessCollector, generate_latest
+from flask import Response, current_app
+from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily, Metric
 from prometheus_client.registry import Collector
 from sqlalchemy import Connection, func, select
 
 from sepset.api.framework.context import database
 from sepset.api.framework.routing import Blueprint
-from sepset.api.middleware.request_log import LATENCY
 from sepset.jobs.ending import BUCKET_SECONDS
 from sepset.jobs.fairness import LANE_NAMES
 from sepset.jobs.runs import IN_ALARM
@@ -23,6 +22,11 @@ from sepset.store.tables.jobs import job_totals, owners, parts, schedules
 from sepset.store.tables.webhooks import outbox
 
 blueprint = Blueprint("metrics", __name__, description="Figures for Prometheus.")
+
+
+class _Requests(Collector):
+    def collect(self) -> list[Metric]:
+        return list(current_app.extensions["latencies"].collect())
 
 
 class _Jobs(Collector):
@@ -105,9 +109,8 @@ def _alarms(connection: Connection) -> Iterator[Metric]:
 
 
 _REGISTRY = CollectorRegistry()
-_REGISTRY.register(LATENCY)
+_REGISTRY.register(_Requests())
 _REGISTRY.register(_Jobs())
-ProcessCollector(registry=_REGISTRY)
 
 
 @blueprint.get("/metrics")

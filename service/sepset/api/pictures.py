@@ -26,6 +26,7 @@ from sepset.pictures.programs import png_of
 from sepset.pictures.svg import serialized
 from sepset.problems import NotFound
 from sepset.repository.versions import resolve
+from sepset_core.allowance import reserve
 from sepset_core.errors import listed, shown
 from sepset_core.independence.separation import statement_cost
 from sepset_core.models import Model
@@ -121,6 +122,7 @@ def plot_result(query: dict[str, Any], id: str) -> Response:
     job = records.find(database(), caller(), id)
     if job.analysis not in PLOTTED:
         raise NotFound(f"A job of {shown(job.analysis)} has no plot; those of {listed(PLOTTED)} have.")
+    reserve()
     result = orjson.loads(b"".join(result_of(database(), job)[0]))
     if job.analysis == "data-check":
         return _image(plot_effects(result["results"]), query["format"])

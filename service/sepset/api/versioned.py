@@ -21,6 +21,7 @@ from sepset.api.middleware.conditions import (
     intent_of,
     tagged,
 )
+from sepset.jobs import retention
 from sepset.repository import aliases, entries, pushes, search, versions
 from sepset.repository.changes import entity_tag
 from sepset.repository.collections import Collection, Content
@@ -178,8 +179,8 @@ def _add_editing(blueprint: Blueprint, collection: Collection[Any]) -> None:
     @blueprint.arguments(ChangeQuery, location="query")
     @blueprint.response(204)
     def purge(query: dict[str, Any], name: str) -> None:
-        """Destroy what is archived, for good. Its version numbers are never used again."""
-        entries.purge(database(), collection, name, intent_of(query))
+        """Destroy what is archived, for good, but for what jobs need. Its version numbers are never used again."""
+        retention.purge(database(), collection, name, intent_of(query))
 
 
 def _add_access(blueprint: Blueprint, collection: Collection[Any]) -> None:

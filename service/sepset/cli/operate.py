@@ -16,6 +16,9 @@ from sepset.host import cores
 if TYPE_CHECKING:
     from sepset.settings import Settings
 
+USUAL_MOST_API_PROCESSES = 4
+"""More could use up the 100 connections that PostgreSQL allows by default."""
+
 
 @contextmanager
 def configured() -> Iterator["Settings"]:
@@ -41,24 +44,33 @@ def configured() -> Iterator["Settings"]:
 @click.command()
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option("--port", default=8000, show_default=True, type=click.IntRange(1, 65535))
+@click.option(
+    "--api-processes",
+    default=lambda: min(cores(), USUAL_MOST_API_PROCESSES),
+    show_default=f"one for each core, up to {USUAL_MOST_API_PROCESSES}",
+    type=click.IntRange(1, 256),
+    help="Processes that answer requests.",
+)
 @click.option("--workers", default=2, show_default=True, type=click.IntRange(0), help="Worker processes; 0 for none.")
 @click.option("--examples", is_flag=True, help="Store the example models.")
-def serve(host: str, port: int, workers: int, examples: bool) -> None:
+def serve(host: str, port: int, api_processes: int, workers: int, examples: bool) -> None:
     """Migrate the database, then run the API and workers."""
     with configured() as settings:
         from sepset.serving import run_service
 
-        run_service(settings, host, port, workers, examples)
+        run_service(settings, host, port, api_processes, workers, examples)
 
 
 @click.command()
 @click.option("--workers", default=2, show_default=True, type=click.IntRange(1), help="Worker processes.")
-def worker(workers: int) -> None:
+@click.option("--only", multiple=True, metavar="ANALYSIS", help="Take only this analysis's jobs; may be repeated.")
+@click.option("--except", "but", multiple=True, metavar="ANALYSIS", help="Leave its jobs to others; may be repeated.")
+def worker(workers: int, only: tuple[str, ...], but: tuple[str, ...]) -> None:
     """Run workers and the sweeper, with no API."""
     with configured() as settings:
         from sepset_workers.group import run_workers
 
-        run_workers(settings, workers)
+        run_workers(settings, workers, only, but)
 
 
 @click.command()

@@ -9,11 +9,12 @@ from sepset.analyses.fields import Reference, Seed
 from sepset.analyses.running import definition_of, schema_of
 from sepset.jobs.queue import JobQueue
 from sepset.jobs.records import BATCH, Sources
-from sepset.jobs.submission import Draft, draft_of, model_named_in
+from sepset.jobs.submission import Draft, draft_of, encoded, model_named_in
 from sepset.problems import problem_of
 from sepset.references import parse_reference
 from sepset.repository import search, versions
 from sepset.repository.collections import COLLECTIONS, MODELS
+from sepset_core.allowance import reserve
 from sepset_core.errors import InvalidRequest, SepsetError, TooLarge, in_bytes
 
 MAX_ITEMS = 10_000
@@ -43,6 +44,7 @@ class Drafter:
         return replace(draft_of(name, fixed), sources=Sources(sources))
 
     def batch(self, batch: Json) -> Draft:
+        reserve()
         items, size = [], 0
         for name, request in self._requests(batch):
             item = self._item(name, request)
@@ -55,6 +57,10 @@ class Drafter:
                     limit_bytes=MAX_BYTES,
                 )
         return Draft(BATCH, items=items, sources=Sources(source for item in items for source in item.sources))
+
+    def deferred_batch(self, batch: Json) -> Draft:
+        """Leave the items to a worker, whose time counts against the batch's owner. It calls `batch_of_deferred`."""
+        return Draft(BATCH, encoded({"batch": batch, "seed": self.seed}))
 
     def _requests(self, batch: Json) -> Iterable[tuple[str, Json]]:
         if "items" in batch:
@@ -83,3 +89,7 @@ class Drafter:
             found = versions.find(self.queue.database, COLLECTIONS[collection], *parse_reference(reference))
             self._pinned[collection, reference] = f"{found.name}@{found.version}"
         return self._pinned[collection, reference]
+
+
+def batch_of_deferred(queue: JobQueue, request: Json) -> Draft:
+    return Drafter(queue, request["seed"]).batch(request["batch"])

@@ -1,25 +1,29 @@
-"""Waking workers through Celery. A message carries nothing, so one that is lost or repeated does no harm."""
+"""Waking workers through Celery. Each analysis has a task and a queue, and a message names the job that it is about.
+
+A message only has a worker look in SQL, so one that is lost or repeated does no harm.
+"""
 
 import logging
 import secrets
 import ssl
 import threading
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from queue import SimpleQueue
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from celery import Celery
-from kombu.exceptions import ChannelError
 from sqlalchemy import select
 
 from sepset.jobs import embedded_transport
+from sepset.jobs.records import BATCH
 from sepset.settings import BadSetting, Settings
 from sepset.store.database import Database, upsert
 from sepset.store.tables.jobs import installation
 
-TASK = "sepset.work"
-QUEUE = "work"
 MAX_WAKE_UPS = 64
+"""In each queue."""
 TIMEOUT_SECONDS = 3
 
 # The options of a rediss:// URL that say what is verified, each with its default first.
@@ -37,7 +41,7 @@ class Broker:
     def __init__(self, settings: Settings, database: Database) -> None:
         self._settings, self._database = settings, database
         self._url = _verifying(settings.broker_url) or "sqlite://embedded"
-        self._wanted: SimpleQueue[int] = SimpleQueue()
+        self._wanted: SimpleQueue[Mapping[str, Sequence[str]]] = SimpleQueue()
         self._started = threading.Lock()
 
     @cached_property
@@ -66,7 +70,7 @@ class Broker:
             broker_connection_retry_on_startup=True,
             accept_content=["json"],
             task_serializer="json",
-            task_default_queue=QUEUE,
+            task_default_queue=BATCH,
             task_ignore_result=True,
             task_publish_retry=False,
             worker_enable_remote_control=False,
@@ -74,24 +78,26 @@ class Broker:
         )
         return app
 
-    def wake(self, workers: int = 1) -> None:
-        """Call this after a commit. A thread does the publishing, so that no caller ever waits for the broker."""
-        self._wanted.put(workers)
+    def wake(self, jobs: Mapping[str, Sequence[str]]) -> None:
+        """Call this after a commit, with each analysis's jobs, once for each waiting part.
+
+        A thread does the publishing, so that no caller ever waits for the broker.
+        """
+        self._wanted.put(jobs)
         if self._started.acquire(blocking=False):
             threading.Thread(target=self._publish, name="publisher", daemon=True).start()
 
     def _publish(self) -> None:
         connection, healthy = None, True
         while True:
-            wanted = self._wanted.get()
-            while not self._wanted.empty():
-                wanted += self._wanted.get()
+            wanted = defaultdict[str, list[str]](list)
+            while not wanted or not self._wanted.empty():
+                for analysis, job_ids in self._wanted.get().items():
+                    wanted[analysis] += job_ids
             try:
                 connection = connection or self.app.connection_for_write().ensure_connection(max_retries=0)
-                channel = connection.default_channel
-                # Messages that lie unread will wake the next workers to fall idle, so the queue stays short.
-                for _ in range(min(wanted, MAX_WAKE_UPS) - unread(channel)):
-                    self.app.send_task(TASK, producer=self.app.amqp.Producer(channel), ignore_result=True)
+                for analysis, job_ids in wanted.items():
+                    self._send(connection.default_channel, analysis, job_ids)
                 healthy = True
             except Exception as error:
                 if healthy:
@@ -99,6 +105,16 @@ class Broker:
                 if connection:
                     connection.collect()
                 connection, healthy = None, False
+
+    def _send(self, channel: "embedded_transport.Channel", analysis: str, job_ids: Sequence[str]) -> None:
+        # Messages that lie unread will wake the next workers to fall idle, so the queue stays short.
+        for job_id in job_ids[unread(channel, analysis) : MAX_WAKE_UPS]:
+            names, producer = {"job": job_id, "analysis": analysis}, self.app.amqp.Producer(channel)
+            self.app.send_task(task_of(analysis), kwargs=names, queue=analysis, producer=producer, ignore_result=True)
+
+
+def task_of(analysis: str) -> str:
+    return f"sepset.{analysis}"
 
 
 def _verifying(url: str) -> str:
@@ -135,8 +151,6 @@ def installation_id(database: Database) -> str:
     return found
 
 
-def unread(channel: "embedded_transport.Channel") -> int:
-    try:
-        return int(channel.queue_declare(QUEUE, passive=True).message_count)
-    except ChannelError:  # Redis has no empty lists
-        return 0
+def unread(channel: "embedded_transport.Channel", queue: str) -> int:
+    # A passive declaration looks for the queue without the installation's prefix, and so never finds it.
+    return int(channel.queue_declare(queue).message_count)

@@ -14,11 +14,23 @@ from sqlalchemy import ColumnElement, Connection, bindparam, case, delete, func,
 
 from sepset import __version__
 from sepset.analyses.definition import Json
-from sepset.jobs import fairness
+from sepset.jobs import fairness, runs
 from sepset.jobs.ending import DROP_PARTS, Crashed, abort, succeed
 from sepset.jobs.queue import JobQueue
-from sepset.jobs.records import COLUMNS, MERGE, REQUEST, RESULT, SCRATCH, SPLIT, UPDATE_JOB, Answer, Job, State, lock
-from sepset.jobs.submission import ADD_PART
+from sepset.jobs.records import (
+    COLUMNS,
+    MERGE,
+    REQUEST,
+    RESULT,
+    SCRATCH,
+    SPLIT,
+    UPDATE_JOB,
+    Answer,
+    Job,
+    State,
+    lock,
+)
+from sepset.jobs.submission import ADD_PART, Draft, staged_requests, store_items
 from sepset.problems import problem_of
 from sepset.store.blobs import Pieces, commit_all, staging
 from sepset.store.database import Now
@@ -26,6 +38,9 @@ from sepset.store.tables.blobs import blobs
 from sepset.store.tables.jobs import jobs, parts
 
 MAX_CRASHES = 3
+"""How often a part may be seen to kill its worker at one place."""
+MAX_LOSSES = 30
+"""How often it may lose its worker there for no known cause. A job that takes its whole host down looks like that."""
 
 _UNCLAIMED = {"claim": None, "worker": None, "lease": None, "queued": Now()}
 _OF_JOB = parts.c.job_id == bindparam("job")
@@ -70,7 +85,10 @@ class Claim:
 
     def __init__(self, queue: JobQueue, job: Job, number: int) -> None:
         self.queue, self.job, self.number = queue, job, number
+        self.id = f"{job.id}-{job.claims}"
         self.progress = 0.0
+        self.is_paused = False
+        """While its worker does another part, its time is not this job's."""
         self._key = {"job": job.id, "held": job.claims}
         self._charged_until = time.monotonic()
         self._used = 0.0
@@ -82,7 +100,8 @@ class Claim:
         with self._fenced() as connection:
             self._publish(connection)
         with self.queue.database.reading() as connection:
-            return fairness.should_preempt(fairness.next_lane(connection), self.job.owner, self.job.lane, self._used)
+            waiting = fairness.next_lane(connection, self.queue.analyses)
+        return fairness.should_preempt(waiting, self.job.owner, self.job.lane, self._used)
 
     def set_estimate(self, seconds: float) -> None:
         with self._fenced() as connection:
@@ -103,7 +122,16 @@ class Claim:
             self._change(connection, parts=len(descriptions))
             _add_parts(connection, self.job, range(len(descriptions)) or [MERGE])
             self._publish(connection)
-        self.queue.broker.wake(len(descriptions))
+        self.queue.broker.wake({self.job.analysis: [self.job.id] * len(descriptions)})
+
+    def fill_batch(self, batch: Draft) -> None:
+        """End the only step of a batch that was queued as its description, and queue its items."""
+        with staged_requests(self.queue, batch) as requests, self._fenced() as connection:
+            connection.execute(DROP_PARTS, {"job": self.job.id})
+            connection.execute(_DROP_NAMED, {"job": self.job.id, "name": REQUEST})
+            if self.job.schedule_id:
+                runs.add_sources(connection, self.job.schedule_id, batch.sources)
+            store_items(connection, self.queue, self.job, batch.items, requests)
 
     def finish_part(self, result: Pieces) -> None:
         """Store a part's result, and queue the merge if it was the last."""
@@ -137,7 +165,7 @@ class Claim:
             if job is None or not connection.execute(_RENEW, renewal).rowcount:
                 raise ClaimLost
             now = time.monotonic()
-            seconds, self._charged_until = now - self._charged_until, now
+            seconds, self._charged_until = 0.0 if self.is_paused else now - self._charged_until, now
             self.job = job._replace(spent=job.spent + seconds)
             yield connection
             self._used = fairness.charge(connection, job.owner, self.job.lane, seconds)
@@ -169,12 +197,12 @@ class Claim:
             connection.execute(_GAIN, {"job": job.batch_id, "gain": progress - job.progress})
 
 
-def claim_next(queue: JobQueue, worker: str) -> Claim | None:
+def claim_next(queue: JobQueue, worker: str, only_short: bool = False) -> Claim | None:
     """Take the first part of the least served lane, if any waits."""
     while True:
         with queue.database.reading() as connection:
-            waiting = fairness.next_lane(connection)
-        if waiting is None:
+            waiting = fairness.next_lane(connection, queue.analyses)
+        if waiting is None or (only_short and not waiting.is_short):
             return None
         try:
             with queue.database.writing() as connection:
@@ -192,19 +220,23 @@ def release_claims(queue: JobQueue, worker: str) -> None:
             connection.execute(_HAND_BACK, {"job": job_id, "held": claim})
 
 
-def reclaim(queue: JobQueue, abandoned: ColumnElement[bool]) -> None:
-    """Count a crash against each claimed part that is `abandoned`, and queue it again or fail its job."""
+def reclaim(queue: JobQueue, abandoned: ColumnElement[bool], crashed: bool = False) -> None:
+    """Count a loss against each claimed part that is `abandoned`, and queue it again or fail its job.
+
+    If its worker is known to have `crashed` by its own work, that counts as many losses.
+    """
+    weight = MAX_LOSSES // MAX_CRASHES if crashed else 1
     for job_id, claim, worker in _claimed(queue, abandoned):
         with queue.database.writing() as connection:
             lock(connection, job_id)
-            requeue = _UPDATE_HELD.where(abandoned).values(crashes=parts.c.crashes + 1, **_UNCLAIMED)
-            crashes = connection.scalar(requeue.returning(parts.c.crashes), {"job": job_id, "held": claim})
-            if crashes is None:  # the claim was renewed or ended meanwhile
+            requeue = _UPDATE_HELD.where(abandoned).values(crashes=parts.c.crashes + weight, **_UNCLAIMED)
+            losses = connection.scalar(requeue.returning(parts.c.crashes), {"job": job_id, "held": claim})
+            if losses is None:  # the claim was renewed or ended meanwhile
                 continue
-            log.warning("A worker died or fell silent", extra={"job": job_id, "worker": worker, "crashes": crashes})
-            if crashes >= MAX_CRASHES:
+            log.warning("A worker died or fell silent", extra={"job": job_id, "worker": worker, "crashed": crashed})
+            if losses >= MAX_LOSSES:
                 detail = (
-                    f"The job's worker died or fell silent {crashes} times at the same place, so it was given up. "
+                    "The job ended its worker again and again at the same place, so it was given up. "
                     "The machine may have too little memory for it; the workers' log says more."
                 )
                 abort(connection, job_id, problem_of(Crashed(detail)))

@@ -39,6 +39,13 @@ class Channel(virtual.Channel):
                 return json.loads(row[1])
         raise Empty
 
+    def _get_many(self, queues: list[str], timeout: float | None = None) -> None:
+        """An idle worker then polls with one query, and not with one for each of its queues."""
+        for (queue,) in self._file.execute("SELECT queue FROM messages GROUP BY queue ORDER BY min(id)").fetchall():
+            if queue in queues:
+                return self.connection._deliver(self._get(queue), queue)  # type: ignore[no-any-return]
+        raise Empty
+
     def _size(self, queue: str) -> int:
         return int(self._file.execute("SELECT count(*) FROM messages WHERE queue = ?", (queue,)).fetchone()[0])
 

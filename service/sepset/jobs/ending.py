@@ -11,7 +11,7 @@ from sqlalchemy.dialects import postgresql, sqlite
 
 from sepset.analyses.definition import Json
 from sepset.encoding import to_json
-from sepset.jobs import quotas, runs, sketches
+from sepset.jobs import quotas, retention, runs, sketches
 from sepset.jobs.records import BATCH, COLUMNS, ROW_BYTES, SCRATCH, UPDATE_JOB, Answer, Job, State, find, lock
 from sepset.problems import Conflict, ServiceError
 from sepset.references import parse_reference
@@ -19,7 +19,7 @@ from sepset.repository.outbox import Subject, announce
 from sepset.repository.tokens import Caller
 from sepset.store.database import Database, Now, after_commit
 from sepset.store.tables.blobs import blobs
-from sepset.store.tables.jobs import job_totals, jobs, parts
+from sepset.store.tables.jobs import job_totals, jobs, parts, retained_versions
 
 BUCKET_SECONDS = (0.01, 0.1, 1, 10, 60, 600, 3600, 21_600)
 
@@ -121,6 +121,8 @@ def _drop_contents(connection: Connection, members: ColumnElement[bool]) -> None
     ids = select(jobs.c.id).where(members)
     connection.execute(delete(parts).where(parts.c.job_id.in_(ids)))
     connection.execute(delete(blobs).where(blobs.c.holder.in_(ids)))
+    if connection.execute(delete(retained_versions).where(retained_versions.c.job_id.in_(ids))).rowcount:
+        retention.drop_unneeded(connection)
 
 
 def _account_for_end(connection: Connection, job: Job, gain: float, closed: int, growth: int, answer: Answer) -> None:

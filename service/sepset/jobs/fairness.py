@@ -5,12 +5,13 @@ a free worker goes to the waiting lane that has had the least of the workers' ti
 """
 
 from bisect import bisect_left
-from typing import NamedTuple
+from functools import cache
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, bindparam, select, update
+from sqlalchemy import Connection, Select, bindparam, select, update
 
 from sepset.store.database import Now, upsert
-from sepset.store.tables.jobs import lanes, owners, parts
+from sepset.store.tables.jobs import jobs, lanes, owners, parts
 
 LANE_NAMES = ("short", "medium", "long")
 LANE_SECONDS = (2, 120)
@@ -29,21 +30,13 @@ class WaitingLane(NamedTuple):
     used: float
     job_id: str
 
+    @property
+    def is_short(self) -> bool:
+        return LANE_NAMES[self.lane] == "short"
+
 
 # Decays like an exponential over many small steps, with arithmetic that every SQLite has.
 _USED = lanes.c.used / (1 + (Now() - lanes.c.used_at) / DECAY_SECONDS)
-_FIRST_JOB = (
-    select(parts.c.job_id)
-    .where(parts.c.owner == lanes.c.owner, parts.c.lane == lanes.c.lane, parts.c.claim.is_(None))
-    .order_by(parts.c.job_id)
-    .limit(1)
-    .scalar_subquery()
-)
-_OPEN_LANES = (
-    select(lanes.c.owner, lanes.c.lane, _USED, _FIRST_JOB)
-    .join(owners, owners.c.name == lanes.c.owner)
-    .where(owners.c.open_jobs > 0)
-)
 _CHARGE = (
     update(lanes)
     .where(lanes.c.owner == bindparam("of"), lanes.c.lane == bindparam("in_lane"))
@@ -61,9 +54,9 @@ def open_lanes(connection: Connection, owner: str) -> None:
     connection.execute(upsert(connection, lanes).on_conflict_do_nothing(), rows)
 
 
-def next_lane(connection: Connection) -> WaitingLane | None:
-    """Return the lane that the next free worker should serve, if any has work waiting."""
-    waiting = [lane for lane in map(WaitingLane._make, connection.execute(_OPEN_LANES)) if lane.job_id]
+def next_lane(connection: Connection, analyses: frozenset[str] | None = None) -> WaitingLane | None:
+    """Return the lane that the next free worker should serve, if any has work waiting: of `analyses`, if given."""
+    waiting = [lane for lane in map(WaitingLane._make, connection.execute(_open_lanes(analyses))) if lane.job_id]
     return min(waiting, key=lambda each: (each.used, each.lane, each.job_id), default=None)
 
 
@@ -77,5 +70,17 @@ def should_preempt(waiting: WaitingLane | None, owner: str, lane: int, used: flo
     """Whether work that is running in an owner's lane should give its worker to `waiting`."""
     if waiting is None or (waiting.owner, waiting.lane) == (owner, lane):
         return False
-    margin = 0 if LANE_NAMES[waiting.lane] == "short" else PREEMPTION_MARGIN_SECONDS
+    margin = 0 if waiting.is_short else PREEMPTION_MARGIN_SECONDS
     return waiting.used + margin < used
+
+
+@cache
+def _open_lanes(analyses: frozenset[str] | None) -> Select[*tuple[Any, ...]]:
+    waiting = select(parts.c.job_id).where(
+        parts.c.owner == lanes.c.owner, parts.c.lane == lanes.c.lane, parts.c.claim.is_(None)
+    )
+    if analyses is not None:
+        waiting = waiting.join(jobs).where(jobs.c.analysis.in_(sorted(analyses)))
+    first_job = waiting.order_by(parts.c.job_id).limit(1).scalar_subquery()
+    with_owners = select(lanes.c.owner, lanes.c.lane, _USED, first_job).join(owners, owners.c.name == lanes.c.owner)
+    return with_owners.where(owners.c.open_jobs > 0)

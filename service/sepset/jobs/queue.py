@@ -7,7 +7,9 @@ from sepset.store.database import Database
 
 
 class JobQueue:
-    def __init__(self, settings: Settings, database: Database) -> None:
+    def __init__(self, settings: Settings, database: Database, analyses: frozenset[str] | None = None) -> None:
+        """Workers on this queue take only the jobs of `analyses`, if it is given."""
+        self.analyses = analyses
         self.settings = settings
         self.database = database
         self.broker = Broker(settings, database)

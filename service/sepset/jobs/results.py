@@ -12,11 +12,13 @@ from sepset.analyses.definition import Json, Output, Stored
 from sepset.analyses.running import Prepared, definition_of, load, output_path, prepare
 from sepset.encoding import to_json
 from sepset.jobs.records import BATCH, KEPT, REQUEST, RESULT, Job, State, items_of
+from sepset.jobs.retention import resolve_for_job
+from sepset.parsing import parsed, weight_of
 from sepset.problems import Conflict, NotFound, ServiceError
-from sepset.repository.versions import resolve
 from sepset.store.blobs import read_named
 from sepset.store.database import Database
 from sepset.store.packing import unpack
+from sepset_core.allowance import reserve
 from sepset_core.errors import listed, shown
 
 _ITEMS_AT_ONCE = 500
@@ -46,10 +48,17 @@ class FinishedJob:
         return output_path(self.id, output, **query)
 
 
+def request_of(database: Database, job: Job) -> Any:
+    reserve()
+    text = b"".join(stored(database, job, REQUEST)[0])
+    reserve(weight_of(text))
+    return parsed(text)
+
+
 def prepared_of(database: Database, job: Job) -> Prepared:
     """Load a job's request again, with the versions, seed and limits that it was accepted with."""
-    body = orjson.loads(b"".join(stored(database, job, REQUEST)[0]))
-    return prepare(definition_of(job.analysis), body, job.limits, partial(resolve, database, archived=True))
+    body = request_of(database, job)
+    return prepare(definition_of(job.analysis), body, job.limits, partial(resolve_for_job, database, job.id))
 
 
 def stored(database: Database, job: Job, name: str) -> tuple[Iterator[bytes], int]:
@@ -60,7 +69,7 @@ def stored(database: Database, job: Job, name: str) -> tuple[Iterator[bytes], in
 
 def result_of(database: Database, job: Job) -> tuple[Iterator[bytes], int | None]:
     """Return the chunks of the result's JSON, and their size if it is known. Raises a failed job's error."""
-    if job.analysis == BATCH and job.ended:
+    if job.analysis == BATCH and job.ended and items_of(database, job, -1, 1):
         return _batch_result(database, job), None
     _require_success(job)
     return stored(database, job, RESULT)

@@ -282,8 +282,10 @@ def _lock(connection: Connection, schedule_id: str) -> Schedule:
 def _draft(queue: JobQueue, schedule: Schedule) -> Draft:
     # With the same seed each time, a random answer changes only when its model does.
     work, drafter = orjson.loads(schedule.work), Drafter(queue, schedule.seed)
+    if "batch" in work:
+        return drafter.deferred_batch(work["batch"])
     with acting_as(_owner(queue.database, schedule)):
-        return drafter.batch(work["batch"]) if "batch" in work else drafter.analysis(work["analysis"], work["request"])
+        return drafter.analysis(work["analysis"], work["request"])
 
 
 def _owner(database: Database, schedule: Schedule) -> Caller:

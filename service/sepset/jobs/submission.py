@@ -1,43 +1,36 @@
-"""Accepting work: answered at once if it is cheap, queued if it is not, and refused past the limits."""
+"""Storing a job or a batch, within its owner's quotas, and once for each idempotency key."""
 
 import hashlib
 import logging
-import time
-from collections.abc import Callable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any
 
 import orjson
 from sqlalchemy import Connection, Double, bindparam, insert
 
 from sepset import __version__
-from sepset.analyses.definition import Analysis, Estimate, Json, Stored
-from sepset.analyses.running import LocalRun, admit, prepare
+from sepset.analyses.definition import Json
 from sepset.jobs import quotas, runs
 from sepset.jobs.ending import close_if_complete
 from sepset.jobs.fairness import lane_for
 from sepset.jobs.queue import JobQueue
-from sepset.jobs.records import COLUMNS, JOBS, REQUEST, ROW_BYTES, SPLIT, Job, Sources, State, new_id
+from sepset.jobs.records import COLUMNS, JOBS, REQUEST, ROW_BYTES, SPLIT, UPDATE_JOB, Job, Sources, State, new_id
 from sepset.references import parse_reference
 from sepset.repository.names import is_name
-from sepset.repository.versions import resolve
 from sepset.store import blobs
 from sepset.store.database import Now, after_commit
 from sepset.store.tables.jobs import jobs, parts
-from sepset_core.errors import InvalidRequest, TooLarge, shown
-
-INLINE_SECONDS = 0.2
-INLINE_BYTES = 256 << 20
-INLINE_TIMEOUT_SECONDS = 10
-"""Inline work that proves this much slower than its estimate becomes a job after all."""
+from sepset_core.errors import InvalidRequest, shown
 
 Requests = Mapping[str, blobs.Staged]
 
 ADD_PART = insert(parts).values(queued=Now(), progress=0, crashes=0)
 _ADD_JOB = insert(jobs).values(created=Now(), deadline=Now() + bindparam("deadline_seconds", type_=Double))
 _ADD_AND_RETURN_JOB = _ADD_JOB.returning(*COLUMNS)
+_COUNT_ITEMS = UPDATE_JOB.returning(*COLUMNS)
 _BY_KEY = JOBS.where(jobs.c.owner == bindparam("owner"), jobs.c.idempotency_key == bindparam("key"))
 
 log = logging.getLogger(__name__)
@@ -58,7 +51,10 @@ class JobOptions:
 
 @dataclass(frozen=True)
 class Draft:
-    """A job that is ready to be stored. `request` has its versions and seed fixed; a batch has `items` instead."""
+    """A job that is ready to be stored. `request` has its versions and seed fixed.
+
+    A batch has `items` instead, or else a `request` from which a worker will make them.
+    """
 
     analysis: str
     request: bytes = b""
@@ -69,35 +65,6 @@ class Draft:
     """For a batch's item that is already known to fail."""
     sources: Sources = frozenset()
     id: str = field(default_factory=new_id)
-
-
-def ask(
-    queue: JobQueue, definition: type[Analysis], body: Any, options: JobOptions, as_job: bool | None = None
-) -> Json | Job:
-    """Return the result if it is cheap, and otherwise a job. `as_job` insists on one or the other."""
-    if earlier := repeated(queue, options):
-        return earlier
-    prepared = prepare(definition, body, queue.limits, partial(resolve, queue.database, as_of=options.as_of))
-    estimate = prepared.analysis.estimate()
-    admit(estimate, queue.limits)
-    if not as_job and is_cheap(estimate):
-        try:
-            return prepared.run(_InlineRun())
-        except _NotInline:
-            log.warning("An inline %s proved to need a job", definition.name)
-    if as_job is False:
-        why = "may have further pages or files" if estimate.needs_job else "is too heavy to answer at once"
-        raise TooLarge(
-            f"This {why} (about {estimate.seconds:.2g} s, where up to {INLINE_SECONDS} s runs inline), so it needs "
-            "a job. Leave out queue=false, or ask for less.",
-            needed_seconds=estimate.seconds,
-            limit_seconds=INLINE_SECONDS,
-        )
-    return submit(queue, draft_of(definition.name, prepared.body, estimate.seconds), options)
-
-
-def is_cheap(estimate: Estimate) -> bool:
-    return not estimate.needs_job and estimate.seconds <= INLINE_SECONDS and estimate.memory_bytes <= INLINE_BYTES
 
 
 def fingerprint_of(*request: Any) -> str:
@@ -146,31 +113,49 @@ def store(connection: Connection, queue: JobQueue, draft: Draft, requests: Reque
     """Add a job, or a batch and its items."""
     if options.schedule_id:
         runs.add_sources(connection, options.schedule_id, draft.sources)
-    work = [each for each in (draft, *draft.items) if each.request]
-    stored = ROW_BYTES * (1 + len(draft.items)) + sum(len(each.request) for each in work)
-    quotas.reserve(connection, queue.settings, options.owner, len(work) + bool(draft.items), stored)
+    quotas.reserve(connection, queue.settings, options.owner, 1, ROW_BYTES + len(draft.request))
     own = {"idempotency_key": options.key, "fingerprint": options.fingerprint, "deadline_seconds": options.deadline}
     job = Job(*connection.execute(_ADD_AND_RETURN_JOB, _row(queue, draft, options) | own).one())
-    if draft.items:
-        rows = [
-            _row(queue, item, options) | {"batch_id": job.id, "position": position, "deadline_seconds": None}
-            for position, item in enumerate(draft.items)
-        ]
-        connection.execute(_ADD_JOB, [row | {"finished": job.created if row["error"] else None} for row in rows])
-    if work:
-        first_steps = [
-            {"job_id": each.id, "number": SPLIT, "owner": options.owner, "lane": lane_for(each.estimate)}
-            for each in work
-        ]
-        connection.execute(ADD_PART, first_steps)
-        blobs.commit_all(connection, [(job_id, REQUEST, staged) for job_id, staged in requests.items()])
     after_commit(connection, lambda: log.info("Job accepted", extra={"job": job.id, "analysis": job.analysis}))
-    after_commit(connection, lambda: queue.broker.wake(len(work)))
-    return close_if_complete(connection, job)
+    if draft.items:
+        return store_items(connection, queue, job, draft.items, requests)
+    _queue_first_steps(connection, queue, job.owner, [draft], requests)
+    return job
+
+
+def store_items(connection: Connection, queue: JobQueue, batch: Job, items: Sequence[Draft], requests: Requests) -> Job:
+    """Add a batch's items, and return the batch as it then is."""
+    work, options = [item for item in items if not item.error], JobOptions(batch.owner, schedule_id=batch.schedule_id)
+    failed = len(items) - len(work)
+    counts = {"parts": len(items), "parts_ended": failed, "parts_failed": failed, "progress": failed / len(items)}
+    batch = Job(*connection.execute(_COUNT_ITEMS, {"job": batch.id, **counts}).one())
+    rows = [
+        _row(queue, item, options)
+        | {"batch_id": batch.id, "position": position, "deadline_seconds": None}
+        | {"finished": batch.now if item.error else None}
+        for position, item in enumerate(items)
+    ]
+    size = sum(ROW_BYTES + len(item.request) for item in items)
+    quotas.reserve(connection, queue.settings, batch.owner, len(work), size)
+    connection.execute(_ADD_JOB, rows)
+    if work:
+        _queue_first_steps(connection, queue, batch.owner, work, requests)
+    return close_if_complete(connection, batch)
+
+
+def _queue_first_steps(
+    connection: Connection, queue: JobQueue, owner: str, work: Sequence[Draft], requests: Requests
+) -> None:
+    steps = [{"job_id": each.id, "number": SPLIT, "owner": owner, "lane": lane_for(each.estimate)} for each in work]
+    connection.execute(ADD_PART, steps)
+    blobs.commit_all(connection, [(job_id, REQUEST, staged) for job_id, staged in requests.items()])
+    waiting = defaultdict(list)
+    for each in work:
+        waiting[each.analysis].append(each.id)
+    after_commit(connection, lambda: queue.broker.wake(waiting))
 
 
 def _row(queue: JobQueue, draft: Draft, options: JobOptions) -> Json:
-    failed = sum(item.error is not None for item in draft.items)
     return {
         "id": draft.id,
         "owner": options.owner,
@@ -178,13 +163,13 @@ def _row(queue: JobQueue, draft: Draft, options: JobOptions) -> Json:
         "model": draft.model,
         "state": State.FAILED if draft.error else State.QUEUED,
         "error": draft.error,
-        "progress": failed / (len(draft.items) or 1),
+        "progress": 0,
         "estimate": draft.estimate,
         "spent": 0,
         "lane": lane_for(draft.estimate),
-        "parts": len(draft.items) or 1,
-        "parts_ended": failed,
-        "parts_failed": failed,
+        "parts": 1,
+        "parts_ended": 0,
+        "parts_failed": 0,
         "claims": 0,
         "engine": __version__,
         "memory_limit": queue.limits.memory_bytes,
@@ -202,20 +187,3 @@ def _by_key(connection: Connection, options: JobOptions) -> Job | None:
             "Give each new request a new key."
         )
     return Job(*row) if row else None
-
-
-class _NotInline(Exception):
-    pass
-
-
-class _InlineRun(LocalRun):
-    def __init__(self) -> None:
-        super().__init__()
-        self._give_up = time.monotonic() + INLINE_TIMEOUT_SECONDS
-
-    def report(self, done: float | None, state: Callable[[], Stored] | None = None) -> None:
-        if time.monotonic() > self._give_up:
-            raise _NotInline
-
-    def link(self, output: str, **query: Any) -> str:
-        raise _NotInline

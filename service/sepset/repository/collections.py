@@ -28,6 +28,7 @@ class Collection(Generic[Content]):
     """What `encode` writes, every later release must `decode`.
 
     `summarize` gives the facts that lists show, and `variables` the names by which a search finds the content.
+    Decoding takes about `expansion` times the stored bytes.
     """
 
     name: str
@@ -35,6 +36,7 @@ class Collection(Generic[Content]):
     decode: Callable[[Iterable[bytes], int], Content]
     summarize: Callable[[Content], dict[str, Any]]
     variables: Callable[[Content], Iterable[str]] = lambda _: ()
+    expansion: int = 1
 
 
 @collector_paused()
@@ -53,6 +55,7 @@ MODELS: Collection[Model] = Collection(
     decode=_decode_model,
     summarize=lambda model: {"kind": model.kind, "variables": len(model.variables), "has_numbers": model.has_numbers},
     variables=_declared_names,
+    expansion=10,
 )
 
 DATASETS: Collection[Dataset] = Collection(

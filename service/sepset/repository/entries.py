@@ -1,6 +1,6 @@
 """An entry as a whole: its description, tags, access list and history, and archiving, restoring and purging it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from sqlalchemy import Connection, select
@@ -86,13 +86,23 @@ def restore(database: Database, collection: Collection[Any], name: str, intent: 
             change.record("restore")
 
 
-def purge(database: Database, collection: Collection[Any], name: str, intent: Intent) -> None:
-    """Destroy an archived entry. Its name is free again, and a push to it continues the numbering."""
+def purge(
+    database: Database,
+    collection: Collection[Any],
+    name: str,
+    intent: Intent,
+    rescue: Callable[[Change], None] = lambda _: None,
+) -> None:
+    """Destroy an archived entry. Its name is free again, and a push to it continues the numbering.
+
+    `rescue` may first give some of its blobs another holder.
+    """
     with changing(database, collection, name, intent, archived=True) as change:
         change.check_preconditions()
         if not change.archived:
             path = f"/v1/{collection.name}s/{name}"
             raise Conflict(f"{shown(name)} is in use, and a purge cannot be undone; archive it first: DELETE {path}.")
+        rescue(change)
         for table in (tables.aliases, tables.tags, tables.variable_index, tables.contracts, tables.versions):
             change.replace(table, [])
         blobs.drop_held(change.connection, change.holder)

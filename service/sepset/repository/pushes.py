@@ -24,7 +24,18 @@ def push(
 ) -> tuple[Version, bool]:
     """Store `content` as the next version, unless it is the latest already. Returns it, and whether it is new."""
     check_name(name, f"a {collection.name}")
-    staged = blobs.stage(database, collection.encode(content))
+    with blobs.staging(database, {name: collection.encode(content)}) as staged:
+        return _add(database, collection, name, content, staged[name], intent)
+
+
+def _add(
+    database: Database,
+    collection: Collection[Content],
+    name: str,
+    content: Content,
+    staged: blobs.Staged,
+    intent: Intent,
+) -> tuple[Version, bool]:
     digest, summary, index = content.digest, collection.summarize(content), shard_rows(collection.variables(content))
     contracts = partial(guard.guarding, collection=collection.name, name=name, ref="latest")
     validate = partial(guard.broken_by, content)
@@ -37,7 +48,6 @@ def push(
             raise Conflict(missing(collection.name, name, archived=True).detail)
         change.check_preconditions()
         if change.digest == digest:
-            blobs.drop(connection, staged.id)
             return require(connection, collection.name, name, "latest"), False
         forced = guard.enforce(violations, intent)
         key = {"entry_id": change.entry_id, "number": number, "blob_id": staged.commit(connection, change.holder)}

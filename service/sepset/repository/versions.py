@@ -1,12 +1,16 @@
 """Immutable, numbered versions of models and datasets, and the references that name them."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
 from sqlalchemy import Connection, bindparam, select
 
+from sepset import __version__
 from sepset.cache import remember
+from sepset.encoding import to_json
 from sepset.problems import NotFound
 from sepset.references import LATEST, parse_reference
 from sepset.repository import audit
@@ -16,8 +20,9 @@ from sepset.repository.collections import COLLECTIONS, Collection, Content
 from sepset.repository.names import is_name
 from sepset.repository.tokens import Caller
 from sepset.store import blobs
-from sepset.store.database import Database
+from sepset.store.database import OUTAGES, Database
 from sepset.store.tables.repository import aliases, entries, versions
+from sepset_core.allowance import reserve
 from sepset_core.errors import shown
 
 
@@ -84,8 +89,29 @@ def find(
 
 
 def content_of(database: Database, collection: Collection[Content], version: Version) -> Content:
-    key = (collection.name, version.digest)
-    return remember(key, lambda: collection.decode(*blobs.read(database, version.blob_id)))
+    return load_content(database, collection, version.digest, version.blob_id)
+
+
+def load_content(database: Database, collection: Collection[Content], digest: str, blob_id: str) -> Content:
+    """Reserves the memory for loading even if it is cached, so that what is allowed never depends on the cache."""
+    reserve(collection.expansion * blobs.size_of(database, blob_id), digest)
+    return remember((collection.name, digest), lambda: collection.decode(*blobs.read(database, blob_id)))
+
+
+def description_of(
+    database: Database, collection: Collection[Content], version: Version, describe: Callable[[Content], Any]
+) -> bytes:
+    """Return `describe(content)` as JSON, which is stored so that only the first call loads anything."""
+    name = f"description/{__version__}/{version.digest}"
+    if found := blobs.read_beside(database, version.blob_id, name):
+        chunks, size = found
+        if size > blobs.CHUNK_BYTES:
+            reserve(size)
+        return b"".join(chunks)
+    description = to_json(describe(content_of(database, collection, version)))
+    with suppress(*OUTAGES):
+        blobs.keep_beside(database, version.blob_id, name, description)
+    return description
 
 
 def resolve(

@@ -4,12 +4,14 @@ import uuid
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from sepset.problems import NotFound, Unavailable
 from sepset.store.database import OUTAGES, Database, Now
+from sepset.store.disk import require_room
 from sepset.store.tables.blobs import blobs, chunks
 
 CHUNK_BYTES = 4 << 20
@@ -21,6 +23,7 @@ _ADD_BLOB = insert(blobs).values(created=Now())
 _ADD_CHUNK = insert(chunks)
 _CHUNK = select(blobs.c.id, blobs.c.size, chunks.c.data).join(chunks).where(chunks.c.number == bindparam("number"))
 _BY_ID = _CHUNK.where(blobs.c.id == bindparam("id"))
+_HOLDER = select(blobs.c.holder).where(blobs.c.id == bindparam("id"))
 _NAMED = _CHUNK.where(blobs.c.holder == bindparam("holder"), blobs.c.name == bindparam("name"))
 
 
@@ -65,14 +68,15 @@ def stage(database: Database, pieces: Pieces) -> Staged:
             while len(pending) + len(rest) > CHUNK_BYTES:
                 room = CHUNK_BYTES - len(pending)
                 pending += rest[:room]
+                require_room(database, CHUNK_BYTES)
                 with database.writing() as connection:
                     if not written:
                         connection.execute(_ADD_BLOB, {"id": blob_id, "size": 0})
                     connection.execute(_ADD_CHUNK, {"blob_id": blob_id, "number": written, "data": pending})
                 written, pending, rest = written + 1, bytearray(), rest[room:]
             pending += rest
-    except OUTAGES:
-        # If the disk is full, half a blob must not keep it so.
+        require_room(database, len(pending))
+    except BaseException:
         drop_uncommitted(database, [Staged(blob_id, 0, written, b"")])
         raise
     return Staged(blob_id, written * CHUNK_BYTES + len(pending), written, bytes(pending))
@@ -102,8 +106,26 @@ def read_named(database: Database, holder: str, name: str) -> tuple[Iterator[byt
     return (_chunks(database, first), first.size) if first else None
 
 
-def drop(connection: Connection, blob_id: str) -> None:
-    connection.execute(delete(blobs).where(blobs.c.id == blob_id))
+@lru_cache(maxsize=4096)
+def size_of(database: Database, blob_id: str) -> int:
+    with database.reading() as connection:
+        size: int | None = connection.scalar(select(blobs.c.size).where(blobs.c.id == blob_id))
+    if size is None:
+        raise _deleted()
+    return size
+
+
+def keep_beside(database: Database, blob_id: str, name: str, content: bytes) -> None:
+    """Store something under the holder of another blob, so that the two are dropped together."""
+    with staging(database, {name: [content]}) as staged, database.writing() as connection:
+        if holder := connection.scalar(_HOLDER.with_for_update(), {"id": blob_id}):
+            commit_all(connection, [(holder, name, staged[name])])
+
+
+def read_beside(database: Database, blob_id: str, name: str) -> tuple[Iterator[bytes], int] | None:
+    with database.reading() as connection:
+        holder = connection.scalar(_HOLDER, {"id": blob_id})
+    return read_named(database, holder, name) if holder else None
 
 
 def drop_held(connection: Connection, holder: str) -> None:
@@ -135,5 +157,9 @@ def _chunk(database: Database, blob_id: str, number: int) -> Any:
     with database.reading() as connection:
         row = connection.execute(_BY_ID, {"id": blob_id, "number": number}).first()
     if row is None:
-        raise NotFound("The stored content has just been deleted.")
+        raise _deleted()
     return row
+
+
+def _deleted() -> NotFound:
+    return NotFound("The stored content has just been deleted.")

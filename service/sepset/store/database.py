@@ -20,7 +20,7 @@ OLDEST_SQLITE = (3, 35)  # the first with RETURNING
 SQLITE_BUSY_SECONDS = 30
 SPARE_CONNECTIONS = 4
 
-OUTAGES = (OperationalError, InterfaceError, InternalError, PoolTimeout)
+OUTAGES = (OperationalError, InterfaceError, InternalError, PoolTimeout, sqlite3.OperationalError)
 """The database cannot be reached or written to, and may be again. `InternalError` is for a transaction that PostgreSQL
 ended as idle, or refused because the server is now a standby."""
 
@@ -181,5 +181,6 @@ def _check_sqlite(url: URL) -> None:
 
 
 def _configure_sqlite(connection: Any, _: Any) -> None:
-    for pragma in ("journal_mode = WAL", "foreign_keys = ON", "journal_size_limit = 67108864"):
+    # Some builds overwrite whatever is deleted, for which the log needs as much room again. Shrinking removes it.
+    for pragma in ("journal_mode = WAL", "foreign_keys = ON", "journal_size_limit = 16777216", "secure_delete = FAST"):
         connection.execute(f"PRAGMA {pragma}")

@@ -11,6 +11,7 @@ from sqlalchemy.exc import DBAPIError
 
 from sepset.settings import BadSetting
 from sepset.store.database import Database, cause_of
+from sepset.store.disk import make_shrinkable
 from sepset.store.tables.jobs import jobs
 
 _ADVISORY_LOCK = int.from_bytes(b"sepset")
@@ -53,3 +54,4 @@ def migrate(database: Database) -> None:
             ) from None
         # With nothing to upgrade, a read-only database would pass unnoticed.
         connection.execute(delete(jobs).where(false()))
+    make_shrinkable(database)

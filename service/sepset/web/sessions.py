@@ -3,10 +3,11 @@
 from flask import Blueprint, Response, request
 from marshmallow import Schema, ValidationError, fields, validates_schema
 from werkzeug import Response as AnyResponse
+from werkzeug.exceptions import UnsupportedMediaType
 
 from sepset.analyses.running import load
 from sepset.api.framework.context import database, settings
-from sepset.api.framework.routing import json_response
+from sepset.api.framework.routing import json_body, json_response
 from sepset.api.middleware.access import (
     authenticated,
     caller,
@@ -43,8 +44,9 @@ def describe_ways() -> Response:
 def sign_in() -> Response:
     refuse_other_sites()
     request.max_content_length = MAX_BODY_BYTES
-    # `request.json` insists on its media type, which a form on another site cannot send.
-    given = load(SignIn(), request.json)
+    if not request.is_json:  # a form on another site cannot send that media type
+        raise UnsupportedMediaType("Signing in takes a body of the type application/json.")
+    given = load(SignIn(), json_body())
     if "token" in given:
         token_hash = hash_of(given["token"].strip())
     else:

@@ -1,6 +1,7 @@
 import pytest
 
 from sepset.analyses import running
+from sepset.jobs import results, retention
 from sepset.jobs.queue import JobQueue
 from sepset.settings import Settings
 from tests.conftest import SET_UPS, available
@@ -21,7 +22,8 @@ def drills(request, tmp_path_factory):
 @pytest.fixture
 def queue(database, own_settings, tmp_path, monkeypatch):
     """An empty queue with no processes, in which the test itself is every worker and sweeper."""
-    monkeypatch.setattr(running, "catalog", drill.catalog)
+    for module in (running, results, retention):
+        monkeypatch.setattr(module, "catalog", drill.catalog)
     queue = JobQueue(Settings(home=tmp_path, **own_settings), database)
-    monkeypatch.setattr(queue.broker, "wake", lambda workers=1: None)
+    monkeypatch.setattr(queue.broker, "wake", lambda jobs: None)
     return queue

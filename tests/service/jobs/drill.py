@@ -4,6 +4,7 @@ Run it as `python -m tests.service.jobs.drill serve`.
 """
 
 import os
+import resource
 import signal
 import sys
 import time
@@ -97,13 +98,16 @@ class Drill(Analysis):
     def _make_trouble(self):
         match self.request["trouble"]:
             case "kill":
-                os.kill(os.getpid(), signal.SIGKILL)
+                resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+                os.kill(os.getpid(), signal.SIGSEGV)
             case "raise":
                 raise ZeroDivisionError("a secret of the code")
             case "refuse":
                 raise ImpossibleEvidence("It cannot be.", count=np.int64(3))
             case "hang":
                 time.sleep(3600)
+            case "spin":
+                sum(repeat(0))
             case "swell":
                 hoard = np.ones(400 << 20, np.uint8)
                 time.sleep(3600 * int(hoard[0]))

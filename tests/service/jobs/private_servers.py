@@ -75,15 +75,15 @@ class _Server(contextlib.AbstractContextManager):
 class PrivateRedis(_Server):
     STOP = signal.SIGKILL
 
-    def __init__(self, *options):
-        self.port, self._options = free_port(), options
-        self.url = f"redis://127.0.0.1:{self.port}/0"
+    def __init__(self, *options, address="127.0.0.1"):
+        self.port, self._address, self._options = free_port(), address, options
+        self.url = f"redis://{address}:{self.port}/0"
 
     def client(self):
         return redis.Redis.from_url(self.url)
 
     def _launch(self):
-        command = ["redis-server", "--bind", "127.0.0.1", "--port", str(self.port), "--save", "", *self._options]
+        command = ["redis-server", "--bind", self._address, "--port", str(self.port), "--save", "", *self._options]
         return subprocess.Popen(command, stdout=subprocess.DEVNULL)
 
     def _answers(self):
@@ -107,10 +107,11 @@ class PrivateTlsRedis(PrivateRedis):
 class PrivatePostgresql(_Server):
     STOP = signal.SIGQUIT
 
-    def __init__(self, parent):
+    def __init__(self, parent, address="127.0.0.1"):
+        self._address = address
         self.folder, self.port = parent / "postgresql", free_port()
         self._log = parent / "postgresql.log"
-        self.url = f"postgresql://sepset@127.0.0.1:{self.port}/postgres"
+        self.url = f"postgresql://sepset@{address}:{self.port}/postgres"
         options = [
             "--username=sepset",
             "--auth=trust",
@@ -120,6 +121,8 @@ class PrivatePostgresql(_Server):
             "--wal-segsize=1",
         ]
         assert self._run("initdb", *options).wait() == 0
+        with (self.folder / "pg_hba.conf").open("a") as rules:
+            rules.write("host all all samenet trust\n")
 
     def _run(self, program, *arguments):
         command = [shutil.which(program, path=_POSTGRESQL_PATH), "-D", self.folder, *arguments]
@@ -127,7 +130,7 @@ class PrivatePostgresql(_Server):
             return subprocess.Popen(command, cwd="/", stdout=log, stderr=log, **_USER)
 
     def _launch(self):
-        return self._run("postgres", "-h", "127.0.0.1", "-p", str(self.port), "-k", "", "--max_wal_size=8MB", "-F")
+        return self._run("postgres", "-h", self._address, "-p", str(self.port), "-k", "", "--max_wal_size=8MB", "-F")
 
     def _answers(self):
         if self.process.poll() is not None:

@@ -13,45 +13,26 @@ import psutil
 import pytest
 from sqlalchemy import func, select
 
-from sepset.jobs.broker import TASK, Broker, unread
+from sepset.jobs.broker import Broker, task_of, unread
 from sepset.settings import Settings
 from sepset.store.database import OUTAGES, Database
 from sepset.store.tables.blobs import blobs
 from sepset.store.tables.jobs import job_totals, parts
 from tests.conftest import SET_UPS
 from tests.service.jobs.drill import PROGRAM, sums
+from tests.service.jobs.hosts import Network, can_make_hosts
 from tests.service.jobs.private_servers import PrivatePostgresql, PrivateRedis, filled, missing_program, small_disk
-from tests.serving import ENDED, Problem, eventually, free_port, running, serving
+from tests.serving import ENDED, Problem, eventually, free_port, running, serving, started
 
 STEPS = 10
 on_shared_servers = pytest.mark.parametrize("site", ["postgresql"], indirect=True)
 
 
-class Site:
-    """An API and, apart from it, a group of one worker and its sweeper. Each is started again if a test killed it."""
+class Observed:
+    """A service, and a view into its database."""
 
-    def __init__(self, stack, kind, home):
-        self.stack, self.home, self.port = stack, home, free_port()
-        self.disk = stack.enter_context(small_disk())
-        servers = {"database_url": f"sqlite:///{self.disk}/sepset.sqlite"}
-        if kind == "postgresql":
-            self.postgresql = stack.enter_context(PrivatePostgresql(self.disk))
-            self.redis = stack.enter_context(PrivateRedis())
-            servers = {"database_url": self.postgresql.url, "broker_url": self.redis.url}
-        self.settings = servers | {"lease_seconds": 2, "memory_limit": 32 << 20}
-        self.database = Database(Settings(home=home, **servers))
-        stack.callback(self.database.engine.dispose)
-        self.api = self.group = None
-
-    def repair(self):
-        if self.group is None or self.group.poll() is not None:
-            self.group = self.stack.enter_context(self.workers())
-        if self.api is None or self.api.process.poll() is not None:
-            started = serving(self.home, workers=0, port=self.port, program=PROGRAM, **self.settings)
-            self.api = self.stack.enter_context(started)
-
-    def workers(self, **settings):
-        return running("worker", "--workers", "1", home=self.home, program=PROGRAM, **self.settings | settings)
+    def __init__(self, home, api, database):
+        self.home, self.api, self.database = home, api, database
 
     def ask(self, query):
         def answered():
@@ -62,6 +43,33 @@ class Site:
 
     def commits(self):
         return self.ask(select(func.coalesce(func.sum(job_totals.c.jobs), 0)))
+
+
+class Site(Observed):
+    """An API and, apart from it, a group of one worker and its sweeper. Each is started again if a test killed it."""
+
+    def __init__(self, stack, kind, home):
+        self.stack, self.port = stack, free_port()
+        self.disk = stack.enter_context(small_disk())
+        servers = {"database_url": f"sqlite:///{self.disk}/sepset.sqlite"}
+        if kind == "postgresql":
+            self.postgresql = stack.enter_context(PrivatePostgresql(self.disk))
+            self.redis = stack.enter_context(PrivateRedis())
+            servers = {"database_url": self.postgresql.url, "broker_url": self.redis.url}
+        self.settings = servers | {"lease_seconds": 2, "memory_limit": 32 << 20}
+        super().__init__(home, None, Database(Settings(home=home, **servers)))
+        stack.callback(self.database.engine.dispose)
+        self.group = None
+
+    def repair(self):
+        if self.group is None or self.group.poll() is not None:
+            self.group = self.stack.enter_context(self.workers())
+        if self.api is None or self.api.process.poll() is not None:
+            started = serving(self.home, workers=0, port=self.port, program=PROGRAM, **self.settings)
+            self.api = self.stack.enter_context(started)
+
+    def workers(self, **settings):
+        return running("worker", "--workers", "1", home=self.home, program=PROGRAM, **self.settings | settings)
 
 
 class Held:
@@ -150,8 +158,9 @@ def reads_messages(site, copies=2):
     broker = Broker(Settings(home=site.home, broker_url=site.settings.get("broker_url", "")), site.database)
     with broker.app as celery, celery.connection_for_write() as connection:
         for _ in range(copies):
-            celery.send_task(TASK, task_id="the-same", connection=connection)
-        return eventually(lambda: not unread(connection.default_channel))
+            names = {"job": "any", "analysis": "drill"}
+            celery.send_task(task_of("drill"), kwargs=names, queue="drill", task_id="the-same", connection=connection)
+        return eventually(lambda: not unread(connection.default_channel, "drill"))
 
 
 def still_works(site):
@@ -162,6 +171,14 @@ def test_a_killed_worker_process_is_replaced_and_resumes(site):
     job = Held(site).checkpointed()
     os.kill(job.starts()[-1][1], signal.SIGKILL)
     assert job.restarted() == STEPS // 2
+    job.finish()
+
+
+def test_a_job_whose_workers_are_killed_again_and_again_is_not_to_blame(site):
+    job = Held(site, checkpoints=False)
+    for starts in range(1, 4):
+        os.kill(job.starts()[-1][1], signal.SIGKILL)
+        eventually(lambda starts=starts: len(job.starts()) > starts)
     job.finish()
 
 
@@ -201,7 +218,7 @@ def test_a_killed_server_process_is_replaced(site):
         with contextlib.suppress(httpx.TransportError):
             return site.api.http.get("/readyz").is_success
 
-    server = psutil.Process(site.api.process.pid).children(recursive=True)[-1]
+    server = psutil.Process(started(site.home, "api-1")[-1])
     server.kill()
     assert all_gone([server]) and eventually(answers) and still_works(site)
 
@@ -319,6 +336,12 @@ def test_a_job_that_always_kills_its_worker_fails_after_three_tries(site):
     assert still_works(site)
 
 
+def test_a_step_with_no_checkpoints_pauses_for_a_short_job(site):
+    job = Held(site, checkpoints=False, estimate=1000)
+    assert still_works(site) and len(job.starts()) == 1
+    job.finish(other_jobs=1)
+
+
 def test_a_job_that_outgrows_its_memory_fails_at_once(site):
     journal = site.home / "glutton"
     with pytest.raises(Problem, match=r"too_large.*the limit is 32 MiB"):
@@ -368,6 +391,53 @@ def test_a_full_disk_refuses_new_work_and_loses_none(site):
         site.postgresql.start()
     job.finish()
     assert still_works(site)
+
+
+@pytest.mark.parametrize("site", ["sqlite"], indirect=True)
+def test_a_job_that_would_fill_the_disk_can_be_cancelled(site):
+    if not site.disk.is_mount():
+        pytest.skip("needs the right to mount a tmpfs")
+    job = Held(site, padding=100 << 20)
+    job.gate.touch()
+    eventually(lambda: re.search(rf'"The database failed.*"job":"{job.id}"', (site.home / "log").read_text()))
+    assert site.api.call("POST", f"{job.path}/cancel")["state"] == "cancelled"
+    eventually(lambda: (site.disk / "sepset.sqlite").stat().st_size < 20 << 20)
+    assert still_works(site)
+
+
+def test_a_worker_that_is_cut_off_and_healed_changes_no_result(tmp_path):
+    if missing_program() or not can_make_hosts():
+        pytest.skip("needs PostgreSQL, Redis and the right to make network namespaces")
+    with contextlib.ExitStack() as stack:
+        network, disk = Network(stack), stack.enter_context(small_disk())
+        sql, broker, front, first, second = map(network.host, ("postgresql", "redis", "api", "first", "second"))
+        postgresql = sql.call(lambda: stack.enter_context(PrivatePostgresql(disk, sql.address)))
+        redis = broker.call(lambda: stack.enter_context(PrivateRedis("--protected-mode", "no", address=broker.address)))
+        settings = {"database_url": postgresql.url, "broker_url": redis.url, "lease_seconds": 2, "program": PROGRAM}
+
+        def start_worker(host):
+            host.call(stack.enter_context, running("worker", "--workers", "1", home=tmp_path, **settings))
+
+        def from_the_apis_host():
+            api = stack.enter_context(serving(tmp_path, workers=0, **settings))
+            database = Database(Settings(home=tmp_path, database_url=postgresql.url))
+            stack.callback(database.engine.dispose)
+            site = Observed(tmp_path, api, database)
+            start_worker(first)
+            job = Held(site).checkpointed()
+            stranded = job.starts()[0][1]
+            start_worker(second)
+            with first.cut_off():
+                assert job.restarted() == STEPS // 2
+                job.finish()
+                ended = api.get(job.path)
+            dropped = rf'A part was dropped.*"process":{stranded},"job":"{job.id}"|Ending this.*"process":{stranded}'
+            eventually(lambda: re.search(dropped, (tmp_path / "log").read_text()))
+            assert api.get(job.path) == ended and site.commits() == 1
+            with second.cut_off():
+                assert still_works(site)
+
+        front.call(from_the_apis_host)
 
 
 def test_the_table_of_faults_is_these_tests():

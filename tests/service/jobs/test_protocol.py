@@ -9,11 +9,12 @@ import pytest
 from sqlalchemy import func, select, true, update
 
 from sepset import application
-from sepset.jobs import claims, ending, quotas, records, submission
+from sepset.jobs import asking, claims, ending, quotas, records
+from sepset.jobs.asking import ask
 from sepset.jobs.batches import Drafter
 from sepset.jobs.claims import ClaimLost, claim_next, reclaim
 from sepset.jobs.results import result_of
-from sepset.jobs.submission import JobOptions, ask, submit
+from sepset.jobs.submission import JobOptions, submit
 from sepset.problems import RateLimited
 from sepset.repository.tokens import ADMIN
 from sepset.store.database import OUTAGES
@@ -66,8 +67,8 @@ def test_an_inline_answer_writes_nothing(queue):
 
 
 def test_inline_work_that_outlasts_its_estimate_becomes_a_job(queue, monkeypatch):
-    monkeypatch.setattr(submission, "INLINE_TIMEOUT_SECONDS", 0)
-    assert ask(queue, Drill, {"steps": 3, "estimate": 0.1}, JobOptions("ann")).state == "queued"
+    monkeypatch.setattr(asking, "WORKING_SECONDS", 0)
+    assert ask(queue, Drill, {"steps": 3, "estimate": 0}, JobOptions("ann")).state == "queued"
 
 
 @pytest.mark.parametrize(("size", "claims_made"), [(0, 2), (1, 1), (3, 5)])
@@ -150,8 +151,16 @@ def test_only_crashes_at_one_place_count_towards_failing(queue):
         claim_next(queue, "w").hand_back()
     for _ in range(5):
         claim_next(queue, "w").keep("scratch/checkpoint/0", [b"further"], is_checkpoint=True)
-        reclaim(queue, true())
+        reclaim(queue, true(), crashed=True)
     for state in ("running", "failed"):
+        claim_next(queue, "w")
+        reclaim(queue, true(), crashed=True)
+        assert current(queue, job).state == state
+
+
+def test_workers_that_are_killed_from_outside_must_be_very_many_to_fail_a_job(queue):
+    job = queued(queue)
+    for state in ["running"] * 29 + ["failed"]:
         claim_next(queue, "w")
         reclaim(queue, true())
         assert current(queue, job).state == state

@@ -5,7 +5,7 @@ from datetime import datetime
 import pytest
 from sqlalchemy import update
 
-from sepset.jobs import records, runs, schedules
+from sepset.jobs import ending, quotas, records, runs, schedules
 from sepset.jobs.cron import next_time
 from sepset.jobs.schedules import fire_due
 from sepset.problems import Conflict
@@ -88,6 +88,26 @@ def test_nothing_piles_up_behind_a_run_and_history_is_bounded(queue, monkeypatch
     Worker(queue, "w").work()
     come_due(queue, 6)
     assert states(queue, schedule) == ["skipped", "skipped", "running"]
+
+
+def test_the_sweeper_leaves_a_batchs_items_to_a_worker(queue):
+    schedule = made(queue, work={"batch": {"items": [{"analysis": "drill", "request": {}}] * 3}})
+    come_due(queue, 1)
+    assert quotas.usage(queue.database, ADMIN.name)[0] == 1
+    Worker(queue, "w").work()
+    (batch,) = records.listing(queue.database, ADMIN, 10)
+    assert (states(queue, schedule), batch.parts, batch.parts_ended) == (["succeeded"], 3, 3)
+    ending.remove(queue.database, ADMIN, batch.id)
+    assert quotas.usage(queue.database, ADMIN.name) == (0, 0)
+
+
+def test_a_batch_whose_items_pass_a_quota_fails_its_run(queue):
+    schedule = made(queue, work={"batch": {"items": [{"analysis": "drill", "request": {}}] * 3}})
+    queue.settings = replace(queue.settings, max_open_jobs=2)
+    come_due(queue, 1)
+    Worker(queue, "w").work()
+    assert runs.history(queue.database, schedule.id, 1)[0].error["code"] == "rate_limited"
+    assert quotas.usage(queue.database, ADMIN.name)[0] == 0
 
 
 def test_a_random_batch_gives_the_same_answer_each_run(queue):

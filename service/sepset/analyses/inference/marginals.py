@@ -47,6 +47,7 @@ class Marginals(DividedAnalysis[MarginalsQuestion]):
     """
 
     name = "marginals"
+    light = True
     request_schema, result_schema = MarginalsRequest, MarginalsResult
     examples = ({"model": WET_GRASS, "evidence": {"wet": "yes"}}, {"model": _COLORINGS})
 

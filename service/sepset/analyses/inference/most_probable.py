@@ -40,6 +40,7 @@ class MostProbable(DividedAnalysis[MostProbableQuestion]):
     """
 
     name = "most-probable"
+    light = True
     request_schema, result_schema = MostProbableRequest, MostProbableResult
     examples = ({"model": WET_GRASS, "evidence": {"wet": "yes"}},)
 

@@ -46,6 +46,7 @@ class Blanket(Analysis):
     """Find the Markov blanket of a variable or a set: the variables that d-separate it from all other observed ones."""
 
     name = "blanket"
+    light = True
     request_schema = BlanketRequest
     result_schema = BlanketResult
     examples: ClassVar[Sequence[Json]] = [{"model": SPRINKLER, "variables": ["rain"], "given": ["wet"]}]

@@ -46,6 +46,7 @@ class Independence(Analysis):
     """
 
     name = "independence"
+    light = True
     request_schema = IndependenceRequest
     result_schema = IndependenceResult
     examples: ClassVar[Sequence[Json]] = [

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Callable
 from typing import Any
 
 from flask import Response, current_app, g, request
@@ -14,6 +15,7 @@ from sepset.api.framework.context import database, settings
 from sepset.api.framework.routing import json_response
 from sepset.api.framework.schemas import Time
 from sepset.api.middleware.access import caller
+from sepset.api.middleware.bounds import relayed
 from sepset.api.middleware.request_log import request_record
 from sepset.encoding import to_json
 from sepset.jobs import records
@@ -21,6 +23,7 @@ from sepset.jobs.queue import JobQueue
 from sepset.jobs.records import Job, State
 from sepset.jobs.results import can_pass, has_passed, outputs_of, result_of
 from sepset.jobs.submission import JobOptions, fingerprint_of
+from sepset_core.allowance import OverAllowance
 from sepset_core.errors import InvalidRequest, shown
 
 MAX_WAIT_SECONDS = 55
@@ -162,12 +165,23 @@ def preferences() -> dict[str, str]:
     return found
 
 
+def accepted(accept: Callable[[], Response | Job]) -> Response | Job:
+    """Return what `accept` does, here or in a helper. Its job comes back here, so that waiting holds no helper."""
+    try:
+        return accept()
+    except OverAllowance as need:
+        response = relayed(need)
+    if response.status_code != 202:
+        return response
+    return records.find(database(), caller(), request_record().facts["job"])
+
+
 def awaited(job: Job) -> Job:
     """Return the job once it has ended, if the caller prefers to wait that long."""
     seconds = preferences().get("wait", "")
     if job.ended or not re.fullmatch(r"[0-9]+(\.[0-9]+)?", seconds):
         return job
-    if not g.permit.suspend():
+    if "permit" not in g or not g.permit.suspend():
         return job
     return records.wait(database(), caller(), job, min(float(seconds), MAX_WAIT_SECONDS))
 

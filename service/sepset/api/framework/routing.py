@@ -1,23 +1,26 @@
 """The blueprint that every view hangs on, with its parsing of requests and writing of answers."""
 
-import codecs
 from collections.abc import Callable, Sequence
 from typing import Any, ClassVar, NoReturn, TypeVar
 from urllib.parse import urlencode
 
 import flask_smorest
 import orjson
-from flask import Response, request
+from flask import Response, g, request
 from flask.json.provider import JSONProvider
 from marshmallow import RAISE, Schema, ValidationError
 from webargs.flaskparser import FlaskParser
 from werkzeug.datastructures import FileStorage
 
 from sepset.analyses.running import invalid_request
+from sepset.api.framework.context import settings
 from sepset.encoding import to_json
-from sepset_core.collector import collector_paused
+from sepset.parsing import parsed, weight_of
+from sepset.problems import out_of_memory
+from sepset.settings import SPARE_BYTES
 from sepset_core.errors import InvalidRequest
 
+SMALL_BODY_BYTES = 256 << 10
 MAX_JSON_BYTES = 256 << 20
 MAX_UPLOAD_BYTES = 1 << 30
 
@@ -47,15 +50,27 @@ class Blueprint(flask_smorest.Blueprint):
     ARGUMENTS_PARSER = Parser()
 
 
-@collector_paused()
 def json_body() -> Any:
     """Read the body as JSON whatever its stated type, which `curl -d` gets wrong."""
-    request.max_content_length = MAX_JSON_BYTES
-    try:
-        return orjson.loads(request.get_data(cache=False).removeprefix(codecs.BOM_UTF8))
-    except orjson.JSONDecodeError as error:
-        where = f"at line {error.lineno}, column {error.colno}"
-        raise InvalidRequest(f"The body is not JSON: {error.msg}, {where}. Send a JSON object in UTF-8.") from None
+    text = json_text()
+    if len(text) > SMALL_BODY_BYTES and weight_of(text) > (limit := settings().memory_limit) + SPARE_BYTES:
+        raise out_of_memory(limit)
+    return parsed(text)
+
+
+def json_text() -> bytes:
+    request.max_content_length = min(request.max_content_length or MAX_JSON_BYTES, MAX_JSON_BYTES)
+    text = small_body()
+    return request.get_data(cache=False) if text is None else text
+
+
+def small_body() -> bytes | None:
+    """Return the body if it is known to be small, as often as it is asked for."""
+    if "small_body" not in g:
+        most = request.max_content_length if "HTTP_TRANSFER_ENCODING" in request.environ else request.content_length
+        g.small_body = request.stream.read() if (most or 0) <= SMALL_BODY_BYTES else None
+    body: bytes | None = g.small_body
+    return body
 
 
 def uploaded_file() -> FileStorage:

@@ -5,8 +5,9 @@ import logging
 from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed, RequestEntityTooLarge
 
+from sepset.api.framework.context import settings
 from sepset.encoding import to_json
-from sepset.problems import InternalError, NotFound, Unavailable, problem_of
+from sepset.problems import InternalError, NotFound, Unavailable, out_of_memory, problem_of
 from sepset.store.database import OUTAGES, cause_of
 from sepset_core.errors import InvalidRequest, SepsetError, TooLarge, in_bytes, shown
 
@@ -18,6 +19,7 @@ def answer_errors_as_problems(app: Flask) -> None:
     app.register_error_handler(HTTPException, _http_error)
     for outage in OUTAGES:
         app.register_error_handler(outage, _database_outage)
+    app.register_error_handler(MemoryError, lambda _: problem_response(out_of_memory(settings().memory_limit)))
     app.register_error_handler(Exception, _fault)
 
 

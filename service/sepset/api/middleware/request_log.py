@@ -6,28 +6,18 @@ import re
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
-from functools import cache
 from typing import Any
 
 from flask import Flask, Response, g, request
-from prometheus_client import Histogram
 from werkzeug.wsgi import ClosingIterator
 
+from sepset.api.middleware.latency import Latencies
 from sepset.logs import LogContext, log_soon
 
 MAX_BUFFERED_BYTES = 4 << 20
 """An answer up to this size goes to the server in one piece, which is much quicker than as a stream."""
 PROBES = ("/healthz", "/readyz", "/metrics")
 
-LATENCY = Histogram(
-    "sepset_request_seconds",
-    "The time from a request's arrival to its answer's last byte.",
-    ["method", "route", "status"],
-    buckets=(0.001, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5, 30),
-    registry=None,
-)
-
-_latency_of = cache(LATENCY.labels)
 _GIVEN_ID = re.compile(r"[\w.:-]{1,64}", re.ASCII)
 
 log = logging.getLogger(__name__)
@@ -36,7 +26,9 @@ log = logging.getLogger(__name__)
 class RequestRecord:
     """What is noted of a request until its answer's last byte. `facts` go into its line in the log."""
 
-    def __init__(self, environ: dict[str, Any]) -> None:
+    def __init__(self, environ: dict[str, Any], is_relayed: bool = False) -> None:
+        """A helper keeps one too, for a request that `is_relayed` to it, and sends its facts back."""
+        environ["sepset.request_record"], self.is_relayed = self, is_relayed
         given = environ.get("HTTP_X_REQUEST_ID")
         self.id = given if given and _GIVEN_ID.fullmatch(given) else f"{random.getrandbits(64):016x}"
         self.facts: dict[str, Any] = {"request": self.id, "method": "", "route": "", "status": 500}
@@ -44,11 +36,11 @@ class RequestRecord:
         self.is_buffered = False
         self._began = time.perf_counter()
 
-    def close(self) -> None:
+    def close(self, latencies: Latencies) -> None:
         while self.on_close:
             self.on_close.pop()()
         facts, seconds = self.facts, time.perf_counter() - self._began
-        _latency_of(facts["method"], facts["route"], facts["status"]).observe(seconds)
+        latencies.observe(facts["method"], facts["route"], facts["status"], seconds)
         if facts["route"] not in PROBES or facts["status"] != 200:
             log_soon("Request", facts | {"seconds": round(seconds, 6)})
 
@@ -58,11 +50,11 @@ def request_record() -> RequestRecord:
     return found
 
 
-def log_requests(app: Flask) -> None:
+def log_requests(app: Flask, latencies: Latencies) -> None:
     inner = app.wsgi_app
 
     def logged(environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
-        environ["sepset.request_record"] = record = RequestRecord(environ)
+        record = RequestRecord(environ)
 
         def start(status: str, headers: list[tuple[str, str]], *_: Any) -> Any:
             return start_response(
@@ -70,7 +62,7 @@ def log_requests(app: Flask) -> None:
             )
 
         with ExitStack() as cleanup, LogContext(request=record.id):
-            cleanup.callback(record.close)
+            cleanup.callback(record.close, latencies)
             body = inner(environ, start)
             if hasattr(body, "close"):
                 cleanup.callback(body.close)

@@ -156,3 +156,14 @@ schedule_runs = Table(
     Column("passed", Boolean),
     Column("sketch", LargeBinary),
 )
+
+# A purged version that a job still needs. Its blob lasts until no row refers to it.
+retained_versions = Table(
+    "retained_versions",
+    metadata,
+    Column("job_id", ForeignKey("jobs.id", ondelete="CASCADE"), primary_key=True),
+    Column("collection", Text, primary_key=True),
+    Column("reference", Text, primary_key=True),
+    _required("digest", Text),
+    Column("blob_id", ForeignKey("blobs.id"), nullable=False, index=True),
+)
