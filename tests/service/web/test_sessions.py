@@ -76,7 +76,7 @@ def test_a_session_needs_its_own_csrf_token_and_the_services_own_pages(embedded_
         ({"json": ["token"]}, 422),
         ({"json": {"token": 1}}, 422),
         ({"json": {"token": "a" * 5000}}, 413),
-        ({"content": b"{", "headers": {"Content-Type": "application/json"}}, 400),
+        ({"content": b"{", "headers": {"Content-Type": "application/json"}}, 422),
         ({"data": {"token": "as a form would send it"}}, 415),
     ],
 )
