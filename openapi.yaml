@@ -1618,10 +1618,10 @@ paths:
         5XX:
           $ref: '#/components/responses/Problem'
       summary: Exact posterior probabilities, given hard or soft evidence.
-      description: 'Gives each variable''s marginal, a joint table, and ln P(evidence) or ln Z. With `cases`, many sets of
-        evidence share
+      description: 'Gives each variable''s marginal, or its mean and variance, a joint distribution, and ln P(evidence) or
+        ln Z. With
 
-        one plan, and a case that is impossible fails alone.'
+        `cases`, many sets of evidence share one plan, and a case that is impossible fails alone.'
       tags:
       - analyses
       parameters:
@@ -6329,7 +6329,7 @@ components:
           description: The variable.
         state:
           type: string
-          description: Its state.
+          description: Its state, unless it is continuous.
         evidence:
           description: The value of each observed variable; null means not observed.
           type: object
@@ -6351,21 +6351,14 @@ components:
             - 'null'
         min:
           type: number
-          default: 0.0
-          minimum: 0.0
-          maximum: 1.0
-          description: The least that the probability may be.
+          description: The least that the probability or the mean may be.
         max:
           type: number
-          default: 1.0
-          minimum: 0.0
-          maximum: 1.0
-          description: The most that the probability may be.
+          description: The most that it may be.
       required:
-      - state
       - variable
       additionalProperties: false
-      description: A range, ends included, for the probability of a state.
+      description: A range, ends included, for the probability of a state or the mean of a continuous variable.
     Contract:
       type: object
       properties:
@@ -6438,7 +6431,7 @@ components:
         posteriors:
           type: array
           maxItems: 10000
-          description: Ranges for probabilities.
+          description: Ranges for probabilities and means.
           items:
             $ref: '#/components/schemas/PosteriorRange'
       additionalProperties: false
@@ -8006,8 +7999,13 @@ components:
           items:
             type: string
         mutual_information:
+          type:
+          - number
+          - 'null'
+          description: I(x; y | given) in nats. Zero, up to rounding, if it holds; null if it is infinite.
+        partial_correlation:
           type: number
-          description: I(x; y | given) in nats. Zero, up to rounding, if it holds.
+          description: Between two Gaussian variables, their correlation given the rest of the statement.
       required:
       - mutual_information
       - x
@@ -8021,7 +8019,9 @@ components:
           type: string
           description: The candidate.
         mutual_information:
-          type: number
+          type:
+          - number
+          - 'null'
           description: By how many nats it is expected to lower the target's entropy.
         cost:
           type: number
@@ -8738,7 +8738,7 @@ components:
           items:
             type: string
         joint:
-          description: Variables whose joint table to give as well.
+          description: Discrete variables whose joint table to give as well, or continuous ones for their covariance.
           type: array
           items:
             type: string
@@ -8760,6 +8760,20 @@ components:
       required:
       - model
       additionalProperties: false
+    Moments:
+      type: object
+      properties:
+        mean:
+          type: number
+          description: Its expected value.
+        variance:
+          type: number
+          description: The square of its standard deviation.
+      required:
+      - mean
+      - variance
+      additionalProperties: false
+      description: A continuous variable's posterior, which is Gaussian unless it is a mixture over discrete variables.
     JointTable:
       type: object
       properties:
@@ -8778,11 +8792,20 @@ components:
               type: string
         probabilities:
           type: array
-          description: Flat, with the last variable varying fastest.
+          description: 'If they are discrete: flat, with the last variable varying fastest.'
+          items:
+            type: number
+        means:
+          type: array
+          description: If they are continuous, the mean of each.
+          items:
+            type: number
+        covariance:
+          type: array
+          description: With `means`, their matrix, row by row.
           items:
             type: number
       required:
-      - probabilities
       - variables
       additionalProperties: false
       description: The distribution of several variables together.
@@ -8791,16 +8814,21 @@ components:
       properties:
         marginals:
           type: object
-          description: For each variable, the probability of each state, in declared order.
+          description: For each discrete variable, the probability of each state, in declared order.
           additionalProperties:
             type: object
             additionalProperties:
               type: number
+        moments:
+          type: object
+          description: In a model with continuous variables, the mean and the variance of each.
+          additionalProperties:
+            $ref: '#/components/schemas/Moments'
         joint:
           $ref: '#/components/schemas/JointTable'
         log_evidence:
           type: number
-          description: For a Bayesian network, ln P(evidence).
+          description: For a Bayesian network, ln P(evidence). With continuous variables, the log density.
         log_partition:
           type: number
           description: For other models, ln of the total weight that agrees with the evidence.
@@ -8813,16 +8841,21 @@ components:
       properties:
         marginals:
           type: object
-          description: For each variable, the probability of each state, in declared order.
+          description: For each discrete variable, the probability of each state, in declared order.
           additionalProperties:
             type: object
             additionalProperties:
               type: number
+        moments:
+          type: object
+          description: In a model with continuous variables, the mean and the variance of each.
+          additionalProperties:
+            $ref: '#/components/schemas/Moments'
         joint:
           $ref: '#/components/schemas/JointTable'
         log_evidence:
           type: number
-          description: For a Bayesian network, ln P(evidence).
+          description: For a Bayesian network, ln P(evidence). With continuous variables, the log density.
         log_partition:
           type: number
           description: For other models, ln of the total weight that agrees with the evidence.
@@ -9026,12 +9059,14 @@ components:
           $ref: '#/components/schemas/Source'
         assignment:
           type: object
-          description: The state of every variable, the observed ones included.
+          description: The state or the number of every variable, the observed ones included.
           additionalProperties:
-            type: string
+            type:
+            - string
+            - number
         log_weight:
           type: number
-          description: ln of the product of all tables or factors at the assignment.
+          description: ln of the product of all tables, factors or densities at the assignment.
       required:
       - assignment
       - log_weight
@@ -9115,10 +9150,11 @@ components:
           type: array
           description: The samples, if `format` is `json`.
           items:
-            description: One sample's states.
             type: array
             items:
-              type: string
+              type:
+              - string
+              - number
         csv:
           type: string
           description: The path of the file, if `format` is `csv`.

@@ -5,6 +5,26 @@ import itertools
 import numpy as np
 
 
+def network(**tables):
+    """A list stands for a discrete root's probabilities, and a dictionary for the fields of a table."""
+    entries = [
+        {"variable": name} | ({"probabilities": table} if isinstance(table, list) else table)
+        for name, table in tables.items()
+    ]
+    for entry in entries:
+        entry["parents"] = [*entry.get("parents", ()), *entry.get("coefficients", ())]
+    variables = [
+        {"name": entry["variable"]} | ({"continuous": True} if "variance" in entry else {"states": ["off", "on"]})
+        for entry in entries
+    ]
+    return {"kind": "bayesian_network", "variables": variables, "tables": entries}
+
+
+def chain(count, coefficient, variance=1):
+    later = {f"x{i}": {"coefficients": {f"x{i - 1}": coefficient}, "variance": variance} for i in range(1, count)}
+    return network(x0={"variance": 1}, **later)
+
+
 def random_network(seed, continuous=6, discrete=0, exact=0.0, zeros=0.0):
     """`exact` is the chance that a variable has no noise, and `zeros` that a row of probabilities has a zero."""
     random = np.random.default_rng(seed)

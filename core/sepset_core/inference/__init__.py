@@ -1,4 +1,4 @@
-"""Exact inference in a discrete model, by junction trees.
+"""Exact inference: by junction trees over discrete variables, and by sparse elimination over continuous ones.
 
 The functions here take names and return names. Each raises `ImpossibleEvidence` if the evidence has probability zero,
 and `TooLarge` if the best plan that is found needs more than `memory_bytes`. Their time is linear in the model's size,
@@ -35,13 +35,15 @@ import numpy as np
 from sepset_core.arrays import index_rows
 from sepset_core.costs import Cost
 from sepset_core.errors import ImpossibleEvidence, InvalidRequest, TooLarge, in_bytes, listed
-from sepset_core.inference.evidence import Case, named_marginals, named_states, numbered_states
-from sepset_core.inference.information import InformationQuestion
-from sepset_core.inference.marginal import MarginalsQuestion
-from sepset_core.inference.most_probable import MostProbableQuestion
+from sepset_core.inference.choice import (
+    information_question,
+    marginals_question,
+    most_probable_question,
+    samples_question,
+)
+from sepset_core.inference.evidence import named_marginals, named_states, numbered_case
 from sepset_core.inference.planner import QUICK_SEARCH, Forecast, Planner
 from sepset_core.inference.question import Admit
-from sepset_core.inference.sampling import SamplesQuestion
 from sepset_core.models import Model, require_numbers
 from sepset_core.numbered import NumberedStatements
 from sepset_core.spelling import Value
@@ -61,31 +63,33 @@ def marginals(
 ) -> dict[str, dict[str, float]]:
     """Return the posterior probability of each state of `variables`: by default, of all that are not observed.
 
-    One collect pass and one distribute pass give them all.
+    A continuous variable has its "mean" and "variance" instead. One pass up a tree and one pass down give them all.
     """
-    case = Case(numbered_states(model.variables, evidence))
+    case = numbered_case(model.variables, evidence)
     targets = None if variables is None else model.variables.indices(dict.fromkeys(variables))
-    question = MarginalsQuestion(*planning_within(model, memory_bytes), [case], targets)
+    question = marginals_question(*planning_within(model, memory_bytes), [case], targets)
     (posterior,) = question.answer()
     if isinstance(posterior, ImpossibleEvidence):
         raise posterior
-    return named_marginals(model.variables, question.query.targets.tolist(), posterior.marginals)
+    is_continuous = model.variables.continuous[question.targets]
+    probabilities = named_marginals(model.variables, question.targets[~is_continuous].tolist(), posterior.marginals)
+    return probabilities | named_marginals(model.variables, question.targets[is_continuous].tolist(), posterior.moments)
 
 
 def most_probable_assignment(
     model: Model, evidence: Mapping[str, Value | None] = {}, *, memory_bytes: int = _MEMORY_BYTES
-) -> dict[str, str]:
+) -> dict[str, str | float]:
     """Return the states of all variables that are most probable together, given the evidence.
 
     It takes a collect pass with maxima in place of sums, and a trace back from the root.
     """
-    question = MostProbableQuestion(*planning_within(model, memory_bytes), numbered_states(model.variables, evidence))
+    question = most_probable_question(*planning_within(model, memory_bytes), numbered_case(model.variables, evidence))
     return named_states(model.variables, question.answer().states.tolist())
 
 
 def samples(
     model: Model, count: int, evidence: Mapping[str, Value | None] = {}, *, seed: int, memory_bytes: int = _MEMORY_BYTES
-) -> list[dict[str, str]]:
+) -> list[dict[str, str | float]]:
     """Return `count` independent samples from the exact posterior, with no chain and no rejection.
 
     It takes one collect pass, and for each sample a random trace back from the root.
@@ -93,7 +97,7 @@ def samples(
     if count < 1:
         raise InvalidRequest(f"The number of samples must be at least 1, not {count}.")
     variables = model.variables
-    question = SamplesQuestion(*planning_within(model, memory_bytes), Case(numbered_states(variables, evidence)), count)
+    question = samples_question(*planning_within(model, memory_bytes), numbered_case(variables, evidence), count)
     quick = question.forecast(QUICK_SEARCH, Cost(memory_bytes=_BYTES_PER_NAMED_STATE * count * len(variables)))
     rows = question.draw(quick, np.arange(len(variables.states), dtype=np.int32), seed)
     return [named_states(variables, row.tolist()) for row in rows]
@@ -116,10 +120,10 @@ def mutual_information(
         raise InvalidRequest(f"The three sets must not overlap, but {listed(sorted(shared))} is in two of them.")
     variables = model.variables
     statement = NumberedStatements(index_rows([variables.indices(names).tolist() for names in (x, y, given)]))
-    question = InformationQuestion(
-        *planning_within(model, memory_bytes), statement, numbered_states(variables, evidence)
+    question = information_question(
+        *planning_within(model, memory_bytes), statement, numbered_case(variables, evidence)
     )
-    return question.answer()[0]
+    return question.answer()[0].nats
 
 
 def planning_within(model: Model, memory_bytes: int) -> tuple[Planner, Admit]:

@@ -13,6 +13,8 @@ from sepset_core.models import Model
 from sepset_core.spelling import Value
 from sepset_core.variables import Variables
 
+MOMENTS = ("mean", "variance")
+
 
 class Case(NamedTuple):
     """The observed state of some variables, a weight for each state of some, and the value of some continuous ones."""
@@ -63,15 +65,16 @@ def numbered_case(
     return Case(states, numbered_weights(variables, likelihoods), numbers)
 
 
-def named_states(variables: Variables, states: Sequence[int]) -> dict[str, str]:
-    """Return an assignment of every variable by name."""
-    return {name: own[state] for name, own, state in zip(variables.names, variables.states, states, strict=True)}
+def named_states(variables: Variables, values: Sequence[float]) -> dict[str, str | float]:
+    """Return an assignment of every variable by name. A continuous variable keeps its number."""
+    columns = zip(variables.names, variables.states, values, strict=True)
+    return {name: states[int(value)] if states else value for name, states, value in columns}
 
 
-def named_marginals(variables: Variables, targets: Sequence[int], probabilities: Floats) -> dict[str, dict[str, float]]:
-    """Return marginals by name, from the probabilities of each target's states in turn."""
-    numbers, names, states = iter(probabilities.tolist()), variables.names, variables.states
-    return {names[target]: dict(zip(states[target], numbers, strict=False)) for target in targets}
+def named_marginals(variables: Variables, targets: Sequence[int], numbers: Floats) -> dict[str, dict[str, float]]:
+    """Return marginals by name, from the probabilities of each target's states in turn, or its mean and variance."""
+    rest, names, states = iter(numbers.tolist()), variables.names, variables.states
+    return {names[target]: dict(zip(states[target] or MOMENTS, rest, strict=False)) for target in targets}
 
 
 def query_for(cases: Sequence[Case], joint: Indices | None = None) -> Query:

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from itertools import chain, pairwise, product
 from typing import Any, NamedTuple
@@ -25,6 +25,13 @@ Members = tuple[int, ...]
 
 _SECONDS_PER_JOINT_ENTRY, _BYTES_PER_JOINT_ENTRY = 20e-9, 64
 _GROUPS_FORESEEN = 3
+
+
+class Measure(NamedTuple):
+    """Mutual information, which may be infinite between continuous variables, and a Gaussian pair's correlation."""
+
+    nats: float
+    partial_correlation: float | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +64,7 @@ class Group:
         return settled(query_for(cases, np.array(self.given + self.x + self.ys[0], np.int32)), cases)
 
 
-class InformationQuestion(DividedQuestion[list[float]]):
+class InformationQuestion(DividedQuestion[list[Measure]]):
     """I(x; y | given) in nats for each statement. A task is a span of `groups`, each admitted on its own plan."""
 
     def __init__(
@@ -65,9 +72,10 @@ class InformationQuestion(DividedQuestion[list[float]]):
     ) -> None:
         super().__init__(planner, admit)
         self._evidence, self._sizes = evidence, self.model.variables.sizes
-        places: dict[_Triple, int] = {}
+        places: dict[Triple, int] = {}
         self._first_places = [
-            places.setdefault(_normal_form(statements[place], evidence), place) for place in range(len(statements))
+            places.setdefault(normal_form(statements[place], evidence.keys()), place)
+            for place in range(len(statements))
         ]
         self.groups = _grouped(places, self._sizes)
 
@@ -101,9 +109,9 @@ class InformationQuestion(DividedQuestion[list[float]]):
             found += zip(group.places, self._measure(group, own), strict=True)
         return found
 
-    def _combine(self, results: Iterator[Any]) -> list[float]:
+    def _combine(self, results: Iterator[Any]) -> list[Measure]:
         by_place = dict(chain.from_iterable(results))
-        return [by_place[place] for place in self._first_places]
+        return [Measure(by_place[place]) for place in self._first_places]
 
     def _planned(self, group: Group, budget: float, progress: Progress) -> tuple[Plan, list[Case], Forecast]:
         cases = group.cases(self._sizes, self._evidence)
@@ -121,10 +129,10 @@ class InformationQuestion(DividedQuestion[list[float]]):
         shape = (_state_count(self._sizes, group.given), _state_count(self._sizes, group.x), -1)
         joint = (result.probabilities * (weights / weights.sum())).reshape(shape)
         starts = starts_of([_state_count(self._sizes, y) for y in group.ys])
-        return [_mutual_information(joint[:, :, start:stop]) for start, stop in pairwise(starts.tolist())]
+        return [information_in_table(joint[:, :, start:stop]) for start, stop in pairwise(starts.tolist())]
 
 
-class _Triple(NamedTuple):
+class Triple(NamedTuple):
     """A statement in normal form, so that equal ones are measured once."""
 
     x: Members
@@ -132,15 +140,15 @@ class _Triple(NamedTuple):
     given: Members
 
 
-def _normal_form(statement: Iterable[list[int]], evidence: Mapping[int, int]) -> _Triple:
+def normal_form(statement: Iterable[list[int]], observed: Set[int]) -> Triple:
     """An observed variable is a constant, so it is left out. With a side that is then empty there is no information."""
-    x, y, given = (tuple(sorted(set(members) - evidence.keys())) for members in statement)
-    return _Triple(min(x, y), max(x, y), given) if x and y else _Triple((), (), ())
+    x, y, given = (tuple(sorted(set(members) - observed)) for members in statement)
+    return Triple(min(x, y), max(x, y), given) if x and y else Triple((), (), ())
 
 
-def _grouped(places: Mapping[_Triple, int], sizes: Integers) -> list[Group]:
+def _grouped(places: Mapping[Triple, int], sizes: Integers) -> list[Group]:
     """Group the statements that share `x` and `given`, where those have no more states than there are statements."""
-    sides = {triple: [triple, _Triple(triple.y, triple.x, triple.given)] for triple in places}
+    sides = {triple: [triple, Triple(triple.y, triple.x, triple.given)] for triple in places}
     partners = Counter((x, given) for both in sides.values() for x, y, given in both if len(y) == 1)
     rankings: dict[tuple[Members, Members], dict[int, Members]] = defaultdict(dict)
     groups = []
@@ -157,7 +165,7 @@ def _state_count(sizes: Integers, variables: Members) -> int:
     return math.prod(sizes[list(variables)].tolist())
 
 
-def _mutual_information(joint: Floats) -> float:
+def information_in_table(joint: Floats) -> float:
     """`joint` has the axes given, x and y."""
     with_x, with_y = joint.sum(axis=2, keepdims=True), joint.sum(axis=1, keepdims=True)
     with np.errstate(divide="ignore", invalid="ignore"):

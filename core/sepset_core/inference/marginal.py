@@ -31,11 +31,14 @@ class Posterior(NamedTuple):
     """What follows from one case. `marginals` has each target's states in turn, and `joint` is flat.
 
     `log_weight` is ln P(evidence) in a Bayesian network, and otherwise ln of the weight that agrees with the evidence.
+    With continuous variables it is a log density, and `moments` has each continuous target's mean and variance in turn.
+    Their `joint` is their means and then their covariance matrix.
     """
 
     log_weight: float
     marginals: Floats
     joint: Floats
+    moments: Floats = np.empty(0)
 
 
 class MarginalsQuestion(DividedQuestion[Iterator[Posterior | ImpossibleEvidence]]):
@@ -60,6 +63,7 @@ class MarginalsQuestion(DividedQuestion[Iterator[Posterior | ImpossibleEvidence]
             unobserved[query.observed] = False
             targets = unobserved.nonzero()[0].astype(np.int32)
         self.query, self._cases, self._runs = replace(query, targets=targets), cases, max(1, len(cases))
+        self.targets, self.joint = targets, query.joint
 
     def forecast(self, budget: float, writing: Cost, progress: Progress = UNWATCHED) -> Forecast:
         plan = self._plan(budget, progress)

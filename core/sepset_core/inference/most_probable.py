@@ -6,8 +6,9 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from sepset_core.arrays import Indices
+from sepset_core.arrays import Floats, Indices
 from sepset_core.costs import Cost
 from sepset_core.inference.evidence import impossible, query_for_states
 from sepset_core.inference.junction_tree.machine import Machine, Resources
@@ -19,10 +20,13 @@ from sepset_core.progress import UNWATCHED, Progress
 
 
 class Best(NamedTuple):
-    """The state of every variable, and the logarithm of the product of all tables there; -inf if none is possible."""
+    """The state of every variable, and the logarithm of the product of all tables there; -inf if none is possible.
+
+    A continuous variable has its number in place of a state, and its density in place of a table's entry.
+    """
 
     log_weight: float
-    states: Indices
+    states: NDArray[Any]
 
 
 class MostProbableQuestion(DividedQuestion[Best]):
@@ -58,15 +62,21 @@ def most_probable_query(evidence: Mapping[int, int]) -> Query:
     return replace(query_for_states(evidence), maximize=True)
 
 
-def most_probable(plan: Plan, resources: Resources, share: tuple[int, int] = (0, 1)) -> Best:
-    """Return the best assignment, or with `share` = (i, n) the best in the i-th of n shares of the slices."""
+def most_probable(
+    plan: Plan, resources: Resources, share: tuple[int, int] = (0, 1), evidence: tuple[Indices, Floats] | None = None
+) -> Best:
+    """Return the best assignment, or with `share` = (i, n) the best in the i-th of n shares of the slices.
+
+    `evidence` has the observed states and a row of weights, for a plan whose query has not settled them.
+    """
+    observed, weights = evidence or (plan.query.settled, np.empty((1, 0)))
     (subplan,) = plan.subplans
     machine, slices = Machine(subplan.program, resources.threads, maximize=True), subplan.slices(share)
     best = Best(-math.inf, no_variables())
     for done in range(len(slices)):
-        fixed = subplan.fixed_states(plan.query.settled, slices[done : done + 1])
+        fixed = subplan.fixed_states(observed, slices[done : done + 1])
         resources.progress.report(done / len(slices))
-        runs = machine.run(fixed, np.empty((1, 0)), resources.progress)
+        runs = machine.run(fixed, weights, resources.progress)
         if runs.log_weights[0] > best.log_weight:
             best = Best(float(runs.log_weights[0]), machine.trace(np.zeros((len(subplan.network.sizes), 1)))[:, 0])
     return best

@@ -20,8 +20,6 @@ from sepset_core.kernels.compiler import kernel
 from sepset_core.models import require_dag, require_tables
 from sepset_core.progress import UNWATCHED, Progress
 
-ALGORITHM = "junction-tree/pcg64"
-
 _BLOCK_CELLS = 1 << 20
 _SECONDS_PER_DRAWN_CELL, _SECONDS_PER_TRACED_AXIS, _SECONDS_PER_TRACED_TERM = 25e-9, 1e-9, 2e-9
 
@@ -31,6 +29,8 @@ class SamplesQuestion(Question):
 
     The rest of a Bayesian network is drawn from its tables, parents first.
     """
+
+    algorithm = "junction-tree/pcg64"
 
     def __init__(self, planner: Planner, admit: Admit, case: Case, count: int) -> None:
         super().__init__(planner, admit)

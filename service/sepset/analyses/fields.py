@@ -81,6 +81,13 @@ class Names(fields.Field[list[str]]):
         return _names(value)
 
 
+class StateOrNumber(fields.Field[str | float]):
+    """A variable's value in a result."""
+
+    def __init__(self) -> None:
+        super().__init__(metadata={"type": ["string", "number"]})
+
+
 class Evidence(fields.Field[dict[str, Value]]):
     """Values as people hold them. A null is dropped, since it means the same as leaving the variable out."""
 

@@ -46,6 +46,7 @@ class BlanketResult(TypedDict):
 
 class CaseResult(TypedDict):
     marginals: NotRequired[dict[str, dict[str, float]]]
+    moments: NotRequired[dict[str, Moments]]
     joint: NotRequired[JointTable]
     log_evidence: NotRequired[float]
     log_partition: NotRequired[float]
@@ -250,7 +251,8 @@ class InformationMeasure(TypedDict):
     x: list[str]
     y: list[str]
     given: NotRequired[list[str]]
-    mutual_information: float
+    mutual_information: float | None
+    partial_correlation: NotRequired[float]
 
 class InformationResult(TypedDict):
     model: NotRequired[Source]
@@ -359,7 +361,9 @@ class IsingTempering(TypedDict):
 class JointTable(TypedDict):
     variables: list[str]
     states: NotRequired[list[list[str]]]
-    probabilities: list[float]
+    probabilities: NotRequired[list[float]]
+    means: NotRequired[list[float]]
+    covariance: NotRequired[list[float]]
 
 class ListedFactor(TypedDict):
     variables: list[str]
@@ -373,6 +377,7 @@ class LostStatement(TypedDict):
 
 class MarginalsResult(TypedDict):
     marginals: NotRequired[dict[str, dict[str, float]]]
+    moments: NotRequired[dict[str, Moments]]
     joint: NotRequired[JointTable]
     log_evidence: NotRequired[float]
     log_partition: NotRequired[float]
@@ -395,9 +400,13 @@ MarkovPropertiesResult = TypedDict(
     },
 )
 
+class Moments(TypedDict):
+    mean: float
+    variance: float
+
 class MostProbableResult(TypedDict):
     model: NotRequired[Source]
-    assignment: dict[str, str]
+    assignment: dict[str, str | float]
     log_weight: float
 
 class Potential(TypedDict):
@@ -424,7 +433,7 @@ class Proof(TypedDict):
 
 class RankedCandidate(TypedDict):
     variable: str
-    mutual_information: float
+    mutual_information: float | None
     cost: NotRequired[float]
     per_cost: NotRequired[float | None]
 
@@ -432,7 +441,7 @@ class SampleResult(TypedDict):
     model: NotRequired[Source]
     variables: list[str]
     count: int
-    samples: NotRequired[list[list[str]]]
+    samples: NotRequired[list[list[str | float]]]
     csv: NotRequired[str]
     seed: int
     algorithm: str

@@ -6,16 +6,17 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sepset_core.arrays import Floats, Indices, Integers
-from sepset_core.costs import Cost, cut_evenly
-from sepset_core.errors import InvalidRequest, listed
-from sepset_core.inference.gaussian.mixture import Mixture, Rows, relative_weights
+from sepset_core.costs import Cost
+from sepset_core.errors import ImpossibleEvidence, InvalidRequest, listed
+from sepset_core.inference.gaussian.mixture import Mixture, Rows, impossible, relative_weights
 from sepset_core.inference.gaussian.observations import Observations
+from sepset_core.inference.gaussian.question import MixtureQuestion
 from sepset_core.inference.gaussian.system import check_range
 from sepset_core.inference.junction_tree.machine import Resources
 from sepset_core.inference.junction_tree.network import no_variables
-from sepset_core.inference.junction_tree.planning import Recipe
-from sepset_core.inference.planner import FULL_SEARCH, Forecast, Planner
-from sepset_core.inference.question import Admit, DividedQuestion, Division, Solver, Task, task_count
+from sepset_core.inference.marginal import Posterior
+from sepset_core.inference.planner import Forecast, Planner
+from sepset_core.inference.question import Admit, Answer, Task
 from sepset_core.progress import UNWATCHED, Progress
 
 
@@ -36,10 +37,10 @@ class Moments(NamedTuple):
     covariances: Floats
 
 
-class MomentsQuestion(DividedQuestion[Moments]):
+class _AboutMoments(MixtureQuestion[Answer]):
     """The posterior of `targets` of either kind: by default, of the variables that some case leaves unobserved.
 
-    The cases may have any gaps. Those with the same share one factorization. A task is a span of the mixture's rows.
+    The cases may have any gaps. Those with the same share one factorization.
     """
 
     def __init__(
@@ -50,8 +51,7 @@ class MomentsQuestion(DividedQuestion[Moments]):
         targets: Indices | None = None,
         joint: Indices | None = None,
     ) -> None:
-        super().__init__(planner, admit)
-        variables = self.model.variables
+        variables = planner.model.variables
         if targets is None:
             everything = np.arange(len(variables), dtype=np.int32)
             targets = np.delete(everything, observations.variables[observations.complete])
@@ -61,27 +61,18 @@ class MomentsQuestion(DividedQuestion[Moments]):
                 "A joint distribution is of discrete variables or of continuous ones, and there are both among "
                 f"{listed(variables.named(self.joint))}; ask for a case with each state of the discrete ones."
             )
-        self._mixture = Mixture(planner, observations, targets, self.joint)
+        super().__init__(planner, admit, Mixture(planner, observations, targets, self.joint))
 
     def forecast(self, budget: float, writing: Cost, progress: Progress = UNWATCHED) -> Forecast:
         values = len(self._mixture.observations) * (2 * len(self._mixture.targets) + len(self._mixture.joint) ** 2)
         return self._mixture.forecast(budget, writing, progress, Cost(memory_bytes=16 * values))
 
-    def _divide(self, quick: Forecast, progress: Progress) -> Division:
-        final = quick if quick.final else self.forecast(FULL_SEARCH, quick.writing, progress)
-        self._admit(final)
-        seconds, rows = final.cost.seconds - quick.writing.seconds, len(self._mixture)
-        return Division(cut_evenly(rows, task_count(seconds, rows)), seconds)
-
-    def _solver(self, recipe: Recipe | None) -> Solver:
-        return self._solve
-
     def _solve(self, task: Task, resources: Resources) -> list[Any]:
-        blocks = self._mixture.blocks((task[0], task[1]), resources, variances=True)
+        blocks = self._mixture.blocks(range(task[0], task[1]), resources, variances=True)
         found = _joined([self._moments(rows, resources.progress) for rows in blocks])
         return list(found) if found else []
 
-    def _combine(self, results: Iterator[Any]) -> Moments:
+    def _merged(self, results: Iterator[Any]) -> Moments:
         none, table = np.empty(0, np.int64), np.empty((0, 0))
         nothing = Moments(none, np.empty(0), none, table, table, table, np.empty((0, 0, 0)))
         return _joined([Moments(*result) for result in results if len(result)]) or nothing
@@ -103,6 +94,33 @@ class MomentsQuestion(DividedQuestion[Moments]):
         probabilities = rows.probabilities[:, self.model.variables.sizes[mixture.free].sum() :]
         log_weights = rows.log_weights + rows.log_shares
         return _mixed(Moments(rows.cases, log_weights, rows.atoms, probabilities, means.T, variances.T, covariances))
+
+
+class MomentsQuestion(_AboutMoments[Moments]):
+    """Answers all the cases in one table."""
+
+    def _combine(self, results: Iterator[Any]) -> Moments:
+        return self._merged(results)
+
+
+class MixedMarginalsQuestion(_AboutMoments[Iterator[Posterior | ImpossibleEvidence]]):
+    """Answers each case in turn, as `MarginalsQuestion` does."""
+
+    def _combine(self, results: Iterator[Any]) -> Iterator[Posterior | ImpossibleEvidence]:
+        found, variables, observations = self._merged(results), self.model.variables, self._mixture.observations
+        states, numbers = int(variables.sizes[self.targets].sum()), int(variables.continuous[self.targets].sum())
+        moments = np.stack([found.means[:, :numbers], found.variances[:, :numbers]], axis=2)
+        # With no evidence the density is 1, whatever rounding has made of it.
+        is_blank = np.isnan(observations.values).all(axis=0) & (not observations.weights)
+        for case, log_weight in enumerate(np.where(is_blank, 0, found.log_weights).tolist()):
+            if log_weight == -np.inf:
+                yield impossible()
+                continue
+            probabilities = np.ascontiguousarray(found.probabilities[case])
+            joint = probabilities[states:]
+            if len(self._mixture.joint):
+                joint = np.concatenate([found.means[case, numbers:], found.covariances[case].ravel()])
+            yield Posterior(log_weight, probabilities[:states], joint, moments[case].ravel())
 
 
 def _joined(pieces: Sequence[Moments]) -> Moments | None:

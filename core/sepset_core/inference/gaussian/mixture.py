@@ -13,13 +13,12 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from sepset_core.arrays import Flags, Floats, Indices, Integers, Ragged, starts_of
-from sepset_core.costs import Cost, Span
+from sepset_core.costs import Cost
 from sepset_core.errors import ImpossibleEvidence, TooLarge, UnsupportedModel, listed
 from sepset_core.inference.evidence import Case, query_for
 from sepset_core.inference.gaussian._substitution import Solutions
@@ -28,16 +27,14 @@ from sepset_core.inference.gaussian.system import LinearSystem, check_range
 from sepset_core.inference.junction_tree.machine import Resources
 from sepset_core.inference.junction_tree.network import Query, no_variables
 from sepset_core.inference.junction_tree.planning import Plan
-from sepset_core.inference.planner import FULL_SEARCH, QUICK_SEARCH, Forecast, Planner
+from sepset_core.inference.planner import FULL_SEARCH, Forecast, Planner
 from sepset_core.inference.posteriors import posteriors
 from sepset_core.models import BayesianNetwork
 from sepset_core.progress import Progress
 
 MAX_CONFIGURATIONS = 2**40
 _BLOCK_VALUES = 1 << 21
-# A larger system takes longer to order than an estimate may.
-_MOST_TERMS_TO_FORESEE = 20_000
-_SECONDS_PER_ROW, _SECONDS_PER_WEIGHTED_SWITCH, _SECONDS_PER_MIXED_VALUE = 6e-6, 2e-6, 2e-8
+_SECONDS_PER_ROW, _SECONDS_PER_WEIGHTED_SWITCH, _SECONDS_PER_MIXED_VALUE = 10e-6, 2e-6, 2e-8
 _NO_ATOMS = -1
 
 
@@ -107,7 +104,7 @@ class Mixture:
     def forecast(self, budget: float, writing: Cost, progress: Progress, more: Cost) -> Forecast:
         """Foresee the work on every row, and `more`."""
         rows, system = len(self), self.system
-        ordered = budget > QUICK_SEARCH or system.terms <= _MOST_TERMS_TO_FORESEE
+        ordered = system.is_ordered_within(budget)
         alike = system.evidence.complete.all() and not len(self._discrete.variables)
         patterns = rows / max(len(self.observations), 1) if alike else rows
         cost = system.cost(rows * self.states_per_row, patterns * self.states_per_row, ordered) + more
@@ -125,15 +122,21 @@ class Mixture:
         figures["configurations"] = int(np.diff(self.row_starts).max(initial=1))
         return Forecast(plan, discrete.cost + cost, writing, discrete.final and ordered, figures)
 
-    def blocks(self, span: Span, resources: Resources, variances: bool = False) -> Iterator[Rows]:
-        """Solve and weigh a span of the rows, some at a time."""
-        start, stop = span
-        for first, last in pairwise([*range(start, stop, self._block), stop]):
-            own = resources.within((first - start) / (stop - start), (last - first) / (stop - start))
-            yield self.rows(np.arange(first, last), own, variances)
+    def blocks(self, chosen: range | Integers, resources: Resources, variances: bool = False) -> Iterator[Rows]:
+        """Solve and weigh the rows with these ascending numbers, some at a time."""
+        for first in range(0, len(chosen), self._block):
+            own = chosen[first : first + self._block]
+            numbers = np.arange(own.start, own.stop) if isinstance(own, range) else own
+            yield self._rows(numbers, resources.within(first / len(chosen), len(own) / len(chosen)), variances)
 
-    def rows(self, chosen: Integers, resources: Resources, variances: bool = False) -> Rows:
-        """Solve and weigh some rows, given by their numbers in ascending order."""
+    def shares(self, probabilities: Floats) -> Floats:
+        """Return the free switches' probabilities, with the axes switch, state and row."""
+        sizes = self._sizes[self.free]
+        shares = np.zeros((len(sizes), self.states_per_row, len(probabilities)))
+        shares[np.arange(self.states_per_row) < sizes[:, None]] = probabilities[:, : sizes.sum()].T
+        return shares
+
+    def _rows(self, chosen: Integers, resources: Resources, variances: bool) -> Rows:
         cases, numbers, states = self._expanded(chosen)
         solutions = self._solved(numbers, states, variances, resources.progress)
         log_weights, atoms = solutions.log_densities[0, 0], solutions.atoms[0, 0]
@@ -159,13 +162,6 @@ class Mixture:
             )
         log_weights, atoms = log_weights + scales.sum(axis=0), atoms + most.sum(axis=0)
         return Rows(cases, numbers, states, solutions, evidence, log_weights, atoms, log_shares, probabilities)
-
-    def shares(self, probabilities: Floats) -> Floats:
-        """Return the free switches' probabilities, with the axes switch, state and row."""
-        sizes = self._sizes[self.free]
-        shares = np.zeros((len(sizes), self.states_per_row, len(probabilities)))
-        shares[np.arange(self.states_per_row) < sizes[:, None]] = probabilities[:, : sizes.sum()].T
-        return shares
 
     def _free_switches(self) -> tuple[Flags, Indices]:
         """Flag the free switches, and give each equation its group: 1 + the place of its free switch, or else 0."""

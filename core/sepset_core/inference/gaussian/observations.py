@@ -34,7 +34,7 @@ class Observations:
         return cls(np.array(variables, np.int32), values, weights if any(weights) else ())
 
     def __len__(self) -> int:
-        return self.values.shape[1]
+        return int(self.values.shape[1])
 
     @cached_property
     def complete(self) -> Flags:

@@ -13,15 +13,17 @@ from sepset_core.graphs.fronts import Fronts, find_fronts
 from sepset_core.inference.gaussian._elimination import Equations, Workspace
 from sepset_core.inference.gaussian._substitution import Batch, Solutions, find_loadings, solve_batch
 from sepset_core.inference.gaussian.observations import Observations
+from sepset_core.inference.planner import QUICK_SEARCH
 from sepset_core.models import Model, require_gaussian
 from sepset_core.models.cholesky import cholesky_cost
 from sepset_core.models.precision import Precision
 from sepset_core.progress import UNWATCHED, Progress
 
 _MOST_LANES, _MOST_LANE_VALUES = 128, 1 << 22
+_MOST_TERMS_TO_ORDER_QUICKLY = 20_000
 _SECONDS_PER_CALL = 0.1
 _SETUP_SECONDS, _SETUP_SECONDS_PER_TERM, _BYTES_PER_TERM = 3e-4, 3e-7, 100
-_SECONDS_PER_VARIABLE, _SECONDS_PER_PRODUCT = 2e-7, 1e-9
+_SECONDS_PER_VARIABLE, _SECONDS_PER_PRODUCT = 4e-7, 1e-9
 _LANE_SECONDS_PER_ENTRY = 1e-9
 _NO_NOISE = np.empty((0, 0))
 
@@ -66,6 +68,17 @@ class LinearSystem:
         links = csr_array((np.ones(len(unknowns.items), np.int8), unknowns.items, unknowns.starts), (count, count))
         labels: Indices = csgraph.connected_components(links, directed=False)[1]
         return labels
+
+    def switches_bearing_on(self, variables: Indices) -> Indices:
+        """Return the switches on which the posterior of some unknown variables depends."""
+        if not len(self.switches):
+            return self.switches
+        is_connected = np.isin(self.components, self.components[self.places(variables)])
+        return self.switches[np.unique(self.switches_of.items[is_connected[self.switches_of.owners]])]
+
+    def is_ordered_within(self, budget: float) -> bool:
+        """Whether a forecast that may search for `budget` seconds may wait for the `fronts`."""
+        return budget > QUICK_SEARCH or self.terms <= _MOST_TERMS_TO_ORDER_QUICKLY
 
     @cached_property
     def fronts(self) -> Fronts:

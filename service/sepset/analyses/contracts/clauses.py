@@ -1,5 +1,6 @@
 """The things that a contract can rely on, and how each is held against a model."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -11,7 +12,7 @@ from sepset.analyses.structure.proofs import steps_json
 from sepset_core.causal import CausalQuery, judge
 from sepset_core.causal.query import surgery_cost
 from sepset_core.costs import Cost
-from sepset_core.errors import SepsetError, TooLarge, listed, shown
+from sepset_core.errors import InvalidRequest, SepsetError, TooLarge, listed, shown
 from sepset_core.graphs import Dag, Graph, traversal_cost
 from sepset_core.independence import OpenPath, are_independent, markov_blanket, prove
 from sepset_core.independence.explanations import in_words
@@ -156,20 +157,22 @@ class ValidAdjustment(Clause):
 
 @dataclass(frozen=True)
 class PosteriorRange(Clause):
+    """A range for the probability of a `state`, or with none, for the mean of a continuous variable."""
+
     variable: str
-    state: str
     evidence: Mapping[str, Value]
     do: Mapping[str, Value]
-    min: float
-    max: float
+    state: str | None = None
+    min: float = -math.inf
+    max: float = math.inf
 
     def __str__(self) -> str:
         setting = [f"do({written_name(name)}={value})" for name, value in self.do.items()]
         given = ", ".join(setting + [f"{written_name(name)}={state}" for name, state in self.evidence.items()])
-        event = f"{written_name(self.variable)}={self.state}"
-        if given:
-            event += f" | {given}"
-        return f"posterior: {self.min:g} ≤ P({event}) ≤ {self.max:g}"
+        name, condition = written_name(self.variable), given and f" | {given}"
+        if self.state is None:
+            return f"posterior: {self.min:g} ≤ E({name}{condition}) ≤ {self.max:g}"
+        return f"posterior: {max(self.min, 0):g} ≤ P({name}={self.state}{condition}) ≤ {min(self.max, 1):g}"
 
     def estimate(self, model: Model, limits: Limits) -> Estimate:
         try:
@@ -181,11 +184,17 @@ class PosteriorRange(Clause):
         return replace(estimate, seconds=estimate.seconds + SECONDS_TO_FORECAST)
 
     def _fault(self, model: Model, limits: Limits, run: Run) -> Json | None:
-        state = model.variables.state_index(model.variables.index(self.variable), self.state)
-        probability = float([*self._question(model, limits).run(run)["marginals"][self.variable].values()][state])
-        if self.min - _ROUNDING <= probability <= self.max + _ROUNDING:
-            return None
-        return {"detail": f"The probability is {probability:.9g}."}
+        variable = model.variables.index(self.variable)
+        if self.state is not None:
+            state = model.variables.state_index(variable, self.state)
+            marginal = self._question(model, limits).run(run)["marginals"][self.variable]
+            what, value = "probability", [*marginal.values()][state]
+        elif model.variables.is_continuous(variable):
+            what, value = "mean", self._question(model, limits).run(run)["moments"][self.variable]["mean"]
+        else:
+            raise InvalidRequest(f"{shown(self.variable)} is not continuous, so it has no mean; give a 'state'.")
+        slack = _ROUNDING * max(1, abs(value))
+        return None if self.min - slack <= value <= self.max + slack else {"detail": f"The {what} is {value:.9g}."}
 
     def _question(self, model: Model, limits: Limits) -> Prepared:
         body = {"model": "model", "variables": [self.variable], "evidence": dict(self.evidence), "do": dict(self.do)}

@@ -40,10 +40,6 @@ def _edge() -> Names:
     return Names("From the first to the second; either way in an undirected model.", validate=validate.Length(equal=2))
 
 
-def _probability(description: str, default: float) -> fields.Float:
-    return fields.Float(load_default=default, validate=validate.Range(0, 1), metadata={"description": description})
-
-
 class BlanketBoundSchema(Schema):
     """A bound on a variable's Markov blanket."""
 
@@ -67,18 +63,23 @@ class ValidAdjustmentSchema(Schema):
 
 
 class PosteriorRangeSchema(Schema):
-    """A range, ends included, for the probability of a state."""
+    """A range, ends included, for the probability of a state or the mean of a continuous variable."""
 
     variable = fields.String(required=True, metadata={"description": "The variable."})
-    state = fields.String(required=True, metadata={"description": "Its state."})
+    state = fields.String(metadata={"description": "Its state, unless it is continuous."})
     evidence = Evidence()
     do = Interventions()
-    min = _probability("The least that the probability may be.", 0.0)
-    max = _probability("The most that the probability may be.", 1.0)
+    min = fields.Float(metadata={"description": "The least that the probability or the mean may be."})
+    max = fields.Float(metadata={"description": "The most that it may be."})
 
     @validates_schema
     def _is_a_range(self, bound: Json, **_: Any) -> None:
-        if bound["min"] > bound["max"]:
+        ends = {end: bound[end] for end in ("min", "max") if end in bound}
+        if "state" in bound and not all(0 <= end <= 1 for end in ends.values()):
+            raise ValidationError("With a 'state', 'min' and 'max' are probabilities, from 0 to 1.")
+        if "state" not in bound and not ends:
+            raise ValidationError("Give a 'state', or a 'min' or a 'max' for the mean.")
+        if len(ends) == 2 and bound["min"] > bound["max"]:
             raise ValidationError(f"'min' is {bound['min']:g}, which is above 'max', {bound['max']:g}.")
         if bound["variable"] in bound["evidence"]:
             raise ValidationError("The variable is in its own 'evidence'; take it out.")
@@ -103,7 +104,7 @@ class ContractSchema(Schema):
     )
     blankets = _clauses(fields.Nested(BlanketBoundSchema), "Bounds on Markov blankets.")
     adjustments = _clauses(fields.Nested(ValidAdjustmentSchema), "Adjustment sets that must stay valid.")
-    posteriors = _clauses(fields.Nested(PosteriorRangeSchema), "Ranges for probabilities.")
+    posteriors = _clauses(fields.Nested(PosteriorRangeSchema), "Ranges for probabilities and means.")
 
     @validates_schema
     def _says_something(self, contract: Json, **_: Any) -> None:

@@ -32,6 +32,20 @@ WET_GRASS: Json = {
     ],
 }
 
+COIN: Json = {
+    "kind": "bayesian_network",
+    "variables": [{"name": "coin", "states": ["real", "fake"]}, {"name": "weight", "continuous": True}],
+    "tables": [
+        {"variable": "coin", "probabilities": [0.9, 0.1]},
+        {"variable": "weight", "parents": ["coin"], "intercept": [7.5, 7.2], "variance": 0.01},
+    ],
+}
+SPRINGS: Json = {
+    "kind": "markov_network",
+    "variables": [{"name": name, "continuous": True} for name in "ab"],
+    "precision": [["a", "a", 2], ["a", "b", -1], ["b", "b", 2]],
+}
+
 
 class ExactAnalysis(Analysis, Generic[Asked]):
     """Its estimate comes from a quick search. If that was cut short the request is a job, which searches on."""
@@ -91,19 +105,24 @@ def admit_forecast(limits: Limits, way_out: str, forecast: Forecast) -> None:
 
 
 def estimate_of(forecast: Forecast, limits: Limits, way_out: str) -> Estimate:
-    plan = forecast.plan
-    if plan is None:
-        return Estimate.of(forecast.cost)
-    if plan.too_wide:
+    plan, figures = forecast.plan, forecast.figures
+    if plan and plan.too_wide:
         raise TooLarge(
             "Exact inference would need a table of more than 2^64 entries, in the best order that was found. "
             f"{_WAY_OUT} For an Ising model, use ising-sample or ising-ground-state.",
             limit_bytes=limits.memory_bytes,
         )
-    width = plan.width
+    sentences, details = [], dict[str, Any](figures)
+    if plan:
+        sentences.append(f"The plan's widest table has {plan.width} variables.")
+        details |= {"width": plan.width, "trees": len(plan.subplans), "slices": plan.slices, "final": plan.final}
+    if "front" in figures:
+        sentences.append(f"The largest clique of continuous variables has {figures['front']:,}.")
+    if figures.get("configurations", 1) > 1:
+        sentences.append(f"The posterior mixes {figures['configurations']:,} configurations of discrete variables.")
     return Estimate.of(
         forecast.cost,
         needs_job=not forecast.final,
-        way_out=way_out or f"The plan's widest table has {width} variables. {_WAY_OUT}",
-        details={"plan": {"width": width, "trees": len(plan.subplans), "slices": plan.slices, "final": plan.final}},
+        way_out=way_out or " ".join([*sentences, _WAY_OUT]),
+        details={"plan": details} if details else {},
     )

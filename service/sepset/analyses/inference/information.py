@@ -20,14 +20,16 @@ from sepset.analyses.fields import (
     StatementSchema,
     described,
 )
-from sepset.analyses.inference.exact import WET_GRASS, DividedAnalysis
+from sepset.analyses.inference.exact import SPRINGS, WET_GRASS, DividedAnalysis
 from sepset.analyses.structure.separator import Costs
 from sepset_core.costs import Cost
 from sepset_core.errors import InvalidRequest, TooLarge, in_bytes, shown
-from sepset_core.inference.evidence import numbered_states
-from sepset_core.inference.information import InformationQuestion
+from sepset_core.inference.choice import information_question
+from sepset_core.inference.evidence import numbered_case
+from sepset_core.inference.information import InformationQuestion, Measure
 from sepset_core.inference.planner import Planner
-from sepset_core.inference.question import Admit
+from sepset_core.inference.question import Admit, DividedQuestion
+from sepset_core.models import require_numbers
 from sepset_core.numbered import NumberedStatements
 from sepset_core.statement import Statement
 
@@ -55,7 +57,11 @@ class InformationMeasure(StatementSchema):
     """A statement, and how far it is from holding."""
 
     mutual_information = fields.Float(
-        required=True, metadata={"description": "I(x; y | given) in nats. Zero, up to rounding, if it holds."}
+        allow_none=True,
+        **described("I(x; y | given) in nats. Zero, up to rounding, if it holds; null if it is infinite."),
+    )
+    partial_correlation = fields.Float(
+        metadata={"description": "Between two Gaussian variables, their correlation given the rest of the statement."}
     )
 
 
@@ -63,7 +69,9 @@ class RankedCandidate(Schema):
     """What observing one variable would tell about the target."""
 
     variable = fields.String(**described("The candidate."))
-    mutual_information = fields.Float(**described("By how many nats it is expected to lower the target's entropy."))
+    mutual_information = fields.Float(
+        allow_none=True, **described("By how many nats it is expected to lower the target's entropy.")
+    )
     cost = fields.Float(metadata={"description": "With `costs`, what it costs."})
     per_cost = fields.Float(allow_none=True, metadata={"description": "Information over cost; null if it is free."})
 
@@ -78,20 +86,26 @@ class InformationResult(ModelResult):
     )
 
 
-class Information(DividedAnalysis[InformationQuestion]):
+class Information(DividedAnalysis[DividedQuestion[list[Measure]]]):
     """Exact mutual and conditional mutual information in the model's distribution.
 
     It puts a number on explaining away, finds an edge that the tables make idle, and ranks what to observe next.
     """
 
     name = "information"
+    needs = (require_numbers,)
     request_schema, result_schema = InformationRequest, InformationResult
-    examples = ({"model": WET_GRASS, "statements": ["rain _||_ sprinkler", "rain _||_ sprinkler | wet"]},)
+    examples = (
+        {"model": WET_GRASS, "statements": ["rain _||_ sprinkler", "rain _||_ sprinkler | wet"]},
+        {"model": SPRINGS, "statements": ["a _||_ b"]},
+    )
 
-    def ask(self, planner: Planner, admit: Admit) -> InformationQuestion:
+    def ask(self, planner: Planner, admit: Admit) -> DividedQuestion[list[Measure]]:
         variables, statements, limit = self.model.variables, self._statements, self.limits.memory_bytes
         numbered = NumberedStatements.of(statements, variables.indices)
-        question = InformationQuestion(planner, admit, numbered, numbered_states(variables, self.request["evidence"]))
+        question = information_question(planner, admit, numbered, numbered_case(variables, self.request["evidence"]))
+        if not isinstance(question, InformationQuestion):
+            return question
         for group in question.groups:
             if group.cost(variables.sizes).memory_bytes > limit:
                 raise TooLarge(
@@ -107,8 +121,8 @@ class Information(DividedAnalysis[InformationQuestion]):
     def merge(self, results: Sequence[Stored], run: Run) -> Json:
         measured = zip(self._statements, self.question.merge(results), strict=True)
         if "target" in self.request:
-            return {"ranking": self._ranking({statement.y[0]: nats for statement, nats in measured})}
-        return {"results": [statement._asdict() | {"mutual_information": nats} for statement, nats in measured]}
+            return {"ranking": self._ranking({statement.y[0]: measure.nats for statement, measure in measured})}
+        return {"results": [statement._asdict() | _written(measure) for statement, measure in measured]}
 
     def _ranking(self, information: dict[str, float]) -> list[Json]:
         costs, ranked = self.request.get("costs", {}), []
@@ -131,3 +145,9 @@ class Information(DividedAnalysis[InformationQuestion]):
             raise InvalidRequest(f"The target {shown(target)} is in the 'evidence', so nothing is left to learn of it.")
         names = dict.fromkeys(request.get("candidates", variables.named(np.flatnonzero(variables.observed))))
         return [Statement([target], [name], []) for name in names if name != target and name not in known]
+
+
+def _written(measure: Measure) -> Json:
+    if measure.partial_correlation is None:
+        return {"mutual_information": measure.nats}
+    return {"mutual_information": measure.nats, "partial_correlation": measure.partial_correlation}

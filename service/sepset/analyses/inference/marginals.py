@@ -9,22 +9,22 @@ from typing import Any
 import orjson
 
 from sepset.analyses.definition import Json, Run, Stored
-from sepset.analyses.inference.exact import WET_GRASS, DividedAnalysis
+from sepset.analyses.inference.exact import COIN, WET_GRASS, DividedAnalysis
 from sepset.analyses.inference.marginals_schemas import MarginalsRequest, MarginalsResult
 from sepset.encoding import to_json
 from sepset.problems import problem_of
-from sepset_core.arrays import Floats
+from sepset_core.arrays import Floats, Indices
 from sepset_core.costs import Cost
 from sepset_core.errors import InvalidRequest, SepsetError, UnknownVariable, listed
-from sepset_core.inference.evidence import Case, named_marginals, numbered_case
-from sepset_core.inference.marginal import MarginalsQuestion
+from sepset_core.inference.choice import AnyMarginalsQuestion, marginals_question
+from sepset_core.inference.evidence import MOMENTS, Case, named_marginals, numbered_case
 from sepset_core.inference.planner import Planner
 from sepset_core.inference.question import Admit
-from sepset_core.models import require_tables
+from sepset_core.models import require_numbers
 from sepset_core.variables import Variables
 
 Writer = Callable[[Floats, Collection[int]], Any]
-"""Takes the targets' probabilities and the variables to leave out, and returns the `marginals` of an answer."""
+"""Takes the targets' numbers and the variables to leave out, and returns an answer's `marginals` or `moments`."""
 
 _SECONDS_PER_CASE, _SECONDS_PER_WRITTEN_OBJECT, _SECONDS_PER_WRITTEN_NUMBER = 8e-6, 100e-9, 90e-9
 _BYTES_PER_WRITTEN_OBJECT, _BYTES_PER_WRITTEN_NUMBER, _BYTES_PER_BUILT_OBJECT = 20, 70, 400
@@ -39,19 +39,24 @@ _COLORINGS: Json = {
 }
 
 
-class Marginals(DividedAnalysis[MarginalsQuestion]):
+class Marginals(DividedAnalysis[AnyMarginalsQuestion]):
     """Exact posterior probabilities, given hard or soft evidence.
 
-    Gives each variable's marginal, a joint table, and ln P(evidence) or ln Z. With `cases`, many sets of evidence share
-    one plan, and a case that is impossible fails alone.
+    Gives each variable's marginal, or its mean and variance, a joint distribution, and ln P(evidence) or ln Z. With
+    `cases`, many sets of evidence share one plan, and a case that is impossible fails alone.
     """
 
     name = "marginals"
     light = True
+    needs = (require_numbers,)
     request_schema, result_schema = MarginalsRequest, MarginalsResult
-    examples = ({"model": WET_GRASS, "evidence": {"wet": "yes"}}, {"model": _COLORINGS})
+    examples = (
+        {"model": WET_GRASS, "evidence": {"wet": "yes"}},
+        {"model": _COLORINGS},
+        {"model": COIN, "evidence": {"weight": 7.3}},
+    )
 
-    def ask(self, planner: Planner, admit: Admit) -> MarginalsQuestion:
+    def ask(self, planner: Planner, admit: Admit) -> AnyMarginalsQuestion:
         cases = [case for case in self._cases if isinstance(case, Case)]
         variables, names = self.model.variables, self.request.get("joint", [])
         if len(set(names)) < len(names):
@@ -59,18 +64,23 @@ class Marginals(DividedAnalysis[MarginalsQuestion]):
         joint, targets = variables.indices(names), None
         if "variables" in self.request:
             targets = variables.indices(dict.fromkeys(self.request["variables"]))
-        return MarginalsQuestion(planner, admit, cases, targets, joint)
+        return marginals_question(planner, admit, cases, targets, joint)
 
     def writing_cost(self) -> Cost:
-        query, variables, count = self.question.query, self.model.variables, len(self._cases)
-        objects, numbers = len(query.targets) + 1, int(variables.sizes[query.targets].sum())
-        if len(query.joint):
-            numbers += min(math.prod(variables.sizes[query.joint].tolist()), 2**56)
+        question, variables, count = self.question, self.model.variables, len(self._cases)
+        objects, numbers = len(question.targets) + 1, int(variables.sizes[question.targets].sum())
+        numbers += len(MOMENTS) * int(variables.continuous[question.targets].sum())
+        if variables.continuous[question.joint].any():
+            numbers += len(question.joint) ** 2
+        elif len(question.joint):
+            numbers += min(math.prod(variables.sizes[question.joint].tolist()), 2**56)
         case_seconds = _SECONDS_PER_CASE + _SECONDS_PER_WRITTEN_OBJECT * objects + _SECONDS_PER_WRITTEN_NUMBER * numbers
         case_bytes = _BYTES_PER_WRITTEN_OBJECT * objects + _BYTES_PER_WRITTEN_NUMBER * numbers
         if count > 1:
             names, states = variables.names, variables.states
-            case_bytes += 2 * sum(len(names[each]) + sum(map(len, states[each])) for each in query.targets.tolist())
+            case_bytes += 2 * sum(
+                len(names[each]) + sum(map(len, states[each] or MOMENTS)) for each in question.targets.tolist()
+            )
         return Cost(count * case_seconds, count * case_bytes + _BYTES_PER_BUILT_OBJECT * objects)
 
     def split(self, run: Run) -> Sequence[Stored]:
@@ -93,11 +103,12 @@ class Marginals(DividedAnalysis[MarginalsQuestion]):
         return {"cases": cases}
 
     def _answers(self, results: Sequence[Stored]) -> Iterator[Json | SepsetError]:
-        query, variables, posteriors = self.question.query, self.model.variables, self.question.merge(results)
-        joint = query.joint.tolist()
-        axes = {"variables": variables.named(query.joint), "states": [variables.states[each] for each in joint]}
-        log_name = "log_evidence" if require_tables(self.model).conditional else "log_partition"
-        write = (_text_writer if "cases" in self.request else _object_writer)(variables, query.targets.tolist())
+        model, targets, posteriors = self.model, self.question.targets, self.question.merge(results)
+        variables, write_joint = model.variables, _joint_writer(model.variables, self.question.joint)
+        log_name = "log_evidence" if require_numbers(model).conditional or model.is_gaussian else "log_partition"
+        writer = _text_writer if "cases" in self.request else _object_writer
+        is_continuous = variables.continuous[targets]
+        write, write_moments = (writer(variables, targets[own].tolist()) for own in (~is_continuous, is_continuous))
         hide_observed = "variables" not in self.request
         for case in self._cases:
             if isinstance(case, SepsetError):
@@ -108,8 +119,10 @@ class Marginals(DividedAnalysis[MarginalsQuestion]):
                 yield posterior
                 continue
             answer: Json = {"marginals": write(posterior.marginals, case.states if hide_observed else {})}
-            if joint:
-                answer["joint"] = axes | {"probabilities": posterior.joint}
+            if model.is_gaussian:
+                answer["moments"] = write_moments(posterior.moments, case.numbers if hide_observed else {})
+            if len(posterior.joint):
+                answer["joint"] = write_joint(posterior.joint)
             answer[log_name] = posterior.log_weight
             yield answer
 
@@ -140,6 +153,13 @@ class Marginals(DividedAnalysis[MarginalsQuestion]):
         return numbered_case(self.model.variables, request.get("evidence", {}), request.get("likelihoods", {}))
 
 
+def _joint_writer(variables: Variables, joint: Indices) -> Callable[[Floats], Json]:
+    names, states = variables.named(joint), [variables.states[each] for each in joint.tolist()]
+    if all(states):
+        return lambda numbers: {"variables": names, "states": states, "probabilities": numbers}
+    return lambda numbers: {"variables": names, "means": numbers[: len(names)], "covariance": numbers[len(names) :]}
+
+
 def _object_writer(variables: Variables, targets: list[int]) -> Writer:
     def write(row: Floats, hidden: Collection[int]) -> Json:
         marginals = named_marginals(variables, targets, row)
@@ -157,14 +177,14 @@ def _text_writer(variables: Variables, targets: list[int]) -> Writer:
         return to_json(name).replace(b"%", b"%%")
 
     def piece(target: int) -> bytes:
-        states = b",".join([quoted(state) + b":%b" for state in variables.states[target]])
+        states = b",".join([quoted(state) + b":%b" for state in variables.states[target] or MOMENTS])
         return b",%b:{%b}" % (quoted(variables.names[target]), states)
 
     pieces = {target: piece(target) for target in targets}
     whole = b"".join(pieces.values())
 
     def write(row: Floats, hidden: Collection[int]) -> orjson.Fragment:
-        skipped = {each: b"%.0b" * len(variables.states[each]) for each in hidden if each in pieces}
+        skipped = {each: b"%.0b" * len(variables.states[each] or MOMENTS) for each in hidden if each in pieces}
         template = b"".join((pieces | skipped).values()) if skipped else whole
         numbers = tuple(to_json(row)[1:-1].split(b",")) if targets else ()
         return orjson.Fragment(b"{%b}" % (template % numbers)[1:])

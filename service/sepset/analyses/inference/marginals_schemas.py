@@ -56,7 +56,7 @@ class Cases(fields.List[Any]):
 
 class MarginalsRequest(ModelRequest, MarginalsCase):
     variables = Names("Whose marginals to give. By default, those of every variable that is not observed.")
-    joint = Names("Variables whose joint table to give as well.")
+    joint = Names("Discrete variables whose joint table to give as well, or continuous ones for their covariance.")
     do = Interventions()
     cases = Cases(
         fields.Nested(MarginalsCase),
@@ -75,8 +75,17 @@ class JointTable(Schema):
     variables = Names("The table's axes.", required=True)
     states = fields.List(Names("One variable's states."), metadata={"description": "The states along each axis."})
     probabilities = fields.List(
-        fields.Float(), required=True, metadata={"description": "Flat, with the last variable varying fastest."}
+        fields.Float(), metadata={"description": "If they are discrete: flat, with the last variable varying fastest."}
     )
+    means = fields.List(fields.Float(), metadata={"description": "If they are continuous, the mean of each."})
+    covariance = fields.List(fields.Float(), metadata={"description": "With `means`, their matrix, row by row."})
+
+
+class Moments(Schema):
+    """A continuous variable's posterior, which is Gaussian unless it is a mixture over discrete variables."""
+
+    mean = fields.Float(required=True, metadata={"description": "Its expected value."})
+    variance = fields.Float(required=True, metadata={"description": "The square of its standard deviation."})
 
 
 class Posterior(Schema):
@@ -85,10 +94,17 @@ class Posterior(Schema):
     marginals = fields.Dict(
         fields.String(),
         fields.Dict(fields.String(), fields.Float()),
-        metadata={"description": "For each variable, the probability of each state, in declared order."},
+        metadata={"description": "For each discrete variable, the probability of each state, in declared order."},
+    )
+    moments = fields.Dict(
+        fields.String(),
+        fields.Nested(Moments),
+        metadata={"description": "In a model with continuous variables, the mean and the variance of each."},
     )
     joint = fields.Nested(JointTable)
-    log_evidence = fields.Float(metadata={"description": "For a Bayesian network, ln P(evidence)."})
+    log_evidence = fields.Float(
+        metadata={"description": "For a Bayesian network, ln P(evidence). With continuous variables, the log density."}
+    )
     log_partition = fields.Float(
         metadata={"description": "For other models, ln of the total weight that agrees with the evidence."}
     )

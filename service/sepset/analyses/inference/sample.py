@@ -10,21 +10,33 @@ import orjson
 from marshmallow import fields
 
 from sepset.analyses.definition import Estimate, Finished, Json, Output, Run, Stored
-from sepset.analyses.fields import Choice, Evidence, Interventions, ModelRequest, ModelResult, Names, Seed, Whole
+from sepset.analyses.fields import (
+    Choice,
+    Evidence,
+    Interventions,
+    ModelRequest,
+    ModelResult,
+    Names,
+    Seed,
+    StateOrNumber,
+    Whole,
+)
 from sepset.analyses.inference.exact import WET_GRASS, ExactAnalysis
 from sepset.analyses.inference.marginals_schemas import Likelihoods
 from sepset.encoding import csv_lines, to_json
 from sepset_core.arrays import Indices, starts_of
 from sepset_core.costs import Cost
 from sepset_core.errors import InvalidRequest
+from sepset_core.inference.choice import AnySamplesQuestion, samples_question
 from sepset_core.inference.evidence import numbered_case
 from sepset_core.inference.planner import Planner
 from sepset_core.inference.question import Admit
-from sepset_core.inference.sampling import ALGORITHM, SamplesQuestion
+from sepset_core.models import require_numbers
 
 MAX_SAMPLES = 1_000_000_000
 _BLOCK_CELLS = 1 << 20
-_SECONDS_PER_WRITTEN_CELL = 25e-9
+_SECONDS_PER_WRITTEN_CELL, _SECONDS_PER_WRITTEN_NUMBER = 25e-9, 150e-9
+_NUMBER_LENGTH = 20
 
 
 class SampleRequest(ModelRequest):
@@ -44,9 +56,7 @@ class SampleRequest(ModelRequest):
 class SampleResult(ModelResult):
     variables = Names("The columns.", required=True)
     count = fields.Integer(required=True, metadata={"description": "The number of samples."})
-    samples = fields.List(
-        Names("One sample's states."), metadata={"description": "The samples, if `format` is `json`."}
-    )
+    samples = fields.List(fields.List(StateOrNumber()), metadata={"description": "The samples, if `format` is `json`."})
     csv = fields.String(metadata={"description": "The path of the file, if `format` is `csv`."})
     seed = fields.Integer(required=True, metadata={"description": "Gives these samples again, with the same request."})
     algorithm = fields.String(required=True, metadata={"description": "The method and its random number generator."})
@@ -67,30 +77,35 @@ def _csv_cell(state: str) -> bytes:
     return csv_lines([[state]]).removesuffix(b"\r\n")
 
 
-class Sample(ExactAnalysis[SamplesQuestion]):
+class Sample(ExactAnalysis[AnySamplesQuestion]):
     """Independent samples from the model's exact distribution, given the evidence.
 
     There is no chain, no burn-in and no rejection, however unlikely the evidence is.
     """
 
     name = "sample"
+    needs = (require_numbers,)
     request_schema, result_schema = SampleRequest, SampleResult
     outputs: ClassVar = {"csv": Output("The samples, with a row of names above them", "text/csv", _csv)}
     examples = ({"model": WET_GRASS, "count": 5, "evidence": {"wet": "yes"}, "seed": 1},)
     way_out = "Ask for fewer samples or variables, or for the format 'csv'; or observe more variables."
 
-    def ask(self, planner: Planner, admit: Admit) -> SamplesQuestion:
+    def ask(self, planner: Planner, admit: Admit) -> AnySamplesQuestion:
         case = numbered_case(self.model.variables, self.request["evidence"], self.request["likelihoods"])
-        return SamplesQuestion(planner, admit, case, self.request["count"])
+        return samples_question(planner, admit, case, self.request["count"])
 
     def writing_cost(self) -> Cost:
         count, states = self.request["count"], self.model.variables.states
         cells = count * len(self.columns)
-        held = Cost(memory_bytes=4 * cells + 24 * count)
+        held = Cost(memory_bytes=(10 if self.model.is_gaussian else 4) * cells + 24 * count)
         if not self._as_json:
             return held
-        longest_row = sum(max(map(len, states[column]), default=0) for column in self.columns.tolist())
-        return held + Cost(_SECONDS_PER_WRITTEN_CELL * cells, 3 * (count * longest_row + 3 * cells))
+        longest_row = sum(max(map(len, states[column]), default=_NUMBER_LENGTH) for column in self.columns.tolist())
+        numbers = count * int(self.model.variables.continuous[self.columns].sum())
+        return held + Cost(
+            _SECONDS_PER_WRITTEN_CELL * cells + _SECONDS_PER_WRITTEN_NUMBER * numbers,
+            3 * (count * longest_row + 3 * cells),
+        )
 
     def estimate(self) -> Estimate:
         return self._with_file(super().estimate())
@@ -111,11 +126,11 @@ class Sample(ExactAnalysis[SamplesQuestion]):
                 rows.append(orjson.Fragment(b"[" + self.written(block, to_json, b"],[")[:-2]))
         run.keep("blocks", len(blocks))
         names = self.model.variables.named(self.columns)
-        result = {"variables": names, "count": count, "seed": seed, "algorithm": ALGORITHM}
+        result = {"variables": names, "count": count, "seed": seed, "algorithm": self.question.algorithm}
         return result | ({"samples": rows} if self._as_json else {"csv": run.link("csv")})
 
     def written(self, block: Any, cell: Callable[[str], bytes], row_end: bytes) -> bytes:
-        """Write rows of state numbers as text. Each state's text is made once."""
+        """Write rows of numbered states and of numbers as text. Each state's text is made once."""
         states, sizes = self.model.variables.states, self.model.variables.sizes[self.columns]
         ends = [b","] * (len(sizes) - 1) + [row_end]
         write = cache(cell)
@@ -124,7 +139,12 @@ class Sample(ExactAnalysis[SamplesQuestion]):
             for column, end in zip(self.columns.tolist(), ends, strict=True)
             for state in states[column]
         ]
-        return b"".join(np.array(texts, object)[block + starts_of(sizes)[:-1]].ravel().tolist())
+        is_number = sizes == 0
+        cells = np.array([*texts, b""], object)[np.where(is_number, -1, block + starts_of(sizes)[:-1]).astype(np.int64)]
+        if is_number.any():
+            numbers = np.array(to_json(block[:, is_number].ravel())[1:-1].split(b","), object)
+            cells[:, is_number] = numbers.reshape(len(block), -1) + np.array(ends, object)[is_number]
+        return b"".join(cells.ravel().tolist())
 
     @cached_property
     def columns(self) -> Indices:

@@ -4,15 +4,15 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from sepset_core.costs import Cost
 from sepset_core.errors import TooLarge, UnsupportedModel
 from sepset_core.inference.evidence import numbered_case
 from sepset_core.inference.gaussian import mixture
 from sepset_core.inference.gaussian.marginal import MomentsQuestion
 from sepset_core.inference.gaussian.observations import Observations
-from sepset_core.inference.planner import QUICK_SEARCH, Planner
+from sepset_core.inference.planner import Planner
 from sepset_core.models import build_model
 from tests.oracles import gaussian
+from tests.oracles.gaussian import chain, network
 
 
 def moments(document, cases, joint=(), likelihoods={}):  # noqa: B006
@@ -23,27 +23,7 @@ def moments(document, cases, joint=(), likelihoods={}):  # noqa: B006
     question = MomentsQuestion(
         Planner(model, 1 << 30), lambda _: None, observations, everything, variables.indices(joint)
     )
-    return question.merge([question.compute(part) for part in question.split(question.forecast(QUICK_SEARCH, Cost()))])
-
-
-def network(**tables):
-    """A list stands for a discrete root's probabilities, and a dictionary for the fields of a table."""
-    entries = [
-        {"variable": name} | ({"probabilities": table} if isinstance(table, list) else table)
-        for name, table in tables.items()
-    ]
-    for entry in entries:
-        entry["parents"] = [*entry.get("parents", ()), *entry.get("coefficients", ())]
-    variables = [
-        {"name": entry["variable"]} | ({"continuous": True} if "variance" in entry else {"states": ["off", "on"]})
-        for entry in entries
-    ]
-    return {"kind": "bayesian_network", "variables": variables, "tables": entries}
-
-
-def chain(count, coefficient, variance=1):
-    later = {f"x{i}": {"coefficients": {f"x{i - 1}": coefficient}, "variance": variance} for i in range(1, count)}
-    return network(x0={"variance": 1}, **later)
+    return question.answer()
 
 
 def check_against_the_oracle(document, seed, densities=True):
