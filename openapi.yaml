@@ -3121,6 +3121,7 @@ paths:
           - xdsl
           - uai
           - dagitty
+          - gml
           - dot
           - dsc
           - dne
@@ -3134,6 +3135,15 @@ paths:
         schema:
           type: string
           maxLength: 50
+        required: false
+      - in: query
+        name: table_order
+        description: The order of an XDSL or UAI file's numbers, where it would be misjudged.
+        schema:
+          type: string
+          enum:
+          - standard
+          - pyagrum
         required: false
       responses:
         '200':
@@ -5507,6 +5517,10 @@ components:
           maxItems: 2
           items:
             type: number
+        description:
+          type: string
+          maxLength: 100000
+          description: Free text, such as another tool's comment on the node.
         marks:
           type: array
           items:

@@ -8,6 +8,7 @@ MAX_EDGES = 20_000_000
 MAX_TABLE_ENTRIES = 100_000_000
 MAX_STATES = 20_000_000
 MAX_NAME_LENGTH = 1_000
+MAX_DESCRIPTION_LENGTH = 100_000
 # Plates and bidirected edges make names, so a short document could ask for gigabytes of them.
 MAX_MADE_CHARACTERS = 200_000_000
 # A lattice is a description, so it may be far larger as long as nothing asks for its sites one by one.

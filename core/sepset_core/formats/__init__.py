@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 
 from sepset_core.collector import collector_paused
 from sepset_core.errors import InvalidModel, InvalidRequest, listed, shown
+from sepset_core.formats.foreign import refuse_foreign
+from sepset_core.formats.pyagrum import in_standard_order
 from sepset_core.uploads import decoded, decompressed
 
 if TYPE_CHECKING:
@@ -37,10 +39,11 @@ FORMATS = {
     "json": Format((".json",), r"\{", "application/json"),
     "bif": Format((".bif",), r"network\b", "text/plain"),
     "xmlbif": Format((".xml", ".bifxml", ".xmlbif", ".xbif"), r"(<(?s:.*?))?<BIF\b", "application/xml"),
-    "net": Format((".net", ".hugin"), r"net\s*\{", "text/plain"),
+    "net": Format((".net", ".hugin", ".oobn"), r"(net|class\s+\w+)\s*\{", "text/plain"),
     "xdsl": Format((".xdsl",), r"(<(?s:.*?))?<smile\b", "application/xml"),
     "uai": Format((".uai",), r"(MARKOV|BAYES)\b", "text/plain"),
-    "dagitty": Format((".dagitty", ".dag"), r"(dag|pdag|mag|pag)\b", "text/plain"),
+    "dagitty": Format((".dagitty", ".dag"), r"(dag|pdag|mag|pag)\b|[^{]*?\bdagitty\s*\(", "text/plain"),
+    "gml": Format((".gml",), r"((creator|version)\b.*+\s++){0,2}graph\s*\["),
     "dot": Format((".dot", ".gv"), r"(strict|digraph)\b|graph\b(?! nodes:)", "text/vnd.graphviz"),
     "dsc": Format((".dsc",), r"belief\s+network\b"),
     "dne": Format((".dne", ".dnet"), r"bnet\b"),
@@ -55,18 +58,29 @@ _DECLARED_ENCODING = re.compile(rb"""<\?xml[^>]*encoding=["'](?!utf|us-ascii|iso
 _LEADING_COMMENTS = re.compile(r"(?>\s+|(?://|[%#]).*|/\*(?s:.*?)\*/)*+")
 
 
-def read_model(data: bytes, filename: str = "", format: str | None = None, encoding: str | None = None) -> "Model":
-    """Read a model file, gzipped or not. Its format is `format`, or else what its name or its first words say."""
+def read_model(
+    data: bytes,
+    filename: str = "",
+    format: str | None = None,
+    encoding: str | None = None,
+    table_order: str | None = None,
+) -> "Model":
+    """Read a model file, gzipped or not. Its format is `format`, or else what its name or its first words say.
+
+    `table_order` overrides what is made of a file that pyAgrum wrote; see `pyagrum.in_standard_order`.
+    """
     data = decompressed(data)
+    refuse_foreign(data, "" if format else filename)
     if not encoding and (declared := _DECLARED_ENCODING.match(data)):
         encoding = declared[1].decode()
     text, warnings = decoded(data, encoding)
     if not text or text.isspace():
         raise InvalidModel("The file is empty; a model should begin at line 1.", line=1)
     name = _known(format, READABLE, "read") if format else _format_of(filename, text)
+    text, reordered = in_standard_order(text, name, table_order)
     with collector_paused():
         model: Model = import_module(f"{__name__}.{name}").read(text)
-    model.warnings = (*warnings, *model.warnings)
+    model.warnings = (*warnings, *reordered, *model.warnings)
     return model
 
 

@@ -3,11 +3,15 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any
 
+import numpy as np
+
+from sepset_core.arrays import Floats
 from sepset_core.errors import InvalidModel, listed, shown, suggestion
 from sepset_core.formats.scanner import NUMBER, malformed, unsupported
-from sepset_core.formats.tables import Table
+from sepset_core.formats.tables import Family, Rule, Table
 from sepset_core.limits import MAX_NAME_LENGTH, MAX_TABLE_ENTRIES, MAX_VARIABLES, check_size
 from sepset_core.models import Document, Model, build_model
 
@@ -26,7 +30,10 @@ class Builder:
         self.undirected = False
         self.variables: dict[str, dict[str, Any]] = {}
         self.warnings: list[str] = []
+        self.ignored: list[str] = []
         self._cut_labels: list[str] = []
+        self._filled: list[str] = []
+        self._filling = ""
         self._lines: dict[str, int] = {}
         self._edges: dict[str, dict[tuple[str, str], int]] = {DIRECTED: {}, BIDIRECTED: {}, UNDIRECTED: {}}
         self._tables: dict[str, Table] = {}
@@ -57,6 +64,10 @@ class Builder:
         if label and label != name:
             self.variables[name]["label"] = label[:MAX_NAME_LENGTH]
 
+    def describe(self, name: str, comment: str) -> None:
+        if comment := comment.strip():
+            self.variables[name]["description"] = comment
+
     def position(self, name: str, text: str) -> None:
         """Place a variable at the two numbers with which `text` begins, if it does."""
         if found := _POSITION.match(text):
@@ -77,6 +88,24 @@ class Builder:
             raise malformed(line, f"{shown(variable)} has a second table; keep one")
         return self._tables.setdefault(variable, Table(variable, parents, line))
 
+    def fill_gaps(self, mend: Callable[[Floats], Floats], warning: str) -> None:
+        """If any table has numbers, make each missing one uniform, and let `mend` return other rows for the rest.
+
+        Where either happens, `warning` is given, followed by the variables' names.
+        """
+
+        def mended(variable: str, given: Rule | None, family: Family, height: int) -> Floats:
+            rows = given(family, height) if given else None
+            filled = np.full((height, len(family[-1])), 1 / len(family[-1])) if rows is None else mend(rows)
+            if filled is not rows and filled.shape[1] > 1:
+                self._filled.append(variable)
+            return filled
+
+        self._filling = warning
+        if any(table.rule for table in self._tables.values()):
+            for table in self._tables.values():
+                table.rule = partial(mended, table.variable, table.rule)
+
     def model(self) -> Model:
         """Return the model, which is a bare graph if no table has numbers."""
         if not self.variables:
@@ -85,6 +114,10 @@ class Builder:
         model = built(document | {"variables": list(self.variables.values())}, self._line_of)
         if not model.has_numbers and any(model.variables.states):
             self.warnings.append("The file has states but no probabilities, so the model is a bare graph.")
+        if self.ignored:
+            self.warnings.append(f"These attributes mean nothing as spelt, and are ignored: {listed(self.ignored)}.")
+        if self._filled:
+            self.warnings.append(f"{self._filling} {listed(self._filled)}.")
         if self._cut_labels:
             self.warnings.append(f"The labels of {listed(self._cut_labels)} are cut to {MAX_NAME_LENGTH:,} characters.")
         model.warnings = (*self.warnings, *model.warnings)

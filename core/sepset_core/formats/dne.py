@@ -4,16 +4,22 @@ import re
 import sys
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from itertools import pairwise
+from dataclasses import replace
+from itertools import pairwise, zip_longest
 
+import numpy as np
+
+from sepset_core.arrays import Floats
 from sepset_core.errors import listed, shown
 from sepset_core.formats.attributes import Attributes, Value, read_attribute, read_attributes
 from sepset_core.formats.builder import Builder
 from sepset_core.formats.scanner import (
     C_COMMENTS,
     NUMBER,
+    STRING,
     Scanner,
     malformed,
+    names_in,
     unsupported,
     unsupported_node,
     without_comments,
@@ -22,6 +28,8 @@ from sepset_core.limits import MAX_STATES, check_size
 from sepset_core.models import Model
 
 _ABSENT = Value("", 0)
+_UNDEFINED, _NO_NUMBER = re.compile(r"@undef|@imposs|\*"), -1
+_SLOT = re.compile(rf'((?>{STRING}|[^,"]++)*+),')
 # Every node of a class reads the class's text again.
 MAX_INHERITED_CHARACTERS = 10_000_000
 
@@ -55,6 +63,7 @@ def read(text: str) -> Model:
         builder.warnings.append(f"Constants and notes are no variables, and are left out: {listed(notes)}.")
     if findings:
         builder.warnings.append(f"The findings on {listed(findings)} are no part of the model; pass them as evidence.")
+    builder.fill_gaps(_uniform_where_undefined, "Tables and rows that have no numbers are uniform, for")
     return builder.model()
 
 
@@ -62,7 +71,7 @@ def _read_nodes(scanner: Scanner) -> list[tuple[str, int, Attributes]]:
     nodes, classes, copied = [], dict[str, Attributes](), 0
     for line in scanner.block("{", "}"):
         defining = scanner.keyword("define")
-        if not scanner.keyword("node"):
+        if not scanner.keyword("node", "param"):
             read_attribute(scanner, {})
             continue
         name, attributes = scanner.name(), Attributes()
@@ -94,10 +103,12 @@ def _add_node(builder: Builder, name: str, line: int, attributes: Attributes) ->
     builder.variable(name, line)
     builder.states(name, states, line)
     builder.label(name, attributes.get("title", _ABSENT).string())
+    builder.describe(name, attributes.get("comment", _ABSENT).string())
     builder.position(name, attributes.get("visual.center", _ABSENT).text)
     table = builder.table(name, attributes.get("parents", _ABSENT).names(), line)
     if probabilities := attributes.get("probs"):
-        table.give_numbers(probabilities.numbers(), probabilities.line)
+        marked = replace(probabilities, text=_UNDEFINED.sub(str(_NO_NUMBER), probabilities.text))
+        table.give_numbers(marked.numbers(), marked.line)
     elif function := attributes.get("functable"):
         table.give_outcomes(_outcomes(function.names(), states, levels, continuous), function.line)
     elif "equation" in attributes:
@@ -105,17 +116,27 @@ def _add_node(builder: Builder, name: str, line: int, attributes: Attributes) ->
     return len(states)
 
 
+def _uniform_where_undefined(rows: Floats) -> Floats:
+    undefined = (rows == _NO_NUMBER).all(axis=1, keepdims=True)
+    return np.where(undefined, 1 / rows.shape[1], rows) if undefined.any() else rows
+
+
 def _states(attributes: Attributes, levels: Sequence[str], continuous: bool) -> Sequence[str]:
-    if states := attributes.get("states", _ABSENT).names():
-        return states
-    if (titles := attributes.get("statetitles", _ABSENT).names()) and all(titles):
-        return titles
-    if levels and continuous:
-        return [low if low == high else f"{low} to {high}" for low, high in pairwise(levels)]
-    if levels:
-        return levels
+    """Call each state by its name, or else by its title, its level or its place."""
+    if continuous:
+        levels = [low if low == high else f"{low} to {high}" for low, high in pairwise(levels)]
+    names, titles = (_slots(attributes.get(key, _ABSENT).text) for key in ("states", "statetitles"))
+    if names and all(names):
+        return names
     count = attributes.get("numstates", _ABSENT).text
-    return [sys.intern(f"#{state}") for state in range(int(count))] if re.fullmatch("[0-9]{1,4}", count) else []
+    choices = zip_longest(names, titles, levels, range(int(count) if re.fullmatch("[0-9]{1,4}", count) else 0))
+    return [name or title or level or sys.intern(f"#{place}") for place, (name, title, level, _) in enumerate(choices)]
+
+
+def _slots(text: str) -> list[str]:
+    """Read a list in which any entry may be left out, as in `("Low", , "High")`."""
+    entries = text.strip().removeprefix("(").removesuffix(")").strip()
+    return [name for slot in _SLOT.findall(entries + ",") for name in names_in(slot) or [""]] if entries else []
 
 
 def _outcomes(words: Sequence[str], states: Sequence[str], levels: Sequence[str], continuous: bool) -> list[str]:

@@ -19,6 +19,7 @@ _NOTES = {
     "latent": "that these variables are latent",
     "selected": "that these variables are selected",
     "label": "the labels of",
+    "description": "the descriptions of",
     "position": "the positions of",
     "marks": "the marks of",
 }
@@ -98,6 +99,11 @@ def coordinates(position: Sequence[float], separator: str) -> str:
 
 def on_one_line(label: str) -> str:
     return re.sub(f"[{CONTROLS}]+", " ", label)
+
+
+def without_controls(description: str) -> str:
+    """Return a text that keeps its lines, but no other control character."""
+    return "\n".join(map(on_one_line, description.split("\n")))
 
 
 def refuse_names(names: Iterable[str], unfit: str, format: str, rule: str) -> None:

@@ -6,7 +6,7 @@ from itertools import count
 from xml.parsers import expat
 
 from sepset_core.errors import shown
-from sepset_core.formats.scanner import MAX_NESTING, Numbers, malformed, numbers_in
+from sepset_core.formats.scanner import MAX_NESTING, Numbers, malformed, numbers_in, unsupported
 
 # The parser visits every declared attribute at every element, which many declarations would make quadratic.
 MAX_DECLARED_ATTRIBUTES = 200
@@ -93,5 +93,6 @@ def parsed(text: str, root: str) -> Element:
         raise malformed(lines_before + error.lineno, f"this is not XML ({expat.ErrorString(error.code)})") from None
     outermost = open_elements[0].children.pop()
     if outermost.tag != root:
-        raise malformed(outermost.line, f"the outermost element is {shown(outermost.tag)}, but should be {root!r}")
+        problem = f"this is XML of another format, whose outermost element is {shown(outermost.tag)} and not {root!r}"
+        raise unsupported(outermost.line, problem)
     return outermost

@@ -9,10 +9,19 @@ from sepset_core.arrays import Floats
 from sepset_core.errors import listed, shown
 from sepset_core.formats.attributes import Attributes, read_attribute, read_attributes
 from sepset_core.formats.builder import Builder
-from sepset_core.formats.exporting import CONTROLS, Renamer, Written, losses, nodes_of, rounding, titles
+from sepset_core.formats.exporting import (
+    CONTROLS,
+    Renamer,
+    Written,
+    losses,
+    nodes_of,
+    rounding,
+    titles,
+    without_controls,
+)
 from sepset_core.formats.scanner import Scanner, malformed, quoted, unsupported, unsupported_node, without_comments
-from sepset_core.formats.tables import Family, Table
 from sepset_core.models import Model
+from sepset_core.models.bayesian import ROW_TOLERANCE
 
 _WORD = r'[^\s,;(){}|"=:]+'
 _OTHER_NODES = ("continuous", "decision", "utility", "function", "temporal", "instance")
@@ -37,14 +46,13 @@ def read(text: str) -> Model:
                     read_attribute(scanner, {})
         elif not reader.read_element(scanner, line):
             raise scanner.expected("'net', 'node' or 'potential'")
-    return reader.model()
+    reader.builder.fill_gaps(_normalized, "As in Hugin, counts are scaled to 1 and missing tables are uniform, for")
+    return reader.builder.model()
 
 
 class _Reader:
     def __init__(self) -> None:
         self.builder = Builder()
-        self._tables: list[Table] = []
-        self._uniform: list[str] = []
 
     def read_element(self, scanner: Scanner, line: int) -> bool:
         """Read a node or a potential, if one comes next."""
@@ -62,21 +70,13 @@ class _Reader:
         scanner.take(";")
         return True
 
-    def model(self) -> Model:
-        if any(table.rule for table in self._tables):
-            for table in self._tables:
-                self._fill_untouched(table)
-        model = self.builder.model()
-        if self._uniform:
-            filled = f"Rows that are missing or all ones are uniform, as in Hugin, for {listed(self._uniform)}."
-            model.warnings = (filled, *model.warnings)
-        return model
-
     def _describe(self, name: str, attributes: Attributes) -> None:
         if states := attributes.get("states"):
             self.builder.states(name, _states(states.names(), attributes), states.line)
         if label := attributes.get("label"):
             self.builder.label(name, label.string())
+        if comment := attributes.get("hr_desc"):
+            self.builder.describe(name, comment.string())
         if position := attributes.get("position"):
             self.builder.position(name, position.text)
 
@@ -84,7 +84,7 @@ class _Reader:
         variables, parents = scanner.family()
         if len(variables) > 1:
             raise unsupported(line, f"{listed(variables)} share a potential, as in a chain graph; give each its own")
-        self._tables.append(table := self.builder.table(variables[0], parents, line))
+        table = self.builder.table(variables[0], parents, line)
         attributes = read_attributes(scanner)
         if data := attributes.get("data"):
             table.give_numbers(data.numbers(), data.line)
@@ -93,19 +93,12 @@ class _Reader:
         elif attributes:
             raise malformed(line, f"the potential of {shown(table.variable)} has {listed(attributes)} but no 'data'")
 
-    def _fill_untouched(self, table: Table) -> None:
-        """Hugin starts every table as ones, which it normalises only when it computes."""
-        given = table.rule
 
-        def rule(family: Family, height: int) -> Floats:
-            rows = given(family, height) if given else np.ones((height, len(family[-1])))
-            untouched = (rows == 1).all(axis=1, keepdims=True)
-            if rows.shape[1] == 1 or not untouched.any():
-                return rows
-            self._uniform.append(table.variable)
-            return np.where(untouched, 1 / rows.shape[1], rows)
-
-        table.rule = rule
+def _normalized(rows: Floats) -> Floats:
+    """Hugin starts every table as ones, takes counts too, and scales each row to 1 only when it computes."""
+    sums = rows.sum(axis=1, keepdims=True)
+    are_counts = (sums > 1 + ROW_TOLERANCE) & (rows.max(axis=1, keepdims=True) >= 1)
+    return np.divide(rows, sums, out=rows.copy(), where=are_counts) if are_counts.any() else rows
 
 
 def _states(labels: Sequence[str], attributes: Attributes) -> list[str]:
@@ -130,6 +123,8 @@ def write(model: Model) -> Written:
     for node, identifier, label in zip(nodes, identifiers, labels, strict=True):
         own = " ".join(map(quoted, states.fitted(node.states, node.name)))
         lines += [f"node {identifier}", "{", f"  label = {quoted(label)};", f"  states = ({own});"]
+        if description := node.notes.get("description"):
+            lines.append(f"  HR_Desc = {quoted(without_controls(description))};")
         if position := node.notes.get("position"):
             x, y = map(round, position)
             lines.append(f"  position = ({x} {y});")
@@ -141,5 +136,10 @@ def write(model: Model) -> Written:
             size = len(nodes[parent].states)
             groups = ["(" + "\n    ".join(groups[at : at + size]) + ")" for at in range(0, len(groups), size)]
         lines += [f"potential ({identifier}{given and f' | {given}'})", "{", f"  data = {groups[0]};", "}"]
-    warnings = names.warnings("net") + states.warnings("net") + displaced + losses(model, "net", ["label", "position"])
+    warnings = (
+        names.warnings("net")
+        + states.warnings("net")
+        + displaced
+        + losses(model, "net", ["label", "description", "position"])
+    )
     return "\n".join([*lines, ""]), warnings + rounding(nodes, 1)

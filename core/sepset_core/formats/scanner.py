@@ -124,6 +124,19 @@ class Scanner:
     def ended(self) -> bool:
         return self._at == len(self._text)
 
+    @property
+    def position(self) -> int:
+        return self._at
+
+    def follows(self, position: int, gap: str) -> bool:
+        """Say whether `gap` is all that lies between an earlier position and this one."""
+        return position + len(gap) == self._at and self._text.startswith(gap, position)
+
+    def next_word(self) -> str:
+        """Return the name without quotes that comes next, or "", without stepping over it."""
+        found = self._word.match(self._text, self._at)
+        return found[0] if found else ""
+
     def sees(self, symbol: str | tuple[str, ...]) -> bool:
         return self._text.startswith(symbol, self._at)
 

@@ -4,13 +4,17 @@ import html
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
-from itertools import pairwise, product
-from typing import ClassVar
+from dataclasses import dataclass, field
+from itertools import islice, pairwise, product
+from typing import ClassVar, NamedTuple
 
-from sepset_core.errors import listed
+from rapidfuzz import distance, process
+
+from sepset_core.errors import listed, shown
 from sepset_core.formats.builder import Builder
 from sepset_core.formats.exporting import CONTROLS, Written, losses, refuse_names
 from sepset_core.formats.scanner import Scanner, malformed
+from sepset_core.formats.unquoted import AdjacentWords
 from sepset_core.limits import MAX_NAME_LENGTH, check_size
 from sepset_core.models import Model
 from sepset_core.variables import Notes
@@ -19,76 +23,108 @@ Settings = dict[str, str]
 # `{a b} -> {c d}` stands for every pair, so a small file could ask for billions of edges.
 MAX_GROUPED_EDGES = 1_000_000
 MARKS = ("exposure", "outcome", "adjusted")
-_FLAGS = {
-    **{flag: flag for flag in ("latent", "selected", *MARKS)},
-    "unobserved": "latent",
-    "source": "exposure",
-    "target": "outcome",
-    "l": "latent",
-    "u": "latent",
-    "s": "selected",
-    "e": "exposure",
-    "o": "outcome",
-    "a": "adjusted",
-}
-_NO = ("no", "false", "0")
-_MEANINGFUL = {*_FLAGS, "observed", "label", "pos", "dir", "style", "arrowhead", "arrowtail"}
+FLAGS = {**{flag: flag for flag in ("latent", "selected", *MARKS)}, "unobserved": "latent"}
+_FOR_LATENT = ("hidden", "unmeasured", "unobservable")
+_NO = ("no", "false", "0", "")
+_DRAWING = ("label", "pos", "dir", "style", "arrowhead", "arrowtail", "key")
 # A default is applied to every node or edge, so a long one would be read again and again.
 _MAX_VALUE_LENGTH = 4 * MAX_NAME_LENGTH
 _WORD = r"(?:-(?=[\d.]))?(?>[\w.]++|[^\s\x00-\x7f])++"
 _SEPARATORS = re.compile(r"[;,\s]+")
+_JOINED = re.compile(r"""(?:-(?![->])|['#"])[^\s;{}\[<>]{0,100}""")
+"""What cannot follow a name at once, unless it was meant as a part of it."""
 _ANGLES = re.compile(r"([^<>]*+)([<>])")
 
 
+class Edge(NamedTuple):
+    """`own` are the settings of its statement, and `defaults` those that it starts from."""
+
+    tail: str
+    operator: str
+    head: str
+    defaults: Settings
+    own: Settings
+    line: int
+
+
+@dataclass
+class _Subgraph:
+    """It keeps its nodes and its own defaults, since a later subgraph of the same name goes on with it."""
+
+    members: dict[str, None] = field(default_factory=dict)
+    defaults: dict[str, Settings] = field(default_factory=dict)
+    named: dict[str, "_Subgraph"] = field(default_factory=dict)
+
+
 class StatementReader(ABC):
-    """A dialect says which `operators` join nodes, and what each means."""
+    """A dialect says which `operators` join nodes and what each means, and which attributes are `flags`."""
 
     operators: ClassVar[re.Pattern[str]]
+    flags: ClassVar[Mapping[str, str]] = FLAGS
 
     def __init__(self, text: str) -> None:
         self.scanner, self.builder = Scanner(text, _WORD), Builder()
-        self._grouped_edges = 0
+        # As many as the text has characters could have been written out.
+        self._grouped = -len(text)
+        self._adjacent, self._last_word = AdjacentWords(), ("", -1)
+        self._keys: dict[str, str | None] = {}
 
     @abstractmethod
-    def join(self, tail: str, operator: str, head: str, settings: Settings, line: int) -> None: ...
+    def join(self, edge: Edge) -> None: ...
 
     def label_text(self, label: str, name: str) -> str:
         return label
+
+    def skip_ports(self, name: str) -> None:
+        while self.scanner.take(":"):
+            self.identifier()
 
     def read_graph(self) -> None:
         """Read what follows the graph's keyword: its name, and its statements in braces."""
         if not self.scanner.sees("{"):
             self.identifier()
-        self.read_statements(self.scanner.block("{", "}"), {"node": {}, "edge": {}})
+        self.read_statements(self.scanner.block("{", "}"))
         self.scanner.take(";")
         if not self.scanner.ended:
             raise self.scanner.expected("the end of the file, which holds one graph,")
 
-    def read_statements(self, lines: Iterator[int], outer: Mapping[str, Settings]) -> list[str]:
-        """Read statements, which start from the `outer` defaults, and return the nodes that they name."""
-        scanner, defaults, members = self.scanner, dict(outer), dict[str, None]()
+    def read_statements(self, lines: Iterator[int]) -> None:
+        self._read_into(_Subgraph(), lines, {"node": {}, "edge": {}, "graph": {}})
+        self._adjacent.refuse_cut_names()
+
+    def _read_into(self, graph: _Subgraph, lines: Iterator[int], outer: Mapping[str, Settings]) -> None:
+        """Read the statements of a graph or subgraph, whose own defaults override the `outer` ones."""
+        scanner, was_bare = self.scanner, True
+        defaults = {kind: settings | graph.defaults.get(kind, {}) for kind, settings in outer.items()}
         for line in lines:
             if scanner.take(";"):
                 continue
-            if keyword := self.default_keyword():
-                defaults[keyword] = defaults.get(keyword, {}) | self._settings()
+            if kind := self.default_keyword():
+                graph.defaults.setdefault(kind, {}).update(self._settings())
+                defaults[kind] = outer[kind] | graph.defaults[kind]
                 continue
-            groups, operators = [self._group(defaults, line)], []
+            before, end = self._last_word
+            adjacent = scanner.follows(end, " ") and scanner.next_word()
+            groups, operators = [self._group(graph, defaults, line)], []
             while operator := scanner.match(self.operators):
                 operators.append(operator[0])
-                groups.append(self._group(defaults, line))
-            settings = self._settings()
+                groups.append(self._group(graph, defaults, line))
+            is_bare, settings = not operators and not scanner.sees("["), self._settings()
+            if adjacent and adjacent in groups[0]:
+                self._adjacent.add(before, adjacent, line, in_list=was_bare and is_bare)
             if settings and not operators:
+                self._count_grouped(len(groups[0]))
                 for name in groups[0]:
                     self._describe(name, settings)
             for operator_text, (tails, heads) in zip(operators, pairwise(groups), strict=True):
-                if len(tails) > 1 and len(heads) > 1:
-                    self._grouped_edges += len(tails) * len(heads)
-                    check_size(self._grouped_edges, MAX_GROUPED_EDGES, "edges between groups in braces")
+                self._count_grouped(len(tails) * len(heads))
                 for tail, head in product(tails, heads):
-                    self.join(tail, operator_text, head, defaults["edge"] | settings, line)
-            members.update((name, None) for group in groups for name in group)
-        return list(members)
+                    self.join(Edge(tail, operator_text, head, defaults["edge"], settings, line))
+            was_bare = is_bare
+
+    def _count_grouped(self, count: int) -> None:
+        self._grouped += count
+        check_size(self._grouped, MAX_GROUPED_EDGES, "edges between groups in braces")
 
     def default_keyword(self) -> str | None:
         return self.scanner.keyword("node", "edge", "graph")
@@ -105,49 +141,80 @@ class StatementReader(ABC):
         # Only a quotation mark and a line's end can be escaped; every other backslash stays.
         return "".join(re.sub(r'\\\n|\\(")|(\\\\)', r"\1\2", piece[1:-1]) for piece in pieces)
 
-    def _group(self, defaults: Mapping[str, Settings], line: int) -> list[str]:
+    def _group(self, graph: _Subgraph, defaults: Mapping[str, Settings], line: int) -> dict[str, None]:
         """Read one end of an edge: a subgraph, or nodes with commas between them. An assignment names no node."""
-        scanner = self.scanner
+        scanner, subgraph = self.scanner, None
         if scanner.keyword("subgraph") and not scanner.sees("{"):
-            self.identifier()
+            subgraph = graph.named.setdefault(self.identifier(), _Subgraph())
         if scanner.sees("{"):
-            return self.read_statements(scanner.block("{", "}"), defaults)
-        names: list[str] = []
+            subgraph = subgraph or _Subgraph()
+            known = len(subgraph.members)
+            self._read_into(subgraph, scanner.block("{", "}"), defaults)
+            added = list(islice(reversed(subgraph.members), len(subgraph.members) - known))
+            graph.members.update(dict.fromkeys(reversed(added)))
+            return subgraph.members
+        names: dict[str, None] = {}
         while not names or (scanner.take(",") and not scanner.sees("}")):
-            name = self.identifier()
+            name = self._node_name(line)
             if not names and scanner.take("="):
                 self.identifier()
                 break
-            while scanner.take(":"):
-                self.identifier()
+            self.skip_ports(name)
             if name not in self.builder.variables:
                 self.builder.variable(name, line)
                 self._describe(name, defaults["node"])
-            names.append(name)
+            self._adjacent.mentions[name] += 1
+            names[name] = graph.members[name] = None
         return names
+
+    def _node_name(self, line: int) -> str:
+        scanner = self.scanner
+        if not (word := scanner.next_word()):
+            return self.identifier()
+        end = scanner.position + len(word)
+        self._last_word = word, end
+        scanner.take(word)
+        if scanner.follows(end, "") and (rest := scanner.match(_JOINED)):
+            raise malformed(line, f"{shown(word + rest[0])} is not one name as it stands; put it in double quotes")
+        return word
 
     def _settings(self) -> Settings:
         scanner, settings = self.scanner, {}
         while scanner.sees("["):
-            for _ in scanner.block("[", "]"):
-                key = self.identifier().lower()
-                value = self.identifier() if scanner.take("=") else "true"
-                if key in _MEANINGFUL:
-                    settings[key] = value[:_MAX_VALUE_LENGTH]
+            for line in scanner.block("[", "]"):
+                written = self.identifier()
+                value = self.identifier() if scanner.take("=") else None
+                if written not in self._keys:
+                    self._keys[written] = self._key(written, value is None, line)
+                if key := self._keys[written]:
+                    settings[key] = "true" if value is None else value[:_MAX_VALUE_LENGTH]
                 scanner.match(_SEPARATORS)
         return settings
+
+    def _key(self, written: str, is_flag: bool, line: int) -> str | None:
+        """Return the attribute that is meant, or None if it has no bearing on a model. Refuse a misspelt flag."""
+        key = written.lower()
+        if key in self.flags or key == "observed" or written in _DRAWING:
+            return key
+        near = process.extractOne(key, [*FLAGS, "observed"], scorer=distance.OSA.distance, score_cutoff=2)
+        if near or key in _FOR_LATENT:
+            meant = near[0] if near else "latent"
+            raise malformed(line, f"the attribute {shown(written)} means nothing; write {meant!r}, or remove it")
+        if is_flag or key in _DRAWING:
+            self.builder.ignored.append(written)
+        return None
 
     def _describe(self, name: str, settings: Settings) -> None:
         entry = self.builder.variables[name]
         for key, value in settings.items():
-            flag, holds = _FLAGS.get(key), value.lower() not in _NO
+            flag, holds = self.flags.get(key), value.lower() not in _NO
             if key == "label":
                 entry.pop("label", None)
                 self.builder.label(name, self.label_text(value, name))
             elif key == "pos":
                 self.builder.position(name, value)
             elif key == "observed":
-                entry["latent"] = not holds
+                entry["latent"] = bool(value) and not holds
             elif flag in MARKS:
                 entry["marks"] = [mark for mark in entry.get("marks", []) if mark != flag]
                 if holds:

@@ -18,11 +18,6 @@ from sepset_core.limits import MAX_EDGES, MAX_STATES, MAX_TABLE_ENTRIES, MAX_VAR
 from sepset_core.models import Document, Model, require_tables
 
 MAX_STATES_OF_ONE = 100_000
-_PYAGRUM_COMMENT = re.compile(r"\d   # \S|# nbr Nodes")
-_PYAGRUM_WARNING = (
-    "This file looks like pyAgrum's, whose UAI tables of three or more variables are not in the format's order. "
-    "It is read in the format's order; if pyAgrum wrote it, save the network as BIF or XMLBIF instead."
-)
 
 
 def read(text: str) -> Model:
@@ -46,10 +41,7 @@ def read(text: str) -> Model:
         place = max((at for at, scope in zip(places, scopes, strict=True) if scope[-1:] == [variable]), default=0)
         return numbers.line_of(place + 1 + figures.get("row", 0) * sizes[variable])
 
-    model = built(_document(sizes, scopes, tables, directed), line_of)
-    if any(len(scope) > 2 for scope in scopes) and _PYAGRUM_COMMENT.search(text):
-        model.warnings = (_PYAGRUM_WARNING, *model.warnings)
-    return model
+    return built(_document(sizes, scopes, tables, directed), line_of)
 
 
 def _read_scopes(numbers: Counted, count: int, directed: bool) -> list[list[int]]:

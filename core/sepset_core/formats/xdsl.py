@@ -1,6 +1,7 @@
 """GeNIe's XDSL, with its deterministic and noisy-MAX nodes. The variable varies fastest, and then its last parent."""
 
 import math
+from collections.abc import Iterator
 from xml.sax.saxutils import escape
 
 import numpy as np
@@ -8,7 +9,16 @@ import numpy as np
 from sepset_core.arrays import Floats
 from sepset_core.errors import shown
 from sepset_core.formats.builder import Builder
-from sepset_core.formats.exporting import Renamer, Written, losses, nodes_of, on_one_line, rounding, titles
+from sepset_core.formats.exporting import (
+    Renamer,
+    Written,
+    losses,
+    nodes_of,
+    on_one_line,
+    rounding,
+    titles,
+    without_controls,
+)
 from sepset_core.formats.markup import Element, parsed
 from sepset_core.formats.scanner import malformed, unsupported, unsupported_node
 from sepset_core.formats.tables import Family, Rule, Table
@@ -17,6 +27,23 @@ from sepset_core.models.bayesian import ROW_TOLERANCE
 
 _STYLE = '<interior color="e5f6f7" /><outline color="000080" /><font color="000000" name="Arial" size="8" />'
 _HALF_BOX = (36, 18)
+_NODE_TAGS = ("cpt", "deterministic", "noisymax")
+_KNOWN_TAGS = {
+    *_NODE_TAGS,
+    *("nodes", "state", "parents", "probabilities", "resultingstates", "parameters", "strengths"),
+    *("extensions", "genie", "submodel", "node", "name", "comment", "position"),
+    *("interior", "outline", "font", "barchart", "window"),
+}
+_DROPPED = {
+    **dict.fromkeys(("diagtype", "fault", "ranked", "mandatory", "default"), "roles in diagnosis"),
+    "label": "the labels of states",
+    "target": "which nodes are targets",
+    "cases": "saved cases",
+    "textbox": "text boxes",
+    "arccomment": "comments on arcs",
+    "property": "user properties",
+    "observationcost": "the costs of observations",
+}
 
 
 def read(text: str) -> Model:
@@ -32,14 +59,34 @@ def read(text: str) -> Model:
                 continue
             if label := node.optional("name"):
                 builder.label(name, label.text)
+            if comment := node.optional("comment"):
+                builder.describe(name, comment.text.replace("\\n", "\n"))
             if (position := node.optional("position")) and len(box := position.numbers()) == 4:
                 builder.variables[name]["position"] = [(box[0] + box[2]) / 2, (box[1] + box[3]) / 2]
+    if dropped := list(dict.fromkeys(_dropped(root))):
+        builder.warnings.append(f"A model has no place for these, so they are left out: {', '.join(dropped[:20])}.")
     return builder.model()
+
+
+def _dropped(parent: Element) -> Iterator[str]:
+    """Name what a file says beyond the model and the look of its drawing."""
+    for element in parent.children:
+        if element.tag == "comment" and parent.tag != "node":
+            yield "comments that are not on a node"
+        elif element.tag not in _KNOWN_TAGS:
+            yield _DROPPED.get(element.tag) or shown(f"<{element.tag}>")
+        else:
+            if element.tag == "submodel":
+                yield "submodels"
+            if element.tag in ("state", *_NODE_TAGS):
+                unread = (key for key in element.attributes if key not in ("id", "dynamic"))
+                yield from (_DROPPED.get(key) or shown(key) for key in unread)
+            yield from _dropped(element)
 
 
 def _read_node(node: Element, builder: Builder) -> None:
     name = node.attribute("id")
-    if node.tag not in ("cpt", "deterministic", "noisymax"):
+    if node.tag not in _NODE_TAGS:
         raise unsupported_node(node.line, name, "continuous equation" if node.tag == "equation" else node.tag)
     if node.attributes.get("dynamic", "normal") != "normal":
         raise unsupported_node(node.line, name, "dynamic")
@@ -111,9 +158,10 @@ def write(model: Model) -> Written:
         centre = node.notes.get("position", [60 + 120 * (place % columns), 40 + 80 * (place // columns)])
         corner = [math.floor(middle) - half for middle, half in zip(centre, _HALF_BOX, strict=True)]
         box = corner + [math.ceil(middle) + half for middle, half in zip(centre, _HALF_BOX, strict=True)]
+        comment = escape(without_controls(node.notes.get("description", ""))).replace("\n", "\\n")
         drawings.append(
             f'      <node id="{identifier}"><name>{escape(on_one_line(labels[number]))}</name>{_STYLE}'
-            f"<position>{' '.join(map(str, box))}</position></node>"
+            f"<position>{' '.join(map(str, box))}</position>{comment and f'<comment>{comment}</comment>'}</node>"
         )
     lines = [
         '<?xml version="1.0" encoding="UTF-8"?>',
@@ -122,5 +170,5 @@ def write(model: Model) -> Written:
         *("  <extensions>", '    <genie version="1.0" app="Sepset" name="Network1">', *drawings),
         *("    </genie>", "  </extensions>", "</smile>", ""),
     ]
-    warnings = renamer.warnings("xdsl") + displaced + losses(model, "xdsl", kept=["label", "position"])
+    warnings = renamer.warnings("xdsl") + displaced + losses(model, "xdsl", kept=["label", "description", "position"])
     return "\n".join(lines), warnings + rounding(nodes, 0.5)

@@ -13,6 +13,9 @@ from sepset_core.models import Model
 def read(text: str) -> Model:
     root, builder = parsed(text, "bif"), Builder()
     network = root.one("network")
+    version = root.attributes.get("version", "0.3")
+    if network.all("variables") or (version not in ("0.2", "0.3") and not network.all("variable")):
+        raise unsupported(root.line, "this XMLBIF is later than 0.3, as UnBBayes's is; save it as Hugin's .net")
     for variable in network.all("variable"):
         name = variable.one("name").text
         for kind in (variable.attributes.get("type", "nature"), *(child.text for child in variable.all("type"))):
@@ -23,7 +26,7 @@ def read(text: str) -> Model:
         for note in variable.all("property"):
             builder.property(name, note.text)
     # Version 0.2 has other tags, and BIF's order of numbers.
-    variable_slowest = root.attributes.get("version") == "0.2"
+    variable_slowest = version == "0.2"
     for definition in network.all("definition", "probability"):
         parents = [given.text for given in definition.all("given")]
         table = builder.table(definition.one("for").text, parents, definition.line)

@@ -7,11 +7,13 @@ import numpy as np
 
 from sepset_core.arrays import Ragged, pair_keys, pairs_of
 from sepset_core.errors import InvalidModel, shown
-from sepset_core.limits import MAX_VARIABLES, check_size
+from sepset_core.limits import MAX_DESCRIPTION_LENGTH, MAX_VARIABLES, check_size
 from sepset_core.models.checks import a_flag, a_list, a_name, a_number, about, all_names, an_object
 from sepset_core.variables import Notes, States, Variables, distinct
 
 _ONLY_CONTINUOUS: Notes = {"continuous": True}
+
+_OPTIONAL_FIELDS = ("states", "continuous", "cuts", "latent", "selected", "label", "description", "position", "marks")
 
 
 def read_variables(entries: Any) -> Variables:
@@ -76,9 +78,7 @@ def _read_cuts(value: Any, states: int, where: str) -> list[float]:
 
 def _read_notes(entry: dict[str, Any], where: str) -> Notes:
     """Return all but a variable's name and states, leaving out whatever has its default."""
-    an_object(
-        entry, where, ["name"], ["states", "continuous", "cuts", "latent", "selected", "label", "position", "marks"]
-    )
+    an_object(entry, where, ["name"], _OPTIONAL_FIELDS)
     notes: dict[str, Any] = {
         flag: True for flag in ("latent", "selected") if a_flag(entry.get(flag, False), f"{where}: {flag!r}")
     }
@@ -92,6 +92,10 @@ def _read_notes(entry: dict[str, Any], where: str) -> Notes:
         notes["cuts"] = _read_cuts(entry["cuts"], len(entry.get("states", ())), where)
     if entry.get("label", "") != "":
         notes["label"] = a_name(entry["label"], f"{where}: 'label'")
+    if (description := entry.get("description", "")) != "":
+        if not isinstance(description, str) or len(description) > MAX_DESCRIPTION_LENGTH:
+            raise InvalidModel(f"{where}: 'description' must be text of up to {MAX_DESCRIPTION_LENGTH:,} characters.")
+        notes["description"] = description
     if "position" in entry:
         place = f"{where}: 'position'"
         notes["position"] = [a_number(coordinate, place) for coordinate in a_list(entry["position"], place, 2)]

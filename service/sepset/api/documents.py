@@ -32,6 +32,9 @@ MODEL_BODY = {"required": True, "content": {"application/json": {"schema": DOCUM
 class FileQuery(Schema):
     format = Choice("The file's format, where its name does not say.", READABLE)
     encoding = Text("The file's text encoding, where it would be misjudged.", most=50)
+    table_order = Choice(
+        "The order of an XDSL or UAI file's numbers, where it would be misjudged.", ("standard", "pyagrum")
+    )
 
 
 class ReadDocumentSchema(Schema):
@@ -42,11 +45,12 @@ class ReadDocumentSchema(Schema):
 
 
 def posted_model(query: dict[str, Any]) -> Model:
+    options = {option: query.get(option) for option in ("format", "encoding", "table_order")}
     if request.mimetype == "multipart/form-data":
         file = uploaded_file()
-        return read_model(file.read(), file.filename or "", query.get("format"), query.get("encoding"))
+        return read_model(file.read(), file.filename or "", **options)
     if "format" in query:
-        return read_model(request.get_data(cache=False), "", query["format"], query.get("encoding"))
+        return read_model(request.get_data(cache=False), "", **options)
     return build_model(json_body())
 
 

@@ -20,6 +20,7 @@ Variable:
     selected: {type: boolean, description: The variable is always among the given.}
     label: {type: string}
     position: {type: array, minItems: 2, maxItems: 2, items: {type: number}}
+    description: {type: string, maxLength: 100000, description: "Free text, such as another tool's comment on the node."}
     marks: {type: array, items: {type: string}, description: "Roles that other tools note, such as exposure."}
 Plate:
   type: object

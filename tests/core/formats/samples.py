@@ -67,9 +67,9 @@ potential (wet | rain hose) {
 <cpt id="hose"><state id="off" /><state id="low" /><state id="high" /><probabilities>0.5 0.3 0.2</probabilities></cpt>
 <cpt id="wet"><state id="dry" /><state id="damp" /><parents>rain hose</parents>
   <probabilities>0.999 1e-3 0.7 0.3 0.4 0.6 0.2 0.8 0.1 0.9 0.05 0.95</probabilities></cpt>
-</nodes><extensions><genie><submodel id="lawn"><name>Lawn</name>
+</nodes><extensions><genie>
 <node id="wet"><name>Wet grass</name><position>10 30 50 50</position></node>
-</submodel></genie></extensions></smile>
+</genie></extensions></smile>
 """,
     "dsc": """belief network "garden"
 node rain { type : discrete [ 2 ] = { "no", "yes" }; }
@@ -101,6 +101,11 @@ node wet { states = (dry, damp); parents = (rain, hose);
 GRAPHS = {
     "dagitty": 'dag {\nbb="0,0,1,1"\nrain [exposure]\nwet [pos="30,40"]\nrain -> wet <- hose [pos="1,2"]\n}\n',
     "dot": 'digraph garden {\n  node [shape=box];\n  wet [label="Wet grass"];\n  {rain hose} -> wet // both\n}\n',
+    "gml": """Creator "a program"
+graph[directed 1
+  node[id 0 label "rain"] node[id "hose"] node[id 2 label "wet"]
+  edge[source 0 target 2] edge[source "hose" target 2]]
+""",
     "tetrad": "Graph Nodes:\nrain;hose;wet\n\nGraph Edges:\n1. rain --> wet\n2. hose --> wet dd nl\n",
     "modelstring": "[rain][hose][wet|rain:hose]\n",
 }

@@ -18,6 +18,9 @@ def pairs(text):
         ("dagitty", "dag G { a -> { b c } <- d ; b <-> c [beta=-.5] }", "ab ac db dc", "bc"),
         ("dagitty", "a->b<-c", "ab cb", ""),
         ("dagitty", "dag { {a -> b} -> c }", "ab ac bc", ""),
+        ("dagitty", "dag { 'a' -> b c -> 'a' # it's\n }", "ab ca", ""),
+        ("dagitty", "library(dagitty)\ng <- dagitty::dagitty('dag {\n\"a\" -> b }')\nplot(g)", "ab", ""),
+        ("dagitty", 'dagitty(x = "a -> \\"b\\"\\nb -> \'c\'", layout = TRUE)', "ab bc", ""),
         ("dagitty", "pdag { a -> b }", "ab", ""),
         ("dagitty", "a E @0,1\nb O @1,1\nc 1\n\na b @0.5,2 c\nc a", "ab", "ac"),
         ("dot", '# 1 "cpp"\nSTRICT DiGraph "G" { a:p:n -> b:s; /* a -> c */ "a" + "" -> d }', "ab ad", ""),
@@ -42,6 +45,10 @@ def test_directed_graphs(format, text, edges, bidirected):
         ("dagitty", "graph { a -- b -- c }"),
         ("dot", "graph { a -- b -- c; b -- a }"),
         ("dot", "digraph { edge [dir=none]; a -> b -> c }"),
+        (
+            "gml",
+            "graph [ node [id a] node [id b] node [id c] edge [source a target b] edge [source c target b] ]",
+        ),
         ("tetrad", TETRAD + "1. a --- b\n2. c --- b"),
     ],
 )
@@ -62,13 +69,54 @@ def test_dagitty_keeps_its_marks():
 
 def test_dot_keeps_no_attribute_but_labels_positions_and_marks():
     text = r"""digraph { node [label="\N"]; graph [imagepath="/"]
-        1 [label="U\n(\N)", image="a.png", URL="a.html", pos="3,4!"]; 2 [observed="no"]
+        1 [label="U\n(\N)", image="a.png", target="_top", URL="a.html", pos="3,4!"]; 2 [observed="no"]
         "3\"\\" [label=<a &amp; b>] }"""
     assert notes_of(read(text, "dot")) == {
         "1": {"label": "U (1)", "position": [3, 4]},
         "2": {"latent": True},
         '3"\\\\': {"label": "a & b"},
     }
+
+
+@pytest.mark.parametrize("format", ["dagitty", "dot"])
+@pytest.mark.parametrize(
+    "statements",
+    [
+        "smoke -> IL-6",
+        "smoke -> item#1",
+        "smoke -> Crohn's",
+        "smoke -> blood pressure",
+        "blood pressure -> fever",
+        "smoke -> blood pressure -> fever",
+        "smoke -> body mass index",
+        "vitamin D [exposure]",
+        "blood pressure; air pressure; air pressure -> blood pressure",
+        "heart -> pulse; pulse rate -> fever; fever -> pulse rate",
+    ],
+)
+def test_a_name_without_quotes_is_never_cut_in_two(format, statements):
+    assert_refused(f"digraph {{\n{statements}\n}}", format, 2, "in double quotes")
+
+
+@pytest.mark.parametrize(
+    ("statements", "count"),
+    [
+        ("x -> y z -> x w", 4),
+        ("smoking -> tar tar -> cancer", 3),
+        ("smoking -> cancer age -> smoking age -> cancer", 3),
+        ("age sex bmi age -> bmi", 3),
+        ("{age sex} -> bmi", 3),
+        ("smoking -> cancer; age", 3),
+        ("smoking -> cancer  age", 3),
+    ],
+)
+def test_statements_may_still_share_a_line(statements, count):
+    assert len(read(f"dag {{ {statements} }}", "dagitty").variables) == count
+
+
+def test_gml_keeps_what_dowhy_does_not_observe():
+    text = 'graph[directed 1 node[id 1 label "Größe" observed "no" graphics [x 1.5 y 2]]]'
+    assert notes_of(read(text, "gml")) == {"Größe": {"latent": True, "position": [1.5, 2]}}
 
 
 def test_long_labels_are_cut_with_one_warning():
@@ -90,6 +138,7 @@ def test_tetrad_has_latent_variables_in_parentheses():
     ("format", "text", "line", "words"),
     [
         ("dagitty", "pag { a @-> b }", 1, "PAG"),
+        ("dagitty", "g <- dagitty('u -> a')\nlatents(g) <- 'u'", 2, "latents"),
         ("dagitty", "mag { a <-> b }", 1, "MAG"),
         ("dagitty", "pdag {\na -> b\nb -- c }", 3, "'b -- c'"),
         ("dagitty", "dag {\na -> b\nb -> a }", 3, "cycle, 'a' → 'b' → 'a'"),
@@ -112,7 +161,13 @@ def test_other_graphs_are_unsupported(format, text, line, words):
         ("dagitty", 'dag {\n"a -> b\n}', 2, "never closed"),
         ("dagitty", "dag {\na [latent,selected] }", 2, "both latent and selected"),
         ("dot", "digraph { a }\ndigraph { b }", 2, "one graph"),
-        ("dot", "digraph {\nblood-pressure -> b }", 2, "'-'"),
+        ("dot", "digraph {\nblood-pressure -> b }", 2, "'blood-pressure' is not one name"),
+        ("dagitty", "dag {\nage:sex -> b }", 2, "double quotes"),
+        ("dagitty", "dag {\nU [latents] }", 2, "write 'latent'"),
+        ("dagitty", "dag {\nU [hidden] }", 2, "write 'latent'"),
+        ("dot", "digraph {\nx [exposrue=true] }", 2, "write 'exposure'"),
+        ("gml", "graph [\nnode [ id 1 = ] ]", 2, "not GML"),
+        ("gml", "graph [ node 3 ]", 1, "not GML"),
         ("dot", "digraph { size=8,5; a }", 1, "','"),
         ("dot", "digraph { }", 1, "no variable"),
         ("tetrad", TETRAD + "1. a --> d", 5, "'d' is used but never declared"),

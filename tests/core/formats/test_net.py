@@ -1,13 +1,20 @@
 import pytest
 
 from sepset_core.errors import UnsupportedModel
+from sepset_core.formats import read_model
 from tests.core.formats.samples import SAMPLES, TABLES, assert_refused, changed, read, states_of, tables_of
 
 AS_CLASS = "class garden { inputs = (); " + SAMPLES["net"].split("\n", 1)[1] + "}\n"
 
 
 def test_a_lone_class_is_a_network():
-    assert tables_of(read(AS_CLASS, "net")) == TABLES
+    for filename in ("garden.oobn", "garden.txt"):
+        assert tables_of(read_model(AS_CLASS.encode(), filename)) == TABLES
+
+
+def test_counts_are_scaled_to_one_with_a_warning():
+    model = read(changed("net", "(0.8 0.2)", "(40 10)"), "net")
+    assert tables_of(model) == TABLES and "'rain'" in model.warnings[0]
 
 
 def test_the_table_counts_where_expressions_made_it():
@@ -44,7 +51,7 @@ def test_a_table_that_was_never_filled_in_is_uniform_with_a_warning(untouched):
         ("data = (0.8", "dta = (0.8", 5, "no 'data'"),
         ("data = (0.8", "experience = (1) data = (0.8", 5, "';'"),
         ("(0.8 0.2);", "(0.8 0.2); data = (0.2 0.8);", 5, "second time"),
-        ("(0.8 0.2)", "(8 2)", 5, "sum to 10"),
+        ("(0.8 0.2)", "(0.8 0.8)", 5, "sum to 1.6"),
         ("(0.1 0.9)", "(0.1 x)", 9, "'x' is not a number"),
         ("(0.1 0.9)", "0.1 0.9)", 8, "parentheses"),
     ],

@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from sepset_core.errors import InvalidModel, InvalidRequest, SepsetError
+from sepset_core.errors import InvalidModel, InvalidRequest, SepsetError, UnsupportedModel
 from sepset_core.formats import FORMATS, READABLE, WRITABLE, read_model, write_model
 from tests.core.formats.samples import (
     EDGES,
@@ -56,7 +56,8 @@ def test_every_format_has_a_sample():
 def test_networks_keep_their_numbers_labels_and_positions(format):
     model = read(NETWORKS[format], format)
     assert (states_of(model), tables_of(model), model.warnings) == (STATES, TABLES, ())
-    assert notes_of(model) == {"wet": {"label": "Wet grass", "position": [30, 40]}}
+    described = {"hose": {"description": 'see http://example.org; "}"'}} if format == "dne" else {}
+    assert notes_of(model) == {"wet": {"label": "Wet grass", "position": [30, 40]}} | described
 
 
 @pytest.mark.parametrize("format", GRAPHS)
@@ -143,5 +144,22 @@ def test_long_runs_neither_hang_nor_overflow_the_stack(piece):
 def test_importing_the_formats_loads_no_reader():
     code = "import sys, sepset_core.formats; print(*sorted(sys.modules))"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    assert not [name for name in loaded if name.startswith(("sepset_core.formats.", "numpy", "charset"))]
+    assert not {"numpy", "chardet", *(f"sepset_core.formats.{format}" for format in FORMATS)}.intersection(loaded)
     assert WRITABLE == ("json", "bif", "xmlbif", "net", "xdsl", "uai", "dagitty", "dot")
+
+
+@pytest.mark.parametrize(
+    ("filename", "content", "name"),
+    [
+        ("m.xml", b'<?xml version="1.0"?>\n<xbifns:XMLBIF version="0.5"><xbifns:header/>', "XMLBIF 0.5"),
+        ("m.xml", b'<BIF VERSION="0.4"><NETWORK><VARIABLES/></NETWORK></BIF>', "later than 0.3"),
+        ("m.xml", b"<!-- a note --><graphml>", "GraphML"),
+        ("m.xml", b"<svg/>", "another format"),
+        ("m.net", b"*Vertices 3\n", "Pajek"),
+        ("m.NETA", b"\x00\x81", "Netica's binary"),
+        ("m", b"RDX3\nX\n", "R data"),
+    ],
+)
+def test_a_format_that_is_not_read_is_named(filename, content, name):
+    with pytest.raises(UnsupportedModel, match=name):
+        read_model(content, filename)

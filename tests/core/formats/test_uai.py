@@ -17,10 +17,6 @@ def test_a_markov_network_keeps_constants_repeats_and_lone_states():
     assert model.variables.sizes.tolist() == [2, 1, 3]
 
 
-def test_a_file_from_pyagrum_gets_a_warning_about_its_order():
-    assert "pyAgrum" in read(changed("uai", "3 0 1 2", "3 0 1 2   # wet"), "uai").warnings[0]
-
-
 @pytest.mark.parametrize(
     ("old", "new", "line", "words"),
     [

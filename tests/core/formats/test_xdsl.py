@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 
 from sepset_core.errors import UnsupportedModel
-from tests.core.formats.samples import SAMPLES, assert_refused, changed, read, tables_of
+from sepset_core.formats import read_model, write_model
+from tests.core.formats.samples import SAMPLES, assert_refused, changed, notes_of, read, tables_of
 
 FAMILY = ("rain", "hose", "wet")
 
@@ -18,6 +19,19 @@ def with_wet(tag, body, states=2):
 
 def noisy_max(strengths, parameters, states=2):
     return with_wet("noisymax", f"<strengths>{strengths}</strengths><parameters>{parameters}</parameters>", states)
+
+
+def test_comments_are_kept_and_what_is_dropped_is_named():
+    text = changed("xdsl", '<cpt id="wet">', '<cpt id="wet" diagtype="target" novel="1">')
+    text = text.replace("<genie>", "<genie><comment>A garden</comment><submodel>").replace(
+        "</genie>", "</submodel></genie>"
+    )
+    model = read(text.replace("</position>", r"</position><comment>Dew &amp; rain\nor a hose</comment>"), "xdsl")
+    assert model.warnings[0].endswith("roles in diagnosis, 'novel', comments that are not on a node, submodels.")
+    for format in ("json", "xdsl", "net"):
+        again = read_model(write_model(model, format).content, format=format)
+        assert notes_of(again)["wet"]["description"] == "Dew & rain\nor a hose"
+    assert "descriptions of: 'wet'" in write_model(model, "bif").warnings[0]
 
 
 def test_a_deterministic_node_has_one_state_in_each_row():
