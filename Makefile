@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraint requirements.lock --editable .
+GENERATORS := .venv/generators
 
-.PHONY: serve test test-installed lint benchmark generated lock
+.PHONY: serve test test-installed test-clients lint benchmark generated lock
 
 serve: .venv/has-service
 	$(BIN)/sepset serve --examples $(ARGS)
@@ -12,6 +13,9 @@ test: .venv/has-test
 
 test-installed: .venv/has-test
 	$(BIN)/pytest tests/installed.py $(ARGS)
+
+test-clients: .venv/has-test $(GENERATORS)/has-python $(GENERATORS)/has-typescript
+	$(BIN)/pytest tests/generated/clients.py $(ARGS)
 
 lint: .venv/has-lint
 	$(BIN)/ruff check .
@@ -30,10 +34,23 @@ generated: .venv/has-lint
 lock: $(BIN)/uv
 	$(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-header --no-annotate \
 		--group install --group test --group lint --group benchmark --output-file requirements.lock $(ARGS)
+	$(BIN)/uv pip compile tests/generated/requirements.in --quiet --universal --python-version 3.11 --no-header \
+		--no-annotate --output-file tests/generated/requirements.lock $(ARGS)
 
 $(BIN)/uv:
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --disable-pip-version-check --constraint requirements.lock uv
+
+# The Python generator pins other versions of libraries than Sepset uses, so it has an environment of its own.
+$(GENERATORS)/has-python: tests/generated/requirements.lock | $(BIN)/uv
+	$(BIN)/uv venv --quiet --allow-existing --python $(BIN)/python $(GENERATORS)
+	$(BIN)/uv pip sync --quiet --python $(GENERATORS)/bin/python $<
+	@touch $@
+
+$(GENERATORS)/has-typescript: tests/generated/package.json tests/generated/package-lock.json | $(GENERATORS)/has-python
+	cp $^ $(GENERATORS)
+	npm ci --prefix $(GENERATORS) --ignore-scripts --no-audit --no-fund --loglevel error
+	@touch $@
 
 .venv/has-service: pyproject.toml requirements.lock | $(BIN)/uv
 	$(INSTALL)

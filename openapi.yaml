@@ -6,7 +6,12 @@ info:
 
     analysis answers 200 with its result; a heavy one answers 202 with a job to poll. A path in a body is relative to the
 
-    service''s address, with any prefix that it has.'
+    service''s address, with any prefix that it has.
+
+
+    Each analysis also has four routes with one kind of answer each, which suit a generated client: `answer`, `estimate`,
+
+    `jobs` and `jobs/{id}/result`.'
   title: Sepset
   version: 0.2.0
 security:
@@ -16,13 +21,13 @@ paths:
     post:
       responses:
         '200':
-          description: The result, or a dry run's estimate.
           content:
             application/json:
               schema:
                 anyOf:
-                - $ref: '#/components/schemas/AdjustmentResult'
                 - $ref: '#/components/schemas/Estimate'
+                - $ref: '#/components/schemas/AdjustmentResult'
+          description: The result, or a dry run's estimate.
           headers:
             Sepset-Passed:
               description: For a result that passes or fails, whether it passed; `null` if nothing could be tested.
@@ -33,11 +38,11 @@ paths:
                 - 'false'
                 - 'null'
         '202':
-          description: A job, at the path in `Location`.
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/Job'
+          description: A job, at the path in `Location`.
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -82,7 +87,6 @@ paths:
         schema:
           type: string
       requestBody:
-        required: true
         content:
           application/json:
             schema:
@@ -111,24 +115,180 @@ paths:
                   - tar
                 - - tar
                   - cancer
+        required: true
       operationId: analyses_adjustment
-  /v1/analyses/blanket:
+  /v1/analyses/adjustment/answer:
     post:
       responses:
         '200':
-          description: The result, or a dry run's estimate.
           content:
             application/json:
               schema:
-                anyOf:
-                - $ref: '#/components/schemas/BlanketResult'
-                - $ref: '#/components/schemas/Estimate'
+                $ref: '#/components/schemas/AdjustmentResult'
+          description: The result.
+          headers:
+            Sepset-Passed:
+              description: For a result that passes or fails, whether it passed; `null` if nothing could be tested.
+              schema:
+                type: string
+                enum:
+                - 'true'
+                - 'false'
+                - 'null'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Return the result, waiting up to 55 s if it takes a job. After that the answer is 409, and names the `job`.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AdjustmentRequest'
+        required: true
+      operationId: analyses_adjustment_answer
+  /v1/analyses/adjustment/estimate:
+    post:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Estimate'
+          description: The estimate.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Say what a request would cost, and do not run it.
+      tags:
+      - analyses
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AdjustmentRequest'
+        required: true
+      operationId: analyses_adjustment_estimate
+  /v1/analyses/adjustment/jobs:
+    post:
+      responses:
         '202':
-          description: A job, at the path in `Location`.
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/Job'
+          description: A job, at the path in `Location`.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Queue a request, however cheap.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AdjustmentRequest'
+        required: true
+      operationId: analyses_adjustment_submit
+  /v1/analyses/adjustment/jobs/{id}/result:
+    get:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AdjustmentResult'
+          description: The result.
+          headers:
+            Sepset-Passed:
+              description: For a result that passes or fails, whether it passed; `null` if nothing could be tested.
+              schema:
+                type: string
+                enum:
+                - 'true'
+                - 'false'
+                - 'null'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Return the result of one of this analysis's jobs, as `/v1/jobs/{id}/result` does.
+      tags:
+      - analyses
+      parameters:
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      operationId: analyses_adjustment_result
+    parameters:
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /v1/analyses/blanket:
+    post:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                anyOf:
+                - $ref: '#/components/schemas/Estimate'
+                - $ref: '#/components/schemas/BlanketResult'
+          description: The result, or a dry run's estimate.
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+          description: A job, at the path in `Location`.
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -169,7 +329,6 @@ paths:
         schema:
           type: string
       requestBody:
-        required: true
         content:
           application/json:
             schema:
@@ -195,18 +354,156 @@ paths:
               - rain
               given:
               - wet
+        required: true
       operationId: analyses_blanket
+  /v1/analyses/blanket/answer:
+    post:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/BlanketResult'
+          description: The result.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Return the result, waiting up to 55 s if it takes a job. After that the answer is 409, and names the `job`.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/BlanketRequest'
+        required: true
+      operationId: analyses_blanket_answer
+  /v1/analyses/blanket/estimate:
+    post:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Estimate'
+          description: The estimate.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Say what a request would cost, and do not run it.
+      tags:
+      - analyses
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/BlanketRequest'
+        required: true
+      operationId: analyses_blanket_estimate
+  /v1/analyses/blanket/jobs:
+    post:
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+          description: A job, at the path in `Location`.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Queue a request, however cheap.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/BlanketRequest'
+        required: true
+      operationId: analyses_blanket_submit
+  /v1/analyses/blanket/jobs/{id}/result:
+    get:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/BlanketResult'
+          description: The result.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Return the result of one of this analysis's jobs, as `/v1/jobs/{id}/result` does.
+      tags:
+      - analyses
+      parameters:
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      operationId: analyses_blanket_result
+    parameters:
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
   /v1/analyses/check:
     post:
       responses:
         '200':
-          description: The result, or a dry run's estimate.
           content:
             application/json:
               schema:
                 anyOf:
-                - $ref: '#/components/schemas/CheckResult'
                 - $ref: '#/components/schemas/Estimate'
+                - $ref: '#/components/schemas/CheckResult'
+          description: The result, or a dry run's estimate.
           headers:
             Sepset-Passed:
               description: For a result that passes or fails, whether it passed; `null` if nothing could be tested.
@@ -217,11 +514,11 @@ paths:
                 - 'false'
                 - 'null'
         '202':
-          description: A job, at the path in `Location`.
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/Job'
+          description: A job, at the path in `Location`.
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -263,7 +560,6 @@ paths:
         schema:
           type: string
       requestBody:
-        required: true
         content:
           application/json:
             schema:
@@ -295,24 +591,180 @@ paths:
                 blankets:
                 - variable: wet
                   max_size: 2
+        required: true
       operationId: analyses_check
-  /v1/analyses/conversion:
+  /v1/analyses/check/answer:
     post:
       responses:
         '200':
-          description: The result, or a dry run's estimate.
           content:
             application/json:
               schema:
-                anyOf:
-                - $ref: '#/components/schemas/ConversionResult'
-                - $ref: '#/components/schemas/Estimate'
+                $ref: '#/components/schemas/CheckResult'
+          description: The result.
+          headers:
+            Sepset-Passed:
+              description: For a result that passes or fails, whether it passed; `null` if nothing could be tested.
+              schema:
+                type: string
+                enum:
+                - 'true'
+                - 'false'
+                - 'null'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Return the result, waiting up to 55 s if it takes a job. After that the answer is 409, and names the `job`.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/CheckRequest'
+        required: true
+      operationId: analyses_check_answer
+  /v1/analyses/check/estimate:
+    post:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Estimate'
+          description: The estimate.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Say what a request would cost, and do not run it.
+      tags:
+      - analyses
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/CheckRequest'
+        required: true
+      operationId: analyses_check_estimate
+  /v1/analyses/check/jobs:
+    post:
+      responses:
         '202':
-          description: A job, at the path in `Location`.
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/Job'
+          description: A job, at the path in `Location`.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Queue a request, however cheap.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/CheckRequest'
+        required: true
+      operationId: analyses_check_submit
+  /v1/analyses/check/jobs/{id}/result:
+    get:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/CheckResult'
+          description: The result.
+          headers:
+            Sepset-Passed:
+              description: For a result that passes or fails, whether it passed; `null` if nothing could be tested.
+              schema:
+                type: string
+                enum:
+                - 'true'
+                - 'false'
+                - 'null'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Return the result of one of this analysis's jobs, as `/v1/jobs/{id}/result` does.
+      tags:
+      - analyses
+      parameters:
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      operationId: analyses_check_result
+    parameters:
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /v1/analyses/conversion:
+    post:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                anyOf:
+                - $ref: '#/components/schemas/Estimate'
+                - $ref: '#/components/schemas/ConversionResult'
+          description: The result, or a dry run's estimate.
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+          description: A job, at the path in `Location`.
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -353,7 +805,6 @@ paths:
         schema:
           type: string
       requestBody:
-        required: true
         content:
           application/json:
             schema:
@@ -376,18 +827,156 @@ paths:
                 - - sprinkler
                   - wet
               to: markov_network
+        required: true
       operationId: analyses_conversion
+  /v1/analyses/conversion/answer:
+    post:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ConversionResult'
+          description: The result.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Return the result, waiting up to 55 s if it takes a job. After that the answer is 409, and names the `job`.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ConversionRequest'
+        required: true
+      operationId: analyses_conversion_answer
+  /v1/analyses/conversion/estimate:
+    post:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Estimate'
+          description: The estimate.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Say what a request would cost, and do not run it.
+      tags:
+      - analyses
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ConversionRequest'
+        required: true
+      operationId: analyses_conversion_estimate
+  /v1/analyses/conversion/jobs:
+    post:
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+          description: A job, at the path in `Location`.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Queue a request, however cheap.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ConversionRequest'
+        required: true
+      operationId: analyses_conversion_submit
+  /v1/analyses/conversion/jobs/{id}/result:
+    get:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ConversionResult'
+          description: The result.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Return the result of one of this analysis's jobs, as `/v1/jobs/{id}/result` does.
+      tags:
+      - analyses
+      parameters:
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      operationId: analyses_conversion_result
+    parameters:
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
   /v1/analyses/data-check:
     post:
       responses:
         '200':
-          description: The result, or a dry run's estimate.
           content:
             application/json:
               schema:
                 anyOf:
-                - $ref: '#/components/schemas/DataCheckResult'
                 - $ref: '#/components/schemas/Estimate'
+                - $ref: '#/components/schemas/DataCheckResult'
+          description: The result, or a dry run's estimate.
           headers:
             Sepset-Passed:
               description: For a result that passes or fails, whether it passed; `null` if nothing could be tested.
@@ -398,11 +987,11 @@ paths:
                 - 'false'
                 - 'null'
         '202':
-          description: A job, at the path in `Location`.
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/Job'
+          description: A job, at the path in `Location`.
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -447,7 +1036,6 @@ paths:
         schema:
           type: string
       requestBody:
-        required: true
         content:
           application/json:
             schema:
@@ -466,24 +1054,180 @@ paths:
                   - wet
               dataset: example
               alpha: 0.05
+        required: true
       operationId: analyses_data_check
-  /v1/analyses/dependence:
+  /v1/analyses/data-check/answer:
     post:
       responses:
         '200':
-          description: The result, or a dry run's estimate.
           content:
             application/json:
               schema:
-                anyOf:
-                - $ref: '#/components/schemas/DependenceResult'
-                - $ref: '#/components/schemas/Estimate'
+                $ref: '#/components/schemas/DataCheckResult'
+          description: The result.
+          headers:
+            Sepset-Passed:
+              description: For a result that passes or fails, whether it passed; `null` if nothing could be tested.
+              schema:
+                type: string
+                enum:
+                - 'true'
+                - 'false'
+                - 'null'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Return the result, waiting up to 55 s if it takes a job. After that the answer is 409, and names the `job`.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/DataCheckRequest'
+        required: true
+      operationId: analyses_data_check_answer
+  /v1/analyses/data-check/estimate:
+    post:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Estimate'
+          description: The estimate.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Say what a request would cost, and do not run it.
+      tags:
+      - analyses
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/DataCheckRequest'
+        required: true
+      operationId: analyses_data_check_estimate
+  /v1/analyses/data-check/jobs:
+    post:
+      responses:
         '202':
-          description: A job, at the path in `Location`.
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/Job'
+          description: A job, at the path in `Location`.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Queue a request, however cheap.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/DataCheckRequest'
+        required: true
+      operationId: analyses_data_check_submit
+  /v1/analyses/data-check/jobs/{id}/result:
+    get:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DataCheckResult'
+          description: The result.
+          headers:
+            Sepset-Passed:
+              description: For a result that passes or fails, whether it passed; `null` if nothing could be tested.
+              schema:
+                type: string
+                enum:
+                - 'true'
+                - 'false'
+                - 'null'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Return the result of one of this analysis's jobs, as `/v1/jobs/{id}/result` does.
+      tags:
+      - analyses
+      parameters:
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      operationId: analyses_data_check_result
+    parameters:
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /v1/analyses/dependence:
+    post:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                anyOf:
+                - $ref: '#/components/schemas/Estimate'
+                - $ref: '#/components/schemas/DependenceResult'
+          description: The result, or a dry run's estimate.
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+          description: A job, at the path in `Location`.
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -528,7 +1272,6 @@ paths:
         schema:
           type: string
       requestBody:
-        required: true
         content:
           application/json:
             schema:
@@ -538,24 +1281,162 @@ paths:
               statements:
               - cloudy _||_ wet | rain
               - pressure _||_ temperature | humidity
+        required: true
       operationId: analyses_dependence
-  /v1/analyses/diff:
+  /v1/analyses/dependence/answer:
     post:
       responses:
         '200':
-          description: The result, or a dry run's estimate.
           content:
             application/json:
               schema:
-                anyOf:
-                - $ref: '#/components/schemas/DiffResult'
-                - $ref: '#/components/schemas/Estimate'
+                $ref: '#/components/schemas/DependenceResult'
+          description: The result.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Return the result, waiting up to 55 s if it takes a job. After that the answer is 409, and names the `job`.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/DependenceRequest'
+        required: true
+      operationId: analyses_dependence_answer
+  /v1/analyses/dependence/estimate:
+    post:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Estimate'
+          description: The estimate.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Say what a request would cost, and do not run it.
+      tags:
+      - analyses
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/DependenceRequest'
+        required: true
+      operationId: analyses_dependence_estimate
+  /v1/analyses/dependence/jobs:
+    post:
+      responses:
         '202':
-          description: A job, at the path in `Location`.
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/Job'
+          description: A job, at the path in `Location`.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Queue a request, however cheap.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/DependenceRequest'
+        required: true
+      operationId: analyses_dependence_submit
+  /v1/analyses/dependence/jobs/{id}/result:
+    get:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DependenceResult'
+          description: The result.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Return the result of one of this analysis's jobs, as `/v1/jobs/{id}/result` does.
+      tags:
+      - analyses
+      parameters:
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      operationId: analyses_dependence_result
+    parameters:
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /v1/analyses/diff:
+    post:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                anyOf:
+                - $ref: '#/components/schemas/Estimate'
+                - $ref: '#/components/schemas/DiffResult'
+          description: The result, or a dry run's estimate.
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+          description: A job, at the path in `Location`.
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -600,7 +1481,6 @@ paths:
         schema:
           type: string
       requestBody:
-        required: true
         content:
           application/json:
             schema:
@@ -639,24 +1519,162 @@ paths:
                   - wet
                 - - sprinkler
                   - wet
+        required: true
       operationId: analyses_diff
-  /v1/analyses/enumeration:
+  /v1/analyses/diff/answer:
     post:
       responses:
         '200':
-          description: The result, or a dry run's estimate.
           content:
             application/json:
               schema:
-                anyOf:
-                - $ref: '#/components/schemas/EnumerationResult'
-                - $ref: '#/components/schemas/Estimate'
+                $ref: '#/components/schemas/DiffResult'
+          description: The result.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Return the result, waiting up to 55 s if it takes a job. After that the answer is 409, and names the `job`.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/DiffRequest'
+        required: true
+      operationId: analyses_diff_answer
+  /v1/analyses/diff/estimate:
+    post:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Estimate'
+          description: The estimate.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Say what a request would cost, and do not run it.
+      tags:
+      - analyses
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/DiffRequest'
+        required: true
+      operationId: analyses_diff_estimate
+  /v1/analyses/diff/jobs:
+    post:
+      responses:
         '202':
-          description: A job, at the path in `Location`.
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/Job'
+          description: A job, at the path in `Location`.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Queue a request, however cheap.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/DiffRequest'
+        required: true
+      operationId: analyses_diff_submit
+  /v1/analyses/diff/jobs/{id}/result:
+    get:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DiffResult'
+          description: The result.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Return the result of one of this analysis's jobs, as `/v1/jobs/{id}/result` does.
+      tags:
+      - analyses
+      parameters:
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      operationId: analyses_diff_result
+    parameters:
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /v1/analyses/enumeration:
+    post:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                anyOf:
+                - $ref: '#/components/schemas/Estimate'
+                - $ref: '#/components/schemas/EnumerationResult'
+          description: The result, or a dry run's estimate.
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+          description: A job, at the path in `Location`.
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -698,7 +1716,6 @@ paths:
         schema:
           type: string
       requestBody:
-        required: true
         content:
           application/json:
             schema:
@@ -721,24 +1738,162 @@ paths:
                 - - sprinkler
                   - wet
               mode: all
+        required: true
       operationId: analyses_enumeration
-  /v1/analyses/equivalence-class:
+  /v1/analyses/enumeration/answer:
     post:
       responses:
         '200':
-          description: The result, or a dry run's estimate.
           content:
             application/json:
               schema:
-                anyOf:
-                - $ref: '#/components/schemas/EquivalenceClassResult'
-                - $ref: '#/components/schemas/Estimate'
+                $ref: '#/components/schemas/EnumerationResult'
+          description: The result.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Return the result, waiting up to 55 s if it takes a job. After that the answer is 409, and names the `job`.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/EnumerationRequest'
+        required: true
+      operationId: analyses_enumeration_answer
+  /v1/analyses/enumeration/estimate:
+    post:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Estimate'
+          description: The estimate.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Say what a request would cost, and do not run it.
+      tags:
+      - analyses
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/EnumerationRequest'
+        required: true
+      operationId: analyses_enumeration_estimate
+  /v1/analyses/enumeration/jobs:
+    post:
+      responses:
         '202':
-          description: A job, at the path in `Location`.
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/Job'
+          description: A job, at the path in `Location`.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Queue a request, however cheap.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/EnumerationRequest'
+        required: true
+      operationId: analyses_enumeration_submit
+  /v1/analyses/enumeration/jobs/{id}/result:
+    get:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/EnumerationResult'
+          description: The result.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Return the result of one of this analysis's jobs, as `/v1/jobs/{id}/result` does.
+      tags:
+      - analyses
+      parameters:
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      operationId: analyses_enumeration_result
+    parameters:
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /v1/analyses/equivalence-class:
+    post:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                anyOf:
+                - $ref: '#/components/schemas/Estimate'
+                - $ref: '#/components/schemas/EquivalenceClassResult'
+          description: The result, or a dry run's estimate.
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+          description: A job, at the path in `Location`.
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -780,7 +1935,6 @@ paths:
         schema:
           type: string
       requestBody:
-        required: true
         content:
           application/json:
             schema:
@@ -802,24 +1956,162 @@ paths:
                   - wet
                 - - sprinkler
                   - wet
+        required: true
       operationId: analyses_equivalence_class
-  /v1/analyses/factorization:
+  /v1/analyses/equivalence-class/answer:
     post:
       responses:
         '200':
-          description: The result, or a dry run's estimate.
           content:
             application/json:
               schema:
-                anyOf:
-                - $ref: '#/components/schemas/FactorizationResult'
-                - $ref: '#/components/schemas/Estimate'
+                $ref: '#/components/schemas/EquivalenceClassResult'
+          description: The result.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Return the result, waiting up to 55 s if it takes a job. After that the answer is 409, and names the `job`.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/EquivalenceClassRequest'
+        required: true
+      operationId: analyses_equivalence_class_answer
+  /v1/analyses/equivalence-class/estimate:
+    post:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Estimate'
+          description: The estimate.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Say what a request would cost, and do not run it.
+      tags:
+      - analyses
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/EquivalenceClassRequest'
+        required: true
+      operationId: analyses_equivalence_class_estimate
+  /v1/analyses/equivalence-class/jobs:
+    post:
+      responses:
         '202':
-          description: A job, at the path in `Location`.
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/Job'
+          description: A job, at the path in `Location`.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Queue a request, however cheap.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/EquivalenceClassRequest'
+        required: true
+      operationId: analyses_equivalence_class_submit
+  /v1/analyses/equivalence-class/jobs/{id}/result:
+    get:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/EquivalenceClassResult'
+          description: The result.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Return the result of one of this analysis's jobs, as `/v1/jobs/{id}/result` does.
+      tags:
+      - analyses
+      parameters:
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      operationId: analyses_equivalence_class_result
+    parameters:
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /v1/analyses/factorization:
+    post:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                anyOf:
+                - $ref: '#/components/schemas/Estimate'
+                - $ref: '#/components/schemas/FactorizationResult'
+          description: The result, or a dry run's estimate.
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+          description: A job, at the path in `Location`.
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -860,7 +2152,6 @@ paths:
         schema:
           type: string
       requestBody:
-        required: true
         content:
           application/json:
             schema:
@@ -882,24 +2173,162 @@ paths:
                   - wet
                 - - sprinkler
                   - wet
+        required: true
       operationId: analyses_factorization
-  /v1/analyses/fit:
+  /v1/analyses/factorization/answer:
     post:
       responses:
         '200':
-          description: The result, or a dry run's estimate.
           content:
             application/json:
               schema:
-                anyOf:
-                - $ref: '#/components/schemas/FitResult'
-                - $ref: '#/components/schemas/Estimate'
+                $ref: '#/components/schemas/FactorizationResult'
+          description: The result.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Return the result, waiting up to 55 s if it takes a job. After that the answer is 409, and names the `job`.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/FactorizationRequest'
+        required: true
+      operationId: analyses_factorization_answer
+  /v1/analyses/factorization/estimate:
+    post:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Estimate'
+          description: The estimate.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Say what a request would cost, and do not run it.
+      tags:
+      - analyses
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/FactorizationRequest'
+        required: true
+      operationId: analyses_factorization_estimate
+  /v1/analyses/factorization/jobs:
+    post:
+      responses:
         '202':
-          description: A job, at the path in `Location`.
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/Job'
+          description: A job, at the path in `Location`.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Queue a request, however cheap.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/FactorizationRequest'
+        required: true
+      operationId: analyses_factorization_submit
+  /v1/analyses/factorization/jobs/{id}/result:
+    get:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/FactorizationResult'
+          description: The result.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Return the result of one of this analysis's jobs, as `/v1/jobs/{id}/result` does.
+      tags:
+      - analyses
+      parameters:
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      operationId: analyses_factorization_result
+    parameters:
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /v1/analyses/fit:
+    post:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                anyOf:
+                - $ref: '#/components/schemas/Estimate'
+                - $ref: '#/components/schemas/FitResult'
+          description: The result, or a dry run's estimate.
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+          description: A job, at the path in `Location`.
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -941,7 +2370,6 @@ paths:
         schema:
           type: string
       requestBody:
-        required: true
         content:
           application/json:
             schema:
@@ -960,18 +2388,156 @@ paths:
                   - wet
               dataset: example
               prior: 1
+        required: true
       operationId: analyses_fit
+  /v1/analyses/fit/answer:
+    post:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/FitResult'
+          description: The result.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Return the result, waiting up to 55 s if it takes a job. After that the answer is 409, and names the `job`.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/FitRequest'
+        required: true
+      operationId: analyses_fit_answer
+  /v1/analyses/fit/estimate:
+    post:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Estimate'
+          description: The estimate.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Say what a request would cost, and do not run it.
+      tags:
+      - analyses
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/FitRequest'
+        required: true
+      operationId: analyses_fit_estimate
+  /v1/analyses/fit/jobs:
+    post:
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+          description: A job, at the path in `Location`.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Queue a request, however cheap.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/FitRequest'
+        required: true
+      operationId: analyses_fit_submit
+  /v1/analyses/fit/jobs/{id}/result:
+    get:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/FitResult'
+          description: The result.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Return the result of one of this analysis's jobs, as `/v1/jobs/{id}/result` does.
+      tags:
+      - analyses
+      parameters:
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      operationId: analyses_fit_result
+    parameters:
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
   /v1/analyses/identification:
     post:
       responses:
         '200':
-          description: The result, or a dry run's estimate.
           content:
             application/json:
               schema:
                 anyOf:
-                - $ref: '#/components/schemas/IdentificationResult'
                 - $ref: '#/components/schemas/Estimate'
+                - $ref: '#/components/schemas/IdentificationResult'
+          description: The result, or a dry run's estimate.
           headers:
             Sepset-Passed:
               description: For a result that passes or fails, whether it passed; `null` if nothing could be tested.
@@ -982,11 +2548,11 @@ paths:
                 - 'false'
                 - 'null'
         '202':
-          description: A job, at the path in `Location`.
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/Job'
+          description: A job, at the path in `Location`.
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -1031,7 +2597,6 @@ paths:
         schema:
           type: string
       requestBody:
-        required: true
         content:
           application/json:
             schema:
@@ -1063,18 +2628,174 @@ paths:
                 bidirected:
                 - - smoking
                   - cancer
+        required: true
       operationId: analyses_identification
+  /v1/analyses/identification/answer:
+    post:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/IdentificationResult'
+          description: The result.
+          headers:
+            Sepset-Passed:
+              description: For a result that passes or fails, whether it passed; `null` if nothing could be tested.
+              schema:
+                type: string
+                enum:
+                - 'true'
+                - 'false'
+                - 'null'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Return the result, waiting up to 55 s if it takes a job. After that the answer is 409, and names the `job`.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/IdentificationRequest'
+        required: true
+      operationId: analyses_identification_answer
+  /v1/analyses/identification/estimate:
+    post:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Estimate'
+          description: The estimate.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Say what a request would cost, and do not run it.
+      tags:
+      - analyses
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/IdentificationRequest'
+        required: true
+      operationId: analyses_identification_estimate
+  /v1/analyses/identification/jobs:
+    post:
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+          description: A job, at the path in `Location`.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Queue a request, however cheap.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/IdentificationRequest'
+        required: true
+      operationId: analyses_identification_submit
+  /v1/analyses/identification/jobs/{id}/result:
+    get:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/IdentificationResult'
+          description: The result.
+          headers:
+            Sepset-Passed:
+              description: For a result that passes or fails, whether it passed; `null` if nothing could be tested.
+              schema:
+                type: string
+                enum:
+                - 'true'
+                - 'false'
+                - 'null'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Return the result of one of this analysis's jobs, as `/v1/jobs/{id}/result` does.
+      tags:
+      - analyses
+      parameters:
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      operationId: analyses_identification_result
+    parameters:
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
   /v1/analyses/independence:
     post:
       responses:
         '200':
-          description: The result, or a dry run's estimate.
           content:
             application/json:
               schema:
                 anyOf:
-                - $ref: '#/components/schemas/IndependenceResult'
                 - $ref: '#/components/schemas/Estimate'
+                - $ref: '#/components/schemas/IndependenceResult'
+          description: The result, or a dry run's estimate.
           headers:
             Sepset-Passed:
               description: For a result that passes or fails, whether it passed; `null` if nothing could be tested.
@@ -1085,11 +2806,11 @@ paths:
                 - 'false'
                 - 'null'
         '202':
-          description: A job, at the path in `Location`.
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/Job'
+          description: A job, at the path in `Location`.
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -1135,7 +2856,6 @@ paths:
         schema:
           type: string
       requestBody:
-        required: true
         content:
           application/json:
             schema:
@@ -1160,24 +2880,180 @@ paths:
               statements:
               - rain _||_ sprinkler | cloudy
               - rain _||_ sprinkler | cloudy, wet
+        required: true
       operationId: analyses_independence
-  /v1/analyses/information:
+  /v1/analyses/independence/answer:
     post:
       responses:
         '200':
-          description: The result, or a dry run's estimate.
           content:
             application/json:
               schema:
-                anyOf:
-                - $ref: '#/components/schemas/InformationResult'
-                - $ref: '#/components/schemas/Estimate'
+                $ref: '#/components/schemas/IndependenceResult'
+          description: The result.
+          headers:
+            Sepset-Passed:
+              description: For a result that passes or fails, whether it passed; `null` if nothing could be tested.
+              schema:
+                type: string
+                enum:
+                - 'true'
+                - 'false'
+                - 'null'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Return the result, waiting up to 55 s if it takes a job. After that the answer is 409, and names the `job`.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/IndependenceRequest'
+        required: true
+      operationId: analyses_independence_answer
+  /v1/analyses/independence/estimate:
+    post:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Estimate'
+          description: The estimate.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Say what a request would cost, and do not run it.
+      tags:
+      - analyses
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/IndependenceRequest'
+        required: true
+      operationId: analyses_independence_estimate
+  /v1/analyses/independence/jobs:
+    post:
+      responses:
         '202':
-          description: A job, at the path in `Location`.
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/Job'
+          description: A job, at the path in `Location`.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Queue a request, however cheap.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/IndependenceRequest'
+        required: true
+      operationId: analyses_independence_submit
+  /v1/analyses/independence/jobs/{id}/result:
+    get:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/IndependenceResult'
+          description: The result.
+          headers:
+            Sepset-Passed:
+              description: For a result that passes or fails, whether it passed; `null` if nothing could be tested.
+              schema:
+                type: string
+                enum:
+                - 'true'
+                - 'false'
+                - 'null'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Return the result of one of this analysis's jobs, as `/v1/jobs/{id}/result` does.
+      tags:
+      - analyses
+      parameters:
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      operationId: analyses_independence_result
+    parameters:
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /v1/analyses/information:
+    post:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                anyOf:
+                - $ref: '#/components/schemas/Estimate'
+                - $ref: '#/components/schemas/InformationResult'
+          description: The result, or a dry run's estimate.
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+          description: A job, at the path in `Location`.
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -1220,7 +3096,6 @@ paths:
         schema:
           type: string
       requestBody:
-        required: true
         content:
           application/json:
             schema:
@@ -1266,24 +3141,162 @@ paths:
               statements:
               - rain _||_ sprinkler
               - rain _||_ sprinkler | wet
+        required: true
       operationId: analyses_information
-  /v1/analyses/instruments:
+  /v1/analyses/information/answer:
     post:
       responses:
         '200':
-          description: The result, or a dry run's estimate.
           content:
             application/json:
               schema:
-                anyOf:
-                - $ref: '#/components/schemas/InstrumentsResult'
-                - $ref: '#/components/schemas/Estimate'
+                $ref: '#/components/schemas/InformationResult'
+          description: The result.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Return the result, waiting up to 55 s if it takes a job. After that the answer is 409, and names the `job`.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/InformationRequest'
+        required: true
+      operationId: analyses_information_answer
+  /v1/analyses/information/estimate:
+    post:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Estimate'
+          description: The estimate.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Say what a request would cost, and do not run it.
+      tags:
+      - analyses
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/InformationRequest'
+        required: true
+      operationId: analyses_information_estimate
+  /v1/analyses/information/jobs:
+    post:
+      responses:
         '202':
-          description: A job, at the path in `Location`.
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/Job'
+          description: A job, at the path in `Location`.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Queue a request, however cheap.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/InformationRequest'
+        required: true
+      operationId: analyses_information_submit
+  /v1/analyses/information/jobs/{id}/result:
+    get:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/InformationResult'
+          description: The result.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Return the result of one of this analysis's jobs, as `/v1/jobs/{id}/result` does.
+      tags:
+      - analyses
+      parameters:
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      operationId: analyses_information_result
+    parameters:
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /v1/analyses/instruments:
+    post:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                anyOf:
+                - $ref: '#/components/schemas/Estimate'
+                - $ref: '#/components/schemas/InstrumentsResult'
+          description: The result, or a dry run's estimate.
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+          description: A job, at the path in `Location`.
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -1328,7 +3341,6 @@ paths:
         schema:
           type: string
       requestBody:
-        required: true
         content:
           application/json:
             schema:
@@ -1357,24 +3369,162 @@ paths:
                   - tar
                 - - tar
                   - cancer
+        required: true
       operationId: analyses_instruments
-  /v1/analyses/ising-exact:
+  /v1/analyses/instruments/answer:
     post:
       responses:
         '200':
-          description: The result, or a dry run's estimate.
           content:
             application/json:
               schema:
-                anyOf:
-                - $ref: '#/components/schemas/IsingExactResult'
-                - $ref: '#/components/schemas/Estimate'
+                $ref: '#/components/schemas/InstrumentsResult'
+          description: The result.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Return the result, waiting up to 55 s if it takes a job. After that the answer is 409, and names the `job`.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/InstrumentsRequest'
+        required: true
+      operationId: analyses_instruments_answer
+  /v1/analyses/instruments/estimate:
+    post:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Estimate'
+          description: The estimate.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Say what a request would cost, and do not run it.
+      tags:
+      - analyses
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/InstrumentsRequest'
+        required: true
+      operationId: analyses_instruments_estimate
+  /v1/analyses/instruments/jobs:
+    post:
+      responses:
         '202':
-          description: A job, at the path in `Location`.
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/Job'
+          description: A job, at the path in `Location`.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Queue a request, however cheap.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/InstrumentsRequest'
+        required: true
+      operationId: analyses_instruments_submit
+  /v1/analyses/instruments/jobs/{id}/result:
+    get:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/InstrumentsResult'
+          description: The result.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Return the result of one of this analysis's jobs, as `/v1/jobs/{id}/result` does.
+      tags:
+      - analyses
+      parameters:
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      operationId: analyses_instruments_result
+    parameters:
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /v1/analyses/ising-exact:
+    post:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                anyOf:
+                - $ref: '#/components/schemas/Estimate'
+                - $ref: '#/components/schemas/IsingExactResult'
+          description: The result, or a dry run's estimate.
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+          description: A job, at the path in `Location`.
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -1415,7 +3565,6 @@ paths:
         schema:
           type: string
       requestBody:
-        required: true
         content:
           application/json:
             schema:
@@ -1437,24 +3586,162 @@ paths:
               temperatures:
               - 1.0
               - 2.0
+        required: true
       operationId: analyses_ising_exact
-  /v1/analyses/ising-ground-state:
+  /v1/analyses/ising-exact/answer:
     post:
       responses:
         '200':
-          description: The result, or a dry run's estimate.
           content:
             application/json:
               schema:
-                anyOf:
-                - $ref: '#/components/schemas/IsingGroundStateResult'
-                - $ref: '#/components/schemas/Estimate'
+                $ref: '#/components/schemas/IsingExactResult'
+          description: The result.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Return the result, waiting up to 55 s if it takes a job. After that the answer is 409, and names the `job`.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/IsingExactRequest'
+        required: true
+      operationId: analyses_ising_exact_answer
+  /v1/analyses/ising-exact/estimate:
+    post:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Estimate'
+          description: The estimate.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Say what a request would cost, and do not run it.
+      tags:
+      - analyses
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/IsingExactRequest'
+        required: true
+      operationId: analyses_ising_exact_estimate
+  /v1/analyses/ising-exact/jobs:
+    post:
+      responses:
         '202':
-          description: A job, at the path in `Location`.
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/Job'
+          description: A job, at the path in `Location`.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Queue a request, however cheap.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/IsingExactRequest'
+        required: true
+      operationId: analyses_ising_exact_submit
+  /v1/analyses/ising-exact/jobs/{id}/result:
+    get:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/IsingExactResult'
+          description: The result.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Return the result of one of this analysis's jobs, as `/v1/jobs/{id}/result` does.
+      tags:
+      - analyses
+      parameters:
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      operationId: analyses_ising_exact_result
+    parameters:
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /v1/analyses/ising-ground-state:
+    post:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                anyOf:
+                - $ref: '#/components/schemas/Estimate'
+                - $ref: '#/components/schemas/IsingGroundStateResult'
+          description: The result, or a dry run's estimate.
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+          description: A job, at the path in `Location`.
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -1495,7 +3782,6 @@ paths:
         schema:
           type: string
       requestBody:
-        required: true
         content:
           application/json:
             schema:
@@ -1517,24 +3803,162 @@ paths:
                 fields:
                   a: 0.5
                   c: -0.25
+        required: true
       operationId: analyses_ising_ground_state
-  /v1/analyses/ising-sample:
+  /v1/analyses/ising-ground-state/answer:
     post:
       responses:
         '200':
-          description: The result, or a dry run's estimate.
           content:
             application/json:
               schema:
-                anyOf:
-                - $ref: '#/components/schemas/IsingSampleResult'
-                - $ref: '#/components/schemas/Estimate'
+                $ref: '#/components/schemas/IsingGroundStateResult'
+          description: The result.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Return the result, waiting up to 55 s if it takes a job. After that the answer is 409, and names the `job`.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/IsingGroundStateRequest'
+        required: true
+      operationId: analyses_ising_ground_state_answer
+  /v1/analyses/ising-ground-state/estimate:
+    post:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Estimate'
+          description: The estimate.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Say what a request would cost, and do not run it.
+      tags:
+      - analyses
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/IsingGroundStateRequest'
+        required: true
+      operationId: analyses_ising_ground_state_estimate
+  /v1/analyses/ising-ground-state/jobs:
+    post:
+      responses:
         '202':
-          description: A job, at the path in `Location`.
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/Job'
+          description: A job, at the path in `Location`.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Queue a request, however cheap.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/IsingGroundStateRequest'
+        required: true
+      operationId: analyses_ising_ground_state_submit
+  /v1/analyses/ising-ground-state/jobs/{id}/result:
+    get:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/IsingGroundStateResult'
+          description: The result.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Return the result of one of this analysis's jobs, as `/v1/jobs/{id}/result` does.
+      tags:
+      - analyses
+      parameters:
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      operationId: analyses_ising_ground_state_result
+    parameters:
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /v1/analyses/ising-sample:
+    post:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                anyOf:
+                - $ref: '#/components/schemas/Estimate'
+                - $ref: '#/components/schemas/IsingSampleResult'
+          description: The result, or a dry run's estimate.
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+          description: A job, at the path in `Location`.
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -1576,7 +4000,6 @@ paths:
         schema:
           type: string
       requestBody:
-        required: true
         content:
           application/json:
             schema:
@@ -1595,24 +4018,162 @@ paths:
               sweeps: 5000
               algorithm: metropolis
               seed: 1
+        required: true
       operationId: analyses_ising_sample
-  /v1/analyses/marginals:
+  /v1/analyses/ising-sample/answer:
     post:
       responses:
         '200':
-          description: The result, or a dry run's estimate.
           content:
             application/json:
               schema:
-                anyOf:
-                - $ref: '#/components/schemas/MarginalsResult'
-                - $ref: '#/components/schemas/Estimate'
+                $ref: '#/components/schemas/IsingSampleResult'
+          description: The result.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Return the result, waiting up to 55 s if it takes a job. After that the answer is 409, and names the `job`.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/IsingSampleRequest'
+        required: true
+      operationId: analyses_ising_sample_answer
+  /v1/analyses/ising-sample/estimate:
+    post:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Estimate'
+          description: The estimate.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Say what a request would cost, and do not run it.
+      tags:
+      - analyses
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/IsingSampleRequest'
+        required: true
+      operationId: analyses_ising_sample_estimate
+  /v1/analyses/ising-sample/jobs:
+    post:
+      responses:
         '202':
-          description: A job, at the path in `Location`.
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/Job'
+          description: A job, at the path in `Location`.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Queue a request, however cheap.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/IsingSampleRequest'
+        required: true
+      operationId: analyses_ising_sample_submit
+  /v1/analyses/ising-sample/jobs/{id}/result:
+    get:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/IsingSampleResult'
+          description: The result.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Return the result of one of this analysis's jobs, as `/v1/jobs/{id}/result` does.
+      tags:
+      - analyses
+      parameters:
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      operationId: analyses_ising_sample_result
+    parameters:
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /v1/analyses/marginals:
+    post:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                anyOf:
+                - $ref: '#/components/schemas/Estimate'
+                - $ref: '#/components/schemas/MarginalsResult'
+          description: The result, or a dry run's estimate.
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+          description: A job, at the path in `Location`.
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -1657,7 +4218,6 @@ paths:
         schema:
           type: string
       requestBody:
-        required: true
         content:
           application/json:
             schema:
@@ -1702,24 +4262,162 @@ paths:
                   - 0.98
               evidence:
                 wet: 'yes'
+        required: true
       operationId: analyses_marginals
-  /v1/analyses/markov-properties:
+  /v1/analyses/marginals/answer:
     post:
       responses:
         '200':
-          description: The result, or a dry run's estimate.
           content:
             application/json:
               schema:
-                anyOf:
-                - $ref: '#/components/schemas/MarkovPropertiesResult'
-                - $ref: '#/components/schemas/Estimate'
+                $ref: '#/components/schemas/MarginalsResult'
+          description: The result.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Return the result, waiting up to 55 s if it takes a job. After that the answer is 409, and names the `job`.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/MarginalsRequest'
+        required: true
+      operationId: analyses_marginals_answer
+  /v1/analyses/marginals/estimate:
+    post:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Estimate'
+          description: The estimate.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Say what a request would cost, and do not run it.
+      tags:
+      - analyses
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/MarginalsRequest'
+        required: true
+      operationId: analyses_marginals_estimate
+  /v1/analyses/marginals/jobs:
+    post:
+      responses:
         '202':
-          description: A job, at the path in `Location`.
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/Job'
+          description: A job, at the path in `Location`.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Queue a request, however cheap.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/MarginalsRequest'
+        required: true
+      operationId: analyses_marginals_submit
+  /v1/analyses/marginals/jobs/{id}/result:
+    get:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MarginalsResult'
+          description: The result.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Return the result of one of this analysis's jobs, as `/v1/jobs/{id}/result` does.
+      tags:
+      - analyses
+      parameters:
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      operationId: analyses_marginals_result
+    parameters:
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /v1/analyses/markov-properties:
+    post:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                anyOf:
+                - $ref: '#/components/schemas/Estimate'
+                - $ref: '#/components/schemas/MarkovPropertiesResult'
+          description: The result, or a dry run's estimate.
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+          description: A job, at the path in `Location`.
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -1760,7 +4458,6 @@ paths:
         schema:
           type: string
       requestBody:
-        required: true
         content:
           application/json:
             schema:
@@ -1791,24 +4488,162 @@ paths:
                     - 0.05
                   - - 0
                     - 0.2
+        required: true
       operationId: analyses_markov_properties
-  /v1/analyses/most-probable:
+  /v1/analyses/markov-properties/answer:
     post:
       responses:
         '200':
-          description: The result, or a dry run's estimate.
           content:
             application/json:
               schema:
-                anyOf:
-                - $ref: '#/components/schemas/MostProbableResult'
-                - $ref: '#/components/schemas/Estimate'
+                $ref: '#/components/schemas/MarkovPropertiesResult'
+          description: The result.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Return the result, waiting up to 55 s if it takes a job. After that the answer is 409, and names the `job`.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/MarkovPropertiesRequest'
+        required: true
+      operationId: analyses_markov_properties_answer
+  /v1/analyses/markov-properties/estimate:
+    post:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Estimate'
+          description: The estimate.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Say what a request would cost, and do not run it.
+      tags:
+      - analyses
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/MarkovPropertiesRequest'
+        required: true
+      operationId: analyses_markov_properties_estimate
+  /v1/analyses/markov-properties/jobs:
+    post:
+      responses:
         '202':
-          description: A job, at the path in `Location`.
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/Job'
+          description: A job, at the path in `Location`.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Queue a request, however cheap.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/MarkovPropertiesRequest'
+        required: true
+      operationId: analyses_markov_properties_submit
+  /v1/analyses/markov-properties/jobs/{id}/result:
+    get:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MarkovPropertiesResult'
+          description: The result.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Return the result of one of this analysis's jobs, as `/v1/jobs/{id}/result` does.
+      tags:
+      - analyses
+      parameters:
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      operationId: analyses_markov_properties_result
+    parameters:
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /v1/analyses/most-probable:
+    post:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                anyOf:
+                - $ref: '#/components/schemas/Estimate'
+                - $ref: '#/components/schemas/MostProbableResult'
+          description: The result, or a dry run's estimate.
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+          description: A job, at the path in `Location`.
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -1851,7 +4686,6 @@ paths:
         schema:
           type: string
       requestBody:
-        required: true
         content:
           application/json:
             schema:
@@ -1896,24 +4730,162 @@ paths:
                   - 0.98
               evidence:
                 wet: 'yes'
+        required: true
       operationId: analyses_most_probable
-  /v1/analyses/sample:
+  /v1/analyses/most-probable/answer:
     post:
       responses:
         '200':
-          description: The result, or a dry run's estimate.
           content:
             application/json:
               schema:
-                anyOf:
-                - $ref: '#/components/schemas/SampleResult'
-                - $ref: '#/components/schemas/Estimate'
+                $ref: '#/components/schemas/MostProbableResult'
+          description: The result.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Return the result, waiting up to 55 s if it takes a job. After that the answer is 409, and names the `job`.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/MostProbableRequest'
+        required: true
+      operationId: analyses_most_probable_answer
+  /v1/analyses/most-probable/estimate:
+    post:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Estimate'
+          description: The estimate.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Say what a request would cost, and do not run it.
+      tags:
+      - analyses
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/MostProbableRequest'
+        required: true
+      operationId: analyses_most_probable_estimate
+  /v1/analyses/most-probable/jobs:
+    post:
+      responses:
         '202':
-          description: A job, at the path in `Location`.
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/Job'
+          description: A job, at the path in `Location`.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Queue a request, however cheap.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/MostProbableRequest'
+        required: true
+      operationId: analyses_most_probable_submit
+  /v1/analyses/most-probable/jobs/{id}/result:
+    get:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MostProbableResult'
+          description: The result.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Return the result of one of this analysis's jobs, as `/v1/jobs/{id}/result` does.
+      tags:
+      - analyses
+      parameters:
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      operationId: analyses_most_probable_result
+    parameters:
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /v1/analyses/sample:
+    post:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                anyOf:
+                - $ref: '#/components/schemas/Estimate'
+                - $ref: '#/components/schemas/SampleResult'
+          description: The result, or a dry run's estimate.
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+          description: A job, at the path in `Location`.
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -1955,7 +4927,6 @@ paths:
         schema:
           type: string
       requestBody:
-        required: true
         content:
           application/json:
             schema:
@@ -2002,24 +4973,162 @@ paths:
               evidence:
                 wet: 'yes'
               seed: 1
+        required: true
       operationId: analyses_sample
-  /v1/analyses/separator:
+  /v1/analyses/sample/answer:
     post:
       responses:
         '200':
-          description: The result, or a dry run's estimate.
           content:
             application/json:
               schema:
-                anyOf:
-                - $ref: '#/components/schemas/SeparatorResult'
-                - $ref: '#/components/schemas/Estimate'
+                $ref: '#/components/schemas/SampleResult'
+          description: The result.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Return the result, waiting up to 55 s if it takes a job. After that the answer is 409, and names the `job`.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SampleRequest'
+        required: true
+      operationId: analyses_sample_answer
+  /v1/analyses/sample/estimate:
+    post:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Estimate'
+          description: The estimate.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Say what a request would cost, and do not run it.
+      tags:
+      - analyses
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SampleRequest'
+        required: true
+      operationId: analyses_sample_estimate
+  /v1/analyses/sample/jobs:
+    post:
+      responses:
         '202':
-          description: A job, at the path in `Location`.
           content:
             application/json:
               schema:
                 $ref: '#/components/schemas/Job'
+          description: A job, at the path in `Location`.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Queue a request, however cheap.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SampleRequest'
+        required: true
+      operationId: analyses_sample_submit
+  /v1/analyses/sample/jobs/{id}/result:
+    get:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SampleResult'
+          description: The result.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Return the result of one of this analysis's jobs, as `/v1/jobs/{id}/result` does.
+      tags:
+      - analyses
+      parameters:
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      operationId: analyses_sample_result
+    parameters:
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /v1/analyses/separator:
+    post:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                anyOf:
+                - $ref: '#/components/schemas/Estimate'
+                - $ref: '#/components/schemas/SeparatorResult'
+          description: The result, or a dry run's estimate.
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+          description: A job, at the path in `Location`.
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -2061,7 +5170,6 @@ paths:
         schema:
           type: string
       requestBody:
-        required: true
         content:
           application/json:
             schema:
@@ -2088,7 +5196,145 @@ paths:
               y:
               - wet
               mode: minimal
+        required: true
       operationId: analyses_separator
+  /v1/analyses/separator/answer:
+    post:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SeparatorResult'
+          description: The result.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Return the result, waiting up to 55 s if it takes a job. After that the answer is 409, and names the `job`.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SeparatorRequest'
+        required: true
+      operationId: analyses_separator_answer
+  /v1/analyses/separator/estimate:
+    post:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Estimate'
+          description: The estimate.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Say what a request would cost, and do not run it.
+      tags:
+      - analyses
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SeparatorRequest'
+        required: true
+      operationId: analyses_separator_estimate
+  /v1/analyses/separator/jobs:
+    post:
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+          description: A job, at the path in `Location`.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Queue a request, however cheap.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SeparatorRequest'
+        required: true
+      operationId: analyses_separator_submit
+  /v1/analyses/separator/jobs/{id}/result:
+    get:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SeparatorResult'
+          description: The result.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Return the result of one of this analysis's jobs, as `/v1/jobs/{id}/result` does.
+      tags:
+      - analyses
+      parameters:
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      operationId: analyses_separator_result
+    parameters:
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
   /v1/audit:
     get:
       parameters:
@@ -2187,6 +5433,14 @@ paths:
   /v1/batches:
     post:
       parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
       - in: header
         name: Prefer
         description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
@@ -2311,6 +5565,14 @@ paths:
   /v1/models/{name}/contracts/{owner}:
     put:
       parameters:
+      - in: query
+        name: message
+        description: Why the change is made.
+        schema:
+          type: string
+          default: ''
+          maxLength: 2000
+        required: false
       - name: If-Match
         in: header
         description: Go ahead only while this digest or `ETag`, in quotes, is current; else 412.
@@ -2374,6 +5636,14 @@ paths:
       operationId: contracts_read_contract
     delete:
       parameters:
+      - in: query
+        name: message
+        description: Why the change is made.
+        schema:
+          type: string
+          default: ''
+          maxLength: 2000
+        required: false
       - name: If-Match
         in: header
         description: Go ahead only while this digest or `ETag`, in quotes, is current; else 412.
@@ -2550,6 +5820,14 @@ paths:
         minLength: 1
     patch:
       parameters:
+      - in: query
+        name: message
+        description: Why the change is made.
+        schema:
+          type: string
+          default: ''
+          maxLength: 2000
+        required: false
       - name: If-Match
         in: header
         description: Go ahead only while this digest or `ETag`, in quotes, is current; else 412.
@@ -2584,6 +5862,21 @@ paths:
       operationId: datasets_edit
     delete:
       parameters:
+      - in: query
+        name: message
+        description: Why the change is made.
+        schema:
+          type: string
+          default: ''
+          maxLength: 2000
+        required: false
+      - in: query
+        name: force
+        description: Go past contracts. For admins, with a `message`.
+        schema:
+          type: boolean
+          default: false
+        required: false
       - name: If-Match
         in: header
         description: Go ahead only while this digest or `ETag`, in quotes, is current; else 412.
@@ -2651,6 +5944,132 @@ paths:
         minLength: 1
     post:
       parameters:
+      - in: query
+        name: message
+        description: Why the change is made.
+        schema:
+          type: string
+          default: ''
+          maxLength: 2000
+        required: false
+      - in: query
+        name: force
+        description: Go past contracts. For admins, with a `message`.
+        schema:
+          type: boolean
+          default: false
+        required: false
+      - in: query
+        name: private
+        description: On a first push, give no one else access. Later, refuse if everyone may read it.
+        schema:
+          type: boolean
+          default: false
+        required: false
+      - in: query
+        name: type
+        description: '`COLUMN:discrete`, `:continuous`, `:text` or `:ignore`, once for each column whose type is not to be
+          inferred. `*` stands for all the others. A column made discrete keeps every text as a level.'
+        schema:
+          type: array
+          items:
+            type: string
+        required: false
+        explode: true
+        style: form
+      - in: query
+        name: missing
+        description: A text that means no value, as an empty cell does; may be repeated. It replaces the usual marks, such
+          as `NA`, `?` and `*`.
+        schema:
+          type: array
+          items:
+            type: string
+        required: false
+        explode: true
+        style: form
+      - in: query
+        name: spellings
+        description: Whether to merge all levels that differ as `Yes` and `yes` do, or none.
+        schema:
+          type: string
+          enum:
+          - merge
+          - keep
+        required: false
+      - in: query
+        name: weight
+        description: The column that says how many cases each row is. By default `NumCases`; empty for none.
+        schema:
+          type: string
+        required: false
+      - in: query
+        name: sheet
+        description: The sheet of a workbook, if several hold data.
+        schema:
+          type: string
+          maxLength: 200
+        required: false
+      - in: query
+        name: separator
+        description: What separates the cells, where it would be misjudged. `spaces` is any run of them.
+        schema:
+          type: string
+          enum:
+          - comma
+          - semicolon
+          - tab
+          - bar
+          - space
+          - spaces
+        required: false
+      - in: query
+        name: quotes
+        description: Whether double quotes enclose cells, where that is in doubt.
+        schema:
+          type: string
+          enum:
+          - double
+          - none
+        required: false
+      - in: query
+        name: decimal
+        description: The decimal mark, where the file leaves it open.
+        schema:
+          type: string
+          enum:
+          - point
+          - comma
+        required: false
+      - in: query
+        name: encoding
+        description: The file's text encoding, where it would be misjudged.
+        schema:
+          type: string
+          maxLength: 50
+        required: false
+      - in: query
+        name: header_line
+        description: The line with the columns' names, from 1; 0 if there is none.
+        schema:
+          type: integer
+          minimum: 0
+          maximum: 10000
+        required: false
+      - in: query
+        name: names
+        description: The columns' names, as a line of CSV, in place of the header's or of `V1`, `V2`, ….
+        schema:
+          type: string
+        required: false
+      - in: query
+        name: skip_rows
+        description: How many rows below the header are no cases, such as units.
+        schema:
+          type: integer
+          minimum: 0
+          maximum: 100
+        required: false
       - name: If-Match
         in: header
         description: Go ahead only while this digest or `ETag`, in quotes, is current; else 412.
@@ -2699,6 +6118,14 @@ paths:
   /v1/datasets/{name}/restore:
     post:
       parameters:
+      - in: query
+        name: message
+        description: Why the change is made.
+        schema:
+          type: string
+          default: ''
+          maxLength: 2000
+        required: false
       - name: If-Match
         in: header
         description: Go ahead only while this digest or `ETag`, in quotes, is current; else 412.
@@ -2735,6 +6162,14 @@ paths:
   /v1/datasets/{name}/purge:
     post:
       parameters:
+      - in: query
+        name: message
+        description: Why the change is made.
+        schema:
+          type: string
+          default: ''
+          maxLength: 2000
+        required: false
       - name: If-Match
         in: header
         description: Go ahead only while this digest or `ETag`, in quotes, is current; else 412.
@@ -2790,6 +6225,14 @@ paths:
         minLength: 1
     put:
       parameters:
+      - in: query
+        name: message
+        description: Why the change is made.
+        schema:
+          type: string
+          default: ''
+          maxLength: 2000
+        required: false
       - name: If-Match
         in: header
         description: Go ahead only while this digest or `ETag`, in quotes, is current; else 412.
@@ -2869,6 +6312,21 @@ paths:
   /v1/datasets/{name}/aliases/{alias}:
     put:
       parameters:
+      - in: query
+        name: message
+        description: Why the change is made.
+        schema:
+          type: string
+          default: ''
+          maxLength: 2000
+        required: false
+      - in: query
+        name: force
+        description: Go past contracts. For admins, with a `message`.
+        schema:
+          type: boolean
+          default: false
+        required: false
       - name: If-Match
         in: header
         description: Go ahead only while this digest or `ETag`, in quotes, is current; else 412.
@@ -2945,6 +6403,21 @@ paths:
       operationId: datasets_read_alias
     delete:
       parameters:
+      - in: query
+        name: message
+        description: Why the change is made.
+        schema:
+          type: string
+          default: ''
+          maxLength: 2000
+        required: false
+      - in: query
+        name: force
+        description: Go past contracts. For admins, with a `message`.
+        schema:
+          type: boolean
+          default: false
+        required: false
       - name: If-Match
         in: header
         description: Go ahead only while this digest or `ETag`, in quotes, is current; else 412.
@@ -3062,6 +6535,16 @@ paths:
   /v1/datasets/{name}/versions/{ref}/export:
     get:
       parameters:
+      - in: query
+        name: format
+        description: The format to write.
+        schema:
+          type: string
+          default: csv
+          enum:
+          - csv
+          - parquet
+        required: false
       - name: If-Match
         in: header
         description: Answer only while this `ETag` is current; else 412.
@@ -3076,6 +6559,10 @@ paths:
         '200':
           description: OK
           content:
+            application/octet-stream:
+              schema:
+                type: string
+                format: binary
             '*/*':
               schema:
                 type: string
@@ -3479,7 +6966,9 @@ paths:
         5XX:
           $ref: '#/components/responses/Problem'
       summary: Return the body that the analysis would have answered with at once.
-      description: A failed job answers with its error, and one that is unfinished or cancelled with 409.
+      description: 'A failed job answers with its error, and one that is unfinished or cancelled with 409. The same is at
+
+        `/v1/analyses/NAME/jobs/{id}/result`, where it is described with the analysis''s own schema.'
       tags:
       - jobs
       parameters:
@@ -3526,6 +7015,10 @@ paths:
         '200':
           description: The output.
           content:
+            application/octet-stream:
+              schema:
+                type: string
+                format: binary
             application/x-npy:
               schema:
                 type: string
@@ -3571,7 +7064,6 @@ paths:
             text/csv:
               schema:
                 type: string
-                format: binary
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -3595,6 +7087,10 @@ paths:
         '200':
           description: The output.
           content:
+            application/octet-stream:
+              schema:
+                type: string
+                format: binary
             image/png:
               schema:
                 type: string
@@ -3639,7 +7135,6 @@ paths:
             text/csv:
               schema:
                 type: string
-                format: binary
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -3725,7 +7220,6 @@ paths:
             text/csv:
               schema:
                 type: string
-                format: binary
         4XX:
           $ref: '#/components/responses/Problem'
         5XX:
@@ -3769,6 +7263,10 @@ paths:
         '200':
           description: The output.
           content:
+            application/octet-stream:
+              schema:
+                type: string
+                format: binary
             application/x-ndjson:
               schema:
                 type: string
@@ -3957,6 +7455,14 @@ paths:
         minLength: 1
     patch:
       parameters:
+      - in: query
+        name: message
+        description: Why the change is made.
+        schema:
+          type: string
+          default: ''
+          maxLength: 2000
+        required: false
       - name: If-Match
         in: header
         description: Go ahead only while this digest or `ETag`, in quotes, is current; else 412.
@@ -3991,6 +7497,21 @@ paths:
       operationId: models_edit
     delete:
       parameters:
+      - in: query
+        name: message
+        description: Why the change is made.
+        schema:
+          type: string
+          default: ''
+          maxLength: 2000
+        required: false
+      - in: query
+        name: force
+        description: Go past contracts. For admins, with a `message`.
+        schema:
+          type: boolean
+          default: false
+        required: false
       - name: If-Match
         in: header
         description: Go ahead only while this digest or `ETag`, in quotes, is current; else 412.
@@ -4058,6 +7579,65 @@ paths:
         minLength: 1
     post:
       parameters:
+      - in: query
+        name: format
+        description: The file's format, where its name does not say.
+        schema:
+          type: string
+          enum:
+          - json
+          - bif
+          - xmlbif
+          - net
+          - xdsl
+          - uai
+          - dagitty
+          - gml
+          - dot
+          - dsc
+          - dne
+          - tetrad
+          - modelstring
+          - gset
+        required: false
+      - in: query
+        name: encoding
+        description: The file's text encoding, where it would be misjudged.
+        schema:
+          type: string
+          maxLength: 50
+        required: false
+      - in: query
+        name: table_order
+        description: The order of an XDSL or UAI file's numbers, where it would be misjudged.
+        schema:
+          type: string
+          enum:
+          - standard
+          - pyagrum
+        required: false
+      - in: query
+        name: message
+        description: Why the change is made.
+        schema:
+          type: string
+          default: ''
+          maxLength: 2000
+        required: false
+      - in: query
+        name: force
+        description: Go past contracts. For admins, with a `message`.
+        schema:
+          type: boolean
+          default: false
+        required: false
+      - in: query
+        name: private
+        description: On a first push, give no one else access. Later, refuse if everyone may read it.
+        schema:
+          type: boolean
+          default: false
+        required: false
       - name: If-Match
         in: header
         description: Go ahead only while this digest or `ETag`, in quotes, is current; else 412.
@@ -4109,6 +7689,14 @@ paths:
   /v1/models/{name}/restore:
     post:
       parameters:
+      - in: query
+        name: message
+        description: Why the change is made.
+        schema:
+          type: string
+          default: ''
+          maxLength: 2000
+        required: false
       - name: If-Match
         in: header
         description: Go ahead only while this digest or `ETag`, in quotes, is current; else 412.
@@ -4145,6 +7733,14 @@ paths:
   /v1/models/{name}/purge:
     post:
       parameters:
+      - in: query
+        name: message
+        description: Why the change is made.
+        schema:
+          type: string
+          default: ''
+          maxLength: 2000
+        required: false
       - name: If-Match
         in: header
         description: Go ahead only while this digest or `ETag`, in quotes, is current; else 412.
@@ -4200,6 +7796,14 @@ paths:
         minLength: 1
     put:
       parameters:
+      - in: query
+        name: message
+        description: Why the change is made.
+        schema:
+          type: string
+          default: ''
+          maxLength: 2000
+        required: false
       - name: If-Match
         in: header
         description: Go ahead only while this digest or `ETag`, in quotes, is current; else 412.
@@ -4279,6 +7883,21 @@ paths:
   /v1/models/{name}/aliases/{alias}:
     put:
       parameters:
+      - in: query
+        name: message
+        description: Why the change is made.
+        schema:
+          type: string
+          default: ''
+          maxLength: 2000
+        required: false
+      - in: query
+        name: force
+        description: Go past contracts. For admins, with a `message`.
+        schema:
+          type: boolean
+          default: false
+        required: false
       - name: If-Match
         in: header
         description: Go ahead only while this digest or `ETag`, in quotes, is current; else 412.
@@ -4355,6 +7974,21 @@ paths:
       operationId: models_read_alias
     delete:
       parameters:
+      - in: query
+        name: message
+        description: Why the change is made.
+        schema:
+          type: string
+          default: ''
+          maxLength: 2000
+        required: false
+      - in: query
+        name: force
+        description: Go past contracts. For admins, with a `message`.
+        schema:
+          type: boolean
+          default: false
+        required: false
       - name: If-Match
         in: header
         description: Go ahead only while this digest or `ETag`, in quotes, is current; else 412.
@@ -4472,6 +8106,22 @@ paths:
   /v1/models/{name}/versions/{ref}/export:
     get:
       parameters:
+      - in: query
+        name: format
+        description: The format to write.
+        schema:
+          type: string
+          default: json
+          enum:
+          - json
+          - bif
+          - xmlbif
+          - net
+          - xdsl
+          - uai
+          - dagitty
+          - dot
+        required: false
       - name: If-Match
         in: header
         description: Answer only while this `ETag` is current; else 412.
@@ -4486,6 +8136,10 @@ paths:
         '200':
           description: OK
           content:
+            application/octet-stream:
+              schema:
+                type: string
+                format: binary
             '*/*':
               schema:
                 type: string
@@ -4687,6 +8341,10 @@ paths:
         '200':
           description: The picture.
           content:
+            application/octet-stream:
+              schema:
+                type: string
+                format: binary
             image/svg+xml:
               schema:
                 type: string
@@ -4763,6 +8421,10 @@ paths:
         '200':
           description: The picture.
           content:
+            application/octet-stream:
+              schema:
+                type: string
+                format: binary
             image/svg+xml:
               schema:
                 type: string
@@ -5851,11 +9513,11 @@ components:
             type: string
         effect:
           type: string
-          default: total
           enum:
           - total
           - direct
-          description: '`total`: along every causal path. `direct`: along the edges from exposures to outcomes alone.'
+          description: '`total`: along every causal path. `direct`: along the edges from exposures to outcomes alone. By default
+            `"total"`.'
         mode:
           type: string
           enum:
@@ -5885,10 +9547,9 @@ components:
             type: string
         limit:
           type: integer
-          default: 100000
           minimum: 1
           maximum: 1000000
-          description: The most sets to list in `all-minimal`.
+          description: The most sets to list in `all-minimal`. By default `100000`.
         given:
           description: A set to judge, in place of finding sets. `[]` is the empty set.
           type: array
@@ -5898,6 +9559,35 @@ components:
       - model
       additionalProperties: false
       description: An effect, and either how to choose sets or a set to judge.
+    Estimate:
+      type: object
+      properties:
+        seconds:
+          type:
+          - number
+          - 'null'
+          description: About how long the work takes on one thread.
+        memory_bytes:
+          type:
+          - integer
+          - 'null'
+          description: About how much memory its largest part needs.
+        runs:
+          type: string
+          enum:
+          - inline
+          - job
+          - refused
+          description: What would become of the request.
+        refusal:
+          description: Why it would be refused.
+          $ref: '#/components/schemas/Problem'
+      required:
+      - memory_bytes
+      - runs
+      - seconds
+      additionalProperties: true
+      description: The answer to a dry run, without figures if only a worker can load the request. An analysis may add members.
     Source:
       type: object
       properties:
@@ -6015,35 +9705,6 @@ components:
       - outcomes
       additionalProperties: false
       description: The sets, or the verdict on one. Where there is no set, the proof is about the canonical one.
-    Estimate:
-      type: object
-      properties:
-        seconds:
-          type:
-          - number
-          - 'null'
-          description: About how long the work takes on one thread.
-        memory_bytes:
-          type:
-          - integer
-          - 'null'
-          description: About how much memory its largest part needs.
-        runs:
-          type: string
-          enum:
-          - inline
-          - job
-          - refused
-          description: What would become of the request.
-        refusal:
-          description: Why it would be refused.
-          $ref: '#/components/schemas/Problem'
-      required:
-      - memory_bytes
-      - runs
-      - seconds
-      additionalProperties: true
-      description: The answer to a dry run, without figures if only a worker can load the request. An analysis may add members.
     Parts:
       type: object
       properties:
@@ -6324,11 +9985,11 @@ components:
             type: string
         effect:
           type: string
-          default: total
           enum:
           - total
           - direct
-          description: '`total`: along every causal path. `direct`: along the edges from exposures to outcomes alone.'
+          description: '`total`: along every causal path. `direct`: along the edges from exposures to outcomes alone. By default
+            `"total"`.'
       required:
       - exposure
       - given
@@ -6378,8 +10039,7 @@ components:
       properties:
         guards:
           type: string
-          default: latest
-          description: '`latest`, or an alias. Counts only once it is registered.'
+          description: '`latest`, or an alias. Counts only once it is registered. By default `"latest"`.'
         description:
           type: string
           maxLength: 2000
@@ -6622,7 +10282,6 @@ components:
           type: string
         test:
           type: string
-          default: auto
           enum:
           - auto
           - g
@@ -6630,7 +10289,7 @@ components:
           - correlation
           - nearest-neighbors
           description: '`auto` is `g` if all of a statement''s columns are discrete, `correlation` if all are continuous,
-            and otherwise `nearest-neighbors`.'
+            and otherwise `nearest-neighbors`. By default `"auto"`.'
         seed:
           type: integer
           minimum: 0
@@ -6643,22 +10302,20 @@ components:
           description: 'For `nearest-neighbors`: how many. By default, half the square root of the rows.'
         max_rows:
           type: integer
-          default: 5000
           minimum: 20
           maximum: 50000
-          description: 'For `nearest-neighbors`: sample a larger dataset down to this.'
+          description: 'For `nearest-neighbors`: sample a larger dataset down to this. By default `5000`.'
         alpha:
           type: number
-          default: 0.05
           minimum: 1.0e-09
           maximum: 1.0
-          description: The highest chance of calling the model inconsistent if the data come from it.
+          description: The highest chance of calling the model inconsistent if the data come from it. By default `0.05`.
         min_effect:
           type: number
-          default: 0.0
           minimum: 0.0
           maximum: 1.0
           description: The least `effect` that counts as a violation. With many rows, even slight dependence is significant.
+            By default `0.0`.
         columns:
           description: The column of each variable whose column has another name.
           type: object
@@ -6839,7 +10496,6 @@ components:
           type: string
         test:
           type: string
-          default: auto
           enum:
           - auto
           - g
@@ -6847,7 +10503,7 @@ components:
           - correlation
           - nearest-neighbors
           description: '`auto` is `g` if all of a statement''s columns are discrete, `correlation` if all are continuous,
-            and otherwise `nearest-neighbors`.'
+            and otherwise `nearest-neighbors`. By default `"auto"`.'
         seed:
           type: integer
           minimum: 0
@@ -6860,10 +10516,9 @@ components:
           description: 'For `nearest-neighbors`: how many. By default, half the square root of the rows.'
         max_rows:
           type: integer
-          default: 5000
           minimum: 20
           maximum: 50000
-          description: 'For `nearest-neighbors`: sample a larger dataset down to this.'
+          description: 'For `nearest-neighbors`: sample a larger dataset down to this. By default `5000`.'
         statements:
           description: 'The statements to test, about columns. Each is `"A, B _||_ C | D, E"` or `{"x": […], "y": […], "given":
             […]}`.'
@@ -6874,8 +10529,7 @@ components:
             - $ref: '#/components/schemas/Statement'
         side_by_side:
           type: boolean
-          default: false
-          description: Also give all four measures of each statement.
+          description: Also give all four measures of each statement. By default `false`.
         matrix:
           type: string
           enum:
@@ -6890,16 +10544,14 @@ components:
             type: string
         confidence:
           type: number
-          default: 0.95
           minimum: 1.0e-09
           maximum: 1.0
-          description: The level of the confidence intervals.
+          description: The level of the confidence intervals. By default `0.95`.
         permutations:
           type: integer
-          default: 999
           minimum: 19
           maximum: 10000000
-          description: 'For `nearest-neighbors`: the most shuffles.'
+          description: 'For `nearest-neighbors`: the most shuffles. By default `999`.'
       required:
       - dataset
       additionalProperties: false
@@ -7495,14 +11147,13 @@ components:
           - $ref: '#/components/schemas/ModelDocument'
         mode:
           type: string
-          default: all
           enum:
           - all
           - minimal
           - local
           - pairwise
           description: '`all`: each pair with every set that separates it. `minimal`: only with the sets from which nothing
-            can be dropped. `local` and `pairwise`: the local and the pairwise Markov property.'
+            can be dropped. `local` and `pairwise`: the local and the pairwise Markov property. By default `"all"`.'
         max_given:
           type: integer
           minimum: 0
@@ -7680,10 +11331,9 @@ components:
           type: string
         prior:
           type: number
-          default: 1.0
           minimum: 0.0
           maximum: 1000000000000.0
-          description: The pseudo-count added to every cell. 0 gives the maximum-likelihood estimate.
+          description: The pseudo-count added to every cell. 0 gives the maximum-likelihood estimate. By default `1.0`.
         columns:
           description: The column of each variable whose column has another name.
           type: object
@@ -7861,8 +11511,7 @@ components:
             - $ref: '#/components/schemas/Statement'
         explain:
           type: boolean
-          default: true
-          description: Whether to prove each verdict.
+          description: Whether to prove each verdict. By default `true`.
       required:
       - model
       - statements
@@ -8087,10 +11736,9 @@ components:
             type: string
         limit:
           type: integer
-          default: 100000
           minimum: 1
           maximum: 1000000
-          description: The most instruments to list.
+          description: The most instruments to list. By default `100000`.
       required:
       - model
       additionalProperties: false
@@ -8316,10 +11964,9 @@ components:
             - 'null'
         seconds:
           type: number
-          default: 10.0
           minimum: 0.001
           maximum: 10000000.0
-          description: How long to look. A proof that is found sooner ends the search.
+          description: How long to look. A proof that is found sooner ends the search. By default `10.0`.
         seed:
           type: integer
           minimum: 0
@@ -8428,7 +12075,6 @@ components:
             additionalProperties: false
         algorithm:
           type: string
-          default: auto
           enum:
           - auto
           - metropolis
@@ -8436,7 +12082,7 @@ components:
           - wolff
           - swendsen-wang
           - tempering
-          description: '`auto` picks one for each temperature.'
+          description: '`auto` picks one for each temperature. By default `"auto"`.'
         start:
           type: string
           enum:
@@ -8445,10 +12091,9 @@ components:
           description: '`ordered` satisfies every bond, and is the default, where that can be done.'
         chains:
           type: integer
-          default: 1
           minimum: 1
           maximum: 1000
-          description: Independent chains at each temperature, which are pooled and compared.
+          description: Independent chains at each temperature, which are pooled and compared. By default `1`.
         seed:
           type: integer
           minimum: 0
@@ -8474,10 +12119,9 @@ components:
             - image
         snapshots:
           type: integer
-          default: 1
           minimum: 1
           maximum: 1000000
-          description: How many evenly spaced configurations to keep; the last is the final one.
+          description: How many evenly spaced configurations to keep; the last is the final one. By default `1`.
       required:
       - model
       additionalProperties: false
@@ -8923,10 +12567,9 @@ components:
           $ref: '#/components/schemas/CheckedTable'
         tolerance:
           type: number
-          default: 1.0e-09
           minimum: 1.0e-12
           maximum: 1.0
-          description: The relative difference at which positive probabilities count as unequal.
+          description: The relative difference at which positive probabilities count as unequal. By default `1e-9`.
       required:
       - joint
       - model
@@ -9133,11 +12776,11 @@ components:
             type: string
         format:
           type: string
-          default: json
           enum:
           - json
           - csv
-          description: '`json` puts the samples in the result. `csv` makes a job, whose result links to the file.'
+          description: '`json` puts the samples in the result. `csv` makes a job, whose result links to the file. By default
+            `"json"`.'
         seed:
           type: integer
           minimum: 0
@@ -9230,10 +12873,9 @@ components:
             type: string
         limit:
           type: integer
-          default: 100000
           minimum: 1
           maximum: 1000000
-          description: The most separators to list in `all-minimal`.
+          description: The most separators to list in `all-minimal`. By default `100000`.
       required:
       - model
       - x
@@ -10268,12 +13910,10 @@ components:
           description: Minute, hour, day of the month, month and day of the week; or `@daily` and its kin.
         time_zone:
           type: string
-          default: UTC
           maxLength: 100
-          description: The IANA zone in which the cron line is read.
+          description: The IANA zone in which the cron line is read. By default `"UTC"`.
         description:
           type: string
-          default: ''
           maxLength: 1000
           description: What the schedule is for.
         analysis:
@@ -10369,12 +14009,10 @@ components:
           description: Minute, hour, day of the month, month and day of the week; or `@daily` and its kin.
         time_zone:
           type: string
-          default: UTC
           maxLength: 100
-          description: The IANA zone in which the cron line is read.
+          description: The IANA zone in which the cron line is read. By default `"UTC"`.
         description:
           type: string
-          default: ''
           maxLength: 1000
           description: What the schedule is for.
         analysis:
@@ -10516,7 +14154,6 @@ components:
           - string
           - 'null'
           format: date-time
-          default: null
           description: When it stops working; never, if left out. A person's own lasts 90 days at most.
       required:
       - name
@@ -10692,14 +14329,13 @@ components:
             description: An event.
         format:
           type: string
-          default: json
           enum:
           - json
           - text
-          description: '`json` sends `{type, timestamp, data}`. `text` sends `{text}`, a sentence for a chat tool.'
+          description: '`json` sends `{type, timestamp, data}`. `text` sends `{text}`, a sentence for a chat tool. By default
+            `"json"`.'
         description:
           type: string
-          default: ''
           maxLength: 1000
           description: What it is for.
       required:

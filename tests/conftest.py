@@ -13,6 +13,8 @@ from tests.serving import missing_server, serving, set_up
 
 SET_UPS = ["sqlite", "postgresql"]
 
+collect_ignore = ["generated/task.py"]  # it imports a client that a test generates
+
 
 def pytest_configure():
     # Lets the fixtures stop their servers when a run is cut short.

@@ -9,6 +9,7 @@ from flask import Flask
 
 import sepset.api
 from sepset import cache
+from sepset.api.framework.generators import offer_downloads_as_bytes
 from sepset.api.framework.routing import MAX_UPLOAD_BYTES, OrjsonProvider
 from sepset.api.middleware.access import authenticate_requests
 from sepset.api.middleware.bounds import relay_unbounded_work
@@ -51,6 +52,7 @@ def create_app(settings: Settings, processes: int = 1) -> Flask:
     linger_after_refusals(app)
     log_requests(app, latencies)
     evaluate_preconditions(app)
+    offer_downloads_as_bytes(app)
     answer_errors_as_problems(app)
     serve_under_prefix(app, settings.public_url)
     return app

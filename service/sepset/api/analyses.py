@@ -1,6 +1,11 @@
-"""A route for each analysis, made from its definition."""
+"""The routes of each analysis, made from its definition.
+
+Its own route answers with a result, an estimate or a job, as the request and its cost decide. Each of the others has
+one kind of answer, which a generated client can type.
+"""
 
 import inspect
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -8,15 +13,20 @@ from flask import Response, request
 from marshmallow import Schema, fields
 
 from sepset.analyses import catalog
-from sepset.analyses.definition import Analysis, Json
+from sepset.analyses.definition import JSON, Analysis, Json
 from sepset.analyses.fields import MAX_ITEMS, Choice, ProblemSchema, described
 from sepset.analyses.running import load
 from sepset.api.framework import polling
+from sepset.api.framework.context import database
 from sepset.api.framework.polling import DeadlineQuery, JobSchema, job_queue
 from sepset.api.framework.routing import Blueprint, json_response, json_text
+from sepset.api.middleware.access import caller
+from sepset.api.middleware.request_log import request_record
+from sepset.jobs import records
 from sepset.jobs.asking import ask, dry_run
 from sepset.jobs.records import Job
 from sepset.parsing import outlined, parsed, weight_of
+from sepset.problems import NotFound
 from sepset.trials import LOADING_BYTES
 from sepset_core.errors import InvalidRequest
 
@@ -40,29 +50,66 @@ class EstimateSchema(Schema):
     refusal = fields.Nested(ProblemSchema, metadata={"description": "Why it would be refused."})
 
 
-_QUERY = AskQuery()
+_QUERY, _DEADLINE_QUERY, _NO_QUERY = AskQuery(), DeadlineQuery(), Schema()
 
 
-def _answer(definition: type[Analysis]) -> Response:
-    query = load(_QUERY, request.args.to_dict()) if request.query_string else {}
+def _ask(definition: type[Analysis]) -> Response:
+    query, preferences = _query(_QUERY), polling.preferences()
     if query.get("dry_run"):
         return json_response(dry_run(job_queue(), definition, _body()))
-    preferences = polling.preferences()
     as_job = _as_job("respond-async" in preferences, query.get("queue", True))
-    outcome = polling.accepted(partial(_ask, definition, query.get("deadline"), as_job))
+    outcome = _start(definition, query, as_job)
     if not isinstance(outcome, Job):
         return outcome
     job = polling.awaited(outcome)
     if as_job or not job.ended or "wait" not in preferences:
         return polling.job_response(job, 202)
-    response = polling.result_response(job)
-    response.headers["Content-Location"] = f"/v1/jobs/{job.id}/result"
-    return response
+    return _result_of(job)
 
 
-def _ask(definition: type[Analysis], deadline: float | None, as_job: bool | None) -> Response | Job:
+def _answer(definition: type[Analysis]) -> Response:
+    """Return the result, waiting up to 55 s if it takes a job. After that the answer is 409, and names the `job`."""
+    outcome = _start(definition, _query(_DEADLINE_QUERY), as_job=None)
+    if not isinstance(outcome, Job):
+        return outcome
+    if request_record().is_relayed:  # a helper hands the job back, and the API's process waits for it
+        return polling.job_response(outcome, 202)
+    return _result_of(polling.awaited(outcome, polling.MAX_WAIT_SECONDS))
+
+
+def _estimate(definition: type[Analysis]) -> Response:
+    """Say what a request would cost, and do not run it."""
+    _query(_NO_QUERY)
+    return json_response(dry_run(job_queue(), definition, _body()))
+
+
+def _submit(definition: type[Analysis]) -> Response:
+    """Queue a request, however cheap."""
+    outcome = _start(definition, _query(_DEADLINE_QUERY), as_job=True)
+    return polling.job_response(polling.awaited(outcome), 202) if isinstance(outcome, Job) else outcome
+
+
+def _read_result(definition: type[Analysis], id: str) -> Response:
+    """Return the result of one of this analysis's jobs, as `/v1/jobs/{id}/result` does."""
+    job = records.find(database(), caller(), id)
+    if job.analysis != definition.name:
+        raise NotFound(f"The job {job.id} is of {job.analysis}; its result is at /v1/jobs/{job.id}/result.")
+    return polling.result_response(polling.awaited(job))
+
+
+def _query(schema: Schema) -> Json:
+    return load(schema, request.args.to_dict()) if request.query_string else {}
+
+
+def _start(definition: type[Analysis], query: Json, as_job: bool | None) -> Response | Job:
+    """Return the answer if it comes at once, and otherwise the job."""
+    return polling.accepted(partial(_accept, definition, query.get("deadline"), as_job))
+
+
+def _accept(definition: type[Analysis], deadline: float | None, as_job: bool | None) -> Response | Job:
     body = _body()
-    outcome = ask(job_queue(), definition, body, polling.job_options(deadline, definition.name, body), as_job)
+    options = polling.job_options(deadline, definition.name, body)
+    outcome = ask(job_queue(), definition, body, options, as_job)
     if isinstance(outcome, Job):
         return outcome
     response = json_response(outcome)
@@ -77,6 +124,12 @@ def _body() -> Any:
     return outlined(text, MAX_ITEMS) if weight_of(text) > LOADING_BYTES else parsed(text)
 
 
+def _result_of(job: Job) -> Response:
+    response = polling.result_response(job)
+    response.headers["Content-Location"] = f"/v1/jobs/{job.id}/result"
+    return response
+
+
 def _as_job(prefers_job: bool, may_queue: bool) -> bool | None:
     """Return whether the request must become a job, or None if its cost is to decide."""
     if prefers_job and not may_queue:
@@ -86,28 +139,42 @@ def _as_job(prefers_job: bool, may_queue: bool) -> bool | None:
     return None if may_queue else False
 
 
-def _add_route(definition: type[Analysis]) -> None:
-    def view() -> Response:
-        return _answer(definition)
+def _add_routes(definition: type[Analysis]) -> None:
+    name, verdict = definition.name, {"headers": polling.PASSED} if definition.passed else {}
+    body = _content(definition.request_schema) | {"required": True}
+    result = {200: _content(definition.result_schema) | {"description": "The result."} | verdict}
+    estimate = {200: _content(EstimateSchema) | {"description": "The estimate."}}
+    job = {202: _content(JobSchema) | {"description": "A job, at the path in `Location`."}}
+    # A generated client takes the first that fits, and a result's members may all be optional.
+    either = _content({"anyOf": [EstimateSchema, definition.result_schema]})
+    starting = [{"in": "query", "schema": DeadlineQuery}, polling.WAIT, polling.IDEMPOTENCY_KEY]
 
-    def answer(description: str, schema: Any) -> Json:
-        return {"description": description, "content": {"application/json": {"schema": schema}}}
+    def add(path: str, action: str, handler: Callable[..., Response], about: object = None, **doc: Any) -> None:
+        def view(**variables: str) -> Response:
+            return handler(definition, **variables)
 
-    view.__doc__ = inspect.getdoc(definition)
-    body = {"schema": definition.request_schema, "example": definition.examples[0]}
-    result = answer("The result, or a dry run's estimate.", {"anyOf": [definition.result_schema, EstimateSchema]})
-    if definition.passed:
-        result["headers"] = polling.PASSED
-    documented = blueprint.doc(
+        view.__doc__ = inspect.getdoc(about or handler)
+        method = "POST" if "requestBody" in doc else "GET"
+        blueprint.add_url_rule(f"/{name}{path}", f"{name}{action}", blueprint.doc(**doc)(view), methods=[method])
+
+    add(
+        "",
+        "",
+        _ask,
+        about=definition,
         parameters=[{"in": "query", "schema": AskQuery}, polling.PREFER, polling.IDEMPOTENCY_KEY],
-        requestBody={"required": True, "content": {"application/json": body}},
-        responses={
-            200: result,
-            202: answer("A job, at the path in `Location`.", JobSchema),
-        },
-    )(view)
-    blueprint.add_url_rule(f"/{definition.name}", definition.name, documented, methods=["POST"])
+        requestBody=body | _content(definition.request_schema, example=definition.examples[0]),
+        responses={200: either | {"description": "The result, or a dry run's estimate."} | verdict} | job,
+    )
+    add("/answer", "_answer", _answer, parameters=starting, requestBody=body, responses=result)
+    add("/estimate", "_estimate", _estimate, requestBody=body, responses=estimate)
+    add("/jobs", "_submit", _submit, parameters=starting, requestBody=body, responses=job)
+    add("/jobs/<id>/result", "_result", _read_result, parameters=[polling.WAIT], responses=result)
+
+
+def _content(schema: Any, **more: Any) -> Json:
+    return {"content": {JSON: {"schema": schema, **more}}}
 
 
 for _definition in catalog().values():
-    _add_route(_definition)
+    _add_routes(_definition)

@@ -87,7 +87,8 @@ def poll(id: str) -> Response:
 def read_result(id: str) -> Response:
     """Return the body that the analysis would have answered with at once.
 
-    A failed job answers with its error, and one that is unfinished or cancelled with 409.
+    A failed job answers with its error, and one that is unfinished or cancelled with 409. The same is at
+    `/v1/analyses/NAME/jobs/{id}/result`, where it is described with the analysis's own schema.
     """
     return result_response(awaited(_find(id)))
 

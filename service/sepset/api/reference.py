@@ -14,6 +14,7 @@ from marshmallow import Schema
 
 from sepset import __version__
 from sepset.analyses.fields import ProblemSchema, StatementSchema
+from sepset.api.framework.generators import download_content, put_defaults_in_words
 from sepset.api.framework.routing import json_response
 from sepset.api.middleware.conditions import static_file
 
@@ -21,7 +22,10 @@ INTRODUCTION = """Versioned graphical models, and the questions to ask of them.
 
 Every `/v1` route needs `Authorization: Bearer TOKEN`. Errors are RFC 9457 problems with a stable `code`. A cheap
 analysis answers 200 with its result; a heavy one answers 202 with a job to poll. A path in a body is relative to the
-service's address, with any prefix that it has."""
+service's address, with any prefix that it has.
+
+Each analysis also has four routes with one kind of answer each, which suit a generated client: `answer`, `estimate`,
+`jobs` and `jobs/{id}/result`."""
 
 _PAGE = """<!doctype html>
 <html lang="en">
@@ -67,7 +71,9 @@ class Api(flask_smorest.Api):
         app.add_url_rule("/docs/<asset>", "docs_asset", lambda asset: static_file(assets, asset))
 
     def description(self) -> Any:
-        return self.spec.to_dict()
+        description = self.spec.to_dict()
+        put_defaults_in_words(description["components"]["schemas"])
+        return description
 
     def _served_description(self) -> Response:
         prefix = current_app.config.get("PATH_PREFIX")
@@ -95,5 +101,8 @@ class _Operations(BasePlugin):
             operation["operationId"] = named["rule"].endpoint.replace(".", "_").replace("-", "_")
             answers = {str(status): answer for status, answer in operation["responses"].items()}
             successes = {status: answer for status, answer in sorted(answers.items()) if status < "4"}
+            for answer in successes.values():
+                if "content" in answer:
+                    answer["content"] = download_content(answer["content"])
             # With `default`, a generated client reads a download of a type that it does not know as an error.
             operation["responses"] = successes | {"4XX": "Problem", "5XX": "Problem"}

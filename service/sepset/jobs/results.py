@@ -107,7 +107,9 @@ def _require_success(job: Job) -> None:
     if job.state == State.CANCELLED:
         raise Conflict("The job was cancelled, so it has no result; submit it again.", state=job.state)
     if job.state != State.SUCCEEDED:
-        raise Conflict(f"The job is {job.state}; poll /v1/jobs/{job.id} until it has succeeded.", state=job.state)
+        raise Conflict(
+            f"The job is {job.state}; poll /v1/jobs/{job.id} until it has succeeded.", state=job.state, job=job.id
+        )
 
 
 def _batch_result(database: Database, batch: Job) -> Iterator[bytes]:

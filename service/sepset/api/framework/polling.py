@@ -176,9 +176,9 @@ def accepted(accept: Callable[[], Response | Job]) -> Response | Job:
     return records.find(database(), caller(), request_record().facts["job"])
 
 
-def awaited(job: Job) -> Job:
+def awaited(job: Job, usual_seconds: int = 0) -> Job:
     """Return the job once it has ended, if the caller prefers to wait that long."""
-    seconds = preferences().get("wait", "")
+    seconds = preferences().get("wait", str(usual_seconds or ""))
     if job.ended or not re.fullmatch(r"[0-9]+(\.[0-9]+)?", seconds):
         return job
     if "permit" not in g or not g.permit.suspend():

@@ -49,6 +49,18 @@ class Parser(FlaskParser):
 class Blueprint(flask_smorest.Blueprint):
     ARGUMENTS_PARSER = Parser()
 
+    def __init__(self, *arguments: Any, **named: Any) -> None:
+        super().__init__(*arguments, **named)
+        self._prepare_doc_cbks.append(_keep_parsed_parameters)
+
+
+def _keep_parsed_parameters(operation: dict[str, Any], given: dict[str, Any], **_: Any) -> dict[str, Any]:
+    """The parameters given to `doc` would otherwise replace those of `arguments`."""
+    manual = given.get("manual_doc", {})
+    if "parameters" in manual:
+        manual["parameters"] = [*operation.get("parameters", ()), *manual["parameters"]]
+    return operation
+
 
 def json_body() -> Any:
     """Read the body as JSON whatever its stated type, which `curl -d` gets wrong."""

@@ -1,0 +1,43 @@
+"""Rewriting the description, to the same meaning, into what generators of clients read correctly."""
+
+from typing import Any
+
+from flask import Flask, Response, request
+
+from sepset.analyses.definition import JSON, Json
+from sepset.encoding import to_json
+
+BYTES = "application/octet-stream"
+
+
+def put_defaults_in_words(part: Any) -> None:
+    """openapi-typescript takes a property with a `default` to be always present, and so demands it in requests."""
+    if isinstance(part, list):
+        for item in part:
+            put_defaults_in_words(item)
+    elif isinstance(part, dict):
+        for member in part.get("properties", {}).values() if part.get("type") == "object" else ():
+            if (default := member.pop("default", None)) not in (None, "", [], {}):
+                words = f"By default `{to_json(default).decode()}`."
+                member["description"] = f"{member.get('description', '')} {words}".lstrip()
+        put_defaults_in_words(list(part.values()))
+
+
+def download_content(content: Json) -> Json:
+    """openapi-python-client reads the first media type that it knows, of JSON, text and `BYTES`, or else nothing."""
+    if JSON in content:
+        return content
+    if all(media_type.startswith("text/") for media_type in content):
+        return {media_type: {"schema": {"type": "string"}} for media_type in content}
+    return {media_type: {"schema": {"type": "string", "format": "binary"}} for media_type in (BYTES, *content)}
+
+
+def offer_downloads_as_bytes(app: Flask) -> None:
+    """Serve what `download_content` adds to the description."""
+
+    @app.after_request
+    def relabel(response: Response) -> Response:
+        if request.environ.get("HTTP_ACCEPT") == BYTES and response.status_code == 200 and not response.is_json:
+            response.content_type = BYTES
+            response.vary.add("Accept")
+        return response
