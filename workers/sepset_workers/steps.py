@@ -15,7 +15,6 @@ from sepset.jobs.batches import batch_of_deferred
 from sepset.jobs.claims import Claim, ClaimLost, description_name, result_name
 from sepset.jobs.records import BATCH, MERGE, SPLIT, Answer, Job
 from sepset.jobs.results import prepared_of, request_of
-from sepset.jobs.schedules import caller_behind
 from sepset.jobs.sketches import sketch_of
 from sepset.problems import InternalError, out_of_memory, problem_of
 from sepset.repository.access import acting_as
@@ -52,7 +51,7 @@ def run_part(attempt: Attempt, requests: RequestCache) -> Outcome:
     """Do the part, hand it back or fail its job. Raises only `ClaimLost`, or if the database stays away."""
     claim = attempt.claim
     try:
-        with acting_as(attempt.retrying(lambda: caller_behind(claim.queue.database, claim.job))):
+        with acting_as(claim.job.caller):
             if claim.job.analysis == BATCH:
                 attempt.retrying(lambda: _fill_batch(claim))
             else:

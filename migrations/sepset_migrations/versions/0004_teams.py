@@ -29,6 +29,7 @@ def _add_access() -> None:
         sa.Column("principal", sa.Text, primary_key=True),
         sa.Column("may_change", sa.Boolean, primary_key=True),
     )
+    op.add_column("jobs", sa.Column("as_admin", sa.Boolean, nullable=False, server_default=sa.false()))
     op.create_table("groups", sa.Column("name", sa.Text, primary_key=True))
     op.create_table(
         "members",

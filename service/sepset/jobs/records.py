@@ -76,11 +76,17 @@ class Job(NamedTuple):
     position: int | None
     schedule_id: str | None
     passed: bool | None
+    as_admin: bool
     now: float
 
     @property
     def ended(self) -> bool:
         return self.finished is not None
+
+    @property
+    def caller(self) -> Caller:
+        """Whom its steps act as."""
+        return Caller(self.owner, Role.ADMIN if self.as_admin else Role.READER)
 
     @property
     def limits(self) -> Limits:
@@ -163,7 +169,7 @@ def listing(
     """Return the caller's jobs, or for an admin everyone's, newest first. Batches are listed, and their items not."""
     if owner is not None and not caller.acts_for(owner):
         return []
-    wanted = {"owner": owner if caller.role is Role.ADMIN else caller.name, "state": state, "analysis": analysis}
+    wanted = {"owner": owner if caller.is_admin else caller.name, "state": state, "analysis": analysis}
     conditions = [
         jobs.c[column] == value for column, value in (wanted | {"passed": passed}).items() if value is not None
     ]

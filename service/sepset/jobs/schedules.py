@@ -2,11 +2,12 @@
 
 import logging
 import secrets
+from contextlib import AbstractContextManager
 from functools import partial
 from typing import Any, NamedTuple
 
 import orjson
-from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, delete, func, insert, literal, select, update
 
 from sepset.analyses.definition import Json
 from sepset.analyses.running import admit, definition_of, prepare
@@ -14,14 +15,14 @@ from sepset.jobs import quotas, runs
 from sepset.jobs.batches import Drafter
 from sepset.jobs.cron import next_time
 from sepset.jobs.queue import JobQueue
-from sepset.jobs.records import Job, Sources, is_id, new_id
+from sepset.jobs.records import Sources, is_id, new_id
 from sepset.jobs.submission import Draft, JobOptions, encoded, staged_requests, store
 from sepset.problems import Conflict, Forbidden, NotFound, RateLimited, problem_of
 from sepset.repository import audit, grants
 from sepset.repository.access import READABLE_SCHEDULE, WRITABLE_SCHEDULE, acting_as
 from sepset.repository.grants import PRIVATE, AccessList
 from sepset.repository.names import check_name, is_name
-from sepset.repository.tokens import Caller, Role, absent_caller, has_token
+from sepset.repository.tokens import Caller, Role, has_token
 from sepset.repository.versions import resolve
 from sepset.store.database import Database, Now
 from sepset.store.tables.access import schedule_grants
@@ -59,9 +60,10 @@ _HAS_TOKEN = has_token(schedules.c.owner)
 def create(
     queue: JobQueue, caller: Caller, cron: str, time_zone: str, description: str, work: Json, name: str | None = None
 ) -> Schedule:
-    now, as_admin = _now(queue.database), caller.role is Role.ADMIN
+    now, as_admin = _now(queue.database), caller.is_admin
     first = next_time(cron, time_zone, now)
-    text, sources = _checked_work(queue, caller, work)
+    with acting_as(caller):
+        text, sources = _checked_work(queue, work)
     schedule = Schedule(
         new_id(),
         caller.name,
@@ -94,9 +96,9 @@ def edit(queue: JobQueue, caller: Caller, key: str, work: Json | None = None, **
     details = changes | ({"work": True} if work else {})
     if work:
         _require_owner(caller, schedule, "change its work, which runs with the owner's access")
-        changes["as_admin"] = caller.role is Role.ADMIN
-        owner = absent_caller(database, schedule.owner, changes["as_admin"])
-        changes["work"], sources = _checked_work(queue, owner, work)
+        changes["as_admin"] = caller.is_admin
+        with _acting_as_owner(database, schedule._replace(as_admin=caller.is_admin)):
+            changes["work"], sources = _checked_work(queue, work)
     if not changes:
         return schedule
     now = _now(database)
@@ -149,7 +151,8 @@ def share(queue: JobQueue, caller: Caller, key: str, listed: AccessList) -> Sche
     # One that an earlier release made has no sources on record, and they must be known before anyone else sees it.
     sources = Sources()
     if listed != PRIVATE:
-        _, sources = _checked_work(queue, _owner(queue.database, schedule), orjson.loads(schedule.work))
+        with _acting_as_owner(queue.database, schedule):
+            _, sources = _checked_work(queue, orjson.loads(schedule.work))
     with queue.database.writing() as connection:
         _lock(connection, schedule.id)
         runs.add_sources(connection, schedule.id, sources)
@@ -196,14 +199,6 @@ def run_now(queue: JobQueue, caller: Caller, key: str) -> str:
     return draft.id
 
 
-def caller_behind(database: Database, job: Job) -> Caller:
-    """Return whom a job's steps act as. A run has no more access than the token that gave the schedule its work."""
-    if job.schedule_id is None:
-        return absent_caller(database, job.owner)
-    found = _all(database, _SCHEDULES.where(schedules.c.id == job.schedule_id))
-    return _owner(database, found[0]) if found else Caller(job.owner, Role.READER)
-
-
 def fire_due(queue: JobQueue, most: int) -> None:
     """Start one run of each schedule that is due, however many of its times have passed."""
     orphaned = schedules.c.next_run.is_not(None) & ~_HAS_TOKEN
@@ -238,7 +233,7 @@ def _fire(queue: JobQueue, schedule: Schedule, work: Draft | SepsetError) -> Non
     log.info("A schedule came due", extra={"schedule": schedule.id})
 
 
-def _checked_work(queue: JobQueue, owner: Caller, work: Json) -> tuple[bytes, Sources]:
+def _checked_work(queue: JobQueue, work: Json) -> tuple[bytes, Sources]:
     """Check the work now, so that a mistake shows at once and not at night. Returns its JSON, and what it reads."""
     text = encoded(work)
     if len(text) > MAX_WORK_BYTES:
@@ -247,12 +242,11 @@ def _checked_work(queue: JobQueue, owner: Caller, work: Json) -> tuple[bytes, So
             "Store the model and name it.",
             limit_bytes=MAX_WORK_BYTES,
         )
-    with acting_as(owner):
-        if "batch" in work:
-            return text, Drafter(queue).batch(work["batch"]).sources
-        definition, resolver = definition_of(work["analysis"]), partial(resolve, queue.database)
-        admit(prepare(definition, work["request"], queue.limits, resolver).analysis.estimate(), queue.limits)
-        return text, Drafter(queue).analysis(work["analysis"], work["request"]).sources
+    if "batch" in work:
+        return text, Drafter(queue).batch(work["batch"]).sources
+    definition, resolver = definition_of(work["analysis"]), partial(resolve, queue.database)
+    admit(prepare(definition, work["request"], queue.limits, resolver).analysis.estimate(), queue.limits)
+    return text, Drafter(queue).analysis(work["analysis"], work["request"]).sources
 
 
 def _check_name(connection: Connection, schedule: Schedule) -> None:
@@ -284,20 +278,28 @@ def _draft(queue: JobQueue, schedule: Schedule) -> Draft:
     work, drafter = orjson.loads(schedule.work), Drafter(queue, schedule.seed)
     if "batch" in work:
         return drafter.deferred_batch(work["batch"])
-    with acting_as(_owner(queue.database, schedule)):
+    with _acting_as_owner(queue.database, schedule):
         return drafter.analysis(work["analysis"], work["request"])
 
 
-def _owner(database: Database, schedule: Schedule) -> Caller:
-    return absent_caller(database, schedule.owner, schedule.as_admin)
+def _owner(connection: Connection, schedule: Schedule) -> Caller:
+    """Whom a run acts as: an admin only if an admin's token gave the schedule its work, and its owner still is one."""
+    is_admin = schedule.as_admin and connection.scalar(select(has_token(literal(schedule.owner), as_admin=True)))
+    return Caller(schedule.owner, Role.ADMIN if is_admin else Role.READER)
+
+
+def _acting_as_owner(database: Database, schedule: Schedule) -> AbstractContextManager[None]:
+    with database.reading() as connection:
+        return acting_as(_owner(connection, schedule))
 
 
 def _start(connection: Connection, queue: JobQueue, schedule: Schedule, draft: Draft, due: float, trigger: str) -> None:
     run = {"due": due, "trigger": trigger, "state": "running", "job_id": draft.id, "model": draft.model}
     if runs.record(connection, schedule.id, **run):
+        options = JobOptions(schedule.owner, schedule_id=schedule.id, as_admin=_owner(connection, schedule).is_admin)
         # A schedule's requests are smaller than a chunk, so staging them takes no transaction of its own.
         with staged_requests(queue, draft) as requests:
-            store(connection, queue, draft, requests, JobOptions(schedule.owner, schedule_id=schedule.id))
+            store(connection, queue, draft, requests, options)
 
 
 def _pause(database: Database, which: ColumnElement[bool], reason: str) -> None:

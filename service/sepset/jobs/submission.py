@@ -45,6 +45,7 @@ class JobOptions:
     key: str | None = None
     fingerprint: str | None = None
     schedule_id: str | None = None
+    as_admin: bool = False
     as_of: int | None = None
     """The caller's, which spares a look-up of versions."""
 
@@ -125,7 +126,8 @@ def store(connection: Connection, queue: JobQueue, draft: Draft, requests: Reque
 
 def store_items(connection: Connection, queue: JobQueue, batch: Job, items: Sequence[Draft], requests: Requests) -> Job:
     """Add a batch's items, and return the batch as it then is."""
-    work, options = [item for item in items if not item.error], JobOptions(batch.owner, schedule_id=batch.schedule_id)
+    work = [item for item in items if not item.error]
+    options = JobOptions(batch.owner, schedule_id=batch.schedule_id, as_admin=batch.as_admin)
     failed = len(items) - len(work)
     counts = {"parts": len(items), "parts_ended": failed, "parts_failed": failed, "progress": failed / len(items)}
     batch = Job(*connection.execute(_COUNT_ITEMS, {"job": batch.id, **counts}).one())
@@ -176,6 +178,7 @@ def _row(queue: JobQueue, draft: Draft, options: JobOptions) -> Json:
         "seconds_limit": queue.limits.seconds,
         "stored_bytes": ROW_BYTES + len(draft.request),
         "schedule_id": options.schedule_id,
+        "as_admin": options.as_admin,
     }
 
 

@@ -72,7 +72,7 @@ class Viewer(NamedTuple):
 
 ACTING = Viewer(
     bindparam("acting", type_=Text, callable_=lambda: acting().name),
-    bindparam("acting_as_admin", type_=Boolean, callable_=lambda: acting().role is Role.ADMIN),
+    bindparam("acting_as_admin", type_=Boolean, callable_=lambda: acting().is_admin),
 )
 READABLE, WRITABLE = ACTING.may_use_entry(), ACTING.may_use_entry(to_change=True)
 READABLE_SCHEDULE, WRITABLE_SCHEDULE = ACTING.may_use_schedule(), ACTING.may_use_schedule(to_change=True)

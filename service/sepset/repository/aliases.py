@@ -10,7 +10,6 @@ from sepset.repository.access import acting
 from sepset.repository.changes import Change, Intent, changing, changing_validated
 from sepset.repository.collections import Collection
 from sepset.repository.names import check_name
-from sepset.repository.tokens import Role
 from sepset.repository.versions import Version
 from sepset.store.database import Database, upsert
 from sepset.store.tables.repository import aliases
@@ -66,7 +65,7 @@ def history(
     """Return an alias's moves, newest first."""
     _check(alias)
     versions.find(database, collection, name)
-    since_purge = acting().role is not Role.ADMIN
+    since_purge = not acting().is_admin
     return audit.events(
         database, before, limit, since_purge=since_purge, collection=collection.name, name=name, alias=alias
     )

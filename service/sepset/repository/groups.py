@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Connection, delete, insert, select
 from sepset.problems import NotFound
 from sepset.repository import audit
 from sepset.repository.names import check_name, check_owner, is_group
-from sepset.repository.tokens import Caller, Role
+from sepset.repository.tokens import Caller
 from sepset.store.database import Database, upsert
 from sepset.store.tables.access import groups, members
 from sepset_core.errors import shown
@@ -69,7 +69,7 @@ def _lock(connection: Connection, name: str) -> None:
 
 def _visible(database: Database, caller: Caller, which: ColumnElement[bool], limit: int) -> list[Group]:
     query = select(groups.c.name).where(which).order_by(groups.c.name).limit(limit)
-    if caller.role is not Role.ADMIN:
+    if not caller.is_admin:
         query = query.where(groups.c.name.in_(select(members.c.group_name).where(members.c.name == caller.name)))
     with database.reading() as connection:
         found = {name: Group(name) for name in connection.scalars(query)}

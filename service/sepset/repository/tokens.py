@@ -13,7 +13,6 @@ from sqlalchemy import (
     ColumnElement,
     Connection,
     Select,
-    Text,
     and_,
     bindparam,
     case,
@@ -63,12 +62,16 @@ class Caller:
     as_of: int | None = field(default=None, compare=False)
     sign_in_id: str | None = field(default=None, compare=False)
 
+    @property
+    def is_admin(self) -> bool:
+        return self.role is Role.ADMIN
+
     def require(self, role: Role) -> None:
         if not self.role.includes(role):
             raise Forbidden(f"This needs the role {role}, and the token is a {self.role}'s; ask an admin for another.")
 
     def acts_for(self, owner: str) -> bool:
-        return self.role is Role.ADMIN or self.name == owner
+        return self.is_admin or self.name == owner
 
 
 @dataclass(frozen=True)
@@ -135,15 +138,6 @@ def has_token(name: ColumnElement[str], as_admin: bool = False) -> ColumnElement
     return (name == ADMIN.name) | (held.where(tokens.c.role == Role.ADMIN.value) if as_admin else held)
 
 
-_IS_ADMIN = select(has_token(bindparam("name", type_=Text), as_admin=True))
-
-
-def absent_caller(database: Database, name: str, as_admin: bool = True) -> Caller:
-    """Return whom to act as for an owner's work: an admin if `as_admin` and it still is one, and else a reader."""
-    with database.reading() as connection:
-        return Caller(name, Role.ADMIN if as_admin and connection.scalar(_IS_ADMIN, {"name": name}) else Role.READER)
-
-
 def issue(database: Database, name: str, role: Role, expires: float | None, by: Caller) -> tuple[Token, str]:
     """Return a new token's record and its secret, which cannot be had again.
 
@@ -191,7 +185,7 @@ def revoke_family(connection: Connection, token_id: str) -> bool:
 def issued(database: Database, by: Caller, after: str, limit: int, name: str = "", kind: str = "") -> list[Token]:
     """Return the caller's tokens, or for an admin everyone's, by id, with those that have expired or been revoked."""
     query = _TOKENS.where(tokens.c.id > after).order_by(tokens.c.id).limit(limit)
-    if by.role is not Role.ADMIN:
+    if not by.is_admin:
         query = query.where(tokens.c.name == by.name)
     if name:
         query = query.where(tokens.c.name == name)

@@ -13,7 +13,7 @@ from sepset.problems import NotFound, RateLimited
 from sepset.repository import audit
 from sepset.repository.names import is_name
 from sepset.repository.outbox import TEST_EVENT, Subject, enqueue
-from sepset.repository.tokens import Caller, Role
+from sepset.repository.tokens import Caller
 from sepset.store.database import Database, Now
 from sepset.store.tables.webhooks import subscriptions, webhooks
 from sepset_core.errors import InvalidRequest, shown
@@ -66,7 +66,7 @@ def create(
     row = {"id": webhook_id, "owner": by.name, "url": str(url), "format": format, "description": description}
     events = sorted(set(events))
     with database.writing() as connection:
-        connection.execute(insert(webhooks).values(**row, secret=secret, as_admin=by.role is Role.ADMIN, created=Now()))
+        connection.execute(insert(webhooks).values(**row, secret=secret, as_admin=by.is_admin, created=Now()))
         connection.execute(insert(subscriptions), [{"webhook_id": webhook_id, "type": event} for event in events])
         # A chat tool's URL is a secret, so the trail has only its host.
         audit.record(connection, by.name, "add-webhook", "webhook", webhook_id, {"host": url.host, "events": events})
@@ -108,7 +108,7 @@ def send_test(database: Database, by: Caller, webhook_id: str) -> str:
 
 def _visible(database: Database, caller: Caller, which: ColumnElement[bool], limit: int) -> list[Webhook]:
     query = _WEBHOOKS.where(which).order_by(webhooks.c.id).limit(limit)
-    if caller.role is not Role.ADMIN:
+    if not caller.is_admin:
         query = query.where(webhooks.c.owner == caller.name)
     with database.reading() as connection:
         found = {row.id: Webhook(*row) for row in connection.execute(query)}

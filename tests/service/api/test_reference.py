@@ -52,7 +52,7 @@ def test_every_query_parameter_that_a_route_parses_is_described():
         for schema in (each["schema"] for each in arguments if each["in"] == "query"):
             (method,) = rule.methods - {"HEAD", "OPTIONS"}
             operation = paths[rule.rule.replace("<", "{").replace(">", "}")][method.lower()]
-            parsed = {field.data_key or name for name, field in schema.fields.items()}
+            parsed = {field.data_key or name for name, field in schema().fields.items()}
             assert parsed <= {each["name"] for each in operation["parameters"]}, rule
 
 

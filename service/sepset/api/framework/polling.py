@@ -191,4 +191,5 @@ def job_options(deadline: float | None, *identity: Any) -> JobOptions:
     key = request.environ.get("HTTP_IDEMPOTENCY_KEY")
     if key is not None and not re.fullmatch(r"[ -~]{1,255}", key):
         raise InvalidRequest(f"The Idempotency-Key {shown(key)} must be 1 to 255 ASCII characters, such as a UUID.")
-    return JobOptions(caller().name, deadline, key, key and fingerprint_of(*identity), as_of=caller().as_of)
+    by, fingerprint = caller(), key and fingerprint_of(*identity)
+    return JobOptions(by.name, deadline, key, fingerprint, as_admin=by.is_admin, as_of=by.as_of)

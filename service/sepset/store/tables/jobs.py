@@ -65,6 +65,7 @@ jobs = Table(
     Column("digest", Text),
     Column("passed", Boolean),
     Column("sketch", LargeBinary),
+    Column("as_admin", Boolean, nullable=False, server_default=false()),  # whether an admin's token asked for it
     partial_index("jobs_by_owner", "owner", "id", where="batch_id IS NULL"),
     partial_index("jobs_by_state", "state", "id", where="batch_id IS NULL"),
     partial_index("jobs_by_analysis", "analysis", "id", where="batch_id IS NULL"),
