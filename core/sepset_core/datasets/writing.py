@@ -1,7 +1,8 @@
 """A dataset as CSV or Parquet, written a block of rows at a time."""
 
 import io
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from typing import Any
 
 import pyarrow as pa
@@ -15,17 +16,30 @@ TYPE_KEY = b"sepset.type"
 BLOCK_CELLS = 2_000_000
 
 
-def parquet_pieces(dataset: Dataset) -> Iterator[bytes]:
-    return _pieces(dataset, pq.ParquetWriter, None)
+def parquet_pieces(parts: Iterable[Dataset]) -> Iterator[bytes]:
+    """Write datasets with the same columns, one below the other."""
+    return _pieces(parts, pq.ParquetWriter, None)
 
 
-def csv_pieces(dataset: Dataset, escaped: Callable[[str], str]) -> Iterator[bytes]:
+def csv_pieces(parts: Iterable[Dataset], escaped: Callable[[str], str]) -> Iterator[bytes]:
     """Every name, level and text is passed through `escaped`. Numbers keep every digit."""
-    return _pieces(dataset, arrow_csv.CSVWriter, escaped)
+    return _pieces(parts, arrow_csv.CSVWriter, escaped)
 
 
-def _pieces(dataset: Dataset, writer_of: Any, escaped: Callable[[str], str] | None) -> Iterator[bytes]:
-    columns, sink = dataset.stored_columns, io.BytesIO()
+def _pieces(parts: Iterable[Dataset], writer_of: Any, escaped: Callable[[str], str] | None) -> Iterator[bytes]:
+    batches, sink = (batch for dataset in parts for batch in _batches(dataset, escaped)), io.BytesIO()
+    first = next(batches)
+    with writer_of(pa.PythonFile(sink, "w"), first.schema) as writer:
+        for batch in chain([first], batches):
+            writer.write_batch(batch)
+            yield sink.getvalue()
+            sink.seek(0)
+            sink.truncate()
+    yield sink.getvalue()
+
+
+def _batches(dataset: Dataset, escaped: Callable[[str], str] | None) -> Iterator[Any]:
+    columns = dataset.stored_columns
     readers = [_reader(column, escaped) for column in columns]
     types = ["weight" if column is dataset.weight_column else column.type for column in columns]
     schema = pa.schema(
@@ -33,13 +47,8 @@ def _pieces(dataset: Dataset, writer_of: Any, escaped: Callable[[str], str] | No
         for column, read, type in zip(columns, readers, types, strict=True)
     )
     step = max(BLOCK_CELLS // len(columns), 1_000)
-    with writer_of(pa.PythonFile(sink, "w"), schema) as writer:
-        for start in range(0, dataset.rows, step):
-            writer.write_batch(pa.record_batch([read(start, start + step) for read in readers], schema=schema))
-            yield sink.getvalue()
-            sink.seek(0)
-            sink.truncate()
-    yield sink.getvalue()
+    for start in range(0, dataset.rows, step):
+        yield pa.record_batch([read(start, start + step) for read in readers], schema=schema)
 
 
 def _reader(column: Column | TextColumn, escaped: Callable[[str], str] | None) -> Callable[[int, int], Any]:

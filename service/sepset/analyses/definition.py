@@ -75,7 +75,8 @@ class Output:
     """Pages or a file, served at `/v1/jobs/{id}/{name}` and made when asked for.
 
     `render(analysis, job, query)` returns a dictionary that `schema` describes if the media type is JSON, and
-    otherwise chunks of bytes, which are streamed. It raises its errors before it returns.
+    otherwise chunks of bytes, which are streamed. It raises its errors before it returns. One that reaches no
+    kernel need not be `rehearsed` at start, and must not be if it loads a library that starts threads.
     """
 
     summary: str
@@ -83,6 +84,7 @@ class Output:
     render: Callable[[Any, Finished, Json], Json | Iterable[bytes]]
     query: type[Schema] = Schema
     schema: type[Schema] | None = None
+    rehearsed: bool = True
 
 
 class PassCriterion(Protocol):

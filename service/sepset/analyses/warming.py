@@ -124,6 +124,8 @@ def _rehearse(definition: type[Analysis], example: Json) -> None:
     analysis.estimate()
     prepared.run(run)
     for output in analysis.outputs.values():
+        if not output.rehearsed:
+            continue
         # An example need not have asked for every output.
         with suppress(SepsetError):
             deque(output.render(analysis, run, load(output.query(), {})), maxlen=0)

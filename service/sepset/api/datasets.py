@@ -184,7 +184,7 @@ def export_version(query: dict[str, Any], name: str, ref: str) -> Response:
 
     def answer() -> Response:
         dataset = versions.content_of(database(), DATASETS, version)
-        pieces = csv_pieces(dataset, spreadsheet_text) if format == "csv" else parquet_pieces(dataset)
+        pieces = csv_pieces([dataset], spreadsheet_text) if format == "csv" else parquet_pieces([dataset])
         response = Response(pieces, mimetype=MEDIA_TYPES[format])
         response.headers.set("Content-Disposition", "attachment", filename=f"{version.name}.{format}")
         return response

@@ -26,16 +26,16 @@ def small_blocks(monkeypatch):
 
 
 def test_parquet_reads_back_as_the_same_dataset():
-    assert read(b"".join(writing.parquet_pieces(DATA))).dataset.digest == DATA.digest
+    assert read(b"".join(writing.parquet_pieces([DATA]))).dataset.digest == DATA.digest
 
 
 def test_csv_does_when_it_is_told_the_types():
-    content = b"".join(writing.csv_pieces(DATA, str))
+    content = b"".join(writing.csv_pieces([DATA], str))
     assert read(content, weight="n", types={"region": "discrete", "dose": "continuous"}).dataset.digest == DATA.digest
 
 
 def test_every_text_of_a_csv_is_escaped():
-    content = b"".join(writing.csv_pieces(DATA, lambda text: text and f"<{text}>")).decode()
+    content = b"".join(writing.csv_pieces([DATA], lambda text: text and f"<{text}>")).decode()
     header, *rows = csv.reader(io.StringIO(content))
     assert header == ["<id>", "<region>", "<x>", "<dose>", "<n>"]
     assert {cell[:1] for row in rows for cell in row[:2]} == {"<", ""}
