@@ -5112,6 +5112,250 @@ paths:
       schema:
         type: string
         minLength: 1
+  /v1/analyses/sensitivity:
+    post:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                anyOf:
+                - $ref: '#/components/schemas/Estimate'
+                - $ref: '#/components/schemas/SensitivityResult'
+          description: The result, or a dry run's estimate.
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+          description: A job, at the path in `Location`.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Find the table entries of a Bayesian network on which a posterior depends most.
+      description: With a threshold, it also gives the smallest change of one entry that takes the posterior across it.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: query
+        name: dry_run
+        description: Return the estimate alone.
+        schema:
+          type: boolean
+        required: false
+      - in: query
+        name: queue
+        description: With `false`, answer at once or refuse; never make a job.
+        schema:
+          type: boolean
+        required: false
+      - in: header
+        name: Prefer
+        description: '`respond-async` asks for a job however cheap the work. `wait=N` holds the answer until the job ends,
+          for up to N seconds (55 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SensitivityRequest'
+            example:
+              model:
+                kind: bayesian_network
+                variables:
+                - name: rain
+                  states:
+                  - 'no'
+                  - 'yes'
+                - name: sprinkler
+                  states:
+                  - 'no'
+                  - 'yes'
+                - name: wet
+                  states:
+                  - 'no'
+                  - 'yes'
+                tables:
+                - variable: rain
+                  probabilities:
+                  - 0.8
+                  - 0.2
+                - variable: sprinkler
+                  probabilities:
+                  - 0.9
+                  - 0.1
+                - variable: wet
+                  parents:
+                  - rain
+                  - sprinkler
+                  probabilities:
+                  - 1
+                  - 0
+                  - 0.1
+                  - 0.9
+                  - 0.2
+                  - 0.8
+                  - 0.02
+                  - 0.98
+              variable: rain
+              state: 'yes'
+              evidence:
+                wet: 'yes'
+              threshold: 0.5
+        required: true
+      operationId: analyses_sensitivity
+  /v1/analyses/sensitivity/answer:
+    post:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SensitivityResult'
+          description: The result.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Return the result, waiting up to 55 s if it takes a job. After that the answer is 409, and names the `job`.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SensitivityRequest'
+        required: true
+      operationId: analyses_sensitivity_answer
+  /v1/analyses/sensitivity/estimate:
+    post:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Estimate'
+          description: The estimate.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Say what a request would cost, and do not run it.
+      tags:
+      - analyses
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SensitivityRequest'
+        required: true
+      operationId: analyses_sensitivity_estimate
+  /v1/analyses/sensitivity/jobs:
+    post:
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+          description: A job, at the path in `Location`.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Queue a request, however cheap.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SensitivityRequest'
+        required: true
+      operationId: analyses_sensitivity_submit
+  /v1/analyses/sensitivity/jobs/{id}/result:
+    get:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SensitivityResult'
+          description: The result.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Return the result of one of this analysis's jobs, as `/v1/jobs/{id}/result` does.
+      tags:
+      - analyses
+      parameters:
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      operationId: analyses_sensitivity_result
+    parameters:
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
   /v1/analyses/separator:
     post:
       responses:
@@ -6846,6 +7090,7 @@ paths:
           - markov-properties
           - most-probable
           - sample
+          - sensitivity
           - separator
           - batch
         required: false
@@ -8437,7 +8682,7 @@ paths:
           $ref: '#/components/responses/Problem'
         5XX:
           $ref: '#/components/responses/Problem'
-      summary: Plot an Ising job's observables against temperature, or the effects that a `data-check` job found.
+      summary: 'Plot a job''s result: an Ising model''s observables, or that of `data-check` or `sensitivity`.'
       tags:
       - pictures
       operationId: pictures_plot_result
@@ -12826,6 +13071,171 @@ components:
       - count
       - seed
       - variables
+      additionalProperties: false
+    SensitivityRequest:
+      type: object
+      properties:
+        model:
+          description: The model to ask. `name`, `name@3`, `name@alias`, or a whole document, which is not stored.
+          oneOf:
+          - type: string
+            minLength: 1
+          - $ref: '#/components/schemas/ModelDocument'
+        variable:
+          type: string
+          description: The variable whose posterior is examined.
+        state:
+          description: Its state.
+          type:
+          - string
+          - number
+          - boolean
+        evidence:
+          description: The value of each observed variable; null means not observed.
+          type: object
+          additionalProperties:
+            type:
+            - string
+            - number
+            - boolean
+            - 'null'
+        likelihoods:
+          description: 'Soft evidence: for each variable, a weight for every one of its states, which multiplies it.'
+          type: object
+          additionalProperties:
+            type: object
+            additionalProperties:
+              type: number
+              minimum: 0
+        limit:
+          type: integer
+          minimum: 1
+          maximum: 100000
+          description: The most entries to list. By default `20`.
+        spread:
+          type: number
+          minimum: 0.0
+          maximum: 1.0
+          description: By how much each entry is lowered and raised, for `lowered` and `raised`. By default `0.1`.
+        threshold:
+          type: number
+          minimum: 0.0
+          maximum: 1.0
+          description: A value of the posterior, such as that at which a decision changes, for `crossing`.
+      required:
+      - model
+      - state
+      - variable
+      additionalProperties: false
+    SensitiveEntry:
+      type: object
+      properties:
+        variable:
+          type: string
+          description: Whose table it is in.
+        state:
+          type: string
+          description: The variable's state.
+        given:
+          type: object
+          description: The state of each parent.
+          additionalProperties:
+            type: string
+        value:
+          type: number
+          description: The entry.
+        derivative:
+          type: number
+          description: That of the posterior, as the rest of the row varies in proportion.
+        lowered:
+          type: number
+          description: The posterior with the entry lowered by `spread`, but not below 0.
+        raised:
+          type: number
+          description: The posterior with the entry raised by `spread`, but not above 1.
+      required:
+      - derivative
+      - given
+      - lowered
+      - raised
+      - state
+      - value
+      - variable
+      additionalProperties: false
+      description: An entry, and the posterior if it alone were wrong by `spread`.
+    Crossing:
+      type: object
+      properties:
+        variable:
+          type: string
+          description: Whose table it is in.
+        state:
+          type: string
+          description: The variable's state.
+        given:
+          type: object
+          description: The state of each parent.
+          additionalProperties:
+            type: string
+        value:
+          type: number
+          description: The entry.
+        derivative:
+          type: number
+          description: That of the posterior, as the rest of the row varies in proportion.
+        change:
+          type: number
+          description: What is added to the entry.
+        new_value:
+          type: number
+          description: The entry after that.
+      required:
+      - change
+      - derivative
+      - given
+      - new_value
+      - state
+      - value
+      - variable
+      additionalProperties: false
+      description: The smallest change of one entry that brings the posterior to the threshold. Any more crosses it.
+    SensitivityResult:
+      type: object
+      properties:
+        model:
+          $ref: '#/components/schemas/Source'
+        variable:
+          type: string
+          description: The variable that was asked about.
+        state:
+          type: string
+          description: Its state.
+        probability:
+          type: number
+          description: The posterior of that state.
+        spread:
+          type: number
+          description: As in the request.
+        influential:
+          type: integer
+          description: On how many entries the posterior depends at all.
+        parameters:
+          type: array
+          description: Those with the largest |derivative| first.
+          items:
+            $ref: '#/components/schemas/SensitiveEntry'
+        crossing:
+          description: With a `threshold`. Null if no one entry can reach it.
+          anyOf:
+          - $ref: '#/components/schemas/Crossing'
+          - type: 'null'
+      required:
+      - influential
+      - parameters
+      - probability
+      - spread
+      - state
+      - variable
       additionalProperties: false
     SeparatorRequest:
       type: object

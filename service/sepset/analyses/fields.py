@@ -58,6 +58,11 @@ class Whole(fields.Integer):
         )
 
 
+class Probability(fields.Float):
+    def __init__(self, description: str, **options: Any) -> None:
+        super().__init__(validate=validate.Range(0, 1), metadata={"description": description}, **options)
+
+
 class Seed(Whole):
     """Drawn when a request has none, and then fixed for its job."""
 
@@ -86,6 +91,18 @@ class StateOrNumber(fields.Field[str | float]):
 
     def __init__(self) -> None:
         super().__init__(metadata={"type": ["string", "number"]})
+
+
+class StateField(fields.Field[Value]):
+    """One state, written as in evidence."""
+
+    def __init__(self, description: str, **options: Any) -> None:
+        super().__init__(metadata={"description": description, "type": ["string", "number", "boolean"]}, **options)
+
+    def _deserialize(self, value: Any, *_: Any, **__: Any) -> Value:
+        if not isinstance(value, Value):
+            raise ValidationError(f"Must be a state, not {shown(value)}.")
+        return value
 
 
 class Evidence(fields.Field[dict[str, Value]]):

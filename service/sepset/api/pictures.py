@@ -1,5 +1,6 @@
 """Pictures of models, and plots of results."""
 
+from collections.abc import Callable
 from typing import Any
 from xml.etree.ElementTree import Element
 
@@ -8,7 +9,7 @@ from flask import Response
 from marshmallow import Schema, ValidationError, fields, validate, validates_schema
 
 from sepset.analyses.causal.question import query_of
-from sepset.analyses.definition import Estimate
+from sepset.analyses.definition import Estimate, Json
 from sepset.analyses.fields import Choice
 from sepset.analyses.running import admit
 from sepset.api.framework.context import database
@@ -24,6 +25,7 @@ from sepset.pictures.marks import Marks, marks_of
 from sepset.pictures.models import View, comparison_picture, model_picture
 from sepset.pictures.programs import png_of
 from sepset.pictures.svg import serialized
+from sepset.pictures.tornado import plot_tornado
 from sepset.problems import NotFound
 from sepset.repository.versions import resolve
 from sepset_core.allowance import reserve
@@ -35,7 +37,13 @@ from sepset_core.statement import Statement, parse_statement
 blueprint = Blueprint("pictures", __name__, url_prefix="/v1", description="Models and results, as SVG or PNG.")
 
 MAX_LIMIT = 300
-PLOTTED = ("data-check", "ising-exact", "ising-sample")
+PLOTS: dict[str, Callable[[Json, Json], Element]] = {
+    "data-check": lambda result, _: plot_effects(result["results"]),
+    "ising-exact": lambda result, query: plot_curves(result["points"], list(dict.fromkeys(query["observable"]))),
+    "ising-sample": lambda result, query: plot_curves(result["points"], list(dict.fromkeys(query["observable"]))),
+    "sensitivity": lambda result, _: plot_tornado(result),
+}
+"""How each analysis that has a plot draws its result, given the query."""
 _IMAGE = {"schema": {"type": "string", "format": "binary"}}
 _PICTURE = {"200": {"description": "The picture.", "content": {"image/svg+xml": _IMAGE, "image/png": _IMAGE}}}
 
@@ -118,15 +126,13 @@ def draw_model(query: dict[str, Any], name: str, ref: str) -> Response:
 @blueprint.doc(responses=_PICTURE)
 @blueprint.arguments(PlotQuery, location="query")
 def plot_result(query: dict[str, Any], id: str) -> Response:
-    """Plot an Ising job's observables against temperature, or the effects that a `data-check` job found."""
+    """Plot a job's result: an Ising model's observables, or that of `data-check` or `sensitivity`."""
     job = records.find(database(), caller(), id)
-    if job.analysis not in PLOTTED:
-        raise NotFound(f"A job of {shown(job.analysis)} has no plot; those of {listed(PLOTTED)} have.")
+    if job.analysis not in PLOTS:
+        raise NotFound(f"A job of {shown(job.analysis)} has no plot; those of {listed(PLOTS)} have.")
     reserve()
     result = orjson.loads(b"".join(result_of(database(), job)[0]))
-    if job.analysis == "data-check":
-        return _image(plot_effects(result["results"]), query["format"])
-    return _image(plot_curves(result["points"], list(dict.fromkeys(query["observable"]))), query["format"])
+    return _image(PLOTS[job.analysis](result, query), query["format"])
 
 
 def _marks(model: Model, query: dict[str, Any]) -> Marks:

@@ -97,6 +97,15 @@ class CounterExample(TypedDict):
     joint: float
     product: float
 
+class Crossing(TypedDict):
+    variable: str
+    state: str
+    given: dict[str, str]
+    value: float
+    derivative: float
+    change: float
+    new_value: float
+
 class DataCheckResult(TypedDict):
     model: NotRequired[Source]
     dataset: NotRequired[Source]
@@ -446,6 +455,25 @@ class SampleResult(TypedDict):
     seed: int
     algorithm: str
 
+class SensitiveEntry(TypedDict):
+    variable: str
+    state: str
+    given: dict[str, str]
+    value: float
+    derivative: float
+    lowered: float
+    raised: float
+
+class SensitivityResult(TypedDict):
+    model: NotRequired[Source]
+    variable: str
+    state: str
+    probability: float
+    spread: float
+    influential: int
+    parameters: list[SensitiveEntry]
+    crossing: NotRequired[Crossing | None]
+
 class SeparatorResult(TypedDict):
     model: NotRequired[Source]
     separators: list[list[str]]
@@ -729,6 +757,20 @@ class Questions:
         seed: int | None = ...,
     ) -> SampleResult:
         """Independent samples from the model's exact distribution, given the evidence."""
+
+    def sensitivity(
+        self,
+        *,
+        model: str | Mapping[str, Any] | Graph | PathLike[str],
+        variable: str,
+        state: str | float | bool,
+        evidence: Mapping[str, str | float | bool | None] | None = ...,
+        likelihoods: Mapping[str, Mapping[str, float]] | None = ...,
+        limit: int | None = ...,
+        spread: float | None = ...,
+        threshold: float | None = ...,
+    ) -> SensitivityResult:
+        """Find the table entries of a Bayesian network on which a posterior depends most."""
 
     def separator(
         self,

@@ -4,9 +4,12 @@ import re
 
 import pytest
 
+from sepset.analyses.inference.exact import WET_GRASS
 from sepset.pictures.axes import Axis
 from sepset.pictures.curves import plot_curves
 from sepset.pictures.effects import MAX_ROWS, plot_effects
+from sepset.pictures.tornado import plot_tornado
+from tests.asking import ask
 
 
 @pytest.mark.parametrize("values", [[0], [2.269], [-2, -0.4], [1e-30, 1e30], [0.6666651, 0.6666653], [0, 1e-200]])
@@ -53,3 +56,12 @@ def test_a_jobs_plot_is_for_its_owner_and_for_analyses_that_have_one(embedded_ap
     assert api.http.get(f"{exact}/plot", params={"format": "png"}).content.startswith(b"\x89PNG")
     assert api.acting_as("reader").http.get(f"{exact}/plot").status_code == 404
     assert "has no plot" in api.http.get(f"{other}/plot").json()["detail"]
+
+
+def test_a_tornado_has_the_widest_bar_on_top_and_one_entry_of_a_row_of_two():
+    result = ask("sensitivity", model=WET_GRASS, variable="rain", state="yes", evidence={"wet": "yes"})
+    rows = plot_tornado(result).findall("g")
+    widths = [sum(float(bar.get("width")) for bar in row.iter("rect")) for row in rows]
+    ranges = sorted((abs(each["raised"] - each["lowered"]) for each in result["parameters"]), reverse=True)[::2]
+    assert [width / widths[0] for width in widths] == pytest.approx([each / ranges[0] for each in ranges], abs=1e-3)
+    assert "no entry" in "".join(plot_tornado(result | {"parameters": []}).itertext())
