@@ -10533,8 +10533,9 @@ components:
           - chi-square
           - correlation
           - nearest-neighbors
+          - regression
           description: '`auto` is `g` if all of a statement''s columns are discrete, `correlation` if all are continuous,
-            and otherwise `nearest-neighbors`. By default `"auto"`.'
+            and otherwise `regression`. By default `"auto"`.'
         seed:
           type: integer
           minimum: 0
@@ -10595,6 +10596,7 @@ components:
           - chi-square
           - correlation
           - nearest-neighbors
+          - regression
           description: The test that was made.
         testable:
           type: boolean
@@ -10611,7 +10613,7 @@ components:
           type:
           - number
           - 'null'
-          description: G, X², t, F between sets of columns, or the raw estimate.
+          description: G, X², t, F between sets of columns, a likelihood ratio, or the raw estimate.
         df:
           type:
           - number
@@ -10747,8 +10749,9 @@ components:
           - chi-square
           - correlation
           - nearest-neighbors
+          - regression
           description: '`auto` is `g` if all of a statement''s columns are discrete, `correlation` if all are continuous,
-            and otherwise `nearest-neighbors`. By default `"auto"`.'
+            and otherwise `regression`. By default `"auto"`.'
         seed:
           type: integer
           minimum: 0
@@ -10825,6 +10828,7 @@ components:
           - chi-square
           - correlation
           - nearest-neighbors
+          - regression
           description: The test that was made.
         testable:
           type: boolean
@@ -10841,7 +10845,7 @@ components:
           type:
           - number
           - 'null'
-          description: G, X², t, F between sets of columns, or the raw estimate.
+          description: G, X², t, F between sets of columns, a likelihood ratio, or the raw estimate.
         df:
           type:
           - number
@@ -10934,6 +10938,7 @@ components:
           - chi-square
           - correlation
           - nearest-neighbors
+          - regression
           description: The test that was made.
         testable:
           type: boolean
@@ -10950,7 +10955,7 @@ components:
           type:
           - number
           - 'null'
-          description: G, X², t, F between sets of columns, or the raw estimate.
+          description: G, X², t, F between sets of columns, a likelihood ratio, or the raw estimate.
         df:
           type:
           - number

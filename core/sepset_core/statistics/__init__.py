@@ -50,7 +50,7 @@ def independence_tests(
 ) -> Findings:
     """Test each statement about a dataset's columns, and return a record with its `p_value` and `measure`.
 
-    "auto" is the G-test for discrete columns, partial correlation for continuous ones, and nearest neighbours for a
+    "auto" is the G-test for discrete columns, partial correlation for continuous ones, and regression for a
     mix. The p-values are not corrected for their number.
     """
     plan = StatementTests(dataset, [statement.checked() for statement in statements], test, settings).plan

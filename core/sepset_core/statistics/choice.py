@@ -11,13 +11,20 @@ from sepset_core.numbered import NumberedStatements
 from sepset_core.statistics.contingency import ChiSquareTest, GTest
 from sepset_core.statistics.correlation import CorrelationTest
 from sepset_core.statistics.independence_test import IndependenceTest
+from sepset_core.statistics.likelihood_ratio import RegressionTest
 from sepset_core.statistics.neighbors import NearestNeighborsTest
 
-TESTS: tuple[type[IndependenceTest], ...] = (GTest, ChiSquareTest, CorrelationTest, NearestNeighborsTest)
+TESTS: tuple[type[IndependenceTest], ...] = (
+    GTest,
+    ChiSquareTest,
+    CorrelationTest,
+    NearestNeighborsTest,
+    RegressionTest,
+)
 TEST_NAMES = tuple(test.name for test in TESTS)
 
 PREFERENCES: dict[str, Sequence[type[IndependenceTest]]] = {
-    "auto": (GTest, CorrelationTest, NearestNeighborsTest),
+    "auto": (GTest, CorrelationTest, RegressionTest),
     "mutual-information": (GTest, NearestNeighborsTest),
     **{test.name: (test,) for test in TESTS},
 }

@@ -58,6 +58,7 @@ class Reason(IntEnum):
     NOT_NUMBERS = 6
     NOT_DISCRETE = 7
     NO_POWER = 8
+    MANY_PARAMETERS = 9
 
 
 _EXPLANATIONS = {
@@ -68,6 +69,7 @@ _EXPLANATIONS = {
     Reason.MANY_LEVELS: "One side has too many levels for a contingency table.",
     Reason.NOT_NUMBERS: "{column} has more than two levels that are not numbers, so it has no correlation.",
     Reason.NOT_DISCRETE: "{column} is continuous, so it has no contingency table.",
+    Reason.MANY_PARAMETERS: "The columns have too many levels for a regression.",
     Reason.NO_POWER: "With the {rows:,} rows used, no outcome could have reached the corrected level.",
 }
 

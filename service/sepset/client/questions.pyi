@@ -63,7 +63,7 @@ class CheckedStatement(TypedDict):
     x: list[str]
     y: list[str]
     given: NotRequired[list[str]]
-    test: Literal["g", "chi-square", "correlation", "nearest-neighbors"]
+    test: Literal["g", "chi-square", "correlation", "nearest-neighbors", "regression"]
     testable: bool
     reason: NotRequired[str]
     rows: int
@@ -122,7 +122,7 @@ class DependenceFinding(TypedDict):
     x: list[str]
     y: list[str]
     given: NotRequired[list[str]]
-    test: Literal["g", "chi-square", "correlation", "nearest-neighbors"]
+    test: Literal["g", "chi-square", "correlation", "nearest-neighbors", "regression"]
     testable: bool
     reason: NotRequired[str]
     rows: int
@@ -199,7 +199,7 @@ class Finding(TypedDict):
     x: list[str]
     y: list[str]
     given: NotRequired[list[str]]
-    test: Literal["g", "chi-square", "correlation", "nearest-neighbors"]
+    test: Literal["g", "chi-square", "correlation", "nearest-neighbors", "regression"]
     testable: bool
     reason: NotRequired[str]
     rows: int
@@ -573,7 +573,7 @@ class Questions:
         *,
         model: str | Mapping[str, Any] | Graph | PathLike[str],
         dataset: str,
-        test: Literal["auto", "g", "chi-square", "correlation", "nearest-neighbors"] | None = ...,
+        test: Literal["auto", "g", "chi-square", "correlation", "nearest-neighbors", "regression"] | None = ...,
         seed: int | None = ...,
         neighbors: int | None = ...,
         max_rows: int | None = ...,
@@ -587,7 +587,7 @@ class Questions:
         self,
         *,
         dataset: str,
-        test: Literal["auto", "g", "chi-square", "correlation", "nearest-neighbors"] | None = ...,
+        test: Literal["auto", "g", "chi-square", "correlation", "nearest-neighbors", "regression"] | None = ...,
         seed: int | None = ...,
         neighbors: int | None = ...,
         max_rows: int | None = ...,

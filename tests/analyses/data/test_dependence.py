@@ -30,14 +30,14 @@ def test_auto_chooses_by_the_types_of_the_columns():
     assert [(each["test"], each["p_method"]) for each in found] == [
         ("correlation", "t"),
         ("g", "chi-square"),
-        ("nearest-neighbors", "permutation"),
+        ("regression", "chi-square"),
     ]
     assert found[0]["confidence_interval"][0] < found[0]["correlation"] < found[0]["confidence_interval"][1]
 
 
 def test_a_seed_is_reported_only_if_it_was_used():
     assert "seed" not in asked(statements=["x _||_ z"]).result
-    assert asked(statements=["x _||_ color"]).result["seed"] == 1
+    assert asked(statements=["x _||_ color"], test="nearest-neighbors").result["seed"] == 1
     assert results() == []
 
 

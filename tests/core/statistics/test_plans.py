@@ -27,7 +27,7 @@ def test_every_test_finds_the_same_however_its_work_is_cut(test):
 @pytest.mark.parametrize(
     ("wanted", "expected"),
     [
-        ("auto", ["g", "correlation", "nearest-neighbors"]),
+        ("auto", ["g", "correlation", "regression"]),
         ("mutual-information", ["g", "nearest-neighbors", "nearest-neighbors"]),
     ],
 )

@@ -52,7 +52,7 @@ def test_redundant_and_constant_predictors_get_no_slope():
 def test_a_spline_spans_the_natural_cubic_splines_and_goes_on_straight():
     random = np.random.default_rng(0)
     x, y, rows = np.r_[random.normal(size=200), -9, 9], random.normal(size=202), np.arange(200)
-    knots = np.quantile(x[rows], np.linspace(0, 1, 6))
+    knots = np.quantile(x[rows], np.arange(6) / 5, method="inverted_cdf")
     bends = [(np.maximum(x - k, 0) ** 3 - np.maximum(x - knots[-1], 0) ** 3) / (knots[-1] - k) for k in knots[:-1]]
     basis = np.column_stack([np.ones(202), x, *(bend - bends[-1] for bend in bends[:-1])])
     fit = least_squares(Design.additive([Column("x", x)], rows, pieces=5), y, rows)

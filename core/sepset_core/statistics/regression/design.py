@@ -72,12 +72,14 @@ class Spline(Term):
     Each predictor is the spline that is 1 at one knot and 0 at the others.
     """
 
-    def __init__(self, values: Floats, rows: Integers, pieces: int) -> None:
+    def __init__(self, values: Floats, rows: Integers, pieces: int, weights: Floats | None = None) -> None:
         from scipy.interpolate import CubicSpline  # It is slow to import, and few questions need it.
 
         self._line = Linear(values, rows)
         own = self._line.of(rows) if len(rows) else np.zeros(1)
-        inner = np.quantile(own[:: math.ceil(len(own) / _MOST_ROWS_FOR_KNOTS)], np.arange(1, pieces) / pieces)
+        some = slice(None, None, math.ceil(len(own) / _MOST_ROWS_FOR_KNOTS))
+        shares = None if weights is None else weights[rows[some]]
+        inner = np.quantile(own[some], np.arange(1, pieces) / pieces, method="inverted_cdf", weights=shares)
         self._knots = np.unique(np.round([own.min(), *inner, own.max()], 9))
         self.width = len(self._knots) - 1
         if self.width:

@@ -31,13 +31,20 @@ class LeastSquares:
 
     design: Design
     response: Linear
-    coefficients: Floats
-    kept: Flags
+    equations: NormalEquations
     explained: Floats
     unexplained: float
     deviation: float
     """The root of the mean squared residual, in the response's own units."""
     rows: float
+
+    @property
+    def coefficients(self) -> Floats:
+        return self.equations.solution
+
+    @property
+    def kept(self) -> Flags:
+        return self.equations.kept
 
     @property
     def rank(self) -> int:
@@ -58,6 +65,13 @@ class LeastSquares:
     def predict(self, rows: Integers, progress: Progress = UNWATCHED) -> Floats:
         """Return the expected response in any rows that have all the predictors."""
         return self.response.center + self.response.scale * self.design.times(self.coefficients, rows, progress)
+
+    def leverages(self, rows: Integers, first: int = 0, progress: Progress = UNWATCHED) -> Floats:
+        """Return what the predictors from `first` on add to the leverage of one case in each of `rows`."""
+        directions = self.equations.directions(first).T
+        return np.concatenate(
+            [((directions @ block) ** 2).sum(axis=0) for _, block in self.design.blocks(rows, progress)]
+        )
 
 
 def least_squares(
@@ -92,8 +106,7 @@ def least_squares(
     return LeastSquares(
         design,
         standard,
-        equations.solution,
-        equations.kept,
+        equations,
         explained / variation,
         residual / variation,
         deviation,

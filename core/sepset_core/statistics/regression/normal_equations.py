@@ -23,12 +23,19 @@ class NormalEquations:
         factor = np.zeros(matrix.shape)
         _factor(np.ascontiguousarray(matrix), factor)
         self.kept = factor.diagonal() > 0
-        factor = factor[self.kept][:, self.kept]
+        self._factor = factor = factor[self.kept][:, self.kept]
         self.solution, self.gains = np.zeros(len(right)), np.zeros(len(right))
         if len(factor):
             halfway = solve_triangular(factor, right[self.kept], lower=True, check_finite=False)
             self.solution[self.kept] = solve_triangular(factor, halfway, lower=True, trans="T", check_finite=False)
             self.gains[self.kept] = halfway**2
+
+    def directions(self, first: int) -> Floats:
+        """Return a column for each kept unknown from `first` on, orthonormal under the matrix to all earlier ones."""
+        chosen = np.eye(len(self._factor))[:, self.kept[:first].sum() :]
+        directions = np.zeros((len(self.kept), chosen.shape[1]))
+        directions[self.kept] = solve_triangular(self._factor, chosen, lower=True, trans="T", check_finite=False)
+        return directions
 
 
 @kernel(_nrt=False, fastmath={"reassoc", "contract"})

@@ -99,7 +99,8 @@ class Dependence(DataTests):
     result_schema = DependenceResult
     examples = (
         {"dataset": "example", "statements": ["cloudy _||_ wet | rain", "pressure _||_ temperature | humidity"]},
-        {"dataset": "example", "statements": ["cloudy, rain _||_ wet", "rain _||_ humidity"], "permutations": 19},
+        {"dataset": "example", "statements": ["cloudy, rain _||_ wet", "rain _||_ wet | humidity"]},
+        {"dataset": "example", "statements": ["rain _||_ humidity"], "test": "nearest-neighbors", "permutations": 19},
         {"dataset": "example", "matrix": "partial-correlation"},
     )
 

@@ -26,7 +26,7 @@ class DataTestsRequest(Schema):
     dataset = DatasetReference()
     test = Choice(
         "`auto` is `g` if all of a statement's columns are discrete, `correlation` if all are continuous, and "
-        "otherwise `nearest-neighbors`.",
+        "otherwise `regression`.",
         ("auto", *TEST_NAMES),
         load_default="auto",
     )
@@ -48,7 +48,9 @@ class FindingSchema(StatementSchema):
     testable = fields.Boolean(required=True, metadata={"description": "Whether there is a p-value."})
     reason = fields.String(metadata={"description": "Why there is none."})
     rows = Whole("The rows used: those with a value in all of the statement's columns.", required=True)
-    statistic = number("G, X², t, F between sets of columns, or the raw estimate.", required=True, allow_none=True)
+    statistic = number(
+        "G, X², t, F between sets of columns, a likelihood ratio, or the raw estimate.", required=True, allow_none=True
+    )
     df = number("The degrees of freedom; for F, those of its denominator.", required=True, allow_none=True)
     p_value = number("The chance of so large a statistic if the statement holds.", required=True, allow_none=True)
     p_method = Choice("How that was found. `hypergeometric` replaces `chi-square` in sparse tables.", METHODS)
