@@ -11159,6 +11159,8 @@ components:
           type: string
           enum:
           - states
+          - continuous
+          - cuts
           - latent
           - selected
           - label
@@ -11314,7 +11316,8 @@ components:
           description: The first of these that applies.
         largest_difference:
           type: number
-          description: Between two probabilities, or two weights of factors scaled to a largest of 1.
+          description: Between two probabilities, two weights of factors scaled to a largest of 1, or two numbers of a regression
+            or a precision.
       required:
       - variables
       additionalProperties: false
@@ -11547,13 +11550,13 @@ components:
           type:
           - integer
           - 'null'
-          description: The free parameters. Null if a variable has no states, or past 10^308.
+          description: The free parameters. Null if a variable is bare, or past 10^308.
         joint_parameters:
           type:
           - string
           - 'null'
-          description: Those of the full table, which is its size less one, as decimal text. Null if a variable has no states,
-            or past two million digits.
+          description: 'Those of the full table, as decimal text: its size less one, and a Gaussian over any continuous variables
+            in each cell. Null if a variable is bare, or past two million digits.'
         explanation:
           type: string
           description: The comparison in words.

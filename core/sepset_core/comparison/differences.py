@@ -8,11 +8,11 @@ import numpy as np
 from sepset_core.arrays import Indices, Pairs
 from sepset_core.comparison.alignment import Alignment, named_count
 
-_DEFAULT_NOTES = {"latent": False, "selected": False, "label": None}
+_DEFAULT_NOTES = {"continuous": False, "cuts": None, "latent": False, "selected": False, "label": None}
 
 
 class VariableChange(NamedTuple):
-    """`property` is "states", "latent", "selected" or "label"."""
+    """`property` is "states", "continuous", "cuts", "latent", "selected" or "label"."""
 
     variable: str
     property: str
@@ -50,7 +50,8 @@ def changed_variables(alignment: Alignment) -> Iterator[VariableChange]:
         if twin < 0:
             continue
         before, after = old.states[twin], new.states[number]
-        if before != after and set(before) != set(after):
+        # Cuts give the states their ranges in order, so there the order does count.
+        if before != after and (set(before) != set(after) or new.cuts_of(number) is not None):
             yield VariableChange(new.names[number], "states", before, after)
         if number not in new.notes and twin not in old.notes:
             continue

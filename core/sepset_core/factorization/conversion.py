@@ -5,6 +5,7 @@ from typing import NamedTuple
 from sepset_core.arrays import index_rows
 from sepset_core.costs import Cost
 from sepset_core.errors import InvalidRequest, UnsupportedModel, listed, shown
+from sepset_core.factorization.gaussian import as_precision, as_regressions
 from sepset_core.factorization.scopes import names_in, scopes_of
 from sepset_core.factorization.tables import conditionals, interactions, weights
 from sepset_core.graphs.cliques import Scope, as_scopes
@@ -15,12 +16,14 @@ from sepset_core.models import (
     BayesianNetwork,
     Document,
     FactorGraph,
+    Gaussian,
     IsingModel,
     MarkovNetwork,
     Model,
     build_model,
 )
 from sepset_core.progress import UNWATCHED, Progress
+from sepset_core.variables import Notes
 
 # An element is a variable or an edge.
 _SECONDS_PER_CONVERTED_ELEMENT = 5e-6
@@ -45,6 +48,8 @@ def convert(model: Model, kind: str, progress: Progress = UNWATCHED) -> Conversi
     if kind == model.kind:
         return Conversion(model, [])
     cycle: list[int] = []
+    if model.is_gaussian and kind in KINDS:
+        return _convert_gaussian(model, kind, progress)
     match kind:
         case BayesianNetwork.kind:
             families, cycle = triangulate(model.graph, progress)
@@ -71,13 +76,28 @@ def conversion_cost(model: Model, kind: str) -> Cost:
     if graph.slow_to_list:  # Its edges cannot be counted yet, so the memory is scaled from that of listing them.
         return Cost(_SECONDS_PER_CONVERTED_TABLE * tables, 30 * graph.adjacency_cost.memory_bytes)
     elements = len(graph) + len(graph.edges)
-    entries = len(model.factors.values.items) if model.has_numbers else 0
+    if isinstance(model.distribution, Gaussian):
+        entries = model.distribution.entries
+    else:
+        entries = len(model.factors.values.items) if model.has_numbers else 0
     seconds = (
         _SECONDS_PER_CONVERTED_ELEMENT * elements
         + _SECONDS_PER_CONVERTED_TABLE * tables
         + _SECONDS_PER_CONVERTED_ENTRY * entries
     )
     return Cost(1e-3 + seconds, 1000 * elements + 50 * entries)
+
+
+def _convert_gaussian(model: Model, kind: str, progress: Progress) -> Conversion:
+    if kind == MarkovNetwork.kind:
+        return Conversion(as_precision(model), [])
+    if kind != BayesianNetwork.kind:
+        raise UnsupportedModel(
+            f"A model of the kind {kind} has no continuous variables; convert between bayesian_network and "
+            "markov_network."
+        )
+    families, cycle = triangulate(model.graph, progress)
+    return Conversion(as_regressions(model, families), names_in(model, cycle))
 
 
 def _as_bayesian_network(model: Model, families: list[Scope], progress: Progress) -> Document:
@@ -118,7 +138,11 @@ def _as_ising(model: Model, progress: Progress) -> Document:
         raise UnsupportedModel("An Ising model needs numbers, but this is a bare graph; add its tables or factors.")
     strengths, names, notes = interactions(model, progress), model.variables.names, model.variables.notes
     return {
-        "variables": [{"name": name, **notes.get(number, {})} for number, name in enumerate(names)],
+        "variables": [{"name": name, **_without_cuts(notes.get(number, {}))} for number, name in enumerate(names)],
         "couplings": [[*names_in(model, spins), strength] for spins, strength in strengths.items() if len(spins) == 2],
         "fields": {names[spins[0]]: strength for spins, strength in strengths.items() if len(spins) == 1},
     }
+
+
+def _without_cuts(notes: Notes) -> Notes:
+    return {note: value for note, value in notes.items() if note != "cuts"}

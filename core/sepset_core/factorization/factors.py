@@ -32,9 +32,9 @@ class Factorization(NamedTuple):
     """The first factors, up to `MAX_TERMS` of them or `MAX_TERM_NAMES` names."""
     factor_count: int
     parameters: int | None
-    """The free parameters; None if a variable has no states, or the factors overlap in too many ways to count them."""
+    """The free parameters; None with no `joint`, or if the factors overlap in too many ways to count them."""
     joint: JointSize | None
-    """None if a variable has no states."""
+    """None if a variable is neither discrete nor continuous, or if no numbers could fit the two kinds."""
 
 
 def factorize(model: Model, progress: Progress = UNWATCHED) -> Factorization:
@@ -47,11 +47,13 @@ def factorize(model: Model, progress: Progress = UNWATCHED) -> Factorization:
     scopes, sizes = scopes_of(model, progress), model.variables.sizes.tolist()
     terms = _first_terms(model, scopes)
     formula = product_formula(model, terms, len(scopes))
-    if 0 in sizes:
+    if not _could_have_numbers(model):
         return Factorization(formula, terms, len(scopes), None, None)
     parameters: int | None
     if model.graph.directed:
         parameters = conditional_parameters(scopes, sizes)
+    elif model.variables.continuous.any():
+        parameters = 2 * len(sizes) + len(model.graph.edges)
     else:
         parameters = log_linear_parameters(scopes, sizes, progress)
     return Factorization(formula, terms, len(scopes), parameters, joint_size(Counter(sizes)))
@@ -69,6 +71,16 @@ def factorization_cost(model: Model) -> Cost:
     if graph.directed or isinstance(model.distribution, Couplings):
         return Cost(listing + _SECONDS_PER_ELEMENT_OF_FAMILIES * elements, _BYTES_PER_ELEMENT * elements)
     return Cost(listing + _SECONDS_PER_ELEMENT_OF_CLIQUES * elements, _BYTES_PER_ELEMENT * elements)
+
+
+def _could_have_numbers(model: Model) -> bool:
+    """In a Bayesian network no discrete variable has a continuous parent, and the other kinds cannot mix the two."""
+    continuous, (tails, heads) = model.variables.continuous, model.graph.edges.T
+    if not (continuous | (model.variables.sizes > 0)).all():
+        return False
+    if model.graph.directed:
+        return not (continuous[tails] & ~continuous[heads]).any()
+    return bool(continuous.all() or not continuous.any())
 
 
 def _first_terms(model: Model, scopes: Sequence[Scope]) -> list[Term]:

@@ -1,4 +1,4 @@
-"""Counting the free parameters of discrete distributions. `sizes` has each variable's number of states."""
+"""Counting the free parameters of distributions. `sizes` has each variable's count of states; 0 if continuous."""
 
 import decimal
 import math
@@ -14,10 +14,10 @@ _SPARE_COUNTING_STEPS = 5_000_000
 
 
 class JointSize(NamedTuple):
-    """The size of the one table over all variables."""
+    """The size of the one table over all variables, in which a cell has a Gaussian over any continuous ones."""
 
     digits: float
-    """The logarithm of its number of cells, to base 10."""
+    """The logarithm of how many numbers it holds, to base 10."""
     parameters: str | None
     """One less than that number, as decimal text; None past `MAX_DIGITS`."""
 
@@ -27,7 +27,12 @@ def joint_size(variables_by_size: Mapping[int, int]) -> JointSize:
 
     >>> joint_size({2: 3, 5: 1}).parameters
     '39'
+    >>> joint_size({2: 1, 0: 2}).parameters  # A probability, and twice two means, two variances and a covariance.
+    '11'
     """
+    variables_by_size = Counter(variables_by_size)
+    if continuous := variables_by_size.pop(0, 0):
+        variables_by_size[1 + continuous * (continuous + 3) // 2] += 1
     digits = sum(count * math.log10(size) for size, count in variables_by_size.items())
     if digits > MAX_DIGITS:
         return JointSize(digits, None)
@@ -38,8 +43,16 @@ def joint_size(variables_by_size: Mapping[int, int]) -> JointSize:
 
 
 def conditional_parameters(families: Sequence[Scope], sizes: Sequence[int]) -> int:
-    """Return the free numbers in a conditional table for each family: all but one in every row."""
-    return sum((sizes[family[-1]] - 1) * _product(list(map(sizes.__getitem__, family[:-1]))) for family in families)
+    """Return the free numbers in a conditional table for each family: all but one in every row.
+
+    A continuous variable's row has an intercept, a variance, and a coefficient for each continuous parent.
+    """
+    total = 0
+    for family in families:
+        discrete = [sizes[parent] for parent in family[:-1] if sizes[parent]]
+        in_a_row = sizes[family[-1]] - 1 if sizes[family[-1]] else len(family) - len(discrete) + 1
+        total += in_a_row * _product(discrete)
+    return total
 
 
 def log_linear_parameters(scopes: Sequence[Scope], sizes: Sequence[int], progress: Progress) -> int | None:

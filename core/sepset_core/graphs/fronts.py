@@ -6,7 +6,7 @@ import numpy as np
 
 from sepset_core.arrays import Indices, Integers, Ragged, grouped, pair_keys, starts_of
 from sepset_core.errors import TooLarge
-from sepset_core.graphs._minimum_degree import minimum_degree
+from sepset_core.graphs._minimum_degree import Elimination, minimum_degree
 from sepset_core.kernels.compiler import accessor, nonallocating
 
 
@@ -64,8 +64,26 @@ def find_fronts(scopes: Ragged[np.int32], count: int) -> Fronts:
             "The continuous variables are too densely connected: eliminating them would take tens of millions of "
             "coefficients, in the best order that was found. Use a sparser model."
         )
+    return _in_postorder(elimination)
+
+
+def fronts_of_families(scopes: Ragged[np.int32], families: Ragged[np.int32]) -> Fronts:
+    """Return a front for each of a triangulation's families, which are in the order of elimination."""
+    count, ends = len(families), families.starts[1:] - 1
+    steps = np.argsort(families.items[ends]).astype(np.int32)
+    separators = Ragged(
+        np.append(families.starts - np.arange(count + 1), ends[-1] + 1 - count), np.delete(families.items, ends)
+    )
+    homes = np.full(len(scopes) + count, count, np.int32)
+    np.minimum.at(homes, scopes.owners, steps[scopes.items])
+    np.minimum.at(homes, len(scopes) + separators.owners, steps[separators.items])
+    return _in_postorder(Elimination(steps, separators, homes))
+
+
+def _in_postorder(elimination: Elimination) -> Fronts:
     steps, separators, homes = elimination
-    parents, total = homes[len(scopes) :], len(separators)
+    count, total = len(steps), len(separators)
+    factor_homes, parents = np.split(homes, [len(homes) - total + 1])
     places = np.empty(total, np.int32)
     _number_in_postorder(parents, np.ones(total, np.int32), places)
     order = np.argsort(places[steps], kind="stable").astype(np.int32)
@@ -74,7 +92,7 @@ def find_fronts(scopes: Ragged[np.int32], count: int) -> Fronts:
     owners = places[np.concatenate([steps, separators.owners])]
     keys = np.sort(pair_keys(owners, np.concatenate([ranks, ranks[separators.items]])))
     children = grouped(places[parents][np.argsort(places[:-1])], np.arange(total - 1, dtype=np.int32), total)
-    factors = grouped(places[homes[: len(scopes)]], np.arange(len(scopes), dtype=np.int32), total)
+    factors = grouped(places[factor_homes], np.arange(len(factor_homes), dtype=np.int32), total)
     return Fronts(
         starts_of(np.bincount(owners, minlength=total)),
         order[keys & 0xFFFFFFFF],

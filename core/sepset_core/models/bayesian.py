@@ -95,7 +95,7 @@ class BayesianNetwork(Model):
 
     def _distribution_of(self, tables: Factors, variables: Variables) -> ConditionalTables | ConditionalGaussians:
         if self.declared.continuous.any():
-            return ConditionalGaussians(tables, self.plates)
+            return ConditionalGaussians(tables, self.plates, variables)
         return ConditionalTables(tables, self.plates, variables)
 
     def _take_edges_from(self, tables: Factors, stated: bool) -> None:

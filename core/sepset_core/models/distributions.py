@@ -97,18 +97,28 @@ class Gaussian(Distribution):
 class ConditionalGaussians(Gaussian):
     """The tables of a Bayesian network with continuous variables (Lauritzen and Wermuth 1989).
 
-    `declared` has those of the document, which plates may repeat. Probabilities are as given, and not yet rescaled.
+    `declared` has those of the document, which plates may repeat.
     """
 
     conditional = True
 
-    def __init__(self, declared: Factors, plates: Plates) -> None:
-        self._tables = Potentials(declared, plates)
+    def __init__(self, declared: Factors, plates: Plates, variables: Variables) -> None:
+        self._tables, self._variables = Potentials(declared, plates), variables
         self.declared, self.entries = declared, self._tables.entries
 
     @property
+    def given_families(self) -> Factors:
+        """The families with the numbers that the document gave, whose rows may not quite sum to 1."""
+        return self._tables.given_factors
+
+    @cached_property
     def families(self) -> Factors:
-        return self._tables.factors
+        given, continuous = self.given_families, self._variables.continuous
+        if continuous.all():
+            return given
+        values, (lengths, sums) = given.values.items.copy(), row_sums(*discrete_part(given, self._variables))
+        values[~continuous[given.values.owners]] /= np.repeat(sums, lengths)
+        return Factors(given.scopes, Ragged(given.values.starts, values))
 
 
 def discrete_part(families: Factors, variables: Variables) -> tuple[Factors, Variables]:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from sepset_core.arrays import Floats, Pairs, Ragged, pair_keys
+from sepset_core.arrays import Floats, Pairs, Ragged, pair_keys, starts_of
 from sepset_core.collector import collector_paused
 from sepset_core.errors import InvalidModel, TooLarge, in_bytes, listed, shown
 from sepset_core.graphs.fronts import Fronts, find_fronts
@@ -38,18 +38,25 @@ class Precision(Gaussian):
         if not self._is_diagonally_dominant():
             self._check_by_factorizing()
 
+    @property
+    def scopes(self) -> Ragged[np.int32]:
+        """The one or two variables of each entry."""
+        is_own = np.stack([np.ones(len(self.pairs), np.bool_), self.pairs[:, 0] != self.pairs[:, 1]], axis=1)
+        return Ragged(starts_of(is_own.sum(axis=1)), self.pairs[is_own])
+
     @cached_property
     def fronts(self) -> Fronts:
         """Where the matrix is factorized. Their factors are its entries."""
-        is_own = np.stack([np.ones(len(self.pairs), np.bool_), self.pairs[:, 0] != self.pairs[:, 1]], axis=1)
-        starts = np.cumulative_sum(is_own.sum(axis=1), include_initial=True)
-        return find_fronts(Ragged(starts, self.pairs[is_own]), len(self.means))
+        return find_fronts(self.scopes, len(self.means))
 
     @cached_property
     def families(self) -> Factors:
-        """Each variable given its neighbours among those that are eliminated after it."""
+        return self.factorized(self.fronts)
+
+    def factorized(self, fronts: Fronts) -> Factors:
+        """Return each variable given the later members of the front that eliminates it."""
         try:
-            return cholesky(self.fronts, self.pairs, self.values, self.means)
+            return cholesky(fronts, self.pairs, self.values, self.means)
         except NotPositiveDefinite as error:
             name = self._variables.names[error.variable]
             raise InvalidModel(

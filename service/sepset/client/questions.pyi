@@ -504,7 +504,7 @@ class TableChange(TypedDict):
 
 class VariableChange(TypedDict):
     variable: str
-    property: Literal["states", "latent", "selected", "label"]
+    property: Literal["states", "continuous", "cuts", "latent", "selected", "label"]
     before: Any
     after: Any
 

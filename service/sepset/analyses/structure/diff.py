@@ -43,7 +43,7 @@ class VariableChangeSchema(Schema):
     """One way in which a variable differs."""
 
     variable = fields.String(**described("Its name."))
-    property = Choice("What differs.", ("states", "latent", "selected", "label"), required=True)
+    property = Choice("What differs.", ("states", "continuous", "cuts", "latent", "selected", "label"), required=True)
     before = fields.Raw(**described("The value in `against`.", allow_none=True))
     after = fields.Raw(**described("The value in `model`.", allow_none=True))
 
@@ -72,7 +72,10 @@ class TableChangeSchema(Schema):
     variables = Names("Its variables. In a Bayesian network the parents come first.", required=True)
     change = Choice("The first of these that applies.", ("added", "removed", "parents", "states", "values"))
     largest_difference = fields.Float(
-        metadata={"description": "Between two probabilities, or two weights of factors scaled to a largest of 1."}
+        metadata={
+            "description": "Between two probabilities, two weights of factors scaled to a largest of 1, or two numbers "
+            "of a regression or a precision."
+        }
     )
 
 

@@ -43,14 +43,14 @@ class FactorizationResult(ModelResult):
     parameters = fields.Integer(
         required=True,
         allow_none=True,
-        metadata={"description": "The free parameters. Null if a variable has no states, or past 10^308."},
+        metadata={"description": "The free parameters. Null if a variable is bare, or past 10^308."},
     )
     joint_parameters = fields.String(
         required=True,
         allow_none=True,
         metadata={
-            "description": "Those of the full table, which is its size less one, as decimal text. Null if a variable "
-            "has no states, or past two million digits."
+            "description": "Those of the full table, as decimal text: its size less one, and a Gaussian over any "
+            "continuous variables in each cell. Null if a variable is bare, or past two million digits."
         },
     )
     explanation = fields.String(required=True, metadata={"description": "The comparison in words."})
@@ -69,6 +69,7 @@ class Factorization(Analysis):
 
     def compute(self, part: Stored, run: Run) -> Json:
         formula, terms, count, parameters, joint = factorize(self.request["model"], run)
+        has_continuous = any("continuous" in notes for notes in self.request["model"].variables.notes.values())
         result: Json = {
             "formula": formula.text,
             "latex": formula.latex,
@@ -76,7 +77,7 @@ class Factorization(Analysis):
             "factor_count": count,
             "parameters": _as_number(parameters),
             "joint_parameters": joint.parameters if joint else None,
-            "explanation": _in_words(parameters, joint),
+            "explanation": _in_words(parameters, joint, has_continuous),
         }
         if len(terms) < count:
             result["truncated"] = True
@@ -90,11 +91,15 @@ def _as_number(parameters: int | None) -> orjson.Fragment | None:
     return orjson.Fragment(str(parameters))
 
 
-def _in_words(parameters: int | None, joint: JointSize | None) -> str:
+def _in_words(parameters: int | None, joint: JointSize | None, has_continuous: bool) -> str:
     if joint is None:
-        return "Parameters are counted only when every variable has 'states'."
+        return (
+            "Parameters are counted only when every variable has 'states' or is 'continuous'."
+            " The two kinds can mix only in a Bayesian network, with no arrow from continuous to discrete."
+        )
     full = f"{int(joint.parameters):,}" if joint.parameters and joint.digits < 15 else f"about 10^{joint.digits:,.0f}"
     if parameters is None:
         return f"The factors overlap in too many ways to count their parameters; the full table has {full}."
+    other = "with no independences" if has_continuous else "in the full table"
     own = f"{parameters:,}" if parameters < 10**15 else f"about 10^{math.log10(parameters):,.0f}"
-    return f"Free parameters: {own} in this factorization, against {full} in the full table."
+    return f"Free parameters: {own} in this factorization, against {full} {other}."
