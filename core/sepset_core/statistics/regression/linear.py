@@ -37,6 +37,8 @@ class LeastSquares:
     deviation: float
     """The root of the mean squared residual, in the response's own units."""
     rows: float
+    products: Floats
+    """The weighted sums of the predictors' products, from which the coefficients' errors follow."""
 
     @property
     def coefficients(self) -> Floats:
@@ -111,6 +113,7 @@ def least_squares(
         residual / variation,
         deviation,
         total,
+        products,
     )
 
 
