@@ -1658,6 +1658,230 @@ paths:
       schema:
         type: string
         minLength: 1
+  /v1/analyses/effect:
+    post:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                anyOf:
+                - $ref: '#/components/schemas/Estimate'
+                - $ref: '#/components/schemas/EffectResult'
+          description: The result, or a dry run's estimate.
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+          description: A job, at the path in `Location`.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Estimate from data the average effect of an exposure on an outcome, with a 95% interval.
+      description: 'The graph chooses what to adjust for, or else gives the effect''s formula. Nothing is assumed to be linear.
+        There is
+
+        no number where the graph does not identify the effect, or where the treated and the untreated barely overlap.'
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: query
+        name: dry_run
+        description: Return the estimate alone.
+        schema:
+          type: boolean
+        required: false
+      - in: query
+        name: queue
+        description: With `false`, answer at once or refuse; never make a job.
+        schema:
+          type: boolean
+        required: false
+      - in: header
+        name: Prefer
+        description: '`respond-async` asks for a job however cheap the work. `wait=N` holds the answer until the job ends,
+          for up to N seconds (55 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/EffectRequest'
+            example:
+              model:
+                kind: bayesian_network
+                variables:
+                - pressure
+                - rain
+                - humidity
+                edges:
+                - - pressure
+                  - rain
+                - - pressure
+                  - humidity
+                - - rain
+                  - humidity
+              dataset: example
+              exposure: rain
+              outcome: humidity
+              treated: 'yes'
+              control: 'no'
+              seed: 1
+        required: true
+      operationId: analyses_effect
+  /v1/analyses/effect/answer:
+    post:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/EffectResult'
+          description: The result.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Return the result, waiting up to 55 s if it takes a job. After that the answer is 409, and names the `job`.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/EffectRequest'
+        required: true
+      operationId: analyses_effect_answer
+  /v1/analyses/effect/estimate:
+    post:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Estimate'
+          description: The estimate.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Say what a request would cost, and do not run it.
+      tags:
+      - analyses
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/EffectRequest'
+        required: true
+      operationId: analyses_effect_estimate
+  /v1/analyses/effect/jobs:
+    post:
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+          description: A job, at the path in `Location`.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Queue a request, however cheap.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/EffectRequest'
+        required: true
+      operationId: analyses_effect_submit
+  /v1/analyses/effect/jobs/{id}/result:
+    get:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/EffectResult'
+          description: The result.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Return the result of one of this analysis's jobs, as `/v1/jobs/{id}/result` does.
+      tags:
+      - analyses
+      parameters:
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      operationId: analyses_effect_result
+    parameters:
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
   /v1/analyses/enumeration:
     post:
       responses:
@@ -7075,6 +7299,7 @@ paths:
           - data-check
           - dependence
           - diff
+          - effect
           - enumeration
           - equivalence-class
           - factorization
@@ -11389,6 +11614,165 @@ components:
       - verdict
       additionalProperties: false
       description: How `model` differs from `against`.
+    EffectRequest:
+      type: object
+      properties:
+        model:
+          description: The model to ask. `name`, `name@3`, `name@alias`, or a whole document, which is not stored.
+          oneOf:
+          - type: string
+            minLength: 1
+          - $ref: '#/components/schemas/ModelDocument'
+        dataset:
+          description: 'The dataset: `name`, `name@3` or `name@alias`.'
+          type: string
+        exposure:
+          type: string
+          description: The cause. By default, the variable marked `exposure`.
+        outcome:
+          type: string
+          description: What it may affect. By default, the variable marked `outcome`.
+        treated:
+          description: The state or number of the exposure whose effect is wanted.
+          oneOf:
+          - type: string
+          - type: number
+          - type: boolean
+        control:
+          description: The state or number that it is compared with.
+          oneOf:
+          - type: string
+          - type: number
+          - type: boolean
+        outcome_state:
+          description: For a discrete outcome, the state whose probability is compared.
+          oneOf:
+          - type: string
+          - type: number
+          - type: boolean
+        given:
+          description: The set to adjust for, which must be valid. By default, the most precise one that the data allow.
+          type: array
+          items:
+            type: string
+        columns:
+          description: The column of each variable whose column has another name.
+          type: object
+          additionalProperties:
+            type: string
+        seed:
+          type: integer
+          minimum: 0
+          maximum: 9223372036854775807
+          description: Fixes every random number. One is drawn, and reported, if it is left out.
+      required:
+      - control
+      - dataset
+      - model
+      - treated
+      additionalProperties: false
+      description: A graph, data, and two values of an exposure to compare.
+    Overlap:
+      type: object
+      properties:
+        share:
+          type: number
+          description: The share of the cases that could have had either value of the exposure.
+        effective_treated:
+          type: number
+          description: How many equally weighted cases would be as informative as the treated are.
+        effective_control:
+          type: number
+          description: The same for the controls.
+        propensity_range:
+          type: array
+          description: The least and the greatest fitted chance of being treated.
+          items:
+            type: number
+      required:
+      - share
+      additionalProperties: false
+      description: How much the treated and the untreated have in common. All but `share` is for the method `doubly robust`.
+    EffectResult:
+      type: object
+      properties:
+        model:
+          $ref: '#/components/schemas/Source'
+        dataset:
+          description: The version of the dataset that was used.
+          $ref: '#/components/schemas/Source'
+        exposure:
+          type: string
+          description: The cause that was asked about.
+        outcome:
+          type: string
+          description: The outcome that was asked about.
+        estimate:
+          type: number
+          description: The outcome's mean if all were treated, less its mean if all were controls.
+        error:
+          type: number
+          description: The estimate's standard error.
+        confidence_interval:
+          type: array
+          description: The two ends of its 95% interval.
+          items:
+            type: number
+        unadjusted:
+          type: number
+          description: The same difference as the rows show it, with no adjustment.
+        method:
+          type: string
+          enum:
+          - doubly robust
+          - spline regression
+          - front door
+          - formula
+          - no causal path
+          description: How it was estimated.
+        adjusted_for:
+          description: The adjustment set. It is empty where a formula was used.
+          type: array
+          items:
+            type: string
+        formula:
+          type: string
+          description: Where no set is valid, the formula that was used.
+        rows:
+          type: number
+          description: How many cases were used.
+        missing_outcome:
+          type: number
+          description: How many were left out because they have no outcome.
+        missing_other:
+          type: number
+          description: How many more were left out for a gap in another column that was needed.
+        seed:
+          type: integer
+          description: Gives these figures again, with the same request.
+        overlap:
+          description: How far the data support the comparison.
+          $ref: '#/components/schemas/Overlap'
+        warnings:
+          description: What the estimate rests on, beyond the graph.
+          type: array
+          items:
+            type: string
+      required:
+      - adjusted_for
+      - confidence_interval
+      - error
+      - estimate
+      - exposure
+      - method
+      - missing_other
+      - missing_outcome
+      - outcome
+      - overlap
+      - rows
+      - seed
+      - unadjusted
+      additionalProperties: false
     EnumerationRequest:
       type: object
       properties:

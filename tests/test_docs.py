@@ -46,7 +46,9 @@ def as_a_reader(embedded_api, tmp_path):
     return run
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md", "docs/command.md", "docs/access.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/tutorial.md", "docs/command.md", "docs/estimating-an-effect.md", "docs/access.md"]
+)
 def test_commands_run_and_print_what_is_shown(page, as_a_reader):
     printed = as_a_reader("sh", "-ec", "".join(blocks(page, "sh")).replace(". .venv/bin/activate", ""))
     for line in "".join(blocks(page, "text")).splitlines():

@@ -44,6 +44,14 @@ class ImpossibleEvidence(SepsetError):
     code = "impossible_evidence"
 
 
+class NotIdentifiable(SepsetError):
+    code = "not_identifiable"
+
+
+class NoOverlap(SepsetError):
+    code = "no_overlap"
+
+
 class TooLarge(SepsetError):
     code = "too_large"
 

@@ -171,6 +171,25 @@ class EdgeChanges(TypedDict):
     bidirected_added: list[list[str]]
     bidirected_removed: list[list[str]]
 
+class EffectResult(TypedDict):
+    model: NotRequired[Source]
+    dataset: NotRequired[Source]
+    exposure: str
+    outcome: str
+    estimate: float
+    error: float
+    confidence_interval: list[float]
+    unadjusted: float
+    method: Literal["doubly robust", "spline regression", "front door", "formula", "no causal path"]
+    adjusted_for: list[str]
+    formula: NotRequired[str]
+    rows: float
+    missing_outcome: float
+    missing_other: float
+    seed: int
+    overlap: Overlap
+    warnings: NotRequired[list[str]]
+
 class EnumerationResult(TypedDict):
     count: int
     statements: list[Statement]
@@ -418,6 +437,12 @@ class MostProbableResult(TypedDict):
     assignment: dict[str, str | float]
     log_weight: float
 
+class Overlap(TypedDict):
+    share: float
+    effective_treated: NotRequired[float]
+    effective_control: NotRequired[float]
+    propensity_range: NotRequired[list[float]]
+
 class Potential(TypedDict):
     variables: list[str]
     values: list[Any]
@@ -607,6 +632,22 @@ class Questions:
         against: str | Mapping[str, Any] | Graph | PathLike[str],
     ) -> DiffResult:
         """Compare two models by meaning: their variables, edges and tables, and the independences gained and lost."""
+
+    def effect(
+        self,
+        *,
+        model: str | Mapping[str, Any] | Graph | PathLike[str],
+        dataset: str,
+        exposure: str | None = ...,
+        outcome: str | None = ...,
+        treated: str | float | bool,
+        control: str | float | bool,
+        outcome_state: str | float | bool | None = ...,
+        given: Iterable[str] | None = ...,
+        columns: Mapping[str, str] | None = ...,
+        seed: int | None = ...,
+    ) -> EffectResult:
+        """Estimate from data the average effect of an exposure on an outcome, with a 95% interval."""
 
     def enumeration(
         self,

@@ -1,0 +1,128 @@
+"""How the exposure depends on the covariates: who could have had which value, and how much each row should count."""
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+
+from sepset_core.arrays import Floats, Integers
+from sepset_core.causal.effects.observations import Observations, Overlap, check_overlap
+from sepset_core.datasets import Column
+from sepset_core.progress import UNWATCHED, Progress
+from sepset_core.statistics.regression import Design, Logit, least_squares, logit
+
+SAMPLE_ROWS = 60_000
+"""The most rows on which predictors are chosen, and propensities fitted."""
+MIN_RELATIVE_PROPENSITY = 0.02
+"""A row could have been in an arm if its chance of that is at least this much of the arm's share of all rows."""
+MIN_ARMS_OVERLAP, MIN_DOSES_OVERLAP = 0.95, 0.8
+"""Doses need less, since a fitted curve goes on smoothly where they thin out, and its error grows as it does."""
+
+_TREATED, _CONTROL, _NEITHER = range(3)
+_RIDGE = 0.01
+
+
+class Exposure(ABC):
+    """`dose` is the exposure as numbers, with two rows more: the treated value, and the control.
+
+    The outcome is regressed on the `fitted` rows. Of the `sample`, those are the `fitted_sample`, and `cases` says how
+    much there is to learn from.
+    """
+
+    dose: Column
+    fitted: Integers
+    sample: Integers
+    fitted_sample: Integers
+    cases: float
+
+    def __init__(self, data: Observations) -> None:
+        self.data = data
+
+    @abstractmethod
+    def residuals(self, design: Design) -> Floats:
+        """Return what the covariates leave unexplained of the exposure, in each row of the sample."""
+
+    @abstractmethod
+    def weigh(self, design: Design, among: str, progress: Progress) -> tuple[Floats, Overlap]:
+        """Return a first weight for each fitted row's residual. Raises `NoOverlap`, with `among` in its message."""
+
+    def with_sizes(self, overlap: Overlap, row_weights: Floats) -> Overlap:
+        """Add to `overlap` what the fitted rows' final weights tell."""
+        return overlap
+
+
+class Arms(Exposure):
+    """Two levels of a discrete exposure. Each residual is weighted by the inverse of its arm's propensity."""
+
+    def __init__(self, data: Observations, random: np.random.Generator) -> None:
+        super().__init__(data)
+        self._classes = np.full(len(data.outcome), _NEITHER, np.uint8)
+        self._classes[data.arms[0]], self._classes[data.arms[1]] = _TREATED, _CONTROL
+        self.dose = Column(data.exposure.name, np.append(self._classes == _TREATED, [1.0, 0.0]))
+        groups = [*data.arms, data.rows[self._classes[data.rows] == _NEITHER]]
+        # As many rows are drawn from each arm, so that a rare one is kept whole.
+        drawn = [_drawn(rows, SAMPLE_ROWS // sum(len(rows) > 0 for rows in groups), random) for rows in groups]
+        self.sample, self.fitted_sample = np.sort(np.concatenate(drawn)), np.sort(np.concatenate(drawn[:2]))
+        self.fitted = data.rows[self._classes[data.rows] != _NEITHER]
+        self._cases, self._drawn_cases = (np.array(list(map(data.cases, each))) for each in (groups, drawn))
+        self.cases = float(self._cases[:2].min())
+
+    def residuals(self, design: Design) -> Floats:
+        treated, control, _ = self._fit(design).predict(self.sample).T
+        own = self._classes[self.sample]
+        return np.asarray((own == _TREATED) - treated - (own == _CONTROL) + control)
+
+    def weigh(self, design: Design, among: str, progress: Progress) -> tuple[Floats, Overlap]:
+        data, drawn = self.data, np.maximum(self._drawn_cases, np.finfo(float).tiny)
+        chances = self._fit(design, progress.within(0, 0.5)).predict(data.rows, progress.within(0.5, 0.5))
+        chances *= self._cases / drawn
+        chances = chances[:, :2] / chances.sum(axis=1, keepdims=True)
+        floors = MIN_RELATIVE_PROPENSITY * self._cases[:2] / self._cases.sum()
+        share = data.mean((chances >= floors).all(axis=1), data.rows)
+        check_overlap(data, share, MIN_ARMS_OVERLAP, among)
+        own = self._classes[data.rows]
+        treated, control = np.maximum(chances, floors).T
+        weights = np.where(own == _TREATED, 1 / treated, -1 / control)[own != _NEITHER]
+        return weights, Overlap(share, propensity_range=(float(chances[:, 0].min()), float(chances[:, 0].max())))
+
+    def with_sizes(self, overlap: Overlap, row_weights: Floats) -> Overlap:
+        own, cases = self._classes[self.fitted], self.data.weights_of(self.fitted)
+        sums, squares = (np.bincount(own, cases * each) for each in (row_weights, row_weights**2))
+        treated, control = (sums**2 / squares).tolist()
+        return overlap._replace(effective_treated=treated, effective_control=control)
+
+    def _fit(self, design: Design, progress: Progress = UNWATCHED) -> Logit:
+        return logit(design, self._classes, 3, self.sample, self.data.weights, _RIDGE, progress)
+
+
+class Doses(Exposure):
+    """Two values of a continuous exposure. No density is estimated, so the regression alone weighs the rows."""
+
+    def __init__(self, data: Observations, random: np.random.Generator) -> None:
+        super().__init__(data)
+        self.dose = Column(data.exposure.name, np.append(data.exposure.values, [data.treated, data.control]))
+        self.fitted, self.cases = data.rows, data.cases(data.rows) / 2
+        self.sample = self.fitted_sample = np.sort(_drawn(data.rows, SAMPLE_ROWS, random))
+
+    def residuals(self, design: Design) -> Floats:
+        return standard_residuals(design, self.dose.values, self.sample, self.data.weights)
+
+    def weigh(self, design: Design, among: str, progress: Progress) -> tuple[Floats, Overlap]:
+        """A row could have had a value if some row's exposure lies as far from what its covariates predict."""
+        data = self.data
+        expected = least_squares(design, self.dose.values, self.sample, data.weights).predict(data.rows, progress)
+        errors, (low, high) = self.dose.values[data.rows] - expected, sorted([data.treated, data.control])
+        slack = 1e-9 * (high - low)
+        reached = (expected + errors.min() <= low + slack) & (high - slack <= expected + errors.max())
+        share = data.mean(reached, data.rows)
+        check_overlap(data, share, MIN_DOSES_OVERLAP, among)
+        return np.zeros(len(data.rows)), Overlap(share)
+
+
+def standard_residuals(design: Design, response: Floats, rows: Integers, weights: Floats | None) -> Floats:
+    """Return the residuals of least squares, in standard deviations of the response."""
+    fit = least_squares(design, response, rows, weights)
+    return fit.response.of(rows) - design.times(fit.coefficients, rows)
+
+
+def _drawn(rows: Integers, most: int, random: np.random.Generator) -> Integers:
+    return rows if len(rows) <= most else random.choice(rows, most, replace=False)

@@ -1,0 +1,150 @@
+import numpy as np
+import pytest
+from pytest import approx
+
+from sepset_core.causal.effects import exposures, plug_in
+from sepset_core.datasets import Column, Dataset
+from sepset_core.errors import InvalidRequest, NoOverlap, NotIdentifiable, UnknownState, UnknownVariable
+from tests.asking import Asked
+from tests.oracles import studies
+from tests.oracles.studies import STUDIES, Study, confounding, drawn
+from tests.sketches import arrows
+
+
+@pytest.fixture
+def random():
+    return np.random.default_rng(0)
+
+
+@pytest.mark.parametrize("simulate", STUDIES)
+def test_estimates_miss_the_truth_by_about_their_errors(simulate, monkeypatch):
+    monkeypatch.setattr(plug_in, "REPLICATES", 100)
+    misses = []
+    for seed in range(25):
+        study = simulate(np.random.default_rng(seed), 2_000)
+        result = study.ask()
+        low, high = result["confidence_interval"]
+        assert 1.95 < (high - low) / 2 / result["error"] < 3 and result["error"] < 0.15
+        misses.append((result["estimate"] - study.truth) / result["error"])
+    assert abs(np.mean(misses)) < 0.7 and 0.6 < np.std(misses) < 1.45
+
+
+def test_discrete_covariates_give_the_standardized_difference(random):
+    study = studies.binary(random, 3_000)
+    a, b, c, x, y = study.columns.values()
+    strata = [4 * a + 2 * b + c == stratum for stratum in range(8)]
+    expected = sum(rows.mean() * (y[rows & (x == 1)].mean() - y[rows & (x == 0)].mean()) for rows in strata)
+    result = study.ask()
+    assert result["estimate"] == approx(expected) and result["method"] == "doubly robust"
+    assert result["unadjusted"] == approx(y[x == 1].mean() - y[x == 0].mean())
+    assert study.ask(outcome_state=0)["estimate"] == approx(-expected)
+
+
+def test_with_nothing_to_adjust_for_it_is_welchs_difference(random):
+    x = drawn(random, np.full(200, 0.3))
+    y = x + (1 + x) * random.normal(size=200)
+    result, arms = Study("x>y", {"x": x, "y": y}, 1).ask(), [y[x == 1], y[x == 0]]
+    assert result["estimate"] == approx(result["unadjusted"])
+    assert result["error"] == approx(np.sqrt(sum(arm.var(ddof=1) / len(arm) for arm in arms)))
+    assert result["overlap"]["effective_treated"] == approx(x.sum())
+
+
+def test_the_front_door_is_its_formula(random):
+    study = studies.front_door(random, 1_000)
+    x, m, y = study.columns.values()
+    through = [sum((x == side).mean() * y[(x == side) & (m == level)].mean() for side in (0, 1)) for level in (0, 1)]
+    result = study.ask()
+    assert result["estimate"] == approx((m[x == 1].mean() - m[x == 0].mean()) * (through[1] - through[0]))
+    assert result["method"] == "front door" and "x′" in result["formula"] and result["adjusted_for"] == []
+
+
+@pytest.mark.parametrize("simulate", [studies.binary, studies.curved, studies.dose, studies.front_door])
+def test_a_weight_is_so_many_rows(simulate, random):
+    study, counts = simulate(random, 600), random.integers(1, 4, 600)
+    repeated = study._replace(columns={name: np.repeat(values, counts) for name, values in study.columns.items()}).ask()
+    weighted = study.ask(weights=counts.astype(float))
+    assert weighted["estimate"] == approx(repeated["estimate"], abs=0.05 * repeated["error"])
+    assert (weighted["error"], weighted["rows"]) == (approx(repeated["error"], rel=0.02), counts.sum())
+
+
+@pytest.mark.parametrize("unit", [1e-150, 1e150])
+def test_units_do_not_matter(unit, random):
+    study = studies.dose(random, 500)
+    scaled = Study(study.edges, {name: unit * values for name, values in study.columns.items()}, 0, unit, 0).ask()
+    assert scaled["estimate"] / unit == approx(study.ask()["estimate"])
+
+
+def test_a_rare_arm_is_kept_whole_when_rows_are_sampled(random, monkeypatch):
+    monkeypatch.setattr(exposures, "SAMPLE_ROWS", 1_000)
+    z = random.normal(size=40_000)
+    x = drawn(random, 0.005 * (1.5 + np.tanh(z)))
+    result = Study(confounding("z"), {"z": z, "x": x, "y": x + z + random.normal(size=len(z))}, 1).ask()
+    assert result["estimate"] == approx(1, abs=3 * result["error"]) and result["overlap"]["share"] > 0.99
+    assert result["overlap"]["propensity_range"][0] < 0.005
+
+
+def test_gaps_are_counted_and_a_column_with_gaps_is_avoided(random):
+    columns = studies.curved(random, 500).columns
+    columns |= {"copy": columns["z"].copy(), "p": random.normal(size=500)}
+    columns["y"][:7] = columns["z"][5:30] = columns["p"][40] = np.nan
+    result = Study("copy>x copy>z z>y p>y x>y", columns, 0).ask()
+    assert (result["adjusted_for"], result["rows"], result["missing_outcome"]) == (["copy"], 493, 7)
+    result = Study("z>x z>y p>y x>y", columns, 0).ask()
+    assert (result["adjusted_for"], result["missing_other"]) == (["z"], 23) and "30 cases" in result["warnings"][0]
+
+
+def test_a_given_set_is_judged_and_then_used(random):
+    study = studies.curved(random, 500)
+    study = Study("w>x w>z z>y x>y", study.columns | {"w": random.normal(size=500)}, 0)
+    assert [study.ask(**request)["adjusted_for"] for request in ({}, {"given": ["w"]})] == [["z"], ["w"]]
+    with pytest.raises(InvalidRequest, match="x ← w → z → y is open"):
+        study.ask(given=[])
+
+
+def test_an_effect_against_the_arrows_is_none(random):
+    result = studies.curved(random, 100).ask(model=arrows("y>x"))
+    assert (result["estimate"], result["error"], result["method"]) == (0, 0, "no causal path")
+
+
+def test_no_number_without_overlap(random):
+    z, noise = random.normal(size=(2, 2_000))
+    group, coin = (z > 1).astype(int), drawn(random, np.full(2_000, 0.5))
+    for study in [
+        Study(confounding("z"), {"z": z, "x": (z > 0).astype(int), "y": noise}, 0),
+        Study(confounding("z"), {"z": group, "x": coin * (1 - group), "y": noise}, 0),
+        Study(confounding("z"), {"z": z, "x": z + 0.1 * noise, "y": noise}, 0),
+        Study("x>y", {"x": z, "y": noise}, 0, treated=10),
+        Study("x>y", {"x": (z > 3.2).astype(int) | (np.arange(2_000) == 0), "y": noise}, 0),
+        Study("u>x u>y x>m m>y", {"x": coin, "m": coin * group, "y": noise}, 0),
+    ]:
+        with pytest.raises(NoOverlap):
+            study.ask()
+
+
+def test_no_number_for_what_is_not_identified(random):
+    study = studies.curved(random, 100)
+    with pytest.raises(NotIdentifiable) as refusal:
+        study.ask(model=arrows(study.edges, latent="z"))
+    assert refusal.value.figures["hedge"]["inner"] == ["y"]
+    with pytest.raises(NotIdentifiable, match="no column for 'w'"):
+        study.ask(model=arrows(confounding("z", "w")))
+    with pytest.raises(InvalidRequest, match="'z' is continuous"):
+        study.ask(model=arrows("u>x u>y x>z z>y"))
+
+
+def test_states_cuts_and_marks_come_from_the_model(random):
+    dose, cured = random.uniform(0, 10, 400), random.integers(2, size=400).astype(np.uint8)
+    stored = {"d": Dataset([Column("Dose", dose), Column("result", cured, ("cured", "ill"))])}
+    exposure = {"name": "dose", "states": ["low", "high"], "cuts": [4], "marks": ["exposure"]}
+    model = arrows("dose>y") | {"variables": [exposure, {"name": "y", "marks": ["outcome"]}]}
+    request = {"model": model, "dataset": "d", "treated": "high", "control": 2, "columns": {"y": "result"}}
+    result = Asked("effect", request | {"outcome_state": "ill"}, stored=stored).result
+    assert result["estimate"] == approx(cured[dose >= 4].mean() - cured[dose < 4].mean())
+    for change, error, words in [
+        ({}, InvalidRequest, "outcome_state"),
+        ({"outcome_state": "dead"}, UnknownState, "'cured', 'ill'"),
+        ({"outcome_state": "ill", "control": 9}, InvalidRequest, "the same"),
+        ({"columns": {}}, UnknownVariable, "'columns' can say"),
+    ]:
+        with pytest.raises(error, match=words):
+            Asked("effect", request | change, stored=stored)

@@ -1,0 +1,109 @@
+"""Simulated studies whose true effect is known, for the tests and the benchmark of `effect`."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit
+
+from sepset_core.datasets import Column, Dataset
+from tests.asking import Asked
+from tests.sketches import arrows
+
+
+class Study(NamedTuple):
+    """`edges` is written as "z>x z>y". The exposure is x and the outcome y. A variable with no column is hidden."""
+
+    edges: str
+    columns: dict
+    truth: float
+    treated: float = 1
+    control: float = 0
+
+    def ask(self, weights=None, **request):
+        """Ask for the effect. A column of integers is discrete."""
+        columns = [
+            Column(name, values.astype(np.uint8), tuple(map(str, range(values.max() + 1))))
+            if values.dtype.kind == "i"
+            else Column(name, values)
+            for name, values in self.columns.items()
+        ]
+        dataset = Dataset(columns, None if weights is None else Column("weight", weights))
+        usual = {"model": arrows(self.edges), "dataset": "d", "exposure": "x", "outcome": "y", "seed": 0}
+        contrast = {"treated": self.treated, "control": self.control}
+        return Asked("effect", usual | contrast | request, stored={"d": dataset}).result
+
+
+def drawn(random, chances):
+    return (random.random(len(chances)) < chances).astype(int)
+
+
+def confounding(*names):
+    return " ".join(["x>y", *(f"{name}>x {name}>y" for name in names)])
+
+
+def linear(random, rows, covariates=5):
+    z = random.normal(size=(covariates, rows))
+    score = z.sum(axis=0) / np.sqrt(covariates)
+    x = drawn(random, expit(score))
+    columns = {f"z{number}": column for number, column in enumerate(z)}
+    return Study(confounding(*columns), columns | {"x": x, "y": x + 2 * score + random.normal(size=rows)}, 1)
+
+
+def curved(random, rows):
+    z = random.uniform(-2, 2, rows)
+    x = drawn(random, expit(np.sin(3 * z) + 0.5 * z**2 - 0.7))
+    y = x * (1 + z**2) + 2 * np.sin(3 * z) + z**2 + (0.5 + abs(z)) * random.normal(size=rows)
+    return Study(confounding("z"), {"z": z, "x": x, "y": y}, 1 + 4 / 3)
+
+
+def interacting(random, rows):
+    a, b, c = random.normal(size=(3, rows))
+    x = drawn(random, expit(1.5 * np.tanh(a * b) + 0.3 * c))
+    y = x + 2 * a * b + c + random.normal(size=rows)
+    return Study(confounding(*"abc"), {"a": a, "b": b, "c": c, "x": x, "y": y}, 1)
+
+
+def skewed(random, rows):
+    z = random.lognormal(size=rows) * (random.random(rows) < 0.6)
+    x = drawn(random, expit(np.log1p(z) - 2))
+    return Study(confounding("z"), {"z": z, "x": x, "y": x + 3 * np.log1p(z) + random.exponential(size=rows)}, 1)
+
+
+def binary(random, rows):
+    a, b, c = random.integers(2, size=(3, rows))
+    x = drawn(random, 0.25 + 0.5 * (a ^ b ^ c))
+    y = drawn(random, 0.1 + 0.2 * x + 0.5 * (a ^ b ^ c))
+    return Study(confounding(*"abc"), {"a": a, "b": b, "c": c, "x": x, "y": y}, 0.2)
+
+
+def three_arms(random, rows):
+    z = random.normal(size=rows)
+    x = np.argmax(np.outer(z, [-0.5, 0, 0.5]) + random.gumbel(size=(rows, 3)), axis=1)
+    y = x**2 + (1 + x) * np.tanh(2 * z) + random.normal(size=rows)
+    return Study(confounding("z"), {"z": z, "x": x, "y": y}, 4, treated=2)
+
+
+def dose(random, rows):
+    a, b = random.normal(size=(2, rows))
+    x = 0.5 * a + 0.5 * np.cos(2 * b) + random.normal(size=rows)
+    y = np.sin(x) + 0.3 * x**2 + 0.5 * x * a + a + 2 * np.cos(2 * b) + random.normal(size=rows)
+    return Study(confounding(*"ab"), {"a": a, "b": b, "x": x, "y": y}, np.sin(1) + 0.3)
+
+
+def front_door(random, rows):
+    u = random.normal(size=rows)
+    x = drawn(random, expit(1.5 * u))
+    m = drawn(random, 0.2 + 0.6 * x)
+    return Study("u>x u>y x>m m>y", {"x": x, "m": m, "y": 2 * m + 2 * u + random.normal(size=rows)}, 1.2)
+
+
+def napkin(random, rows):
+    u, v = random.integers(2, size=(2, rows))
+    w = drawn(random, 0.1 + 0.4 * u + 0.4 * v)
+    z = drawn(random, 0.25 + 0.5 * w)
+    x = drawn(random, 0.15 + 0.3 * z + 0.4 * u)
+    y = drawn(random, 0.1 + 0.3 * x + 0.5 * v)
+    return Study("u>w u>x v>w v>y w>z z>x x>y", {"w": w, "z": z, "x": x, "y": y}, 0.3)
+
+
+STUDIES = [linear, curved, interacting, skewed, binary, three_arms, dose, front_door, napkin]
