@@ -19,7 +19,11 @@ _BYTES_EACH = {MAX_VARIABLES: 250, MAX_EDGES: 32, MAX_TABLE_ENTRIES: 16, MAX_MAD
 
 def check_size(count: float, limit: int, what: str) -> None:
     """Call this before making `count` of something: it refuses too many, and reserves the memory for the rest."""
+    check_limit(count, limit, what)
+    reserve(count * _BYTES_EACH.get(limit, 0))
+
+
+def check_limit(count: float, limit: int, what: str) -> None:
     if count > limit:
         amount = f"{count:,.0f}" if count < 10**18 else "more than 10^18"
         raise TooLarge(f"The model has {amount} {what}; the limit is {limit:,}.", limit=limit)
-    reserve(count * _BYTES_EACH.get(limit, 0))

@@ -6,7 +6,7 @@ from sepset_core.arrays import index_rows
 from sepset_core.costs import Cost
 from sepset_core.errors import InvalidRequest, UnsupportedModel, listed, shown
 from sepset_core.factorization.gaussian import as_precision, as_regressions
-from sepset_core.factorization.scopes import names_in, scopes_of
+from sepset_core.factorization.scopes import clique_cost, names_in, scopes_of
 from sepset_core.factorization.tables import conditionals, interactions, weights
 from sepset_core.graphs.cliques import Scope, as_scopes
 from sepset_core.graphs.graph import clique_edges
@@ -29,6 +29,7 @@ from sepset_core.variables import Notes
 _SECONDS_PER_CONVERTED_ELEMENT = 5e-6
 _SECONDS_PER_CONVERTED_TABLE = 4e-5
 _SECONDS_PER_CONVERTED_ENTRY = 1e-7
+_SECONDS_PER_WRITTEN_MEMBER = 2e-6
 _SECONDS_PER_WRITTEN_BYTE = 5e-9
 
 
@@ -75,7 +76,7 @@ def conversion_cost(model: Model, kind: str) -> Cost:
     tables = len(graph) if model.has_numbers else 0
     if graph.slow_to_list:  # Its edges cannot be counted yet, so the memory is scaled from that of listing them.
         return Cost(_SECONDS_PER_CONVERTED_TABLE * tables, 30 * graph.adjacency_cost.memory_bytes)
-    elements = len(graph) + len(graph.edges)
+    elements = len(graph) + len(graph.edges) + _joined_pairs(model, kind)
     if isinstance(model.distribution, Gaussian):
         entries = model.distribution.entries
     else:
@@ -85,7 +86,16 @@ def conversion_cost(model: Model, kind: str) -> Cost:
         + _SECONDS_PER_CONVERTED_TABLE * tables
         + _SECONDS_PER_CONVERTED_ENTRY * entries
     )
-    return Cost(1e-3 + seconds, 1000 * elements + 50 * entries)
+    cost = Cost(1e-3 + seconds, 1000 * elements + 50 * entries)
+    return cost if model.has_numbers else cost + clique_cost(model, _SECONDS_PER_WRITTEN_MEMBER)
+
+
+def _joined_pairs(model: Model, kind: str) -> int:
+    """Return at most how many pairs of parents a directed model's conversion lists as edges."""
+    if not model.graph.directed or kind == FactorGraph.kind:
+        return 0
+    parents = model.graph.adjacency.up.lengths.astype("int64")
+    return int((parents * (parents - 1) // 2).sum())
 
 
 def _convert_gaussian(model: Model, kind: str, progress: Progress) -> Conversion:

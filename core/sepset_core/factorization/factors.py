@@ -10,7 +10,7 @@ import numpy as np
 from sepset_core.costs import Cost
 from sepset_core.factorization.formulas import Formula, Term, ising_formula, product_formula
 from sepset_core.factorization.parameters import JointSize, conditional_parameters, joint_size, log_linear_parameters
-from sepset_core.factorization.scopes import scopes_of
+from sepset_core.factorization.scopes import clique_cost, scopes_of
 from sepset_core.graphs import Grid
 from sepset_core.graphs.cliques import Scope
 from sepset_core.models import Couplings, Model, require_couplings
@@ -23,6 +23,7 @@ _SECONDS_PER_LISTED_TERM = 3e-6
 # An element is a variable or an edge.
 _SECONDS_PER_ELEMENT_OF_FAMILIES = 6e-7
 _SECONDS_PER_ELEMENT_OF_CLIQUES = 4e-6
+_SECONDS_PER_COUNTED_MEMBER = 4e-6
 _BYTES_PER_ELEMENT = 400
 
 
@@ -70,7 +71,8 @@ def factorization_cost(model: Model) -> Cost:
     elements = len(graph) + len(graph.edges)
     if graph.directed or isinstance(model.distribution, Couplings):
         return Cost(listing + _SECONDS_PER_ELEMENT_OF_FAMILIES * elements, _BYTES_PER_ELEMENT * elements)
-    return Cost(listing + _SECONDS_PER_ELEMENT_OF_CLIQUES * elements, _BYTES_PER_ELEMENT * elements)
+    linear = Cost(listing + _SECONDS_PER_ELEMENT_OF_CLIQUES * elements, _BYTES_PER_ELEMENT * elements)
+    return linear + clique_cost(model, _SECONDS_PER_COUNTED_MEMBER)
 
 
 def _could_have_numbers(model: Model) -> bool:

@@ -1,8 +1,9 @@
 """Model files. Each format is a module with `read(text)` and, if it is writable, `write(model)`, loaded when used."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -27,12 +28,19 @@ class Format:
 
 @dataclass(frozen=True)
 class Export:
-    """`content` is UTF-8, and `suffix` includes its dot. `warnings` say what was renamed or could not be kept."""
+    """`suffix` includes its dot. `warnings` say what was renamed or could not be kept.
 
-    content: bytes
+    `chunks` are UTF-8, and a large file's are made as they are read, which can be done once.
+    """
+
+    chunks: Iterator[bytes]
     media_type: str
     suffix: str
     warnings: tuple[str, ...]
+
+    @cached_property
+    def content(self) -> bytes:
+        return b"".join(self.chunks)
 
 
 FORMATS = {
@@ -51,6 +59,7 @@ FORMATS = {
     "modelstring": Format((".modelstring",), r'(\[1\]\s*")?\[[^\W\d][^\[\]",]*\]'),
     "gset": Format((".gset",), r"\d+[ \t]+\d+"),
 }
+_CHUNK_CHARACTERS = 1 << 20
 READABLE = tuple(FORMATS)
 WRITABLE = tuple(name for name, format in FORMATS.items() if format.media_type)
 # Tools declare the usual encodings whatever they write, so only an XML file's other declarations tell anything.
@@ -89,7 +98,19 @@ def write_model(model: "Model", format: str) -> Export:
     name = _known(format, WRITABLE, "written")
     with collector_paused():
         text, warnings = import_module(f"{__name__}.{name}").write(model)
-    return Export(text.encode(), FORMATS[name].media_type, FORMATS[name].suffixes[0], tuple(warnings))
+    chunks = _in_chunks([text] if isinstance(text, str) else text)
+    return Export(chunks, FORMATS[name].media_type, FORMATS[name].suffixes[0], tuple(warnings))
+
+
+def _in_chunks(pieces: Iterable[str]) -> Iterator[bytes]:
+    chunk, size = [], 0
+    for piece in pieces:
+        chunk.append(piece)
+        size += len(piece)
+        if size > _CHUNK_CHARACTERS:
+            yield "".join(chunk).encode()
+            chunk, size = [], 0
+    yield "".join(chunk).encode()
 
 
 def _known(format: str, names: Sequence[str], verb: str) -> str:

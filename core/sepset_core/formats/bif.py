@@ -1,13 +1,13 @@
 """The Bayesian Interchange Format, as bnlearn, JavaBayes, pgmpy and pyAgrum write it."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
-from itertools import accumulate, product, repeat
+from itertools import accumulate, chain, product, repeat
 
 from sepset_core.errors import listed
 from sepset_core.formats.builder import Builder
-from sepset_core.formats.exporting import CONTROLS, Written, losses, nodes_of, properties, refuse_names
+from sepset_core.formats.exporting import CONTROLS, Node, Written, each_node, losses, properties, refuse_names
 from sepset_core.formats.scanner import (
     C_COMMENTS,
     STRING,
@@ -23,6 +23,7 @@ from sepset_core.formats.scanner import (
 )
 from sepset_core.formats.tables import Rows
 from sepset_core.models import Model
+from sepset_core.variables import Variables
 
 _WORD = r'[^\s,;(){}\[\]|"]+'
 _BARE = re.compile(rf"(?!.*/[/*]|property$){_WORD}")
@@ -119,23 +120,35 @@ def _names(text: str, count: int) -> list[str]:
 
 
 def write(model: Model) -> Written:
-    nodes = nodes_of(model, "bif")
-    every_name = dict.fromkeys(name for node in nodes for name in (node.name, *node.states))
-    refuse_names(every_name, f'["{CONTROLS}]', "bif", "it has a quotation mark or a control character")
-    spelled = {name: name if _BARE.fullmatch(name) else quoted(name) for name in every_name}
-    states = [[spelled[state] for state in node.states] for node in nodes]
-    lines = ["network unknown {", "}"]
-    for node, own in zip(nodes, states, strict=True):
-        lines += [f"variable {spelled[node.name]} {{", f"  type discrete [ {len(own)} ] {{ {', '.join(own)} }};"]
-        lines += [*(f"  property {text};" for text in properties(node.notes, quoted)), "}"]
-    for node in nodes:
-        given = ", ".join(spelled[nodes[parent].name] for parent in node.parents)
-        lines.append(f"probability ( {spelled[node.name]}{given and f' | {given}'} ) {{")
-        for labels, row in zip(product(*(states[parent] for parent in node.parents)), node.rows, strict=True):
-            start = f"({', '.join(labels)})" if labels else "table"
-            lines.append(f"  {start} {row.replace(' ', ', ')};")
-        lines.append("}")
+    nodes, variables = each_node(model, "bif"), model.variables
+
+    def every_name() -> Iterator[str]:
+        return chain(variables.names, dict.fromkeys(chain.from_iterable(dict.fromkeys(variables.states))))
+
+    refuse_names(every_name(), f'["{CONTROLS}]', "bif", "it has a quotation mark or a control character")
     warnings = losses(model, "bif", kept=["label", "position"])
-    if in_quotes := [name for name in spelled if spelled[name] != name]:
-        warnings.append(f"These names are in quotes, as JavaBayes has them but not every tool: {listed(in_quotes)}.")
-    return "\n".join([*lines, ""]), warnings
+    if in_quotes := listed(name for name in every_name() if not _BARE.fullmatch(name)):
+        warnings.append(f"These names are in quotes, as JavaBayes has them but not every tool: {in_quotes}.")
+    return (f"{line}\n" for line in _lines(variables, nodes)), warnings
+
+
+def _lines(variables: Variables, nodes: Iterable[Node]) -> Iterator[str]:
+    spelled_states = cache(lambda states: list(map(_spelled, states)))
+    yield "network unknown {\n}"
+    for variable, (name, states) in enumerate(zip(variables.names, variables.states, strict=True)):
+        yield f"variable {_spelled(name)} {{"
+        yield f"  type discrete [ {len(states)} ] {{ {', '.join(spelled_states(states))} }};"
+        yield from (f"  property {text};" for text in properties(variables.notes.get(variable, {}), quoted))
+        yield "}"
+    for node in nodes:
+        given = ", ".join(_spelled(variables.names[parent]) for parent in node.parents)
+        yield f"probability ( {_spelled(node.name)}{given and f' | {given}'} ) {{"
+        conditions = product(*(spelled_states(variables.states[parent]) for parent in node.parents))
+        for labels, row in zip(conditions, node.rows, strict=True):
+            start = f"({', '.join(labels)})" if labels else "table"
+            yield f"  {start} {row.replace(' ', ', ')};"
+        yield "}"
+
+
+def _spelled(name: str) -> str:
+    return name if _BARE.fullmatch(name) else quoted(name)

@@ -1,7 +1,7 @@
 """What the writers share: a network as plain records, its numbers as text, and warnings of what a format loses."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,8 +12,8 @@ from sepset_core.errors import InvalidRequest, listed, shown
 from sepset_core.models import Model, require_tables
 from sepset_core.variables import Notes, States
 
-Written = tuple[str, list[str]]
-"""A file's text, and its warnings."""
+Written = tuple[str | Iterable[str], list[str]]
+"""A file's text, whole or in pieces, and its warnings. Making the pieces raises nothing."""
 CONTROLS = r"\x00-\x1f\x7f\ufffe\uffff"
 _NOTES = {
     "latent": "that these variables are latent",
@@ -38,6 +38,11 @@ class Node:
 
 def nodes_of(model: Model, format: str) -> list[Node]:
     """Return the variables with their tables as they were given, or refuse a model that has none."""
+    return list(each_node(model, format))
+
+
+def each_node(model: Model, format: str) -> Iterator[Node]:
+    """Refuse as `nodes_of` does, and then make the nodes one at a time."""
     if not model.graph.directed:
         raise InvalidRequest(
             f"The format {format!r} holds Bayesian networks only, and this model's kind is {model.kind!r}; "
@@ -46,10 +51,10 @@ def nodes_of(model: Model, format: str) -> list[Node]:
     require_numbers(model, format)
     variables, tables = model.variables, require_tables(model).given_factors
     columns = zip(variables.names, variables.states, tables.scopes, tables.values, strict=True)
-    return [
+    return (
         Node(name, states, variables.notes.get(number, {}), scope[:-1].tolist(), rows_of(values, len(states)))
         for number, (name, states, scope, values) in enumerate(columns)
-    ]
+    )
 
 
 def require_numbers(model: Model, format: str) -> None:

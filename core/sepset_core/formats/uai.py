@@ -1,8 +1,9 @@
 """The format of the UAI inference competitions. In a table, the last variable of the scope varies fastest."""
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Sequence
+from functools import cache
+from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
@@ -15,9 +16,11 @@ from sepset_core.formats.counted import Counted
 from sepset_core.formats.exporting import Written, losses, require_numbers
 from sepset_core.formats.scanner import REST, Scanner
 from sepset_core.limits import MAX_EDGES, MAX_STATES, MAX_TABLE_ENTRIES, MAX_VARIABLES, check_size
-from sepset_core.models import Document, Model, require_tables
+from sepset_core.models import Document, Factors, Model, require_tables
 
 MAX_STATES_OF_ONE = 100_000
+_FACTORS_AT_ONCE = 50_000
+_numeral = cache(str)
 
 
 def read(text: str) -> Model:
@@ -87,23 +90,28 @@ def _document(sizes: list[int], scopes: list[list[int]], tables: list[Floats], d
 
 def write(model: Model) -> Written:
     require_numbers(model, "uai")
-    factors = require_tables(model).given_factors
-    variables, weights = model.variables, factors.values.items
-    if factors.in_logs:
-        if abs(weights).max(initial=0) > 700:
+    variables, tables, count = model.variables, require_tables(model), 0
+    for block in tables.given_blocks(_FACTORS_AT_ONCE):
+        count += len(block.scopes)
+        if block.in_logs and abs(block.values.items).max(initial=0) > 700:
             raise InvalidRequest(
                 "The format 'uai' holds weights, and this model's are beyond a float's range; "
                 "raise its 'temperature', or export it as 'json'."
             )
-        weights = np.exp(weights)
     heading = "BAYES" if model.graph.directed else "MARKOV"
-    lines = [heading, str(len(variables)), " ".join(map(str, variables.sizes.tolist()))]
-    lines += [str(len(factors.scopes)), *_counted(factors.scopes, "{} {}")]
-    lines += _counted(Ragged(factors.values.starts, weights), "\n{}\n{}")
+    head = f"{heading}\n{len(variables)}\n{' '.join(map(_numeral, variables.sizes.tolist()))}\n{count}\n"
+    scopes = (_counted(block.scopes, "{} {}\n") for block in tables.given_blocks(_FACTORS_AT_ONCE))
+    weights = (_counted(_weights(block), "\n{}\n{}\n") for block in tables.given_blocks(_FACTORS_AT_ONCE))
     warnings = losses(model, "uai")
-    if any(model.factor_names) or not all(map(_are_numerals, (variables.names, *set(variables.states)))):
+    # The first name settles it for a lattice or a plate, whose names then need not be listed.
+    is_named = any(model.factor_names) or variables.find("0") != 0
+    if is_named or not all(map(_are_numerals, (variables.names, *set(variables.states)))):
         warnings.insert(0, "The format 'uai' has no names: variables and states are renamed 0, 1, … in declared order.")
-    return "\n".join([*lines, ""]), warnings
+    return chain([head], scopes, weights), warnings
+
+
+def _weights(factors: Factors) -> Ragged[np.float64]:
+    return Ragged(factors.values.starts, np.exp(factors.values.items)) if factors.in_logs else factors.values
 
 
 def _are_numerals(names: Sequence[str]) -> bool:
@@ -111,10 +119,10 @@ def _are_numerals(names: Sequence[str]) -> bool:
     return list(names) == list(map(str, range(len(names))))
 
 
-def _counted(rows: Ragged[Any], template: str) -> Iterator[str]:
+def _counted(rows: Ragged[Any], template: str) -> str:
     """Write each row's length and numbers. All are spelled in one call, since a lattice has millions of rows."""
     text = orjson.dumps(np.ascontiguousarray(rows.items), option=orjson.OPT_SERIALIZE_NUMPY)
     text = text[:-1].replace(b"[", b" ").replace(b",", b" ") + b" "
     spaces, spelled = np.flatnonzero(np.frombuffer(text, np.uint8) == ord(" ")), text.decode()
     pieces = (spelled[start + 1 : stop] for start, stop in pairwise(spaces[rows.starts].tolist()))
-    return map(template.format, rows.lengths.tolist(), pieces)
+    return "".join(map(template.format, rows.lengths.tolist(), pieces))

@@ -1,5 +1,6 @@
 """The sets of variables that a graph's distributions are a product over: its families, or its maximal cliques."""
 
+from functools import cache
 from itertools import pairwise
 
 import networkx as nx
@@ -14,6 +15,8 @@ Scope = tuple[int, ...]
 """The variables of a factor, by number."""
 
 MAX_CLIQUE_MEMBERS = 20_000_000
+_FEW_NEIGHBORS = 12
+_PROBES, _PROBING_STEPS = 100, 2_000_000
 
 
 def as_scopes(rows: Ragged[np.int32]) -> list[Scope]:
@@ -34,6 +37,35 @@ def families(graph: Graph) -> list[Scope]:
     [(0,), (0, 2, 1), (2,)]
     """
     return [(*parents, child) for child, parents in enumerate(as_scopes(graph.adjacency.up))]
+
+
+def clique_search_size(graph: Graph) -> tuple[float, float]:
+    """Estimate how many steps `maximal_cliques` takes among the well-joined variables, and how many members it finds.
+
+    Each probe goes down the search's tree at random, and stands for the product of the choices that it had (Knuth
+    1975). The probes are seeded, and stop early in a large dense graph.
+    """
+    up, random = graph.adjacency.up, np.random.default_rng(0)
+    roots = np.flatnonzero(up.lengths > _FEW_NEIGHBORS)
+    neighbors = cache(lambda variable: frozenset(up[variable].tolist()))
+    probes, steps, members, work = 0, 0.0, 0.0, 0
+    while roots.size and probes < _PROBES and work < _PROBING_STEPS:
+        root = int(random.choice(roots))
+        candidates = {other for other in neighbors(root) if other > root}
+        excluded, size, weight = set(neighbors(root) - candidates), 1, float(len(roots))
+        while candidates and work < 2 * _PROBING_STEPS:
+            steps, work = steps + weight * len(candidates | excluded), work + len(candidates | excluded) ** 2
+            pivot = max(sorted(candidates | excluded), key=lambda each: len(candidates & neighbors(each)))
+            if not (branches := sorted(candidates - neighbors(pivot))):
+                break
+            *earlier, chosen = branches[: random.integers(len(branches)) + 1]
+            candidates, excluded = candidates.difference(earlier), excluded.union(earlier)
+            candidates, excluded = candidates & neighbors(chosen), excluded & neighbors(chosen)
+            size, weight = size + 1, weight * len(branches)
+        if not candidates and not excluded:
+            members += weight * size
+        probes += 1
+    return steps / (probes or 1), members / (probes or 1)
 
 
 def maximal_cliques(graph: Graph, progress: Progress = UNWATCHED) -> list[Scope]:

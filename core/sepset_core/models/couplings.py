@@ -1,5 +1,6 @@
 """The distribution of an Ising model: its couplings, its fields and its temperature."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 import numpy as np
 from scipy.special import ndtri
 
-from sepset_core.arrays import Floats, Pairs, Ragged, pair_keys, starts_of
+from sepset_core.arrays import Floats, Indices, Pairs, Ragged, pair_keys, starts_of
 from sepset_core.graphs import Lattice
 from sepset_core.models.distributions import Factors, Tables
 
@@ -85,7 +86,9 @@ class Couplings(Tables):
 
     @cached_property
     def factors(self) -> Factors:
-        bonds, biased = self.bonds, np.flatnonzero(self.fields).astype(np.int32)
+        return self._factors_of(self.bonds, np.flatnonzero(self.fields).astype(np.int32))
+
+    def _factors_of(self, bonds: Bonds, biased: Indices) -> Factors:
         arities = np.repeat([2, 1], [len(bonds.pairs), len(biased)])
         logs = [np.outer(bonds.couplings, [1, -1, -1, 1]).ravel(), np.outer(self.fields[biased], [-1, 1]).ravel()]
         return Factors(
@@ -93,6 +96,14 @@ class Couplings(Tables):
             Ragged(starts_of(2**arities), np.concatenate(logs) / self.temperature),
             in_logs=True,
         )
+
+    def given_blocks(self, size: int) -> Iterator[Factors]:
+        """A large lattice's factors are then never all held."""
+        bonds, biased = self.bonds, np.flatnonzero(self.fields).astype(np.int32)
+        for start in range(0, len(bonds.pairs), size):
+            yield self._factors_of(Bonds(bonds.pairs[start:][:size], bonds.couplings[start:][:size]), biased[:0])
+        for start in range(0, len(biased), size):
+            yield self._factors_of(Bonds(bonds.pairs[:0], bonds.couplings[:0]), biased[start:][:size])
 
 
 def merged_bonds(pairs: Pairs, couplings: Floats) -> Bonds:

@@ -1,6 +1,7 @@
 """The numbers that make a graph a distribution."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
@@ -43,6 +44,13 @@ class Tables(Distribution):
     def given_factors(self) -> Factors:
         """The factors with the numbers that the document gave."""
         return self.factors
+
+    def given_blocks(self, size: int) -> Iterator[Factors]:
+        """Yield `given_factors` in order, up to `size` at a time."""
+        given = self.given_factors
+        for start in range(0, len(given.scopes), size):
+            rows = np.arange(start, min(start + size, len(given.scopes)))
+            yield Factors(given.scopes.take(rows), given.values.take(rows), given.in_logs)
 
 
 class Potentials(Tables):

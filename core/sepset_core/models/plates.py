@@ -2,18 +2,21 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from itertools import product
 from typing import Any
 
 import numpy as np
 
+from sepset_core.allowance import reserve
 from sepset_core.arrays import Indices, Pairs, Ragged, starts_of
 from sepset_core.errors import InvalidModel, shown
-from sepset_core.limits import MAX_EDGES, MAX_MADE_CHARACTERS, MAX_TABLE_ENTRIES, MAX_VARIABLES, check_size
+from sepset_core.limits import MAX_EDGES, MAX_MADE_CHARACTERS, MAX_TABLE_ENTRIES, MAX_VARIABLES, check_limit, check_size
 from sepset_core.models.checks import a_list, a_name, a_whole_number, an_object
+from sepset_core.models.copies import Copies
 from sepset_core.variables import Variables, distinct
 
 MAX_NESTING = 16
+_BYTES_PER_UNNAMED_COPY = 60
+"""What a graph holds for each of its variables."""
 
 
 class Plates:
@@ -33,9 +36,10 @@ class Plates:
                 self._around.setdefault(declared.index(name), []).append(number)
         check_size(max(map(len, self._around.values()), default=0), MAX_NESTING, "plates around one variable")
         repeated = {variable: self._copies([variable]) for variable in self._around}
-        check_size(len(declared) - len(repeated) + sum(repeated.values()), MAX_VARIABLES, "variables")
+        check_limit(len(declared) - len(repeated) + sum(repeated.values()), MAX_VARIABLES, "variables")
         characters = sum(len(declared.names[variable]) * count for variable, count in repeated.items())
-        check_size(characters, MAX_MADE_CHARACTERS, "characters in the names that plates repeat")
+        check_limit(characters, MAX_MADE_CHARACTERS, "characters in the names that plates repeat")
+        reserve(_BYTES_PER_UNNAMED_COPY * sum(repeated.values()))
         copies = np.ones(len(declared), np.int64)
         copies[list(repeated)] = list(repeated.values())
         self._first_copy = starts_of(copies)
@@ -46,19 +50,10 @@ class Plates:
 
     def variables(self) -> Variables:
         """Return the copies of each declared variable in turn."""
-        declared = self._declared
         if not self._around:
-            return declared
-        names = []
-        for variable, name in enumerate(declared.names):
-            ranges = [map(str, range(1, size + 1)) for size in self._sizes(self.around([variable]))]
-            if ranges:
-                names += [f"{name}[{','.join(copy)}]" for copy in product(*ranges)]
-            else:
-                names.append(name)
-        origins = np.repeat(np.arange(len(declared)), np.diff(self._first_copy)).tolist()
-        notes = {copy: declared.notes[origin] for copy, origin in enumerate(origins) if origin in declared.notes}
-        return Variables(names, [declared.states[origin] for origin in origins], notes)
+            return self._declared
+        shapes = {variable: tuple(self._sizes(plates)) for variable, plates in self._around.items()}
+        return Copies(self._declared, shapes, self._first_copy)
 
     def pairs(self, pairs: Pairs) -> Pairs:
         """Return the copies of each edge in turn."""

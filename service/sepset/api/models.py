@@ -129,7 +129,7 @@ def trace_statement(query: dict[str, Any], name: str) -> dict[str, Any]:
 
 def _download(version: versions.Version, format: str) -> Response:
     export = write_model(versions.content_of(database(), MODELS, version), format)
-    response = Response(export.content, mimetype=export.media_type)
+    response = Response(export.chunks, mimetype=export.media_type)
     response.headers.set("Content-Disposition", "attachment", filename=version.name + export.suffix)
     if export.warnings:
         response.headers["Sepset-Warnings"] = warnings_header(export.warnings)

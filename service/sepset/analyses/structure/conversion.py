@@ -11,7 +11,7 @@ from sepset.analyses.structure.refusals import MAX_RESULT_BYTES, kept_small, too
 from sepset.analyses.structure.sprinkler import SPRINKLER
 from sepset_core.factorization import conversion_cost, convert, lost_in_conversion, merged_factor
 from sepset_core.independence.explanations import in_words
-from sepset_core.models import KINDS, IsingModel, Model
+from sepset_core.models import KINDS, IsingModel, MarkovNetwork, Model
 from sepset_core.statement import Statement
 
 MAX_CYCLE_NAMES = 10_000
@@ -58,7 +58,7 @@ class Conversion(Analysis):
 
     def estimate(self) -> Estimate:
         model, kind = self.request["model"], self.request["to"]
-        if kind != model.kind and (least := _least_document_bytes(model)) > MAX_RESULT_BYTES:
+        if kind != model.kind and (least := _least_document_bytes(model, kind)) > MAX_RESULT_BYTES:
             raise too_large_a_result(least, WAY_OUT)
         return Estimate.of(conversion_cost(model, kind), way_out=WAY_OUT)
 
@@ -79,8 +79,14 @@ class Conversion(Analysis):
         return kept_small(result | {"explanation": _in_words(model, target, result)}, WAY_OUT)
 
 
-def _least_document_bytes(model: Model) -> int:
-    """Each variable takes at least a short name, and where there are numbers, its states and a small table."""
+def _least_document_bytes(model: Model, kind: str) -> int:
+    """Each variable takes at least a short name, and where there are numbers, its states and a small table.
+
+    A bare Markov network lists every pair in the largest family, as `["a","b"],` at the least.
+    """
+    if kind == MarkovNetwork.kind and model.graph.directed and not model.has_numbers:
+        parents = int(model.graph.adjacency.up.lengths.max())
+        return 4 * len(model.variables) + 10 * parents * (parents + 1) // 2
     return len(model.variables) * (54 if model.has_numbers else 4)
 
 
