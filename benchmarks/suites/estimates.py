@@ -61,6 +61,10 @@ def requests() -> Iterator[Request]:
         for mode in ("all", "minimal"):
             shape = f"{size} variables, {kind}, {density:.0%} joined, {mode}"
             yield "enumeration", shape, {"model": dense(kind, size, density), "mode": mode}
+    zigzag = graph("bayesian", 601, [(top, low) for low in range(1, 600, 2) for top in (low - 1, low + 1)])
+    for valley in zigzag["variables"][1::2]:
+        valley["selected"] = True
+    yield "enumeration", "a zigzag through 300 selected, one given", {"model": zigzag, "max_given": 1}
     lattice = {"kind": "ising", "lattice": {"shape": [16, 16], "boundary": "open"}}
     yield "marginals", "a 16 × 16 lattice", {"model": lattice}
     yield "most-probable", "a 16 × 16 lattice", {"model": lattice}

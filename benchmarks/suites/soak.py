@@ -8,7 +8,7 @@ import tempfile
 import threading
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
@@ -16,25 +16,27 @@ from typing import Any
 
 import httpx
 import psutil
-from sqlalchemy import case, func, select
+from sqlalchemy import func, select
 
 from benchmarks.service import service
 from benchmarks.timing import Row
 from sepset.examples import shipped
-from sepset.jobs.claims import MAX_CRASHES
 from sepset.settings import Settings
-from sepset.store.database import OUTAGES, Database, Now
+from sepset.store.database import OUTAGES, Database
 from sepset.store.tables.blobs import blobs
-from sepset.store.tables.jobs import job_totals, parts
+from sepset.store.tables.jobs import job_totals
 from tests.service.jobs.private_servers import PrivatePostgresql, PrivateRedis
 from tests.serving import Api, answer_of, running, serving
 
-JOBS = 2000
+JOBS = int(os.environ.get("SOAK_JOBS", "2000"))
+DISTINCT_JOBS = min(JOBS, 1000)
+"""The calm run has only these, and the storm goes round them."""
+LONG_EVERY = JOBS // 10
 LEASE_SECONDS = 2
 SECONDS_BETWEEN_FAULTS = 1.0
 
 
-def requests() -> list[tuple[str, dict[str, Any]]]:
+def requests(seeds: Iterable[int]) -> list[tuple[str, dict[str, Any]]]:
     def lattice(side: int) -> dict[str, Any]:
         return {"kind": "ising", "lattice": {"shape": [side, side], "boundary": "periodic"}, "coupling": 1.0}
 
@@ -44,7 +46,7 @@ def requests() -> list[tuple[str, dict[str, Any]]]:
         edges = [[a, b] for a in names for b in names if a < b and chance.random() < 0.4]
         graph = {"kind": "bayesian_network", "variables": names, "edges": edges}
         scan = {"temperatures": [2.0, 2.3, 2.6], "burn_in": 50, "seed": seed}
-        if seed % 200 == 0:
+        if seed == 0:
             return "ising-sample", {"model": lattice(1024), "algorithm": "metropolis", "sweeps": 20_000, **scan}
         return chance.choice(
             [
@@ -56,7 +58,12 @@ def requests() -> list[tuple[str, dict[str, Any]]]:
             ]
         )
 
-    return list(map(request, range(JOBS)))
+    return list(map(request, seeds))
+
+
+def _seed_of(number: int) -> int:
+    """Seed 0 is the long job, which has checkpoints."""
+    return 1 + number % (DISTINCT_JOBS - 1) if number % LONG_EVERY else 0
 
 
 def embedded() -> Iterator[Row]:
@@ -70,17 +77,18 @@ def postgresql() -> Iterator[Row]:
 @cache
 def _calm_results() -> list[tuple[int, str]]:
     with service(workers=2) as api:
-        calm = _results(api)
+        calm = _results(api, range(DISTINCT_JOBS))
     assert all(status == 200 for status, _ in calm)
     return calm
 
 
 def _soak(kind: str, name: str) -> Iterator[Row]:
-    calm = _calm_results()
+    seeds = list(map(_seed_of, range(JOBS)))
+    calm = [_calm_results()[seed] for seed in seeds]
     with contextlib.ExitStack() as stack:
         storm = _Storm(stack, kind)
         with storm.raging():
-            results = _results(storm.api)
+            results = _results(storm.api, seeds)
         with storm.database.reading() as connection:
             ends = connection.scalar(select(func.sum(job_totals.c.jobs)))
             stored = connection.scalar(select(func.count()).where(blobs.c.name == "result"))
@@ -88,21 +96,20 @@ def _soak(kind: str, name: str) -> Iterator[Row]:
     different = sum(ours != theirs for ours, theirs in zip(results, calm, strict=True))
     faults = ", ".join(f"{count} {fault}" for fault, count in sorted(storm.faults.items()))
     yield Row(f"faults during {JOBS:,} jobs, {name}", storm.faults.total(), faults, unit="faults")
-    yield Row("withheld from a part that had crashed twice", storm.withheld, unit="faults")
     yield Row("lost", lost, unit="jobs")
     yield Row("committed twice", max(ends, stored) - JOBS, unit="jobs")
     yield Row("different from the calm run", different, unit="jobs")
     assert (lost, different, ends, stored) == (0, 0, JOBS, JOBS), [text for code, text in results if code != 200]
 
 
-def _results(api: Api) -> list[tuple[int, str]]:
+def _results(api: Api, seeds: Sequence[int]) -> list[tuple[int, str]]:
     """Ask as a careful client would, which repeats whatever fails."""
 
     def insist(method: str, path: str, **options: Any) -> httpx.Response:
         while True:
             with contextlib.suppress(httpx.TransportError):
                 answer = api.http.request(method, path, **options)
-                if answer.status_code != 503 and not (answer.status_code == 409 and "poll" in answer.text):
+                if answer.status_code not in (429, 503) and not (answer.status_code == 409 and "poll" in answer.text):
                     return answer
             time.sleep(0.1)
 
@@ -117,14 +124,13 @@ def _results(api: Api) -> list[tuple[int, str]]:
 
     insist("POST", "/v1/models/sprinkler/versions", json=shipped()["sprinkler"]["document"])
     with ThreadPoolExecutor(2) as pool:
-        return list(pool.map(fetch, list(pool.map(submit, range(JOBS), *zip(*requests(), strict=True)))))
+        return list(pool.map(fetch, list(pool.map(submit, range(len(seeds)), *zip(*requests(seeds), strict=True)))))
 
 
 class _Storm:
     def __init__(self, stack: contextlib.ExitStack, kind: str) -> None:
         self._stack, self._chance, self.faults = stack, random.Random(1), Counter[str]()
         self._home = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        self.withheld = 0
         self._servers, urls = {}, {}
         if kind == "postgresql":
             self._home.chmod(0o777)
@@ -142,10 +148,7 @@ class _Storm:
         def rage() -> None:
             while not over.wait(self._chance.expovariate(1 / SECONDS_BETWEEN_FAULTS)):
                 with contextlib.suppress(psutil.NoSuchProcess, IndexError, *OUTAGES):
-                    if self._one_crash_from_failing():
-                        self.withheld += 1
-                    else:
-                        self.faults[self._strike()] += 1
+                    self.faults[self._strike()] += 1
 
         over = threading.Event()
         with ThreadPoolExecutor(1) as pool:
@@ -155,12 +158,6 @@ class _Storm:
             finally:
                 over.set()
                 raged.result()
-
-    def _one_crash_from_failing(self) -> bool:
-        """A third crash at one place fails a job by design, and at this rate of kills chance alone would bring one."""
-        lapsing = case((parts.c.lease < Now() + LEASE_SECONDS / 2, 1), else_=0)
-        with self.database.reading() as connection:
-            return (connection.scalar(select(func.max(parts.c.crashes + lapsing))) or 0) >= MAX_CRASHES - 1
 
     def _start_group(self) -> Any:
         return self._stack.enter_context(running("worker", "--workers", "2", home=self._home, **self._settings))

@@ -32,7 +32,7 @@ from sepset.web import sign_in_link
 from sepset.webhooks.sender import webhook_duties
 from sepset_workers.group import job_duties, prepare_to_fork
 
-HELPERS_SHARE_BYTES = 1 << 30
+HELPERS_SHARE_BYTES = 512 << 20
 """For the idle helpers of one API process, and its small requests."""
 
 log = logging.getLogger(__name__)

@@ -1,6 +1,7 @@
 import random
 from itertools import product
 
+import numpy as np
 import pytest
 
 from sepset_core.errors import InvalidModel, TooLarge
@@ -93,3 +94,13 @@ LONG_A, LONG_B = "a" * 1000, "b" * 1000
 def test_what_would_unroll_past_a_limit_is_refused_when_it_is_built(document, plates, words):
     with pytest.raises(TooLarge, match=words):
         build_model(document | {"plates": plates})
+
+
+def test_copies_are_found_and_named_without_listing_them():
+    plates = [{"name": "N", "size": 40, "variables": ["x", "y"]}, {"name": "M", "size": 30, "variables": ["y"]}]
+    document = {"kind": "bayesian_network", "variables": ["a", "x", "y", "x[41]"], "plates": plates}
+    rolled, names = build_model(document).variables, build_model(document).variables.names
+    assert [rolled.find(name) for name in names] == list(range(len(names)))
+    assert [rolled.named(np.array([number]))[0] for number in range(len(names))] == names
+    assert {rolled.find(name) for name in ("x", "x[0]", "x[01]", "x[42]", "y[1]", "y[1,31]", "a[1]")} == {None}
+    assert "names" not in vars(rolled)

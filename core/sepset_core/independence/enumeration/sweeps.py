@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sepset_core.arrays import Indices, Integers, Ragged, Words, grouped
-from sepset_core.graphs import ancestors
+from sepset_core.graphs import ancestors, descendants
 from sepset_core.independence.bayes_ball import breadth_first
 from sepset_core.independence.enumeration.listing import Universe
 from sepset_core.kernels.compiler import inlined, nonallocating
@@ -38,6 +38,8 @@ SETS_PER_BLOCK = _VECTORS * LANES
 _WORDS_PER_BLOCK = SETS_PER_BLOCK // 64
 
 _SECONDS_PER_SWEPT_STEP = 1e-8
+_USUAL_SWEEPS = 4
+_MOST_STEPS_TO_COUNT_BOUNCES = 10_000_000
 _BYTES_PER_VARIABLE = 3 * 8 * _WORDS_PER_BLOCK
 _CACHE_BYTES, _SLOWDOWN_BEYOND_CACHE = 8 << 20, 4
 
@@ -83,7 +85,7 @@ class Sweeps:
     def seconds(self, sets: int, size: int) -> float:
         """Return how long it takes to try sets of one size for every x."""
         steps = self._universe.adjacency.steps * len(self._order) / len(self._universe.graph)
-        seconds_per_block = _SECONDS_PER_SWEPT_STEP * steps * self.places
+        seconds_per_block = _SECONDS_PER_SWEPT_STEP * steps * self.places * max(1, self._bounces / _USUAL_SWEEPS)
         if len(self._order) * _BYTES_PER_VARIABLE > _CACHE_BYTES:
             seconds_per_block *= _SLOWDOWN_BEYOND_CACHE
         return -(-sets // SETS_PER_BLOCK) * seconds_per_block * self._variants(size)
@@ -126,6 +128,21 @@ class Sweeps:
 
     def _variants(self, size: int) -> int:
         return size + 1 if self._minimal else 1
+
+    @cached_property
+    def _bounces(self) -> int:
+        """How often in a row a ball may rise again from a selected variable. Each time takes another sweep."""
+        universe = self._universe
+        adjacency, waiting = universe.adjacency, universe.graph.selected
+        if not universe.graph.directed:
+            return 0
+        bounces, rising = 0, universe.pool[len(universe.pool) // 2 :][:1]
+        while rising.size and waiting.size:
+            if bounces * adjacency.steps > _MOST_STEPS_TO_COUNT_BOUNCES:
+                return bounces + len(waiting)
+            is_hit = descendants(adjacency, np.flatnonzero(ancestors(adjacency, rising)).astype(np.int32))[waiting]
+            bounces, rising, waiting = bounces + 1, waiting[is_hit], waiting[~is_hit]
+        return bounces
 
     @cached_property
     def _order(self) -> Indices:
