@@ -117,10 +117,11 @@ def test_what_is_read_as_missing_or_as_another_spelling_is_said():
     assert cells(content, missing=["NA", "-99", "Y"]) == {"a": [1.5, None, 2.5], "b": ["y", "?", "y"]}
 
 
-@pytest.mark.parametrize("start", ["", "\ufeff", "% A comment, with a comma\n\n"])
+@pytest.mark.parametrize("start", ["", "\ufeff", "% A comment, with a comma\n\n", "A title,\n"])
 def test_a_file_without_a_header(start):
-    content = start + "red,1.5\nblue,2.5\n"
-    assert cells(content, header_line=0) == {"V1": ["red", "blue"], "V2": [1.5, 2.5]}
+    content = start + '"#f00\nred",1.5\nblue,2.5\n'
+    assert cells(content, header_line=0) == {"V1": ["#f00\nred", "blue"], "V2": [1.5, 2.5]}
+    assert cells("x,1.5,\ny,2.5,\n", header_line=0) == {"V1": ["x", "y"], "V2": [1.5, 2.5]}
     assert list(cells(content, header_line=0, names=["color", "size"])) == ["color", "size"]
     with pytest.raises(InvalidRequest, match="lists 1 columns, but the file has 2"):
         read(content, header_line=0, names=["color"])
@@ -146,10 +147,8 @@ def test_weights_are_no_variable_and_rows_that_weigh_nothing_are_dropped():
 
 
 def test_the_values_of_a_frequency_table_repeat():
-    rows = [[number, f"town {number}", 100] for number in range(25)]
-    age, town = read(text([["age", "town", "n"], *rows[:9]]), weight="n").dataset.columns
-    assert (age.size, town.size) == (9, 9)
-    assert read(text([["age", "town", "n"], *rows]), weight="n").dataset.column("town").size == 25
+    content = text([["age", "n"], *[[number, 100] for number in range(9)]])
+    assert read(content, weight="n").dataset.columns[0].size == 9
 
 
 def test_types_are_inferred_and_can_be_overridden():

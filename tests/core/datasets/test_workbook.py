@@ -25,12 +25,22 @@ def workbook(corner=(1, 1), **sheets):
 @pytest.mark.parametrize("title", [[], [["Survey"], []]])
 def test_a_sheet_is_the_dataset_that_its_csv_is(corner, title):
     saved = text(ROWS, ";", lambda cell: "" if cell is None else str(cell))
-    assert read(workbook(corner, data=title + ROWS)).dataset.digest == read(saved).dataset.digest
+    assert (
+        read(workbook(corner, notes=[["Read me"], ["first"]], data=title + ROWS)).dataset.digest
+        == read(saved).dataset.digest
+    )
 
 
 def test_cells_of_other_types():
     rows = [["ok", "day", "x"], [True, datetime.date(2020, 1, 2), 0.5], [False, None, "#N/A"]]
     assert cells(workbook(data=rows)) == {"ok": ["TRUE", "FALSE"], "day": ["2020-01-02", None], "x": [0.5, None]}
+
+
+def test_numbers_that_were_typed_as_text_may_have_a_decimal_comma():
+    assert cells(workbook(data=[["x", "y"], ["1.234,5", 1.234], [2.5, "0,5"]])) == {
+        "x": [1234.5, 2.5],
+        "y": [1.234, 0.5],
+    }
 
 
 def test_a_formulas_error_is_refused_at_its_row():

@@ -81,16 +81,14 @@ class ColumnBuilder:
             self._become("continuous")
 
     def finish(self, cases_per_row: float = 1) -> Column | TextColumn:
-        """Return the column. In a frequency table a few values repeat in the cases, if not in the rows."""
+        """Return the column. In a frequency table a few whole numbers repeat in the cases, if not in the rows."""
         numbers = self._code_numbers()
-        if len(numbers) > MANY_VALUES:
-            cases_per_row = 1
         if self._type == "discrete" and not self._declared:
             if self._measures(numbers, cases_per_row):
                 self._become("continuous")
             else:
                 self._refuse_totals()
-                if len(numbers) - 1 > max(FEW_LEVELS, self._filled() * cases_per_row / 2):
+                if len(numbers) - 1 > max(FEW_LEVELS, self._filled() / 2):
                     self._become("text")
         column: Column | TextColumn
         if self._type == "discrete":

@@ -36,7 +36,10 @@ class Layout:
 
 
 class _Row(NamedTuple):
+    """It takes the lines from `line` to `last_line`."""
+
     line: int
+    last_line: int
     cells: list[str]
 
 
@@ -60,16 +63,19 @@ def find_layout(sample: str, is_whole: bool, options: ReadOptions) -> Layout:
     if separator != ALIGNED and not re.fullmatch(r"[\t !#-~]", separator):
         raise InvalidRequest(f"Line 1 names the separator {shown(separator)}; save the file with commas or tabs.")
     rows = _rows(lines, start, separator, options, SAMPLE_CELLS)
-    if options.header_line == 0:
-        rows = [row for row in rows if not row.cells[0].startswith(_COMMENT_MARKS) or row.cells[0].startswith("#N")]
     if len(rows) < (1 if options.header_line == 0 else 2):
         raise InvalidRequest("The file has no rows of data; it needs a header with the columns' names, then the rows.")
-    table = _Table(rows)
-    if options.header_line == 0:
-        names = _renamed([f"V{number}" for number in range(1, table.width + 1)], options)
-        skipped = rows[: options.skip_rows or 0]
-        return Layout(separator, skipped[-1].line if skipped else rows[0].line - 1, names, False, [])
-    return _below_header(table, separator, options)
+    return (_without_header if options.header_line == 0 else _below_header)(_Table(rows), separator, options)
+
+
+def _without_header(table: "_Table", separator: str, options: ReadOptions) -> Layout:
+    titles = table.titles() if options.skip_rows is None else options.skip_rows
+    start = table.rows[min(titles, len(table.rows) - 1)].line
+    # A separator at the end of each row makes no column.
+    spare = len(options.names or ()) < table.width and not table.has_values(-1)
+    names = _renamed([f"V{place + 1}" for place in range(table.width - spare)], options) + [""] * spare
+    warnings = [f"The data start at line {start}; what is above it was skipped."] if titles else []
+    return Layout(separator, start - 1, names, False, warnings)
 
 
 def _below_header(table: "_Table", separator: str, options: ReadOptions) -> Layout:
@@ -94,7 +100,7 @@ def _below_header(table: "_Table", separator: str, options: ReadOptions) -> Layo
     has_row_names = names[0] in _ROW_NAME_HEADINGS and any(first_cells) and is_aligned
     if has_row_names:
         warnings.append("The first column holds row names, and was left out.")
-    return Layout(separator, table.rows[place : place + skipped + 1][-1].line, names, has_row_names, warnings)
+    return Layout(separator, table.rows[place : place + skipped + 1][-1].last_line, names, has_row_names, warnings)
 
 
 def _renamed(names: list[str], options: ReadOptions) -> list[str]:
@@ -113,12 +119,13 @@ def _rows(lines: Sequence[str], start: int, separator: str, options: ReadOptions
         delimiter=" " if separator == ALIGNED else separator,
         quoting=csv.QUOTE_NONE if options.quotes == "none" else csv.QUOTE_MINIMAL,
     )
-    rows, cells_read = [], 0
+    rows, cells_read, line = [], 0, start + 1
     try:
         for cells in reader:
             if not is_filler("".join(cells)):
-                rows.append(_Row(start + reader.line_num, cells))
+                rows.append(_Row(line, start + reader.line_num, cells))
                 cells_read += len(cells)
+            line = start + reader.line_num + 1
             if cells_read > most_cells and len(rows) > MAX_TITLE_ROWS + (options.skip_rows or 0):
                 break
     except csv.Error:
@@ -173,18 +180,18 @@ class _Table:
         """Line a header up with the data: R leaves out the first name, and some programs end rows with a separator."""
         names = [tidy(row.cells[0]).removeprefix("# "), *map(tidy, row.cells[1:])]
         if len(names) == self.width - 1:
-            return ["", *names] if self._has_values(-1) else [*names, ""]
+            return ["", *names] if self.has_values(-1) else [*names, ""]
         return names if any(names[self.width :]) else names[: self.width]
 
     def header_place(self) -> int:
         for place, (row, below) in enumerate(pairwise(self.rows[: MAX_TITLE_ROWS + 1])):
             names = self.names(row)
-            if len(names) != self.width or any(not names[at] and self._has_values(at) for at in range(1, self.width)):
+            if len(names) != self.width or any(not names[at] and self.has_values(at) for at in range(1, self.width)):
                 continue
             if self._is_data(names):
                 break
             is_comment = row.cells[0].startswith(_COMMENT_MARKS)
-            may_be_title = len(row.cells) < self.width or is_comment or below.line > row.line + 1
+            may_be_title = len(row.cells) < self.width or is_comment or below.line > row.last_line + 1
             if not may_be_title or self._holds_values(below, []) or place + 2 == len(self.rows):
                 return place
         first = self.rows[0]
@@ -193,6 +200,14 @@ class _Table:
             f"{shown(first.cells)}. If the file has none, upload with header_line=0, and perhaps names=a,b,c. "
             "Otherwise name every column in one line above the data, or give its number as 'header_line'."
         )
+
+    def titles(self) -> int:
+        """Count the comments and titles above data that have no header."""
+        for place, row in enumerate(self.rows[:MAX_TITLE_ROWS]):
+            is_sparse = 2 * sum(map(bool, map(tidy, row.cells))) <= self.width
+            if self._holds_values(row, []) or not (is_sparse or row.cells[0].startswith(_COMMENT_MARKS)):
+                return place
+        return 0
 
     def qualtrics_rows(self, header: int) -> int:
         """Count the rows of questions and their identifiers that Qualtrics exports below the header."""
@@ -213,7 +228,7 @@ class _Table:
                 "the names."
             )
 
-    def _has_values(self, column: int) -> bool:
+    def has_values(self, column: int) -> bool:
         return any(tidy(cells[column]) for cells in self._full)
 
     def _holds_values(self, row: _Row, names: Sequence[str]) -> bool:

@@ -4,11 +4,15 @@ import csv
 import io
 import zipfile
 from dataclasses import replace
+from functools import lru_cache, partial
+from operator import attrgetter
 from typing import Any, BinaryIO
 
+import pyarrow as pa
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from sepset_core.datasets.reading.delimited import read_delimited
+from sepset_core.datasets.reading.numbers import decimal_mark
 from sepset_core.datasets.reading.options import ReadOptions, check_dataset_size
 from sepset_core.datasets.reading.table import Reading
 from sepset_core.errors import InvalidRequest, listed, shown
@@ -34,7 +38,9 @@ def read_workbook(file: BinaryIO, options: ReadOptions) -> Reading:
             "itself, or save the sheet as CSV."
         ) from None
     check_dataset_size(sheet.height * sheet.width, MAX_CELLS, "cells in its sheet")
-    decimal, text = options.decimal or ".", io.StringIO()
+    # Numbers are written with the mark that those typed as text have.
+    typed = {cell for row in sheet.iter_rows() for cell in row if isinstance(cell, str)}
+    decimal, text = options.decimal or decimal_mark([pa.array(sorted(typed), pa.string())], ",") or ".", io.StringIO()
     # Rows come from the sheet's first, and keep their numbers.
     for row in sheet.iter_rows(preserve_errors=True):
         csv.writer(text, lineterminator="\n").writerow([_written(cell, decimal) for cell in row])
@@ -44,11 +50,14 @@ def read_workbook(file: BinaryIO, options: ReadOptions) -> Reading:
 
 
 def _sheet(workbook: CalamineWorkbook, name: str | None) -> CalamineSheet:
-    """Return the named sheet, or else the only visible one that holds anything."""
+    """Return the named sheet, or else the only visible one that holds a table. One column is taken for notes."""
     sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    load = lru_cache(maxsize=1)(partial(workbook.get_sheet_by_name, load_merged_cells=False))
     if name is None:
-        visible = (sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible)
-        filled = [name for name in visible if workbook.get_sheet_by_name(name, load_merged_cells=False).height > 1]
+        visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+        sizes = map(attrgetter("height", "width"), map(load, visible))
+        widths = {name: width for name, (height, width) in zip(visible, sizes, strict=True) if height > 1}
+        filled = [name for name, width in widths.items() if width > 1] or list(widths)
         if not filled:
             raise InvalidRequest("The workbook has no rows of data in any visible sheet.")
         if len(filled) > 1:
@@ -56,7 +65,7 @@ def _sheet(workbook: CalamineWorkbook, name: str | None) -> CalamineSheet:
         name = filled[0]
     if name not in (names := [sheet.name for sheet in sheets]):
         raise InvalidRequest(f"The workbook has no sheet {shown(name)}; its sheets are {listed(names)}.")
-    return workbook.get_sheet_by_name(name, load_merged_cells=False)
+    return load(name)
 
 
 def _written(cell: Any, decimal: str) -> str:
