@@ -170,6 +170,24 @@ def reading():
         yield Row(f"read a CSV of {ROWS:,} rows, {label}", seconds(ours), "pandas, told the types", seconds(theirs))
 
 
+def wide_files():
+    random, names = np.random.default_rng(0), [f"g{number}" for number in range(20_000)]
+    for label, values in [
+        ("measurements", random.normal(size=(50, 20_000)).round(4)),
+        ("levels", random.integers(3, size=(50, 20_000))),
+    ]:
+        text = "\n".join(",".join(map(str, row)) for row in [names, *values.tolist()]).encode()
+
+        def ours(text=text):
+            return read_dataset(io.BytesIO(text), ReadOptions()).dataset
+
+        def theirs(text=text):
+            return pd.read_csv(io.BytesIO(text))
+
+        assert np.allclose(ours().columns[-1].numbers(slice(None)), theirs()[names[-1]])
+        yield Row(f"read a CSV of 20,000 columns and 50 rows, {label}", seconds(ours), "pandas", seconds(theirs))
+
+
 def ten_million_rows():
     """Memory is the most that any one process of the service grows by."""
     frame, texts = _uniform(), list(map(str, _statements(NAMES, 2, 1_000)))
@@ -215,4 +233,4 @@ def calibration():
     yield Row("the same: not suggested first", not_first, unit="edges")
 
 
-RACES = [g_tests, partial_correlations, nearest_neighbors, fitting, reading, ten_million_rows, calibration]
+RACES = [g_tests, partial_correlations, nearest_neighbors, fitting, reading, wide_files, ten_million_rows, calibration]

@@ -26,7 +26,10 @@ NO_CASES = (
     "The file holds a matrix of covariances, correlations or the like, and not one row for each case; upload the "
     "cases from which it was computed."
 )
-_NO_DATA = "The file has no rows of data, or no column that can be a variable."
+_NO_DATA = (
+    "The file has no rows of data, or no column that can be a variable. If one holds states that seldom repeat, upload "
+    "with type=COLUMN:discrete."
+)
 
 
 class Reading(NamedTuple):

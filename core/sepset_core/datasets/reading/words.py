@@ -10,7 +10,7 @@ from sepset_core.spelling import folded
 NO_VALUE = frozenset(["NA", "N/A", "n/a", "#N/A", "#NV", "NaN", "nan", "NULL", "<NA>", "\\N", "?", "*", "."])
 """What R, pandas, Excel, SQL, Weka, Tetrad, Netica and SAS write for a missing value, even among words."""
 NO_NUMBER = frozenset(["-nan", *map(str.casefold, NO_VALUE)])
-NO_MEASUREMENT = NO_NUMBER | {"none", "-"}
+NO_MEASUREMENT = NO_NUMBER | {"none", "-", "--", "–", "—"}
 """Among measurements these are missing too, but they could be states beside a few whole numbers."""
 
 _LOOK_ALIKES = {
