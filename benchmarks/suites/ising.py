@@ -1,18 +1,22 @@
 """Ising jobs through HTTP, from request to result and measuring every sweep, beside the peers' bare loops."""
 
+import math
+import os
 import threading
 import time
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 from typing import Any
+from unittest import mock
 
 import numpy as np
 import psutil
+from numba.core.codegen import get_host_cpu_features
 
 from benchmarks.service import service
 from benchmarks.timing import Row
 from sepset_core.models import build_model
-from tests.oracles.ising import CRITICAL, lattice
+from tests.oracles.ising import CRITICAL, lattice, tiled
 from tests.serving import Api
 
 Json = dict[str, Any]
@@ -20,6 +24,8 @@ Reading = tuple[float, float]
 """Seconds for each update, and the energy per spin."""
 
 CUBIC_CRITICAL = 4.5115
+PLANAR_CRITICAL = {"triangular": 4 / math.log(3), "honeycomb": 2 / math.log(2 + math.sqrt(3))}
+AVX2 = {"NUMBA_CPU_NAME": "x86-64-v3", "NUMBA_CPU_FEATURES": ""}
 SEARCH_SECONDS = 3
 
 
@@ -91,13 +97,39 @@ def row(job: str, ours: Reading, peer: str, theirs: Reading, within: float = 0.1
     return Row(job, ours[0], peer, theirs[0])
 
 
+def processors() -> Iterator[Row]:
+    """Metropolis with the processor's own instructions and, if those are AVX-512, again with only AVX2."""
+    races = [
+        ("2048²", lattice(2048, 2048), "square", CRITICAL),
+        ("3000²", lattice(3000, 3000), "square", CRITICAL),
+        ("200³", lattice(200, 200, 200), "cubic", CUBIC_CRITICAL),
+        *((f"{name} 512²", tiled(name, 512, 512), name, critical) for name, critical in PLANAR_CRITICAL.items()),
+    ]
+    energies = {}
+    for path, variables in (
+        {"AVX-512": {}, "AVX2": AVX2} if "+avx512f" in get_host_cpu_features() else {"native": {}}
+    ).items():
+        with mock.patch.dict(os.environ, variables), service() as api:
+            for job, model, shape, temperature in races:
+                ours = sample(api, model, temperature, 2.5e10)
+                assert energies.setdefault(job, ours[1]) == ours[1], f"A seed's chain differs on {job}."
+                # After its few sweeps, the peer is still on its way from order to equilibrium.
+                theirs = mcising(model["lattice"]["shape"][0], temperature, shape=shape)
+                yield row(f"Metropolis {job}, {path}, an update", ours, "mcising", theirs, 0.15)
+
+
+def planar_clusters() -> Iterator[Row]:
+    with service() as api:
+        for name, critical in PLANAR_CRITICAL.items():
+            ours = sample(api, tiled(name, 512, 512), critical, 1.5e8, algorithm="swendsen-wang")
+            yield row(
+                f"Swendsen-Wang {name} 512², a site", ours, "mcising", mcising(512, critical, "swendsen_wang", name)
+            )
+
+
 def lattices() -> Iterator[Row]:
     with service() as api:
         plain = sample(api, lattice(2048, 2048), CRITICAL, 3e10)
-        # After its few sweeps, the peer is still on its way from order to equilibrium.
-        yield row("Metropolis 2048², an update", plain, "mcising", mcising(2048, CRITICAL), 0.15)
-        ours = sample(api, lattice(3000, 3000), CRITICAL, 3e10)
-        yield row("Metropolis 3000², an update", ours, "mcising", mcising(3000, CRITICAL), 0.15)
         for job, model, algorithm in (
             ("heat-bath 2048²", lattice(2048, 2048), "heat-bath"),
             ("Metropolis 2048² in a field", lattice(2048, 2048, field=0.1), "metropolis"),
@@ -107,8 +139,6 @@ def lattices() -> Iterator[Row]:
         ):
             ours = sample(api, model, CRITICAL, 1e10, algorithm=algorithm)
             yield Row(f"{job}, an update", ours[0], "Sepset's Metropolis 2048²", plain[0])
-        ours = sample(api, lattice(64, 64, 64), CUBIC_CRITICAL, 1e10)
-        yield row("Metropolis 64³, an update", ours, "mcising", mcising(64, CUBIC_CRITICAL, shape="cubic"))
 
 
 def glasses() -> Iterator[Row]:
@@ -182,4 +212,4 @@ def ground_states() -> Iterator[Row]:
             yield Row(f"{job}, −E after {SEARCH_SECONDS} s", -ours, peer, unit="")
 
 
-RACES = [lattices, glasses, clusters, cores, memory, ground_states]
+RACES = [processors, lattices, glasses, clusters, planar_clusters, cores, memory, ground_states]

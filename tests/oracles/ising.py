@@ -7,10 +7,44 @@ import numpy as np
 
 CRITICAL = 2 / math.log(1 + math.sqrt(2))
 OBSERVABLES = ("energy", "magnetization", "abs_magnetization", "specific_heat", "susceptibility", "binder")
+CELLS = {
+    "triangular": {"bonds": [[0, 0, [1, 0]], [0, 0, [0, 1]], [0, 0, [1, 1]]]},
+    "honeycomb": {"sites": 2, "bonds": [[0, 1, [0, 0]], [1, 0, [1, 0]], [0, 1, [0, 1]]]},
+    "kagome": {
+        "sites": 3,
+        "bonds": [[0, 1, [0, 0]], [0, 2, [0, 0]], [1, 2, [0, 0]], [1, 0, [0, 1]], [2, 0, [1, 1]], [2, 1, [1, 0]]],
+    },
+}
+SECOND_NEIGHBOURS = {"bonds": [[0, 0, [1, 0]], [0, 0, [0, 1]], [0, 0, [1, 1]], [0, 0, [-1, 1]]]}
+LONG_BONDS = {"bonds": [[0, 0, [1, 0]], [0, 0, [0, 1]], [0, 0, [-2, 0]], [0, 0, [1, 3]]]}
+LADDER = {"sites": 2, "bonds": [[0, 1, [0]], [0, 0, [1]], [1, 1, [1]], [1, 0, [-2]]]}
+BODY_CENTRED = {"sites": 2, "bonds": [[1, 0, list(step)] for step in itertools.product((0, 1), repeat=3)]}
 
 
 def lattice(*shape, boundary="periodic", **rest):
     return {"kind": "ising", "lattice": {"shape": list(shape), "boundary": boundary}} | rest
+
+
+def bonds_of(document):
+    """Return the number of sites in the unit cell, and its bonds."""
+    described = document["lattice"]
+    cell = described.get("cell") or CELLS.get(described.get("type"))
+    if cell:
+        return cell.get("sites", 1), cell["bonds"]
+    return 1, [[0, 0, step] for step in np.eye(len(described["shape"]), dtype=int).tolist()]
+
+
+def tiled(cell, *shape, boundary="periodic", **rest):
+    """A lattice of a named type, or of a unit cell."""
+    described = {"shape": list(shape), "boundary": boundary, "type" if isinstance(cell, str) else "cell": cell}
+    return {"kind": "ising", "lattice": described} | rest
+
+
+def with_signs(document, seed=0):
+    random, shape = np.random.default_rng(seed), document["lattice"]["shape"]
+    return document | {
+        "coupling": {"arrays": [random.choice([-1.0, 1.0], shape).tolist() for _ in bonds_of(document)[1]]}
+    }
 
 
 def glass(*shape, seed=0, gaussian=False, **rest):
@@ -31,7 +65,10 @@ def random_graph(size, seed=0, density=0.4, field=0.3, whole=False):
 def names_of(document):
     if "variables" in document:
         return document["variables"]
-    return ["_".join(map(str, ["s", *site])) for site in np.ndindex(*document["lattice"]["shape"])]
+    sites = bonds_of(document)[0]
+    return [
+        "_".join(map(str, ["s", *site])) for site in np.ndindex(*document["lattice"]["shape"], *[sites][: sites > 1])
+    ]
 
 
 def energies(document, spins):
@@ -42,17 +79,19 @@ def energies(document, spins):
         of = dict(zip(document["variables"], spins.T, strict=True))
         terms = [coupling * of[a] * of[b] for a, b, coupling in document.get("couplings", [])]
         terms += [field * of[name] for name, field in document.get("fields", {}).items()]
-        return sign * sum(terms, np.zeros(len(spins)))
+        return document.get("offset", 0) + sign * sum(terms, np.zeros(len(spins)))
     shape, coupling = document["lattice"]["shape"], document.get("coupling", 1)
-    along = coupling["arrays"] if isinstance(coupling, dict) else np.broadcast_to(coupling, len(shape))
-    grids = spins.reshape(-1, *shape)
-    total = grids * np.array(document.get("field", 0))
-    for axis, side in enumerate(shape):
-        bonds = grids * np.roll(grids, -1, axis + 1) * np.array(along[axis])
-        if side == 1 or document["lattice"]["boundary"] == "open":
-            np.moveaxis(bonds, axis + 1, 0)[-1] = 0
-        total = total + bonds
-    return sign * total.reshape(len(spins), -1).sum(axis=1)
+    sites, bonds = bonds_of(document)
+    along = coupling["arrays"] if isinstance(coupling, dict) else np.broadcast_to(coupling, len(bonds))
+    grids, cells = spins.reshape(len(spins), -1, sites), np.indices(shape).reshape(len(shape), -1).T
+    total = (spins * np.ravel(document.get("field", 0))).sum(axis=1)
+    for (source, target, offset), strengths in zip(bonds, along, strict=True):
+        others = np.ravel_multi_index(tuple((cells + offset).T), shape, "wrap")
+        exists = (others != np.arange(len(cells))) | (source != target)
+        if document["lattice"]["boundary"] == "open":
+            exists &= ((cells + offset) % shape == cells + offset).all(axis=1)
+        total = total + (grids[:, :, source] * grids[:, others, target] * np.ravel(strengths) * exists).sum(axis=1)
+    return document.get("offset", 0) + sign * total
 
 
 def configurations(document, evidence=None):

@@ -1,6 +1,5 @@
 """The factors of a model, and its free parameters beside those of a full table."""
 
-import math
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,7 +10,6 @@ from sepset_core.costs import Cost
 from sepset_core.factorization.formulas import Formula, Term, ising_formula, product_formula
 from sepset_core.factorization.parameters import JointSize, conditional_parameters, joint_size, log_linear_parameters
 from sepset_core.factorization.scopes import clique_cost, scopes_of
-from sepset_core.graphs import Grid
 from sepset_core.graphs.cliques import Scope
 from sepset_core.models import Couplings, Model, require_couplings
 from sepset_core.progress import UNWATCHED, Progress
@@ -100,7 +98,7 @@ def _factorize_ising(model: Model, couplings: Couplings) -> Factorization:
     spins, grid = len(model.variables), model.graph.grid
     scopes: Sequence[Scope]
     if grid and _is_uniform_lattice(model) and spins >= MAX_TERMS:
-        bonds = _bond_count(grid)
+        bonds = grid.edge_count
         factor_count = bonds + spins if couplings.uniform_field else bonds
         sites, neighbors = grid.neighbors(np.arange(MAX_TERMS))
         forwards = sites < neighbors
@@ -115,13 +113,3 @@ def _factorize_ising(model: Model, couplings: Couplings) -> Factorization:
 def _is_uniform_lattice(model: Model) -> bool:
     """Whether every site has the same bonds and field as any other, so that the shape tells the factors."""
     return model.graph.grid is not None and require_couplings(model).uniform_field is not None
-
-
-def _bond_count(grid: Grid) -> int:
-    """Return how many pairs of sites are joined. Wrapping round a side of 2 joins no new pair."""
-    bonds = 0
-    for axis in grid.coupled:
-        side = grid.shape[axis]
-        in_each_row = side if grid.periodic and side > 2 else side - 1
-        bonds += math.prod(grid.shape) // side * in_each_row
-    return bonds

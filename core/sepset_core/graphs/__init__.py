@@ -3,12 +3,11 @@
 from sepset_core.graphs.ancestry import ancestors, descendants, directed_path
 from sepset_core.graphs.equivalence import equivalence_class
 from sepset_core.graphs.graph import Dag, Graph, UndirectedGraph, traversal_cost
-from sepset_core.graphs.lattice import Grid, Lattice, LatticeGraph
+from sepset_core.graphs.lattice import Lattice, LatticeGraph
 
 __all__ = [
     "Dag",
     "Graph",
-    "Grid",
     "Lattice",
     "LatticeGraph",
     "UndirectedGraph",

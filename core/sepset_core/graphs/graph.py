@@ -17,7 +17,7 @@ from sepset_core.limits import MAX_EDGES, check_size
 from sepset_core.variables import Variables
 
 if TYPE_CHECKING:
-    from sepset_core.graphs.lattice import Grid, Lattice
+    from sepset_core.graphs.lattice import Lattice
 
 _NO_PAIRS = np.empty((0, 2), np.int32)
 _SECONDS_PER_CLEARED_VARIABLE = 2e-9
@@ -35,8 +35,8 @@ class Graph(ABC):
     """Pairs with a hidden common cause. Those causes are the last variables, in the same order."""
     lattice: "Lattice | None" = None
     """Where the variables lie, if they are the sites of a lattice."""
-    grid: "Grid | None" = None
-    """For a whole lattice, its shape, from which questions can be answered without listing its edges."""
+    grid: "Lattice | None" = None
+    """For a whole lattice, its bonds, from which questions can be answered without listing its edges."""
     slow_to_list = False
     """Whether listing the edges is itself long work, which an estimate must not start."""
 

@@ -1,23 +1,24 @@
-"""Regular lattices, described by their sides so that their size costs nothing."""
+"""Regular lattices, described by a unit cell and their sides so that their size costs nothing."""
 
 import math
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 
-from sepset_core.arrays import Indices, Integers, Pairs, unique_pairs
+from sepset_core.arrays import Flags, Indices, Integers, Pairs, unique_pairs
 from sepset_core.costs import Cost
 from sepset_core.graphs.graph import UndirectedGraph
-from sepset_core.limits import MAX_VARIABLES, check_size
+from sepset_core.graphs.unit_cells import Bond, UnitCell, hypercubic
+from sepset_core.limits import MAX_EDGES, MAX_VARIABLES, check_size
 from sepset_core.variables import States, Variables
 
 SPIN_STATES: States = ("-1", "+1")
-_SITE_NAME = re.compile(r"s(_(0|[1-9][0-9]{0,11})){1,3}")
+_SITE_NAME = re.compile(r"s(_(0|[1-9][0-9]{0,11})){1,4}")
 _SECONDS_PER_LISTED_BOND = 2e-7
 _BYTES_PER_SITE_OR_BOND = 100
 _BONDS_LISTED_QUICKLY = 600_000
@@ -25,29 +26,118 @@ _BONDS_LISTED_QUICKLY = 600_000
 
 @dataclass(frozen=True)
 class Lattice:
-    """Sites are numbered with the last axis fastest. Each has one bond forwards along each axis, where there is room.
+    """A unit cell, repeated `shape` times. Cells are numbered with the last axis fastest, and sites cell by cell.
 
-    So a periodic side of 2 joins its two sites twice, and a side of 1 adds no bond.
+    Each of the cell's bonds leaves every cell where there is room, unless it would join a site to itself. So a periodic
+    side of 2 joins the two sites of a square lattice twice, and a side of 1 adds no bond.
     """
 
     shape: tuple[int, ...]
     periodic: bool
+    cell: UnitCell
+
+    @property
+    def cells(self) -> int:
+        return math.prod(self.shape)
 
     @property
     def size(self) -> int:
-        return math.prod(self.shape)
+        return self.cells * self.cell.sites
 
-    def bonds_along(self, axis: int) -> tuple[Indices, Indices]:
-        """Return the sites that have a bond forwards along `axis`, and the sites at those bonds' other ends."""
+    @property
+    def site_shape(self) -> tuple[int, ...]:
+        """The range of each number in a site's name: its cell's coordinates and, if that has several, its own."""
+        return self.shape if self.cell.sites == 1 else (*self.shape, self.cell.sites)
+
+    @property
+    def is_hypercubic(self) -> bool:
+        """Whether a cell has one site, with one bond along each axis in turn."""
+        return self.cell.sites == 1 and self.cell.bonds == hypercubic(len(self.shape)).bonds
+
+    @property
+    def reach(self) -> list[int]:
+        """How many cells the longest bond spans, along each axis."""
+        return [max((abs(bond.offset[at]) for bond in self.cell.bonds), default=0) for at in range(len(self.shape))]
+
+    @property
+    def has_hypercubic_minor(self) -> bool:
+        """Whether each cell is connected in itself, and is joined to the next along every axis."""
+        joined, bonds = {0}, self.directed_bonds
+        for _ in range(self.cell.sites):
+            joined |= {bond.target for bond in bonds if bond.source in joined and not any(bond.offset)}
+        steps = {bond.offset for bond in bonds}
+        axes = zip(hypercubic(len(self.shape)).bonds, self.shape, strict=True)
+        return len(joined) == self.cell.sites and all(axis.offset in steps for axis, side in axes if side > 1)
+
+    def with_bonds(self, bonds: Iterable[Bond]) -> "Lattice":
+        return replace(self, cell=self.cell._replace(bonds=tuple(bonds)))
+
+    def locate(self, sites: Indices | Integers) -> tuple[Integers, Integers]:
+        """Return the coordinates of each site's cell, with a row for each axis, and the site's number within it."""
+        cells, within = np.divmod(sites, self.cell.sites)
+        return np.array(np.unravel_index(cells, self.shape)), within
+
+    def number(self, coordinates: Integers, within: Integers | int) -> Integers:
+        """Undo `locate`. Coordinates wrap round."""
+        return np.asarray(np.ravel_multi_index(tuple(coordinates), self.shape, "wrap") * self.cell.sites + within)
+
+    def copies(self, bond: Bond) -> int:
+        """Return how many cells the bond leaves."""
+        if self.periodic:
+            return 0 if bond.source == bond.target and not any(np.mod(bond.offset, self.shape)) else self.cells
+        return math.prod(max(side - abs(step), 0) for side, step in zip(self.shape, bond.offset, strict=True))
+
+    def ends(self, bond: Bond) -> tuple[Indices, Indices]:
+        """Return the sites at which the copies of a bond start, and those at which they end."""
         self.check_listable()
-        sites = np.arange(self.size, dtype=np.int32).reshape(self.shape)
-        side = self.shape[axis]
-        wraps = self.periodic and side > 1
-        starts = np.arange(side if wraps else side - 1)
-        return sites.take(starts, axis).ravel(), sites.take((starts + 1) % side, axis).ravel()
+        sites = np.arange(self.size, dtype=np.int32).reshape(*self.shape, -1)
+        starts = sites[..., bond.source]
+        ends = np.roll(sites[..., bond.target], np.negative(bond.offset), tuple(range(len(self.shape))))
+        kept = starts != ends
+        if not self.periodic:
+            for along, side, step in zip(np.indices(self.shape, sparse=True), self.shape, bond.offset, strict=True):
+                kept &= (along + step >= 0) & (along + step < side)
+        return starts[kept], ends[kept]
+
+    def normal_form(self, bond: Bond) -> Bond:
+        """Return a bond that is the same for all those that join the same pairs of sites."""
+        return min(self._wrapped(bond), self._wrapped(bond.reversed()))
+
+    def joins_twice(self, bond: Bond) -> bool:
+        """Whether the bond's copies join each of their pairs of sites from both ends."""
+        return self._wrapped(bond) == self._wrapped(bond.reversed())
+
+    @property
+    def edge_count(self) -> int:
+        """How many pairs of sites are joined."""
+        distinct = set(map(self.normal_form, self.cell.bonds))
+        return sum(self.copies(bond) // 2 if self.joins_twice(bond) else self.copies(bond) for bond in distinct)
+
+    @cached_property
+    def directed_bonds(self) -> list[Bond]:
+        """The bonds that have copies, each followed by its reverse."""
+        return [way for bond in self.cell.bonds if self.copies(bond) for way in (bond, bond.reversed())]
+
+    def neighbors(self, sites: Indices | Integers) -> Integers:
+        """Return two rows: each of `sites` beside each of its neighbours, perhaps more than once."""
+        coordinates, within = self.locate(sites)
+        found: list[Any] = [np.empty((2, 0), np.int64)]
+        for bond in self.directed_bonds:
+            moved = coordinates + np.array(bond.offset)[:, None]
+            bonded = (within == bond.source) & self.contains(moved)
+            found.append(np.stack([sites, self.number(moved, bond.target)])[:, bonded])
+        return np.concatenate(found, axis=1)
+
+    def contains(self, coordinates: Integers) -> Flags:
+        """Whether there is a cell at each column of coordinates, as there always is on a periodic lattice."""
+        return np.asarray(self.periodic | ((coordinates.T >= 0) & (self.shape > coordinates.T)).T.all(axis=0))
 
     def check_listable(self) -> None:
         check_size(self.size, MAX_VARIABLES, "sites, which this question would have to list")
+        check_size(self.cells * len(self.cell.bonds), MAX_EDGES, "bonds, which this question would have to list")
+
+    def _wrapped(self, bond: Bond) -> Bond:
+        return bond._replace(offset=tuple(np.mod(bond.offset, self.shape).tolist())) if self.periodic else bond
 
 
 class Sites(Variables):
@@ -63,7 +153,8 @@ class Sites(Variables):
     @cached_property
     def names(self) -> Sequence[str]:  # type: ignore[override]
         self._lattice.check_listable()
-        return ["_".join(site) for site in product("s", *(map(str, range(side)) for side in self._lattice.shape))]
+        numbers = (map(str, range(side)) for side in self._lattice.site_shape)
+        return ["_".join(site) for site in product("s", *numbers)]
 
     @cached_property
     def states(self) -> Sequence[States]:  # type: ignore[override]
@@ -74,7 +165,7 @@ class Sites(Variables):
         return SPIN_STATES
 
     def find(self, name: str) -> int | None:
-        shape = self._lattice.shape
+        shape = self._lattice.site_shape
         place = [int(part) for part in name.split("_")[1:]] if _SITE_NAME.fullmatch(name) else []
         if len(place) != len(shape) or any(at >= side for at, side in zip(place, shape, strict=True)):
             return None
@@ -87,7 +178,7 @@ class Sites(Variables):
         return np.array(numbers, np.int32)
 
     def named(self, numbers: Indices | Integers) -> list[str]:
-        places = (map(str, axis.tolist()) for axis in np.unravel_index(numbers, self._lattice.shape))
+        places = (map(str, axis.tolist()) for axis in np.unravel_index(numbers, self._lattice.site_shape))
         return ["_".join(("s", *place)) for place in zip(*places, strict=True)]
 
     def _hint(self, name: str) -> str:
@@ -95,51 +186,27 @@ class Sites(Variables):
         return f" Its sites run from {first!r} to {last!r}."
 
 
-class Grid(NamedTuple):
-    """A lattice in which every bond along the `coupled` axes is an edge."""
-
-    shape: tuple[int, ...]
-    periodic: bool
-    coupled: list[int]
-
-    def neighbors(self, sites: Indices | Integers) -> Integers:
-        """Return two rows: each of `sites` beside each of its neighbours, perhaps more than once."""
-        places, found = np.array(np.unravel_index(sites, self.shape)), [np.empty((2, 0), np.int64)]
-        for axis in self.coupled:
-            for step in (-1, 1):
-                moved = places.copy()
-                moved[axis] += step
-                # On an open lattice, a step off the edge stays where it was.
-                ends = np.ravel_multi_index(tuple(moved), self.shape, mode="wrap" if self.periodic else "clip")
-                found.append(np.stack([sites, ends])[:, ends != sites])
-        return np.concatenate(found, axis=1)
-
-
 class LatticeGraph(UndirectedGraph):
     """A lattice's sites and bonds. The edges are listed, by `list_edges`, only if something asks for them.
 
-    It has a `grid` unless single bonds may be missing.
+    Unless single bonds may be missing it has a `grid`: the lattice with just those bonds whose copies are all edges.
     """
 
     lattice: Lattice
 
-    def __init__(self, lattice: Lattice, coupled: list[int] | None, list_edges: Callable[[], Pairs]) -> None:
-        self.lattice, self.variables, self._list_edges = lattice, Sites(lattice), list_edges
-        self._most_bonds = lattice.size * len(lattice.shape)
+    def __init__(self, lattice: Lattice, grid: Lattice | None, list_edges: Callable[[], Pairs]) -> None:
+        self.lattice, self.grid, self.variables, self._list_edges = lattice, grid, Sites(lattice), list_edges
+        self._most_bonds = lattice.cells * len(lattice.cell.bonds)
         self.slow_to_list = self._most_bonds > _BONDS_LISTED_QUICKLY
-        if coupled is not None:
-            self.grid = Grid(lattice.shape, lattice.periodic, coupled)
 
     @classmethod
-    def of(cls, grid: Grid) -> "LatticeGraph":
-        lattice = Lattice(grid.shape, grid.periodic)
-
+    def of(cls, grid: Lattice) -> "LatticeGraph":
         def list_edges() -> Pairs:
-            lattice.check_listable()
-            bonds = [np.stack(lattice.bonds_along(axis), axis=1) for axis in grid.coupled]
+            grid.check_listable()
+            bonds = [np.stack(grid.ends(bond), axis=1) for bond in grid.cell.bonds]
             return unique_pairs(np.sort(np.concatenate([np.empty((0, 2), np.int32), *bonds]), axis=1))
 
-        return cls(lattice, grid.coupled, list_edges)
+        return cls(grid, grid, list_edges)
 
     @property
     def adjacency_cost(self) -> Cost:

@@ -10,7 +10,7 @@ from sepset_core.costs import Cost
 from sepset_core.errors import InvalidRequest, shown
 from sepset_core.graphs import Graph
 from sepset_core.independence.bayes_ball import reached
-from sepset_core.independence.lattices import CoarsenedLattice, coarsening_cost
+from sepset_core.independence.lattices import CoarsenedLattice, can_coarsen, coarsening_cost
 from sepset_core.independence.separation import VariableSet, check_unselected, numbers_of
 
 _SECONDS_PER_NAME = 1e-6
@@ -64,9 +64,9 @@ def relevance(graph: Graph, variables: VariableSet, given: VariableSet, most: in
         name = shown(min(graph.variables.named(np.array(list(both)))))
         raise InvalidRequest(f"{name} is both a target and given; the two sets must not overlap.")
     limits = (len(graph), len(graph), most, most)
-    if graph.grid:
+    if graph.grid and can_coarsen(graph.grid):
         coarse = CoarsenedLattice(graph.grid, np.concatenate([targets, known]))
-        cells = _relevance(coarse.graph, coarse.cells(targets), coarse.cells(known))
+        cells = _relevance(coarse.graph, coarse.shrunk(targets), coarse.shrunk(known))
         cut = list(map(coarse.sites, cells, limits))
     else:
         whole = _relevance(graph, targets, known)
@@ -77,7 +77,7 @@ def relevance(graph: Graph, variables: VariableSet, given: VariableSet, most: in
 def blanket_cost(graph: Graph, named: int, with_relevance: bool) -> Cost:
     """The cost of `blanket_roles`, and perhaps of `relevance` too, for a question that names so many variables."""
     cost = Cost(1e-4 + _SECONDS_PER_NAME * named)
-    if not graph.grid:
+    if not graph.grid or (with_relevance and not can_coarsen(graph.grid)):
         return cost + graph.adjacency_cost + Cost(_SECONDS_PER_FLAGGED_VARIABLE * len(graph))
     return cost + coarsening_cost(graph.grid, named) if with_relevance else cost
 

@@ -1,13 +1,13 @@
 """Why a statement holds or fails: an open path, or a side that nothing leaves but through the given."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
 from sepset_core.arrays import Indices, Integers, Ragged
-from sepset_core.graphs import Graph, Grid
+from sepset_core.graphs import Graph, Lattice
 from sepset_core.graphs.adjacency import Adjacency
 from sepset_core.independence._ball import (
     APART,
@@ -28,7 +28,7 @@ from sepset_core.independence._ball import (
     search,
 )
 from sepset_core.independence.explanations import blocked_in_words, openness_in_words, route_in_words
-from sepset_core.independence.lattices import CoarsenedLattice, shifted, widest_gaps
+from sepset_core.independence.lattices import CoarsenedLattice, Route, shifted, widest_gaps
 from sepset_core.kernels.compiler import kernel
 from sepset_core.numbered import NumberedStatements
 from sepset_core.statement import Statement
@@ -112,7 +112,7 @@ def proofs_on_graph(graph: Graph, statements: Sequence[Statement], numbers: Numb
             yield OpenPath(statement, named(rows[0]), longest, None, [], {})
 
 
-def proof_on_lattice(graph: Graph, grid: Grid, statement: Statement, numbers: NumberedStatements) -> Proof:
+def proof_on_lattice(graph: Graph, grid: Lattice, statement: Statement, numbers: NumberedStatements) -> Proof:
     """Prove one statement on a coarsened lattice, and carry the proof back to the sites that its cells stand for."""
     coarse, named = CoarsenedLattice(grid, numbers.sets.items), graph.variables.named
     independent, rows, longest = next(_findings(coarse.graph, coarse.restated(numbers)))
@@ -120,26 +120,29 @@ def proof_on_lattice(graph: Graph, grid: Grid, statement: Statement, numbers: Nu
     if independent:
         (side, size), (blockers, _) = (coarse.sites(cells, MAX_PROOF_VARIABLES) for cells in rows[:2])
         return Certificate(statement, named(side), named(blockers), [], False, was_cut or size > MAX_PROOF_VARIABLES)
-    route, length = coarse.route(rows[0], MAX_PROOF_VARIABLES)
-    if grid.periodic and length > longest and (near := _route_within(grid, numbers)) and near[1] < length:
-        (route, length), was_cut = near, False
-    return OpenPath(statement, named(route), None if was_cut else length, None, [], {})
+    route = coarse.route(rows[0], MAX_PROOF_VARIABLES)
+    is_long_way = grid.periodic and route.length > longest
+    if is_long_way and (near := _route_within(grid, numbers)) and near.length < route.length:
+        route, was_cut = near, False
+    return OpenPath(
+        statement, named(route.sites), route.length if route.is_counted and not was_cut else None, None, [], {}
+    )
 
 
-def _route_within(grid: Grid, statement: NumberedStatements) -> tuple[Integers, int] | None:
-    """Find an open path, and its length, on a periodic lattice that is cut open far from the statement's sites.
+def _route_within(grid: Lattice, statement: NumberedStatements) -> Route | None:
+    """Find an open path on a periodic lattice that is cut open far from the statement's sites.
 
     The long way round such a lattice is only one cell, so a search may prefer it to a detour of a few sites.
     """
     cuts = widest_gaps(grid, statement.sets.items)
     sites = shifted(grid, statement.sets.items, -cuts)
-    coarse = CoarsenedLattice(grid._replace(periodic=False), sites)
-    cells = NumberedStatements(Ragged(statement.sets.starts, coarse.cells(sites)))
+    coarse = CoarsenedLattice(replace(grid, periodic=False), sites)
+    cells = NumberedStatements(Ragged(statement.sets.starts, coarse.shrunk(sites)))
     independent, rows, longest = next(_findings(coarse.graph, cells))
     if independent or longest > MAX_PROOF_VARIABLES:
         return None
-    route, length = coarse.route(rows[0], MAX_PROOF_VARIABLES)
-    return shifted(grid, route, cuts), length
+    route = coarse.route(rows[0], MAX_PROOF_VARIABLES)
+    return route._replace(sites=shifted(grid, route.sites, cuts))
 
 
 def _findings(graph: Graph, statements: NumberedStatements) -> Iterator[tuple[bool, list[Indices], int]]:

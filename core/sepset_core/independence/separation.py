@@ -15,9 +15,9 @@ from numpy.typing import NDArray
 from sepset_core.arrays import Flags, Indices, Integers, Ragged, starts_of
 from sepset_core.costs import Cost, evenly_spread
 from sepset_core.errors import InvalidRequest, shown
-from sepset_core.graphs import Graph, Grid, traversal_cost
+from sepset_core.graphs import Graph, Lattice, traversal_cost
 from sepset_core.independence.bayes_ball import SECONDS_PER_BALL_STEP, mean_steps, verdicts
-from sepset_core.independence.lattices import CoarsenedLattice, coarsening_cost
+from sepset_core.independence.lattices import CoarsenedLattice, can_coarsen, coarsening_cost
 from sepset_core.independence.proofs import MAX_PROOF_VARIABLES, Proof, proof_on_lattice, proofs_on_graph
 from sepset_core.limits import MAX_VARIABLES
 from sepset_core.numbered import NumberedStatements
@@ -162,16 +162,16 @@ def proving_cost(graph: Graph, statements: NumberedStatements, deciding: Cost, m
     return Cost(searching + len(statements) * _SECONDS_PER_PROOF + variables * _SECONDS_PER_PROOF_VARIABLE)
 
 
-def _grid_to_coarsen(graph: Graph, sizes: Iterable[int]) -> Grid | None:
+def _grid_to_coarsen(graph: Graph, sizes: Iterable[int]) -> Lattice | None:
     """Return the graph's grid, if coarsening it for statements of these sizes is quicker than listing its edges."""
-    if not graph.grid or not graph.slow_to_list:
+    if not graph.grid or not graph.slow_to_list or not can_coarsen(graph.grid):
         return None
     if len(graph) > MAX_VARIABLES or _coarsened_cost(graph.grid, sizes).seconds < graph.adjacency_cost.seconds:
         return graph.grid
     return None
 
 
-def _coarsened_cost(grid: Grid, sizes: Iterable[int]) -> Cost:
+def _coarsened_cost(grid: Lattice, sizes: Iterable[int]) -> Cost:
     seconds, memory = 0.0, 0
     for size, count in Counter(sizes).items():
         each = coarsening_cost(grid, size)

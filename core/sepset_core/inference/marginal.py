@@ -103,15 +103,15 @@ class MarginalsQuestion(DividedQuestion[Iterator[Posterior | ImpossibleEvidence]
 
     def _combine(self, results: Iterator[Any]) -> Iterator[Posterior | ImpossibleEvidence]:
         joint_at = int(self.model.variables.sizes[self.query.targets].sum())
-        normalized = require_tables(self.model).conditional
+        tables = require_tables(self.model)
         for case, (log_weight, row) in zip(self._cases, _rows(results), strict=True):
             if log_weight == -math.inf:
                 yield impossible(self.query)
                 continue
-            if normalized and not case.weights:
+            if tables.conditional and not case.weights:
                 # Rounding must not put a probability above 1, nor that of no evidence below it.
                 log_weight = min(log_weight, 0.0) if case.states else 0.0
-            yield Posterior(log_weight, row[:joint_at], row[joint_at:])
+            yield Posterior(log_weight + tables.log_scale, row[:joint_at], row[joint_at:])
 
     def _plan(self, budget: float, progress: Progress) -> Plan:
         """Return the plan that the cases share, or else that of the case which observes least."""

@@ -16,6 +16,7 @@ from sepset_core.inference.junction_tree.network import Query, no_variables
 from sepset_core.inference.junction_tree.planning import Plan, Recipe, restore_plan
 from sepset_core.inference.planner import FULL_SEARCH, QUICK_SEARCH, Forecast, Planner
 from sepset_core.inference.question import Admit, DividedQuestion, Division, Solver, task_count
+from sepset_core.models import require_tables
 from sepset_core.progress import UNWATCHED, Progress
 
 
@@ -54,7 +55,7 @@ class MostProbableQuestion(DividedQuestion[Best]):
         best = Best(*max(results, key=lambda result: result[0]))
         if best.log_weight == -math.inf:
             raise impossible(self._query)
-        return best
+        return best._replace(log_weight=best.log_weight + require_tables(self.model).log_scale)
 
 
 def most_probable_query(evidence: Mapping[int, int]) -> Query:

@@ -1,22 +1,11 @@
 """Configurations of spins, as arrays of ±1."""
 
-from collections.abc import Sequence
-from functools import reduce
-
 import numpy as np
 from numpy.typing import NDArray
 
 from sepset_core.arrays import Flags, Integers
 
 Spins = NDArray[np.int8]
-
-
-def alternating(shape: Sequence[int], axes: Sequence[int]) -> Spins:
-    """Return the lattice's spins that start at +1 and change sign with each step along one of `axes`."""
-    lines = [np.ones(side, np.int8) for side in shape]
-    for axis, line in enumerate(lines):
-        line[1::2] = -1 if axis in axes else 1
-    return reduce(np.multiply.outer, lines, np.ones(1, np.int8)).ravel()
 
 
 def as_spins(up: Flags) -> Spins:

@@ -8,9 +8,11 @@ import numpy as np
 
 from sepset_core.arrays import Floats, Indices
 from sepset_core.errors import InvalidRequest
+from sepset_core.graphs import Lattice
 from sepset_core.graphs.lattice import SPIN_STATES
 from sepset_core.ising.hamiltonian import Hamiltonian
-from sepset_core.ising.spins import Spins, alternating
+from sepset_core.ising.patterns import UNIFORM, Pattern, best_pattern
+from sepset_core.ising.spins import Spins
 from sepset_core.ising.stencils import Stencils, lattice_stencils
 from sepset_core.models import Model, require_couplings
 from sepset_core.spelling import Value
@@ -25,28 +27,37 @@ _WIDEST_RATIO = 1e9
 class SpinSystem:
     """An Ising model whose spins in `evidence` are clamped. Nothing lists a lattice's sites until it is asked for.
 
-    `sides` leaves out the lattice's sides of 1, and is empty for a graph. Per-axis values follow it.
+    `field` and `draw` are as in `Couplings.varied`. `lattice` is the model's without its sides of 1 and the bonds that
+    have no room, which are all but its `axes` and `bonds`. Values for each axis or bond follow it. A graph has none,
+    and nor has a single cell.
     """
 
-    def __init__(self, model: Model, evidence: Mapping[str, Value] | None = None) -> None:
-        evidence = evidence or {}
-        self.distribution = require_couplings(model)
+    def __init__(
+        self, model: Model, evidence: Mapping[str, Value] | None = None, field: float | None = None, draw: int = 0
+    ) -> None:
+        self._evidence = evidence or {}
+        own = require_couplings(model)
+        self.distribution = own.varied(field, draw) if draw or field is not None else own
         self.model, self.size = model, len(model.variables)
-        self.clamped = model.variables.indices(evidence)
-        states = map(model.variables.state_index, self.clamped.tolist(), evidence.values())
+        self.clamped = model.variables.indices(self._evidence)
+        states = map(model.variables.state_index, self.clamped.tolist(), self._evidence.values())
         self.clamped_spins = np.array([int(SPIN_STATES[state]) for state in states], np.int8)
         self.free_count = self.size - len(self.clamped)
-        shape = self.distribution.lattice.shape if self.distribution.lattice else ()
-        self.axes = [axis for axis, side in enumerate(shape) if side > 1]
-        self.sides = tuple(shape[axis] for axis in self.axes)
-        self.periodic = bool(self.distribution.lattice and self.distribution.lattice.periodic)
-        uniform = self.distribution.axis_couplings
-        self.axis_couplings: list[float] = [] if uniform is None else uniform[self.axes].tolist()
+        given, uniform = own.lattice, own.bond_couplings
+        self.axes = [axis for axis, side in enumerate(given.shape) if side > 1] if given else []
+        self.bonds = [number for number, bond in enumerate(given.cell.bonds) if given.copies(bond)] if given else []
+        self.lattice = _squeezed(given, self.axes, self.bonds) if given and self.axes else None
+        self.sides = self.lattice.shape if self.lattice else ()
+        self.bond_couplings: list[float] = uniform[self.bonds].tolist() if self.lattice and uniform is not None else []
         if (largest := self._term_sizes().max(initial=0)) > LARGEST_NUMBER:
             raise InvalidRequest(
-                f"The model has a coupling or field of size {largest:g}; the limit is {LARGEST_NUMBER:g}. "
+                f"The model has a coupling, field or offset of size {largest:g}; the limit is {LARGEST_NUMBER:g}. "
                 "Divide the couplings, the fields and the temperatures by one number."
             )
+
+    def varied(self, field: float | None, draw: int = 0) -> "SpinSystem":
+        """Return the model's system in another uniform field, or with another draw of its random terms."""
+        return SpinSystem(self.model, self._evidence, field, draw) if draw or field is not None else self
 
     def check_temperatures(self, temperatures: Sequence[float]) -> None:
         """Refuse temperatures out of range, or so low that terms matter which rounding loses beside the largest."""
@@ -57,35 +68,33 @@ class SpinSystem:
         lost = sizes[(sizes < finest) & (sizes > temperature / _WIDEST_RATIO)]
         if temperature < finest and len(lost):
             raise InvalidRequest(
-                f"The model has couplings or fields of sizes {sizes.max():g} and {lost.max():g}, and past a ratio of "
+                f"The model's energy has terms of sizes {sizes.max():g} and {lost.max():g}, and past a ratio of "
                 f"{_WIDEST_RATIO:g} rounding would decide the answer at T = {temperature:g}. Make the largest smaller "
                 "(100 T already holds a spin fast), or clamp spins with `evidence`."
             )
 
     @property
     def is_regular(self) -> bool:
-        """Whether this is a lattice with one field and no clamped spin."""
-        return bool(self.sides) and self.distribution.uniform_field is not None and not len(self.clamped)
+        """Whether this is a lattice with bonds, one field and no clamped spin."""
+        has_bonds = bool(self.lattice and self.bonds)
+        return has_bonds and self.distribution.uniform_field is not None and not len(self.clamped)
 
     @property
     def is_uniform(self) -> bool:
-        """Whether it also has one coupling for each axis."""
-        return self.is_regular and bool(self.axis_couplings)
+        """Whether every cell also has the same couplings."""
+        return self.is_regular and bool(self.bond_couplings)
 
     @property
     def is_symmetric(self) -> bool:
         """Whether the energy is the same with every spin flipped."""
-        return not len(self.clamped) and not np.any(self._given_fields)
-
-    @property
-    def opposed_axes(self) -> list[int]:
-        """The axes along which a lattice is antiferromagnetic."""
-        return [axis for axis, coupling in enumerate(self.axis_couplings) if coupling < 0]
+        return not len(self.clamped) and not np.any(self._typical_fields)
 
     @property
     def degree(self) -> float:
         """The mean number of bonds at a spin."""
-        return 2 * len(self.sides) if self.distribution.lattice else 2 * len(self.distribution.bonds.pairs) / self.size
+        if lattice := self.distribution.lattice:
+            return 2 * len(self.bonds) / lattice.cell.sites
+        return 2 * len(self.distribution.bonds.pairs) / self.size
 
     @property
     def term_count(self) -> float:
@@ -94,12 +103,14 @@ class SpinSystem:
 
     @cached_property
     def multispin_couplings(self) -> list[float]:
-        """The coupling along each axis, or its size if only signs vary; empty if multispin coding cannot apply."""
-        if not self.is_regular or self.distribution.random_couplings == "gaussian":
+        """The coupling of each of the cell's bonds, or its size if only signs vary; empty if sizes vary too."""
+        if not self.is_regular:
             return []
-        if self.axis_couplings or self.distribution.random_couplings:
-            return self.axis_couplings or [1.0] * len(self.sides)
-        sizes = [np.abs(self._listed_couplings(axis)) for axis in self.axes]
+        if disorder := self.distribution.random_couplings:
+            return [1.0] * len(self.bonds) if disorder.random == "bimodal" and not disorder.dilution else []
+        if self.bond_couplings:
+            return self.bond_couplings
+        sizes = [np.abs(self._listed_couplings(bond)) for bond in self.bonds]
         return [float(size[0]) for size in sizes] if all((size == size[0]).all() for size in sizes) else []
 
     @cached_property
@@ -109,7 +120,8 @@ class SpinSystem:
 
     @cached_property
     def hamiltonian(self) -> Hamiltonian:
-        whole = Hamiltonian(self.distribution.bonds.pairs, self.distribution.bonds.couplings, self.distribution.fields)
+        given = self.distribution
+        whole = Hamiltonian(given.bonds.pairs, given.bonds.couplings, given.fields, given.offset)
         if not len(self.clamped):
             return whole
         fixed = self.with_clamped(np.zeros(self.free_count, np.int8))
@@ -121,30 +133,40 @@ class SpinSystem:
 
     @cached_property
     def stencils(self) -> Stencils:
-        if self.is_uniform:
-            return lattice_stencils(
-                self.sides, self.periodic, self.axis_couplings, self.distribution.uniform_field or 0.0
-            )
+        """Those of a uniform lattice take its spins `in_rows`."""
+        if self.lattice and self.is_uniform:
+            return lattice_stencils(self.lattice, self.bond_couplings, self.distribution.uniform_field or 0.0)
         return self.hamiltonian.stencils
 
     @cached_property
+    def staggering(self) -> Pattern:
+        """The signs in the staggered magnetisation, which differ across as many of a lattice's bonds as they can."""
+        lattice = self.lattice or self.distribution.lattice
+        return best_pattern(lattice, [-1] * len(lattice.cell.bonds))[0] if lattice else UNIFORM
+
+    @property
+    def order(self) -> Pattern:
+        """The pattern that a lattice's couplings favour; uniform if they have no one sign for each bond of the cell."""
+        return self._order[0]
+
+    @cached_property
     def checkerboard(self) -> Spins:
-        """The signs in the staggered magnetisation. A graph has none, and gets zeros."""
+        """The `staggering` of each spin. A graph has none, and gets zeros."""
         return np.delete(self._whole_checkerboard, self.clamped)
 
     @cached_property
-    def clamped_totals(self) -> Floats:
-        """What the clamped spins add to the energy, the magnetisation and the staggered magnetisation."""
+    def constant_totals(self) -> Floats:
+        """What the offset and the clamped spins add to the energy, the magnetisation and the staggered one."""
         if not len(self.clamped):
-            return np.zeros(3)
+            return np.array([self.distribution.offset, 0, 0])
         staggered = (self._whole_checkerboard[self.clamped] * self.clamped_spins).sum()
         return np.array([self.hamiltonian.constant, self.clamped_spins.sum(), staggered])
 
     def ordered(self) -> Spins:
         """Return the spins that satisfy every bond if there are such, and else the nearest simple pattern."""
-        if self.axis_couplings:
-            pattern = np.delete(alternating(self.sides, self.opposed_axes), self.clamped)
-            return -pattern if np.sum(self._given_fields) < 0 else pattern
+        if self.lattice and self._favoured_couplings:
+            pattern = np.delete(self.order.spins(self.lattice), self.clamped)
+            return -pattern if np.sum(self._typical_fields) < 0 else pattern
         satisfying = None if self.distribution.random_couplings else self.hamiltonian.satisfying
         return np.ones(self.free_count, np.int8) if satisfying is None else satisfying.copy()
 
@@ -158,57 +180,92 @@ class SpinSystem:
 
     @cached_property
     def is_frustrated(self) -> bool:
-        """Whether bonds and fields conflict. Seeded glasses count as such, and a lattice's clamped spins do not."""
-        if self.distribution.random_couplings:
+        """Whether bonds and fields conflict. Seeded terms of both signs count so, and a lattice's clamped spins not."""
+        if self.distribution.random_field:
             return True
-        if not self.axis_couplings:
-            return self.hamiltonian.satisfying is None
-        if self.periodic and any(self.sides[axis] % 2 for axis in self.opposed_axes):
+        if not self.lattice or not self._favoured_couplings:
+            return bool(self.distribution.random_couplings) or self.hamiltonian.satisfying is None
+        order, satisfies_bonds = self._order
+        if not satisfies_bonds:
             return True
         if (field := self.distribution.uniform_field) is not None:
-            return bool(field and self.opposed_axes)
-        along_order = self.distribution.fields * alternating(self.sides, self.opposed_axes)
+            return bool(field) and order != UNIFORM
+        along_order = self.distribution.fields * order.spins(self.lattice)
         return bool(along_order.min() < 0 < along_order.max())
 
     @cached_property
     def coupling_norm(self) -> float:
         """√(Σ J² + Σ h²), which is the standard deviation of the energy at infinite temperature."""
-        if not self.axis_couplings and not self.distribution.random_couplings:
+        if disorder := self.distribution.random_couplings:
+            squares = (1 - disorder.dilution) * self.degree / 2
+        elif self.bond_couplings:
+            squares = float(np.square(self.bond_couplings).mean()) * self.degree / 2
+        else:
             return math.sqrt(np.square(self.hamiltonian.couplings).sum() + np.square(self.hamiltonian.fields).sum())
-        squares = sum(coupling**2 for coupling in self.axis_couplings or [1.0] * len(self.sides))
-        return math.sqrt(self.size * (squares + float(np.square(self._given_fields).mean())))
+        return math.sqrt(self.size * (squares + float(np.square(self._typical_fields).mean())))
 
     @cached_property
     def melting_temperature(self) -> float:
         """Roughly the temperature above which single flips mix quickly, be the order glassy or magnetic."""
-        if self.distribution.random_couplings:
-            return math.sqrt(self.degree)
-        if self.axis_couplings:
-            return 1.6 * sum(map(abs, self.axis_couplings))
+        if disorder := self.distribution.random_couplings:
+            degree = (1 - disorder.dilution) * self.degree
+            return max(math.sqrt(degree), 0.8 * degree * abs(disorder.mean_sign))
+        if self.bond_couplings:
+            return 0.8 * self.degree * float(np.abs(self.bond_couplings).mean())
         couplings = self.hamiltonian.couplings
         glassy = math.sqrt(self.hamiltonian.at_each_spin(couplings**2).max(initial=0))
         magnetic = 1.6 * (couplings if self.is_frustrated else np.abs(couplings)).sum() / max(self.free_count, 1)
         return max(glassy, float(magnetic))
 
     @property
-    def _given_fields(self) -> Floats | float:
-        return self.distribution.fields if self.distribution.uniform_field is None else self.distribution.uniform_field
+    def _favoured_couplings(self) -> list[float]:
+        """For each bond of the cell, the coupling of all its copies that dilution leaves; empty if those differ."""
+        disorder = self.distribution.random_couplings
+        if disorder and abs(disorder.mean_sign) == 1:
+            return [self.distribution.sign * disorder.mean_sign] * len(self.bonds)
+        return self.bond_couplings
+
+    @cached_property
+    def _order(self) -> tuple[Pattern, bool]:
+        if self.lattice and self._favoured_couplings:
+            return best_pattern(self.lattice, self._favoured_couplings)
+        return UNIFORM, False
+
+    @property
+    def _typical_fields(self) -> Floats:
+        """The fields, or a few that have their mean and variance if that spares listing them."""
+        given = self.distribution
+        if given.random_field:
+            return np.array([given.applied_field + sign * given.random_field.scale for sign in (-1, 1)])
+        return given.fields if given.uniform_field is None else np.array([given.uniform_field])
 
     @cached_property
     def _whole_checkerboard(self) -> Spins:
-        return alternating(self.sides, range(3)) if self.distribution.lattice else np.zeros(self.size, np.int8)
+        lattice = self.lattice or self.distribution.lattice
+        return self.staggering.spins(lattice) if lattice else np.zeros(self.size, np.int8)
 
-    def _listed_couplings(self, axis: int) -> Floats:
-        assert self.distribution.lattice
-        return self.distribution.couplings_along(axis)[self.distribution.lattice.bonds_along(axis)[0]]
+    def _listed_couplings(self, bond: int) -> Floats:
+        lattice = self.distribution.lattice
+        assert lattice
+        return self.distribution.couplings_of(bond)[lattice.ends(lattice.cell.bonds[bond])[0] // lattice.cell.sites]
 
     def _term_sizes(self) -> Floats:
-        """Return the sizes of the couplings and fields. Those of a seeded glass's couplings count as 1."""
-        if not self.distribution.lattice:
-            couplings = [self.distribution.bonds.couplings]
-        elif self.axis_couplings or self.distribution.random_couplings:
-            couplings = [np.array(self.axis_couplings or [1.0])]
+        """Return the sizes of the couplings, the fields and the offset. Those of seeded couplings count as 1."""
+        if self.bond_couplings or self.distribution.random_couplings:
+            couplings = [np.array(self.bond_couplings or [1.0])]
+        elif self.lattice:
+            couplings = list(map(self.distribution.couplings_of, self.bonds))
         else:
-            couplings = [self.distribution.couplings_along(axis) for axis in self.axes]
-        sizes: Floats = np.abs(np.concatenate([*couplings, np.atleast_1d(self._given_fields)]))
+            couplings = [self.distribution.bonds.couplings]
+        sizes: Floats = np.abs(np.concatenate([*couplings, self._typical_fields, [self.distribution.offset]]))
         return sizes
+
+
+def _squeezed(lattice: Lattice, axes: list[int], bonds: list[int]) -> Lattice:
+    """Return the lattice with only these axes and these bonds of its cell. Its sites keep their numbers."""
+    kept = (lattice.cell.bonds[number] for number in bonds)
+    cell = lattice.cell._replace(
+        bonds=tuple(bond._replace(offset=tuple(bond.offset[axis] for axis in axes)) for bond in kept),
+        vectors=tuple(lattice.cell.vectors[axis] for axis in axes),
+    )
+    return Lattice(tuple(lattice.shape[axis] for axis in axes), lattice.periodic, cell)

@@ -100,6 +100,12 @@ def scratch(builder: Any) -> Any:
     return builder.bitcast(cgutils.alloca_once(builder, ir.ArrayType(_BITS_IR, 16)), INT64.as_pointer())
 
 
+@intrinsic(types.CPointer(types.uint64))
+def vectors_from(builder: Any, words: Any, index: Any) -> Any:
+    """The memory from the vector at `index` on."""
+    return builder.gep(words, [builder.mul(index, INT64(WORDS))])
+
+
 @intrinsic(_BITS)
 def load(builder: Any, words: Any, index: Any) -> Any:
     """Read the vector at `index`, which counts vectors and not words."""
@@ -126,9 +132,9 @@ def count_ones(builder: Any, value: Any) -> Any:
 
 
 @intrinsic(_BITS)
-def where_set(builder: Any, test: Any, value: Any) -> Any:
-    """The words of `value` whose word in `test` is not zero."""
-    return builder.select(builder.icmp_unsigned("!=", test, _BITS_IR(None)), value, _BITS_IR(None))
+def where_less(builder: Any, left: Any, right: Any, value: Any) -> Any:
+    """The words of `value` whose word in `left` is less than the number `right`, with both taken as signed."""
+    return builder.select(builder.icmp_signed("<", left, _broadcast(builder, right, WORDS)), value, _BITS_IR(None))
 
 
 @intrinsic(types.int64)

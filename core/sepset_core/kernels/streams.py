@@ -1,7 +1,8 @@
-"""Random streams for kernels: xoshiro256++, by Blackman and Vigna.
+"""Random streams for kernels: Chris Doty-Humphrey's SFC64, word for word as numpy has it.
 
 Between calls a stream's state is four words of an array. A kernel loads it, draws in registers, and stores it back.
-With four vectors of bits in place of the words, the same code runs eight generators side by side.
+With vectors of bits in place of the first three, the same code runs eight generators, which share the counter. A step
+is additions, shifts and one rotation by whole bytes, which processors without a vector rotation do as a shuffle.
 """
 
 import math
@@ -11,10 +12,13 @@ import numpy as np
 
 from sepset_core.arrays import Floats, Words
 from sepset_core.kernels.compiler import inlined, nonallocating
+from sepset_core.kernels.pointers import pointer
 from sepset_core.kernels.simd import WORDS, load, store
 
 Stream = tuple[Any, Any, Any, Any]
-"""A generator's state inside a kernel: four words, or four `Bits`."""
+"""A generator's state inside a kernel: three words or three `Bits`, and the counter."""
+
+_ONE = np.uint64(1)
 
 
 def random_words(random: np.random.Generator, *shape: int) -> Words:
@@ -25,12 +29,9 @@ def random_words(random: np.random.Generator, *shape: int) -> Words:
 @inlined
 def draw(stream: Stream) -> tuple[Any, Stream]:
     """Return random bits, and the stream after them."""
-    a, b, c, d = stream
-    total = a + d
-    bits = ((total << 23) | (total >> 41)) + a
-    c ^= a
-    d ^= b
-    return bits, (a ^ d, b ^ c, c ^ (b << 17), (d << 45) | (d >> 19))
+    a, b, c, counter = stream
+    bits = a + b + counter
+    return bits, (b ^ (b >> 11), c + (c << 3), ((c << 24) | (c >> 40)) + bits, counter + _ONE)
 
 
 @inlined
@@ -46,13 +47,15 @@ def store_stream(state: Words, stream: Stream) -> None:
 @inlined
 def load_vector_stream(states: Words, index: int) -> Stream:
     first = 4 * index
-    return load(states, first), load(states, first + 1), load(states, first + 2), load(states, first + 3)
+    return load(states, first), load(states, first + 1), load(states, first + 2), pointer(states)[(first + 3) * WORDS]
 
 
 @inlined
 def store_vector_stream(states: Words, index: int, stream: Stream) -> None:
-    for word in range(4):
-        store(states, 4 * index + word, stream[word])
+    first = 4 * index
+    for word, value in enumerate(stream[:3]):
+        store(states, first + word, value)
+    pointer(states)[(first + 3) * WORDS] = stream[3]
 
 
 @nonallocating

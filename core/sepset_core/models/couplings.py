@@ -6,10 +6,10 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from scipy.special import ndtri
 
 from sepset_core.arrays import Floats, Indices, Pairs, Ragged, pair_keys, starts_of
 from sepset_core.graphs import Lattice
+from sepset_core.models.disorder import Disorder
 from sepset_core.models.distributions import Factors, Tables
 
 
@@ -22,67 +22,102 @@ class Bonds:
 
 
 class Couplings(Tables):
-    """Spins of ±1 with p ∝ exp(−E/T). Whatever the `convention`, every attribute follows E = −Σ J sᵢsⱼ − Σ h sᵢ.
+    """Spins of ±1 with p ∝ exp(−E/T). In any `convention`, attributes follow E = `offset` − Σ J sᵢsⱼ − Σ h sᵢ.
 
-    `coupling` and `field` are as the document's normal form has them. Without a lattice they are `Bonds` and an array.
+    Without a lattice, `coupling` is `Bonds` and `field` an array. On one, `coupling` is a number, a list with one for
+    each bond of the unit cell, {"arrays": …} or `Disorder`, and `field` is a number, an array or `Disorder`.
     """
 
     def __init__(
-        self, spins: int, lattice: Lattice | None, coupling: Any, field: Any, convention: str, temperature: float
+        self,
+        spins: int,
+        lattice: Lattice | None,
+        coupling: Any,
+        field: Any,
+        convention: str,
+        temperature: float,
+        offset: float,
     ) -> None:
-        self.lattice, self.convention, self.temperature = lattice, convention, temperature
-        self._spins, self._coupling, self._field = spins, coupling, field
-        self._sign = 1.0 if convention == "physics" else -1.0
+        self.lattice, self.convention, self.temperature, self.offset = lattice, convention, temperature, offset
+        self.sign = 1.0 if convention == "physics" else -1.0
+        """Turns the document's couplings and fields into J and h."""
+        self.random_couplings = coupling if isinstance(coupling, Disorder) else None
+        self.random_field = field if isinstance(field, Disorder) else None
+        self.applied_field = 0.0
+        """A uniform h that `varied` has added to fields which differ by site."""
+        self._spins, self._coupling, self._field, self._draw = spins, coupling, field, 0
+
+    def varied(self, field: float | None, draw: int) -> "Couplings":
+        """Return another draw of the random terms, perhaps in another uniform `field`, given as a document would.
+
+        That takes the place of a field that is one number, and is added to any other.
+        """
+        given = self._field if field is None or self.uniform_field is None else float(field)
+        other = Couplings(
+            self._spins, self.lattice, self._coupling, given, self.convention, self.temperature, self.offset
+        )
+        other._draw = draw
+        if field is not None and self.uniform_field is None:
+            other.applied_field = self.sign * field
+        return other
 
     @property
-    def coupled_axes(self) -> list[int] | None:
-        """The axes of a lattice along which every bond is an edge; None if single bonds may be missing."""
+    def log_scale(self) -> float:
+        return -self.offset / self.temperature
+
+    @property
+    def grid(self) -> Lattice | None:
+        """The lattice with just those bonds whose copies are all edges; None if single bonds may be missing."""
         assert self.lattice
-        shape, couplings = self.lattice.shape, self.axis_couplings
-        # Arrays may hold zeros, and two random bonds that join the same two sites may cancel.
-        if couplings is None and (not self.random_couplings or (self.lattice.periodic and 2 in shape)):
+        lattice, uniform = self.lattice, self.bond_couplings
+        bonds = {number: bond for number, bond in enumerate(lattice.cell.bonds) if lattice.copies(bond)}
+        # On a short periodic side two bonds may join the same two sites, and their couplings may cancel.
+        forms = {number: lattice.normal_form(bond) for number, bond in bonds.items()}
+        if uniform is not None:
+            totals = dict.fromkeys(forms.values(), 0.0)
+            for number, form in forms.items():
+                totals[form] += uniform[number]
+            return lattice.with_bonds(bond for number, bond in bonds.items() if totals[forms[number]])
+        may_cancel = len(set(forms.values())) < len(forms) or any(map(lattice.joins_twice, bonds.values()))
+        if not self.random_couplings or self.random_couplings.dilution or may_cancel:
             return None
-        return [axis for axis, side in enumerate(shape) if side > 1 and (couplings is None or couplings[axis])]
+        return lattice.with_bonds(bonds.values())
 
     @property
-    def axis_couplings(self) -> Floats | None:
-        """J along each axis of a lattice whose bonds along an axis are all alike."""
-        if not self.lattice or isinstance(self._coupling, dict):
+    def bond_couplings(self) -> Floats | None:
+        """J of each bond of a lattice's unit cell, if it is the same in every cell."""
+        if not self.lattice or isinstance(self._coupling, (dict, Disorder)):
             return None
-        return self._sign * np.full(len(self.lattice.shape), self._coupling, np.float64)
-
-    @property
-    def random_couplings(self) -> str | None:
-        """`bimodal` or `gaussian`, for a lattice whose couplings come from a seed."""
-        return self._coupling.get("random") if self.lattice and isinstance(self._coupling, dict) else None
+        return self.sign * np.full(len(self.lattice.cell.bonds), self._coupling, np.float64)
 
     @property
     def uniform_field(self) -> float | None:
-        return self._sign * self._field if isinstance(self._field, float) else None
+        return self.sign * self._field if isinstance(self._field, float) else None
 
     @cached_property
     def fields(self) -> Floats:
         if self.lattice:
             self.lattice.check_listable()
-        return self._sign * np.full(self._spins, self._field, np.float64)
+        given = self.random_field.fields(self._spins, self._draw) if self.random_field else self._field
+        return self.sign * np.full(self._spins, given, np.float64) + self.applied_field
 
-    def couplings_along(self, axis: int) -> Floats:
-        """Return J of each site's bond forwards along `axis` of the lattice, whether or not there is room for it."""
+    def couplings_of(self, bond: int) -> Floats:
+        """Return J of one of the unit cell's bonds in each cell, whether or not there is room for it there."""
         assert self.lattice
-        if (uniform := self.axis_couplings) is not None:
-            return np.full(self.lattice.size, uniform[axis])
-        if "arrays" in self._coupling:
-            return self._sign * np.asarray(self._coupling["arrays"][axis], np.float64)
-        return self._sign * _random_couplings(self._coupling, axis, self.lattice.size)
+        if (uniform := self.bond_couplings) is not None:
+            return np.full(self.lattice.cells, uniform[bond])
+        if self.random_couplings:
+            return self.sign * self.random_couplings.couplings(bond, self.lattice.cells, self._draw)
+        return self.sign * np.asarray(self._coupling["arrays"][bond], np.float64)
 
     @cached_property
     def bonds(self) -> Bonds:
-        if self.lattice:
-            ends = [self.lattice.bonds_along(axis) for axis in range(len(self.lattice.shape))]
+        if lattice := self.lattice:
+            ends = list(map(lattice.ends, lattice.cell.bonds))
             pairs = np.concatenate([np.stack(pair, axis=1) for pair in ends])
-            couplings = np.concatenate([self.couplings_along(axis)[start] for axis, (start, _) in enumerate(ends)])
-            return merged_bonds(pairs, couplings)
-        return Bonds(self._coupling.pairs, self._sign * self._coupling.couplings)
+            couplings = [self.couplings_of(bond)[starts // lattice.cell.sites] for bond, (starts, _) in enumerate(ends)]
+            return merged_bonds(pairs, np.concatenate(couplings))
+        return Bonds(self._coupling.pairs, self.sign * self._coupling.couplings)
 
     @cached_property
     def factors(self) -> Factors:
@@ -112,11 +147,3 @@ def merged_bonds(pairs: Pairs, couplings: Floats) -> Bonds:
     _, first, bond = np.unique(pair_keys(*ordered.T), return_index=True, return_inverse=True)
     totals = np.bincount(bond, couplings, len(first)).astype(np.float64)
     return Bonds(ordered[first][totals != 0], totals[totals != 0])
-
-
-def _random_couplings(recipe: dict[str, Any], axis: int, count: int) -> Floats:
-    # A stored glass must stay the same glass: numpy fixes PCG64's raw words for good, but not its distributions.
-    words = np.random.PCG64([recipe["seed"], axis]).random_raw(count)
-    if recipe["random"] == "bimodal":
-        return np.where(words >> 63, 1.0, -1.0)
-    return np.asarray(ndtri(((words >> 12) + 0.5) / 2**52))

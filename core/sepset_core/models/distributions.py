@@ -41,6 +41,11 @@ class Tables(Distribution):
     def factors(self) -> Factors: ...
 
     @property
+    def log_scale(self) -> float:
+        """The logarithm of a constant that multiplies the factors. It changes ln Z, and no probability."""
+        return 0.0
+
+    @property
     def given_factors(self) -> Factors:
         """The factors with the numbers that the document gave."""
         return self.factors

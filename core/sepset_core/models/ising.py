@@ -1,7 +1,6 @@
 """Ising models, on a lattice or on any weighted graph."""
 
-import math
-from copy import copy
+from copy import copy, deepcopy
 from typing import Any
 
 import numpy as np
@@ -10,10 +9,12 @@ from sepset_core.arrays import Ragged
 from sepset_core.errors import InvalidModel, listed, shown
 from sepset_core.graphs.graph import UndirectedGraph
 from sepset_core.graphs.lattice import SPIN_STATES, Lattice, LatticeGraph
-from sepset_core.limits import MAX_EDGES, MAX_LATTICE_SITES, MAX_VARIABLES, check_size
-from sepset_core.models.checks import a_choice, a_list, a_number, a_whole_number, an_object, finite_numbers
+from sepset_core.limits import MAX_EDGES, MAX_VARIABLES, check_size
+from sepset_core.models.checks import a_choice, a_list, a_number, an_object, finite_numbers
 from sepset_core.models.couplings import Bonds, Couplings, merged_bonds
 from sepset_core.models.declarations import read_variables
+from sepset_core.models.disorder import Disorder, read_disorder
+from sepset_core.models.lattices import read_lattice
 from sepset_core.models.model import Document, Model, footprint
 from sepset_core.variables import Variables
 
@@ -31,17 +32,18 @@ class IsingModel(Model):
             where, required, optional = "An Ising model on a lattice", "lattice", ["coupling", "field"]
         else:
             where, required, optional = "An Ising model without a lattice", "variables", ["couplings", "fields"]
-        an_object(document, where, ["kind", required], [*optional, "convention", "temperature"])
+        an_object(document, where, ["kind", required], [*optional, "convention", "temperature", "offset"])
         convention = a_choice(document.get("convention", "physics"), "'convention'", ["physics", "energy"])
         temperature = a_number(document.get("temperature", 1), "'temperature'")
         if temperature <= 0:
             raise InvalidModel(f"'temperature' is {temperature}; it must be above zero.")
+        offset = a_number(document.get("offset", 0), "'offset'")
         if on_lattice:
-            lattice = _read_lattice(document["lattice"])
+            lattice, self._lattice = read_lattice(document["lattice"])
             self._coupling = _read_lattice_coupling(document.get("coupling", 1), lattice)
             self._field = _read_lattice_field(document.get("field", 0), lattice)
-            couplings = Couplings(lattice.size, lattice, self._coupling, self._field, convention, temperature)
-            self.graph = LatticeGraph(lattice, couplings.coupled_axes, lambda: couplings.bonds.pairs)
+            couplings = Couplings(lattice.size, lattice, self._coupling, self._field, convention, temperature, offset)
+            self.graph = LatticeGraph(lattice, couplings.grid, lambda: couplings.bonds.pairs)
         else:
             self.declared = read_variables(document["variables"])
             if any(notes.keys() & {"continuous", "cuts"} for notes in self.declared.notes.values()):
@@ -49,7 +51,7 @@ class IsingModel(Model):
             spins = _as_spins(self.declared)
             self._coupling = _read_couplings(document.get("couplings", []), spins)
             self._field = _read_fields(document.get("fields", {}), spins)
-            couplings = Couplings(len(spins), None, self._coupling, self._field, convention, temperature)
+            couplings = Couplings(len(spins), None, self._coupling, self._field, convention, temperature, offset)
             self.graph = UndirectedGraph(spins, self._coupling.pairs)
         self.distribution = couplings
 
@@ -69,15 +71,17 @@ class IsingModel(Model):
     def nbytes(self) -> int:
         spins = len(self.variables) if len(self.variables) <= MAX_VARIABLES else 0
         lattice = self.distribution.lattice
-        bonds = spins * len(lattice.shape) if lattice else len(self.graph.edges)
+        bonds = spins * len(lattice.cell.bonds) // lattice.cell.sites if lattice else len(self.graph.edges)
         return footprint(spins, bonds, 3 * bonds)
 
     def document(self) -> Document:
         couplings = self.distribution
         document = {"kind": self.kind, "convention": couplings.convention, "temperature": couplings.temperature}
-        if lattice := couplings.lattice:
-            described = {"shape": list(lattice.shape), "boundary": "periodic" if lattice.periodic else "open"}
-            return document | {"lattice": described, "coupling": self._coupling, "field": self._field}
+        if couplings.offset:
+            document["offset"] = couplings.offset
+        if couplings.lattice:
+            coupling, field = (t.document() if isinstance(t, Disorder) else t for t in (self._coupling, self._field))
+            return document | {"lattice": deepcopy(self._lattice), "coupling": coupling, "field": field}
         assert self.declared
         pairs = self.variables.named_pairs(self._coupling.pairs)
         return document | {
@@ -85,17 +89,6 @@ class IsingModel(Model):
             "couplings": [[*pair, value] for pair, value in zip(pairs, self._coupling.couplings.tolist(), strict=True)],
             "fields": {name: h for name, h in zip(self.variables.names, self._field.tolist(), strict=True) if h},
         }
-
-
-def _read_lattice(value: Any) -> Lattice:
-    lattice = an_object(value, "'lattice'", ["shape"], ["boundary"])
-    sides = a_list(lattice["shape"], "The lattice's 'shape'")
-    if not 1 <= len(sides) <= 3:
-        raise InvalidModel(f"The lattice's 'shape' has {len(sides)} sides; it must have one, two or three.")
-    shape = tuple(a_whole_number(side, "A side of the lattice", 1) for side in sides)
-    check_size(math.prod(shape), MAX_LATTICE_SITES, "sites")
-    boundary = a_choice(lattice.get("boundary", "periodic"), "The lattice's 'boundary'", ["periodic", "open"])
-    return Lattice(shape, boundary == "periodic")
 
 
 def _as_spins(declared: Variables) -> Variables:
@@ -133,21 +126,20 @@ def _read_fields(value: Any, spins: Variables) -> Any:
 
 def _read_lattice_field(value: Any, lattice: Lattice) -> Any:
     if isinstance(value, (list, np.ndarray)):
-        return finite_numbers(value, lattice.shape, "'field'")
+        return finite_numbers(value, lattice.site_shape, "'field'")
+    if isinstance(value, dict):
+        return read_disorder(value, "field", ["scale"])
     return a_number(value, "'field'")
 
 
 def _read_lattice_coupling(value: Any, lattice: Lattice) -> Any:
-    axes = len(lattice.shape)
+    bonds = len(lattice.cell.bonds)
+    for_each = "one for each axis" if lattice.is_hypercubic else "one for each bond of the unit cell"
     if isinstance(value, (list, tuple)):
-        return [a_number(coupling, "A coupling") for coupling in a_list(value, "'coupling', one for each axis,", axes)]
+        return [a_number(coupling, "A coupling") for coupling in a_list(value, f"'coupling', {for_each},", bonds)]
     if not isinstance(value, dict):
         return a_number(value, "'coupling'")
     if "arrays" in value:
-        arrays = a_list(an_object(value, "'coupling'", ["arrays"])["arrays"], "'arrays', one for each axis,", axes)
+        arrays = a_list(an_object(value, "'coupling'", ["arrays"])["arrays"], f"'arrays', {for_each},", bonds)
         return {"arrays": [finite_numbers(array, lattice.shape, "An array of couplings") for array in arrays]}
-    an_object(value, "'coupling'", ["random", "seed"])
-    return {
-        "random": a_choice(value["random"], "The coupling's 'random'", ["bimodal", "gaussian"]),
-        "seed": a_whole_number(value["seed"], "The coupling's 'seed'", 0),
-    }
+    return read_disorder(value, "coupling", ["negative", "dilution"])

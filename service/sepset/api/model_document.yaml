@@ -109,6 +109,7 @@ IsingLattice:
     kind: &ising {type: string, enum: [ising]}
     convention: &convention {type: string, enum: [physics, energy]}
     temperature: &temperature {type: number, exclusiveMinimum: 0}
+    offset: &offset {type: number, description: A constant that is added to the energy.}
     lattice:
       type: object
       additionalProperties: false
@@ -116,12 +117,30 @@ IsingLattice:
       properties:
         shape: {type: array, minItems: 1, maxItems: 3, items: {type: integer, minimum: 1}}
         boundary: {type: string, enum: [periodic, open]}
+        type: {type: string, enum: [hypercubic, triangular, honeycomb, kagome]}
+        cell:
+          type: object
+          description: In place of `type`, any unit cell.
+          additionalProperties: false
+          required: [bonds]
+          properties:
+            sites: {type: integer, minimum: 1, maximum: 64}
+            bonds:
+              type: array
+              description: Each is a site, another, and the offset of that one's cell along each axis.
+              minItems: 1
+              maxItems: 256
+              items: {type: array, minItems: 3, maxItems: 3, items: {type: [integer, array]}}
+            vectors: {type: array, items: {type: array, items: {type: number}}}
+            positions: {type: array, items: {type: array, items: {type: number}}}
     coupling:
-      description: 'A number, one for each axis, `{"random": "bimodal" or "gaussian", "seed": N}` or `{"arrays": […]}`.'
+      description: >-
+        A number, one for each bond of the unit cell, `{"arrays": […]}`, or
+        `{"random": "bimodal" or "gaussian", "seed": N}`, perhaps with the chances `negative` and `dilution`.
       anyOf: [{type: number}, {type: array, items: {type: number}}, {type: object}]
     field:
-      description: A number, or an array in the lattice's shape.
-      anyOf: [{type: number}, {type: array, items: {}}]
+      description: 'A number, an array over the sites, or `{"random": "bimodal" or "gaussian", "scale": 1, "seed": N}`.'
+      anyOf: [{type: number}, {type: array, items: {}}, {type: object}]
 IsingGraph:
   type: object
   additionalProperties: false
@@ -130,6 +149,7 @@ IsingGraph:
     kind: *ising
     convention: *convention
     temperature: *temperature
+    offset: *offset
     variables: *variables
     couplings:
       type: array

@@ -348,11 +348,13 @@ class IsingLevel(TypedDict):
 
 class IsingSamplePoint(TypedDict):
     temperature: float
+    field: NotRequired[float]
     algorithm: Literal["metropolis", "heat-bath", "wolff", "swendsen-wang", "tempering"]
     sweeps: int
     burn_in: int
     converged: bool
     reason: str | None
+    unconverged_draws: NotRequired[int]
     staggered_magnetization: NotRequired[IsingEstimate]
     correlation_length: NotRequired[IsingEstimate]
     overlap: NotRequired[IsingEstimate]
@@ -741,6 +743,7 @@ class Questions:
         model: str | Mapping[str, Any] | Graph | PathLike[str],
         evidence: Mapping[str, str | float | bool | None] | None = ...,
         temperatures: Iterable[float] | None = ...,
+        disorder_samples: int | None = ...,
         sweeps: int | None = ...,
         burn_in: int | None = ...,
         target_error: float | Mapping[str, Any] | None = ...,
@@ -751,6 +754,7 @@ class Questions:
         measure: Iterable[Literal["correlation", "overlap", "spin_means"]] | None = ...,
         downloads: Iterable[Literal["series", "configurations", "image"]] | None = ...,
         snapshots: int | None = ...,
+        fields: Iterable[float] | None = ...,
     ) -> IsingSampleResult:
         """Estimate an Ising model's observables by Markov chains, each with an error that allows for autocorrelation."""
 

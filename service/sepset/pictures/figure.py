@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from sepset.pictures.neighborhood import MAX_EDGES, inner_pairs
-from sepset.pictures.sites import places_of
+from sepset.pictures.sites import Place, places_of, stubs
 from sepset_core.arrays import Integers
 from sepset_core.graphs import Graph
 from sepset_core.graphs.lattice import SPIN_STATES
@@ -27,7 +27,7 @@ Key = str | tuple[str, ...]
 class Node:
     """`variable` is the one that a click on the node means, and None for a factor.
 
-    `unseen` counts the neighbours that the picture leaves out, and `place` is a lattice site's column, row and depth.
+    `unseen` counts the neighbours that the picture leaves out, and `place` is where a lattice's site lies.
     """
 
     label: str
@@ -37,7 +37,7 @@ class Node:
     selected: bool = False
     unseen: int = 0
     plates: tuple[str, ...] = ()
-    place: tuple[int, ...] | None = None
+    place: Place | None = None
 
 
 class Edge(NamedTuple):
@@ -48,12 +48,17 @@ class Edge(NamedTuple):
 
 @dataclass(frozen=True)
 class Figure:
+    """`stubs` has, for each bond across a lattice's periodic boundary, the way that it leaves its tail."""
+
     nodes: dict[Key, Node]
     edges: list[Edge]
     unseen_factors: int = 0
+    stubs: dict[Edge, Place] = field(default_factory=dict)
 
     def __or__(self, other: "Figure") -> "Figure":
-        return Figure(self.nodes | other.nodes, list(dict.fromkeys(self.edges + other.edges)))
+        return Figure(
+            self.nodes | other.nodes, list(dict.fromkeys(self.edges + other.edges)), 0, self.stubs | other.stubs
+        )
 
 
 def figure_of(model: Model, names: Iterable[str]) -> Figure:
@@ -70,16 +75,20 @@ def figure_of(model: Model, names: Iterable[str]) -> Figure:
     }
     if isinstance(model, FactorGraph):
         return _with_factors(model, numbers, nodes)
-    ends = [(shown[tail], shown[head]) for tail, head in pairs.tolist()]
     directed = model.graph.directed
-    return Figure(nodes, [Edge(*pair, True) if directed else Edge(min(pair), max(pair)) for pair in ends])
+    ends = pairs.tolist() if directed else [sorted(pair, key=shown.__getitem__) for pair in pairs.tolist()]
+    edges = [Edge(shown[tail], shown[head], directed) for tail, head in ends]
+    if not lattice or not edges:
+        return Figure(nodes, edges)
+    ways = zip(edges, stubs(lattice, numbers, np.array(ends)), strict=True)
+    return Figure(nodes, edges, stubs={edge: way for edge, way in ways if way})
 
 
 def rolled_figure(model: Model, limit: int) -> Figure | None:
     """Return the whole model as it was declared, with one node for all copies, if it has plates and is small."""
     if not model.plates or not model.plates.entries or not model.declared or len(model.declared) > limit:
         return None
-    document = {field: value for field, value in model.document().items() if field not in ("plates", "tables")}
+    document = {name: value for name, value in model.document().items() if name not in ("plates", "tables")}
     for factor in document.get("factors", ()):
         factor.pop("values", None)
     declared = build_model(document)

@@ -2,16 +2,19 @@
 
 import cmath
 import logging
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any, NamedTuple
 
+import numpy as np
 import orjson
 
 from sepset.cache import remember
 from sepset.pictures.figure import Edge, Figure, Key, Node
 from sepset.pictures.programs import DrawingFailed, run_graphviz
+from sepset.pictures.sites import Place
 from sepset.pictures.svg import shortened, text_width
 
 log = logging.getLogger(__name__)
@@ -148,19 +151,31 @@ def _route(edge: dict[str, Any]) -> Route:
 def _on_grid(figure: Figure) -> Layout:
     places = {key: node.place or () for key, node in figure.nodes.items()}
     width = max(size_of(node).real for node in figure.nodes.values())
-    layers = 1 + max(place[2] for place in places.values())
+    layers = 1 + math.ceil(max(place[2] for place in places.values()))
     steps = (layers * (width + 30), layers * (NODE_HEIGHT + 30) * 1j, complex(width + 14, -NODE_HEIGHT - 14))
-    centers = {key: sum(at * step for at, step in zip(place, steps, strict=True)) for key, place in places.items()}
-    routes = {}
+
+    def point(place: Place) -> Point:
+        return sum(at * step for at, step in zip(place, steps, strict=True))
+
+    centers, routes = {key: point(place) for key, place in places.items()}, {}
+    points = np.array(list(centers.values()))
     for edge in figure.edges:
         start, end = centers[edge.tail], centers[edge.head]
-        if max(abs(a - b) for a, b in zip(places[edge.tail], places[edge.head], strict=True)) == 1:
-            routes[edge] = _straight(figure, edge, centers)
-        else:
+        if way := figure.stubs.get(edge):
             # A bond across a periodic boundary leaves at one side and comes back at the other.
-            stub = _rim(figure.nodes[edge.tail], start - end) + 16 * _unit(start - end)
+            stub = _rim(figure.nodes[edge.tail], point(way)) + 16 * _unit(point(way))
             routes[edge] = Route([_line(start, start + stub), _line(end, end - stub)])
+        elif _passes_a_node(start, end, points):
+            bow = 1j * _unit(end - start) * (steps[1].imag if abs((end - start).real) > 1 else steps[0]) * 0.6
+            routes[edge] = Route([[start, (3 * start + end) / 4 + bow, (start + 3 * end) / 4 + bow, end]])
+        else:
+            routes[edge] = _straight(figure, edge, centers)
     return Layout(centers, routes)
+
+
+def _passes_a_node(start: Point, end: Point, centers: Any) -> bool:
+    along = (centers - start) / (end - start)
+    return bool(((along.real > 0.01) & (along.real < 0.99) & (abs(along.imag * abs(end - start)) < 1)).any())
 
 
 def _on_circle(figure: Figure) -> Layout:

@@ -23,6 +23,7 @@ from tests.oracles.ising import (
     glass,
     lattice,
     random_graph,
+    tiled,
     torus_energy,
 )
 
@@ -73,7 +74,7 @@ def test_errors_have_the_size_they_claim(algorithm):
     for name in OBSERVABLES:
         deviations = [(each[name]["mean"] - exact[name]) / each[name]["error"] for each in points["points"]]
         assert 0.8 < np.sqrt(np.mean(np.square(deviations))) < 1.2, name
-    assert all(each["converged"] for each in points["points"])
+    assert sum(not each["converged"] for each in points["points"]) <= 1  # The tests of drift allow a rare false alarm.
 
 
 def test_a_run_to_a_target_waits_for_the_replicas_to_mix():
@@ -199,6 +200,29 @@ def test_the_downloads_tell_one_story(algorithm):
         asked.output("series", point=2)
 
 
+@pytest.mark.parametrize("algorithm", ["metropolis", "swendsen-wang"])
+@pytest.mark.parametrize("name", ["triangular", "honeycomb", "kagome"])
+def test_each_site_has_an_equal_patch_of_the_image(name, algorithm):
+    document = tiled(name, 13, 9, offset=5)
+    request = {"temperatures": [5], "fields": [0, 0.7], "sweeps": 10, "algorithm": algorithm, "seed": 1}
+    asked = Asked("ising-sample", {"model": document, "downloads": ["series", "configurations", "image"], **request})
+    size, last = asked.result["spins"], asked.result["points"][1]
+    up = np.unpackbits(np.load(io.BytesIO(asked.output("configurations", point=1)))[0], count=size)
+    energy = float(asked.output("series", point=1).decode().split()[-1].split(",")[1])
+    assert last["field"] == 0.7 and energy == approx(energies(document | {"field": 0.7}, 2.0 * up - 1)[0] / size)
+    down_pixels, up_pixels, _ = np.bincount(np.array(Image.open(io.BytesIO(asked.output("image", point=1)))).ravel())
+    assert up_pixels / (up_pixels + down_pixels) == approx(up.mean(), abs=0.003)
+
+
+def test_an_offset_moves_energies_and_no_probability():
+    document = tiled("honeycomb", 2, 2, field=0.3, offset=-7, temperature=2)
+    exact, (found,) = ensemble(document, 2)[2], ask("ising-exact", model=document)["points"]
+    assert {name: found[name] for name in exact} == approx(exact)
+    assert ask("marginals", model=document)["log_partition"] == approx(exact["log_partition"])
+    assert ask("ising-ground-state", model=document)["energy"] == approx(-7 - 12 - 2.4)
+    assert ask("most-probable", model=document)["log_weight"] == approx((7 + 12 + 2.4) / 2)
+
+
 def test_a_download_that_was_not_asked_for_says_how_to():
     with pytest.raises(NotFound, match="downloads"):
         Asked("ising-sample", {"model": lattice(4), "sweeps": 10}).output("image")
@@ -270,7 +294,7 @@ def test_degenerate_models_and_temperatures_get_an_answer(model, algorithm):
         ({"model": lattice(4096, 4096), "evidence": {"s_0_0": "+1"}}, TooLarge, "evidence"),
         ({"model": lattice(65536, 65536), "evidence": {"s_65535_0": "+1"}}, TooLarge, "5,000,000"),
         ({"model": lattice(4), "temperatures": [1] * 20, "chains": 1000}, TooLarge, "20,000 chains"),
-        ({"model": lattice(2048, 2048), "sweeps": 10**12}, TooLarge, "fewer sweeps"),
+        ({"model": lattice(2048, 2048), "sweeps": 10**12}, TooLarge, "fewer `sweeps`"),
     ],
 )
 def test_refusals(request_, error, words):

@@ -10,7 +10,21 @@ from sepset_core.ising.sampling.estimates import measure
 from sepset_core.ising.sampling.observables import MOMENTS, add_moments, first_energy, observables
 from sepset_core.ising.system import SpinSystem
 from sepset_core.models import build_model
-from tests.oracles.ising import agrees, energies, ensemble, glass, lattice, random_graph, torus_energy
+from tests.oracles.ising import (
+    BODY_CENTRED,
+    LADDER,
+    LONG_BONDS,
+    SECOND_NEIGHBOURS,
+    agrees,
+    energies,
+    ensemble,
+    glass,
+    lattice,
+    random_graph,
+    tiled,
+    torus_energy,
+    with_signs,
+)
 
 MULTISPIN = [(MultispinChain, "metropolis"), (MultispinChain, "heat-bath")]
 GENERAL = [
@@ -31,6 +45,10 @@ SMALL_LATTICES = {
     "free": lattice(4, 2, coupling=0),
     "glass": glass(2, 7, field=0.2),
     "open glass": glass(3, 2, 2, boundary="open"),
+    "triangular": tiled("triangular", 3, 4, coupling=[1, -0.5, 0.5], offset=3),
+    "honeycomb": tiled("honeycomb", 2, 3, boundary="open", field=0.2),
+    "kagome glass": with_signs(tiled("kagome", 2, 2)),
+    "long bonds": tiled(LONG_BONDS, 6, 2, coupling=0.5),
 }
 SMALL_OTHERS = {
     "graph": (random_graph(10), {}),
@@ -47,6 +65,15 @@ AWKWARD = [
     lattice(33, 2, 29, coupling=[0.5, 1, -1]),
     glass(75, 41),
     glass(13, 20, 15, boundary="open", field=0.25),
+    tiled("triangular", 67, 45, coupling=-1, field=0.5, offset=-7),
+    tiled("honeycomb", 1, 1031),
+    tiled("kagome", 41, 53, boundary="open", coupling=[1, -1, 0, 2, 1, 1]),
+    with_signs(tiled("honeycomb", 51, 38)),
+    with_signs(tiled(SECOND_NEIGHBOURS, 47, 61, boundary="open")),
+    tiled(LONG_BONDS, 101, 75, coupling=[1, 1, -0.5, 0.25]),
+    tiled(LADDER, 2051, boundary="open"),
+    tiled(BODY_CENTRED, 11, 17, 20),
+    tiled(LONG_BONDS, 1023, 771),
     lattice(1023, 771),
 ]
 
@@ -101,17 +128,19 @@ def test_chains_mix_at_infinite_temperature(kind, algorithm):
 def test_metropolis_leaves_stripes():
     stripes = np.resize([True, False], (8, 8))
     chain = started(MultispinChain, "metropolis", lattice(8, 8), 1.0)
-    chain.state["cells"] = chain._tiling.fold(stripes)
+    chain.state["cells"][1:-1] = chain._tiling.fold(stripes, 0)
     assert chain.advance(200)[0, 0, -50:].mean() / 64 < -1.9
 
 
 @pytest.mark.parametrize(("kind", "algorithm"), [MULTISPIN[0], *GENERAL[2:]])
-@pytest.mark.parametrize("document", AWKWARD[:-1])
+@pytest.mark.parametrize("document", AWKWARD[:-2])
 def test_readings_are_those_of_the_spins(kind, algorithm, document):
     chain = started(kind, algorithm, document, 3.0)
     chain.thermalize(2)
     readings, spins = chain.advance(3)[0, :, -1], chain.spins(0)
-    checkerboard = (-1) ** np.indices(document["lattice"]["shape"]).sum(axis=0).ravel()
+    checkerboard = chain.system.checkerboard.astype(int)
+    if set(document["lattice"]) == {"shape", "boundary"}:
+        assert np.array_equal(checkerboard, (-1) ** np.indices(document["lattice"]["shape"]).sum(axis=0).ravel())
     assert readings == approx([energies(document, spins)[0], spins.sum(), checkerboard @ spins])
 
 
@@ -135,11 +164,41 @@ def test_large_lattices_agree_with_kaufman(algorithm, shape, temperature):
     assert agrees(estimated(chain, 4000)["energy"], torus_energy(*shape, temperature), 3e-4)
 
 
-@pytest.mark.parametrize("shape", [(1023, 771), (101, 97, 83), (1_000_001,)])
-def test_threads_and_step_sizes_change_nothing(shape):
+@pytest.mark.parametrize(
+    "document",
+    [
+        lattice(1023, 771),
+        lattice(101, 97, 83),
+        lattice(1_000_001),
+        tiled("kagome", 601, 599),
+        tiled(LONG_BONDS, 1023, 771),
+    ],
+)
+def test_threads_and_step_sizes_change_nothing(document):
     alone, together = (
-        started(MultispinChain, "metropolis", lattice(*shape, field=1e-6), 2.5, threads=n) for n in (1, 3)
+        started(MultispinChain, "metropolis", document | {"field": 1e-6}, 2.5, threads=n) for n in (1, 3)
     )
     in_steps = np.concatenate([alone.advance(sweeps) for sweeps in (1, 30, 69)], axis=2)
     assert np.array_equal(in_steps, together.advance(100))
     assert np.array_equal(alone.state["cells"], together.state["cells"])
+    if alone.system.size < 800_000:
+        assert in_steps[0, 0, -1] == approx(energies(document | {"field": 1e-6}, alone.spins(0))[0])
+
+
+@pytest.mark.parametrize("chance", [0.3, 2**-9 * 0.7, 2**-9 * 1.9, 3e-5])
+def test_a_spin_flips_with_its_exact_chance(chance):
+    """Below 2⁻⁹ only stragglers flip. Free spins are up with the heat bath's chance after every sweep."""
+    document = lattice(1024, 1024, coupling=0, field=np.log(chance / (1 - chance)) / 2)
+    ups = (started(MultispinChain, "heat-bath", document, 1.0).advance(2000)[0, 1] + 2**20) / 2
+    variance = 2**20 * chance * (1 - chance)
+    assert ups.mean() == approx(2**20 * chance, abs=4.5 * np.sqrt(variance / len(ups)))
+    assert ups.var() == approx(variance, rel=0.15)
+
+
+@pytest.mark.parametrize(
+    ("name", "temperature", "energy"),
+    [("triangular", 4 / np.log(3), -2), ("honeycomb", 2 / np.log(2 + 3**0.5), -2 / 3**0.5)],
+)
+def test_the_exact_critical_energies_are_met(name, temperature, energy):
+    chain = started(SwendsenWangChain, "swendsen-wang", tiled(name, 101, 101), temperature, ordered=True)
+    assert estimated(chain, 1000)["energy"]["mean"] == approx(energy, abs=0.025)

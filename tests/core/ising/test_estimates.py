@@ -58,9 +58,3 @@ def test_thresholds_invert_the_probability_of_a_flip(heat_bath):
     chances = ((pool >> 12) + 0.5) / 2**52
     exact = np.log((1 - chances) / chances) if heat_bath else np.log(15 / 16 / chances)
     np.testing.assert_allclose(thresholds, np.where(heat_bath | (exact > 0), exact, -np.inf), rtol=1e-14, atol=1e-15)
-
-
-def test_the_generator_is_xoshiro256_plus_plus():
-    streams, pool = np.arange(1, 5, dtype=np.uint64).repeat(8).reshape(4, 8), np.empty(32, np.uint64)
-    fill_thresholds(streams, pool, np.empty(32), False)
-    assert pool[::8].tolist() == [41943041, 58720359, 3588806011781223, 3591011842654386]

@@ -8,6 +8,7 @@ from itertools import combinations, pairwise
 from urllib.parse import unquote
 from xml.etree import ElementTree
 
+import numpy as np
 import psutil
 import pytest
 from PIL import Image
@@ -181,6 +182,16 @@ def test_a_window_on_a_lattice_has_the_graphs_own_edges(seed):
     assert len(figure.nodes) <= 16
     assert {*figure.edges} == {edge for edge in edges if edge.tail in figure.nodes and edge.head in figure.nodes}
     assert len({*layout.lay_out(figure).centers.values()}) == len(figure.nodes)
+
+
+@pytest.mark.parametrize(("name", "across"), [("triangular", 15), ("honeycomb", 8), ("kagome", 15)])
+def test_only_the_bonds_across_the_boundary_are_stubs(name, across):
+    model = build_model({"kind": "ising", "lattice": {"type": name, "shape": [4, 4]}})
+    figure = figure_of(model, model.variables.names)
+    assert len(figure.stubs) == across
+    for edge in figure.edges:
+        way = figure.stubs.get(edge) or np.subtract(figure.nodes[edge.head].place, figure.nodes[edge.tail].place)
+        assert np.linalg.norm(way) == pytest.approx(1, abs=1e-4)
 
 
 def test_a_lattice_too_large_to_list_has_a_picture_and_a_blanket():

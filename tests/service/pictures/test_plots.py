@@ -36,6 +36,13 @@ def test_error_bars_are_on_the_scale_of_the_means():
     assert {"○ not converged", "Not measured"} <= {*plot.itertext()}
 
 
+@pytest.mark.parametrize(("fields", "words"), [([0, 1], {"Temperature", "h = 1"}), ([0, 1, 2, 3], {"Field", "T = 3"})])
+def test_a_scan_has_a_curve_for_each_value_of_its_shorter_side(fields, words):
+    points = [{"temperature": t, "field": h, "energy": -h / t} for h in fields for t in (1, 2, 3)]
+    plot = plot_curves(points, ["energy"])
+    assert len(list(plot.iter("polyline"))) == min(len(fields), 3) and words <= {*plot.itertext()}
+
+
 def test_effects_put_violations_first_and_leave_out_the_untestable():
     def result(name, effect, violated=False):
         return {"x": [name], "y": ["y"], "given": [], "effect": effect, "violated": violated, "adjusted_p_value": 0.5}

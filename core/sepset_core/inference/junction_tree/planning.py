@@ -217,7 +217,8 @@ def _is_wide_lattice(model: Model, observed: int) -> bool:
     if len(shape) < 2 or sorted(shape)[-2] - observed <= MAX_CLIQUE_BITS:
         return False
     couplings.lattice.check_listable()
-    return all(couplings.couplings_along(axis).all() for axis in range(len(shape)))
+    bonds = range(len(couplings.lattice.cell.bonds))
+    return couplings.lattice.has_hypercubic_minor and all(couplings.couplings_of(bond).all() for bond in bonds)
 
 
 def _without_joint(query: Query) -> Query:

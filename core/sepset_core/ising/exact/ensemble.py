@@ -76,7 +76,7 @@ class Ensemble:
         by_height, by_ups = factors * self._weights.sum(axis=1), np.einsum("h,hu->u", factors, self._weights)
         total = by_height.sum()
         by_height, by_ups = by_height / total, by_ups / by_ups.sum()
-        m = (2 * np.arange(len(by_ups)) - system.free_count + system.clamped_totals[1]) / system.size
+        m = (2 * np.arange(len(by_ups)) - system.free_count + system.constant_totals[1]) / system.size
         height, size_of_m, square = (by_height * self._heights).sum(), by_ups @ np.abs(m), by_ups @ m**2
         return Averages(
             temperature,

@@ -68,6 +68,13 @@ class GroundStateSolver:
             return listing
         return listing + Cost(self.seconds)
 
+    @property
+    def way_out(self) -> str:
+        """What to do if `cost` passes a limit."""
+        if _BYTES_PER_TERM * self.system.term_count > self.memory_bytes:
+            return "Use a smaller model, since its bonds alone take that much."
+        return "Ask for fewer `seconds`."
+
     def solve(self, seed: int, threads: int = 1, progress: Progress = UNWATCHED) -> GroundState:
         started, hamiltonian = time.monotonic(), self.system.hamiltonian
         if hamiltonian.satisfying is not None:

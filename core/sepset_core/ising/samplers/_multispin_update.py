@@ -1,103 +1,72 @@
-"""The multispin update of 512 spins, which a table specialises to a lattice, its couplings and an algorithm.
+"""The multispin update of 512 spins, which tables specialise to a lattice, its couplings and an algorithm.
 
 Bit logic counts each spin's broken bonds, and that sorts the spins into a few cases, each with its probability of a
 flip. Every spin then tosses coins of its own until one shows heads. If that is toss k, which has probability 2⁻ᵏ, it
-flips when binary digit k of its probability is 1. So the probability is met exactly. After nine tosses few spins have
-seen no heads, and one straggler in each word makes all its further tosses with one random word. Any that remain go
-another round.
+flips when binary digit k of its probability is 1. After nine tosses few spins have seen no heads, and each of these
+stragglers compares a whole random word with the next 64 digits. So the probability is met exactly.
+
+Each step is a short loop over a batch of stacks, and leaves planes of bits in the first-level cache for the next. So
+the tables are read once for a batch, and few values are live at a time: AVX2 has registers for only eight vectors.
 """
 
-from collections.abc import Sequence
-from itertools import product
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from sepset_core.arrays import Floats, Integers, Words
-from sepset_core.ising.samplers.acceptance import ACCEPTANCE_SCALE, flip_probability
-from sepset_core.ising.samplers.tiling import PLACES, SOURCES, Geometry
+from sepset_core.arrays import Floats, Indices, Integers, Words
+from sepset_core.ising.samplers.flip_tables import (
+    BOUNDS,
+    BROKEN,
+    FEATURES,
+    LANES_OF_CASE,
+    LEAST_FEATURES,
+    PLANES,
+    REST,
+    RUNS,
+    STRAGGLER,
+    TOSSES,
+    UP,
+    WORD,
+    FlipTable,
+)
+from sepset_core.ising.samplers.tiling import BATCH
+from sepset_core.ising.samplers.wiring import GROUP_LINKS, Link, Wiring
 from sepset_core.kernels.atomics import atomic_add, atomic_claim, atomic_read, yield_processor
 from sepset_core.kernels.compiler import inlined, nonallocating
-from sepset_core.kernels.pointers import pointer
+from sepset_core.kernels.pointers import Pointer, as_int, pointer
 from sepset_core.kernels.simd import (
     LANES,
     WORDS,
     Bits,
+    aligned_words,
     any_set,
     broadcast,
     count_ones,
     load,
     load_from_bit,
-    scratch,
     store,
     sum_words,
-    where_set,
+    vectors_from,
+    where_less,
 )
-from sepset_core.kernels.streams import Stream, draw, load_vector_stream, store_vector_stream
+from sepset_core.kernels.streams import draw, load_vector_stream, store_vector_stream
 
-UP, STAGGERED_UP, BROKEN = 0, 1, 2
-COUNTS = BROKEN + 3
-"""Counted after each sweep: spins that are up, spins that agree with the checkerboard, and broken bonds by axis."""
+UP_COUNT, STAGGERED_COUNT, BROKEN_COUNTS = 0, 1, 2
+"""Counted after each sweep: spins that are up, those of them whose staggered sign is down, and broken bonds of each
+of the cell's."""
 
-_TOSSES = 9
-_ROUNDS = 6
-_DIGITS = 62
-_FEATURES = 13
+_FIXED_COLUMNS = FEATURES + 2 * LEAST_FEATURES
+_PENDING, _TOTALS = PLANES * BATCH * WORDS, PLANES * BATCH + BATCH
+"""After the planes of each stack come a list of stacks, from this word on, and running counts, from this vector on."""
 _POLLS_BEFORE_YIELDING = 50_000
 """On a busy machine, yielding costs a thread far longer than a slab takes."""
 
 
-class FlipTable(NamedTuple):
-    """The cases whose probability of a flip is not `ACCEPTANCE_SCALE`, each with the features that identify it.
-
-    A spin's features are the three bits of its number of broken bonds; whether it is up, if there is a field; and for
-    each axis, the two bits of that axis's number if `by_axis`, and whether a bond is missing if the cell is on its rim.
-    Each feature, and each toss's digit, is a word of all zeros or all ones.
-    """
-
-    starts: Integers  # [rim]: its first case
-    features: Integers  # [case, feature]
-    digits: Integers  # [case, round, toss]: where it differs from `ACCEPTANCE_SCALE`; then the rest, lowest bit first
-    by_axis: bool
-    field_cost: float  # 2h/T
-
-
-def flip_table(couplings: Sequence[float], field: float, periodic: bool, heat_bath: bool) -> FlipTable:
-    """Tabulate the probabilities of flips. `couplings`, one for each axis, and `field` are in units of T."""
-    by_axis, scale = len(set(couplings)) > 1, 2**_DIGITS
-    starts, features, differences = [0], [], []
-    open_axes = 0 if periodic else len(couplings)
-    for rim in range(2**open_axes):
-        for case, cost in _flip_costs(couplings, field, rim, by_axis).items():
-            probability = min(int(flip_probability(cost, heat_bath) * scale), scale - 1)
-            if difference := probability ^ int(ACCEPTANCE_SCALE * scale):
-                features.append(case + (0,) * (_FEATURES - len(case)))
-                differences.append(difference)
-        starts.append(len(features))
-    digits = np.array(differences, np.int64)[:, None] >> np.arange(_DIGITS)[::-1] & 1
-    rests = (digits << np.arange(_DIGITS)).sum(axis=1)[:, None] >> _TOSSES * np.arange(1, _ROUNDS + 1)
-    rounds = np.dstack([-digits[:, : _ROUNDS * _TOSSES].reshape(-1, _ROUNDS, _TOSSES), rests])
-    masks = -np.array(features, np.int64).reshape(-1, _FEATURES)
-    return FlipTable(np.array(starts), masks, rounds, by_axis, 2.0 * field)
-
-
-def _flip_costs(couplings: Sequence[float], field: float, rim: int, by_axis: bool) -> dict[tuple[int, ...], float]:
-    """Return what a flip adds to E/T, by the spin's features. `rim` has a bit for each axis that may miss a bond."""
-    on_rim = [rim >> axis & 1 for axis in range(len(couplings))]
-    options = [[(missing, broken) for missing in range(1 + edge) for broken in range(3 - missing)] for edge in on_rim]
-    costs = {}
-    directions = (0, 1) if field else (0,)  # only a field tells up from down
-    for up, axes in product(directions, product(*options)):
-        total = sum(broken for _, broken in axes)
-        case, cost = [total & 1, total >> 1 & 1, total >> 2, up], field * (2 * up - 1)
-        for (missing, broken), edge, coupling in zip(axes, on_rim, couplings, strict=True):
-            if by_axis:
-                case += [broken & 1, broken >> 1]
-            if edge:
-                case.append(missing)
-            cost += coupling * (2 - missing - 2 * broken)
-        costs[tuple(case)] = 2 * cost
-    return costs
+def workspace(counts: Integers) -> Words:
+    """Return the `planes` for one thread."""
+    planes = aligned_words(_TOTALS + counts.shape[1], WORDS)
+    planes[: PLANES * BATCH : PLANES] = ~np.uint64(0)  # Before the first toss, nobody has seen heads.
+    return planes
 
 
 @nonallocating
@@ -105,11 +74,12 @@ def sweep_together(
     spins: Words,
     signs: Words,
     streams: Words,
-    geometry: Geometry,
+    wiring: Wiring,
     table: FlipTable,
     inversion_points: Floats,
     counts: Integers,
     tasks: Integers,
+    planes: Words,
     home: int,
 ) -> None:
     """Fill each row of `counts` but the first by one sweep. Any number of threads may make this call at once.
@@ -119,7 +89,7 @@ def sweep_together(
     so one that has no processor delays nobody. `tasks` counts slabs done, and then each pair's claims, a row apiece.
     The spins stand for their opposites during sweep k if `field_cost` × (those up) < `inversion_points[k]`.
     """
-    slabs = geometry.slabs
+    slabs = wiring.slab_starts
     pairs, scanned, waits = len(slabs) // 2, -1, 0
     while True:
         phase = atomic_read(tasks, 0) // pairs
@@ -131,115 +101,268 @@ def sweep_together(
                 yield_processor()
             continue
         sweep, scanned, waits = phase >> 1, phase, 0
-        inverted = table.field_cost * counts[sweep, UP] < inversion_points[sweep]
+        inverted = table.field_cost * counts[sweep, UP_COUNT] < inversion_points[sweep]
         for turn in range(pairs):
             pair = (home + turn) % pairs
             slab, claims = 2 * pair + (phase & 1), (1 + pair) * WORDS
             if atomic_read(tasks, claims) == phase and atomic_claim(tasks, claims, phase):
-                _update(spins, signs, streams, geometry, table, slab, inverted)
+                _update(spins, signs, streams, wiring, table, pointer(planes), slab, inverted)
                 if phase & 1:
-                    _count(spins, signs, geometry, slabs[slab - 1], slabs[slab + 1], counts, (sweep + 1) * COUNTS)
+                    _count(spins, signs, wiring, pointer(planes), slabs[slab - 1], slabs[slab + 1], counts[sweep + 1])
                 atomic_add(tasks, 0, 1)
 
 
 @inlined
 def _update(
-    spins: Words, signs: Words, streams: Words, geometry: Geometry, table: FlipTable, slab: int, inverted: bool
+    spins: Words,
+    signs: Words,
+    streams: Words,
+    wiring: Wiring,
+    table: FlipTable,
+    planes: Pointer,
+    slab: int,
+    inverted: bool,
 ) -> None:
-    stream = load_vector_stream(streams, slab)
-    details, in_field, turn = scratch(), broadcast(-np.int64(table.field_cost != 0)), broadcast(-np.int64(inverted))
-    for cell in range(geometry.slabs[slab], geometry.slabs[slab + 1]):
-        kind = pointer(geometry.kinds)[cell]
-        own, rim = load(spins, cell), pointer(geometry.rims)[kind]
-        ones = twos = fours = broadcast(0)
-        detail_count = 0
-        for axis in range(3):
-            if 2 * axis == len(geometry.steps):
-                break
-            behind = _broken(spins, signs, geometry, cell, kind, 2 * axis)
-            ahead = _broken(spins, signs, geometry, cell, kind, 2 * axis + 1)
-            single, both = behind ^ ahead, behind & ahead
-            carry = both | (ones & single)
-            ones, twos, fours = ones ^ single, twos ^ carry, fours | (twos & carry)
-            if table.by_axis:
-                store(details, detail_count, single)
-                store(details, detail_count + 1, both)
-                detail_count += 2
-            if rim >> axis & 1:
-                store(details, detail_count, load(geometry.exposed, axis * PLACES + (kind >> 2 * axis & PLACES - 1)))
-                detail_count += 1
-        features = ones, twos, fours, (own ^ turn) & in_field
-        flips, stream = _draw_flips(stream, table, rim, features, details, detail_count, load(geometry.occupied, kind))
-        store(spins, cell, own ^ flips)
-    store_vector_stream(streams, slab, stream)
+    starts = pointer(wiring.batch_starts)
+    for number in range(wiring.slab_starts[slab], wiring.slab_starts[slab + 1]):
+        kind, batch = pointer(wiring.batch_kinds)[number] >> 1, wiring.order[starts[number] : starts[number + 1]]
+        if table.field_cost:
+            for at in range(len(batch)):
+                store(planes, at * PLANES + UP, load(spins, batch[at]) ^ -np.int64(inverted))
+        first_group = pointer(wiring.kind_starts)[kind]
+        for group in range(first_group, pointer(wiring.kind_starts)[kind + 1]):
+            _add_up_broken(spins, signs, wiring, batch, group, vectors_from(planes, BROKEN + 3 * (group - first_group)))
+        pending = _toss(spins, batch, planes, load(wiring.occupied, kind), streams, 2 * slab)
+        cases = range(pointer(table.starts)[kind], pointer(table.starts)[kind + 1])
+        for case in cases:
+            _flip(spins, batch, planes, table, case)
+        for index in range(pending):
+            at = as_int(planes[_PENDING + index])
+            _flip_waiting(spins, batch[at], vectors_from(planes, at * PLANES), table, cases, streams, 2 * slab)
 
 
 @inlined
-def _broken(spins: Words, signs: Words, geometry: Geometry, cell: int, kind: int, direction: int) -> Bits:
+def _add_up_broken(spins: Words, signs: Words, wiring: Wiring, batch: Indices, group: int, planes: Pointer) -> None:
+    """Keep the three bits of the number of a group's bonds that are broken."""
+    first, size, zero = group * GROUP_LINKS, pointer(wiring.group_sizes)[group], broadcast(0)
+    if len(signs) or wiring.group_crosses[group]:
+        for at in range(len(batch)):
+            bits = zero, zero, zero
+            for number in range(first, first + size, 2):
+                one = _broken(spins, signs, wiring, batch[at], _link(wiring, number))
+                bits = _plus_two(bits, one, _broken(spins, signs, wiring, batch[at], _link(wiring, number + 1)))
+            _keep(planes, at * PLANES, bits)
+        return
+    # Here and in `_count_broken`, a loop of its own spares the usual case every test.
+    pairs = _distances(wiring, first), _distances(wiring, first + 2), _distances(wiring, first + 4)
+    for at in range(len(batch)):
+        near, bits = vectors_from(spins, batch[at]), (zero, zero, zero)
+        for pair in range(GROUP_LINKS // 2):
+            if pair < 2 or 2 * pair < size:
+                bits = _plus_two(bits, _differing(near, pairs[pair][0]), _differing(near, pairs[pair][1]))
+        _keep(planes, at * PLANES, bits)
+
+
+@inlined
+def _carry_save(ones: Bits, first: Bits, second: Bits) -> tuple[Bits, Bits]:
+    """Return the low and the high bit of the sum of three bits."""
+    return ones ^ (first ^ second), (first & second) | (ones & (first ^ second))
+
+
+@inlined
+def _plus_two(bits: tuple[Bits, Bits, Bits], first: Bits, second: Bits) -> tuple[Bits, Bits, Bits]:
+    ones, carry = _carry_save(bits[0], first, second)
+    return ones, bits[1] ^ carry, bits[2] | (bits[1] & carry)
+
+
+@inlined
+def _keep(planes: Pointer, first: int, bits: tuple[Bits, Bits, Bits]) -> None:
+    for bit in range(3):
+        store(planes, first + bit, bits[bit])
+
+
+@inlined
+def _link(wiring: Wiring, number: int) -> Link:
+    links, at = pointer(wiring.links), 4 * number
+    return Link(links[at], links[at + 1], links[at + 2], links[at + 3])
+
+
+@inlined
+def _distances(wiring: Wiring, first: int) -> tuple[int, int]:
+    return _link(wiring, first).distance, _link(wiring, first + 1).distance
+
+
+@inlined
+def _differing(near: Pointer, distance: int) -> Bits:
+    """The spins of the stack that `near` points to which differ from those `distance` further on."""
+    return load(near, 0) ^ load(near, distance)
+
+
+@inlined
+def _broken(spins: Words, signs: Words, wiring: Wiring, stack: int, link: Link) -> Bits:
     """The spins that differ from their neighbour; in a glass, those that do not if the bond's sign is set."""
-    expected = load(spins, cell)
+    expected = load(spins, stack)
     if len(signs):
-        expected ^= load(signs, cell * len(geometry.steps) + direction)
-    if not pointer(geometry.crossings)[kind] >> direction & 1:
-        return expected ^ load(spins, cell + pointer(geometry.steps)[direction])
+        expected ^= load(signs, stack * signs.shape[1] + link.slot)
+    if not link.last_source:
+        return expected ^ load(spins, stack + link.distance)
     broken = broadcast(0)
-    first = (direction * PLACES + (kind >> (direction & 6) & PLACES - 1)) * SOURCES
-    for source in range(SOURCES):
-        neighbours = load_from_bit(spins, cell * LANES + pointer(geometry.shifts)[first + source])
-        broken |= (expected ^ neighbours) & load(geometry.masks, first + source)
+    for source in range(link.first_source, link.last_source):
+        neighbours = load_from_bit(spins, stack * LANES + pointer(wiring.shifts)[source])
+        broken |= (expected ^ neighbours) & load(wiring.masks, source)
     return broken
 
 
 @inlined
-def _draw_flips(
-    stream: Stream, table: FlipTable, rim: int, features: Any, details: Any, detail_count: int, tossing: Bits
-) -> tuple[Bits, Stream]:
-    """Return which of the spins in `tossing` flip."""
-    first_heads, flips = scratch(), broadcast(0)
-    wanted, digits = pointer(table.features), pointer(table.digits)
-    for done in range(_ROUNDS):
-        for toss in range(_TOSSES):
-            coins, stream = draw(stream)
-            store(first_heads, toss, tossing & coins)
-            tossing &= ~coins
-        coins, stream = draw(stream)
-        straggler, its_heads = _lowest_bit(tossing), _lowest_bit(coins)
-        tossing ^= straggler
-        if not done:  # `ACCEPTANCE_SCALE` is 0.1111 in binary.
-            flips = load(first_heads, 0) | load(first_heads, 1) | load(first_heads, 2) | load(first_heads, 3)
-        for case in range(pointer(table.starts)[rim], pointer(table.starts)[rim + 1]):
-            at = (case * _ROUNDS + done) * (_TOSSES + 1)
-            others, changes = broadcast(0), where_set(its_heads & digits[at + _TOSSES], straggler)
-            for feature in range(4):
-                others |= features[feature] ^ wanted[case * _FEATURES + feature]
-            for detail in range(detail_count):
-                others |= load(details, detail) ^ wanted[case * _FEATURES + 4 + detail]
-            for toss in range(_TOSSES):
-                changes |= load(first_heads, toss) & digits[at + toss]
-            flips ^= changes & ~others
-        if not any_set(tossing):
-            break
-    return flips, stream
+def _toss(spins: Words, batch: Indices, planes: Pointer, occupied: Bits, streams: Words, first: int) -> int:
+    """Toss the coins, and flip as `ACCEPTANCE_SCALE` has it. List the stacks whose stragglers wait, and count them.
+
+    Two streams take turns, since each step of one must wait for its last. They keep one counter.
+    """
+    one, other, pending = load_vector_stream(streams, first), load_vector_stream(streams, first + 1), 0
+    for at in range(len(batch)):
+        own, tossing = vectors_from(planes, at * PLANES), occupied
+        for toss in range(0, TOSSES, 2):
+            word, other = draw((other[0], other[1], other[2], one[3]))
+            tails, one = draw(one)
+            if toss:
+                store(own, toss, tossing)
+            tossing &= tails
+            store(own, toss + 1, tossing)
+            if toss + 1 < TOSSES:
+                tossing &= word
+        store(spins, batch[at], load(spins, batch[at]) ^ occupied ^ load(own, 4))  # The scale is 0.1111 in binary.
+        planes[_PENDING + pending] = at
+        pending += _pick_stragglers(own, tossing, word)
+    store_vector_stream(streams, first, one)
+    store_vector_stream(streams, first + 1, other)
+    return pending
 
 
 @inlined
-def _lowest_bit(words: Bits) -> Bits:
-    return words & (~words + 1)
+def _pick_stragglers(own: Pointer, tossing: Bits, word: Bits) -> bool:
+    """Give a random word to the lowest straggler of each word, and return whether any others must wait."""
+    others = tossing & (tossing + -1)
+    store(own, WORD, word)
+    store(own, STRAGGLER, tossing ^ others)
+    return bool(any_set(others))
 
 
 @inlined
-def _count(spins: Words, signs: Words, geometry: Geometry, start: int, stop: int, counts: Integers, row: int) -> None:
-    totals = scratch()
-    for index in range(COUNTS):
-        store(totals, index, broadcast(0))
-    for cell in range(start, stop):
-        kind = pointer(geometry.kinds)[cell]
-        own, occupied = load(spins, cell), load(geometry.occupied, kind)
-        store(totals, UP, load(totals, UP) + count_ones(own))
-        store(totals, STAGGERED_UP, load(totals, STAGGERED_UP) + count_ones(own ^ load(geometry.odd, kind)))
-        for axis in range(3):
-            if 2 * axis < len(geometry.steps):
-                broken = _broken(spins, signs, geometry, cell, kind, 2 * axis + 1) & occupied
-                store(totals, BROKEN + axis, load(totals, BROKEN + axis) + count_ones(broken))
-    for index in range(COUNTS):
-        atomic_add(counts, row + index, sum_words(load(totals, index)))
+def _flip(spins: Words, batch: Indices, planes: Pointer, table: FlipTable, case: int) -> None:
+    """Change the spins that are in the case and whose digit is not that of `ACCEPTANCE_SCALE`."""
+    row = table.cases[case]
+    # Tuples stay in registers, where the array would be read again for each stack.
+    bounds = (
+        _two(row, BOUNDS)
+        + _two(row, BOUNDS + 2)
+        + _two(row, BOUNDS + 4)
+        + _two(row, BOUNDS + 6)
+        + _two(row, BOUNDS + 8)
+    )
+    features = row[FEATURES], row[FEATURES + 2], row[FEATURES + 4]
+    turns = broadcast(row[FEATURES + 1]), broadcast(row[FEATURES + 3]), broadcast(row[FEATURES + 5])
+    lanes, rest, runs = load(table.lanes, row[LANES_OF_CASE]), row[REST], row[RUNS]
+    for at in range(len(batch)):
+        own = vectors_from(planes, at * PLANES)
+        changes = _lucky_stragglers(own, rest)
+        for bound in range(4):
+            changes ^= load(own, bounds[bound])
+        if runs > 2:
+            changes ^= load(own, bounds[4]) ^ load(own, bounds[5])
+        if runs > 3:
+            changes ^= load(own, bounds[6]) ^ load(own, bounds[7])
+        if runs > 4:
+            changes ^= load(own, bounds[8]) ^ load(own, bounds[9])
+        for feature in range(LEAST_FEATURES):
+            changes &= load(own, features[feature]) ^ turns[feature]
+        if len(row) > _FIXED_COLUMNS:
+            changes = _with_features(own, row, _FIXED_COLUMNS, changes)
+        store(spins, batch[at], load(spins, batch[at]) ^ (changes & lanes))
+
+
+@inlined
+def _two(row: Integers, column: int) -> tuple[int, int]:
+    return row[column], row[column + 1]
+
+
+@inlined
+def _flip_waiting(
+    spins: Words, stack: int, own: Pointer, table: FlipTable, cases: Any, streams: Words, number: int
+) -> None:
+    """Decide the stragglers of one stack that shared their word with another."""
+    waiting, is_waiting = load(own, TOSSES), True
+    while is_waiting:
+        word, stream = draw(load_vector_stream(streams, number))
+        store_vector_stream(streams, number, stream)
+        waiting ^= load(own, STRAGGLER)
+        is_waiting = _pick_stragglers(own, waiting, word)
+        for case in cases:
+            row = table.cases[case]
+            changes = _lucky_stragglers(own, row[REST]) & load(table.lanes, row[LANES_OF_CASE])
+            store(spins, stack, load(spins, stack) ^ _with_features(own, row, FEATURES, changes))
+
+
+@inlined
+def _lucky_stragglers(own: Pointer, rest: int) -> Bits:
+    return where_less(load(own, WORD), rest, load(own, STRAGGLER))
+
+
+@inlined
+def _with_features(own: Pointer, row: Integers, first: int, spins: Bits) -> Bits:
+    """Those of `spins` that have the features in a case's row, from the `first` column on."""
+    for column in range(first, len(row), 2):
+        spins &= load(own, pointer(row)[column]) ^ pointer(row)[column + 1]
+    return spins
+
+
+@inlined
+def _count(
+    spins: Words, signs: Words, wiring: Wiring, planes: Pointer, first: int, last: int, counts: Integers
+) -> None:
+    """Add the spins and bonds of some batches to `counts`."""
+    starts, totals = pointer(wiring.batch_starts), vectors_from(planes, _TOTALS)
+    for count in range(len(counts)):
+        store(totals, count, broadcast(0))
+    for number in range(first, last):
+        kind, batch = pointer(wiring.batch_kinds)[number] >> 1, wiring.order[starts[number] : starts[number + 1]]
+        _count_spins(spins, batch, load(wiring.staggered, pointer(wiring.batch_kinds)[number]), totals)
+        for counted in range(pointer(wiring.counted_starts)[kind], pointer(wiring.counted_starts)[kind + 1]):
+            link = _link(wiring, pointer(wiring.counted)[2 * counted])
+            broken = _count_broken(spins, signs, wiring, batch, link, load(wiring.occupied, kind))
+            _add(totals, BROKEN_COUNTS + pointer(wiring.counted)[2 * counted + 1], broken)
+    for count in range(len(counts)):
+        atomic_add(counts, count, sum_words(load(totals, count)))
+
+
+@inlined
+def _count_spins(spins: Words, batch: Indices, down: Bits, totals: Pointer) -> None:
+    """AVX2 has no instruction that counts bits, so stacks go through an adder in twos and only its carry is counted."""
+    is_odd = len(batch) & 1
+    ones = load(spins, batch[0]) & -is_odd
+    up = staggered = broadcast(0)
+    for at in range(is_odd, len(batch), 2):
+        ones, twos = _carry_save(ones, load(spins, pointer(batch)[at]), load(spins, pointer(batch)[at + 1]))
+        up, staggered = up + count_ones(twos), staggered + count_ones(twos & down)
+    _add(totals, UP_COUNT, up + up + count_ones(ones))
+    _add(totals, STAGGERED_COUNT, staggered + staggered + count_ones(ones & down))
+
+
+@inlined
+def _count_broken(spins: Words, signs: Words, wiring: Wiring, batch: Indices, link: Link, occupied: Bits) -> Bits:
+    total, stacks, is_odd = broadcast(0), pointer(batch), len(batch) & 1
+    if len(signs) or link.last_source:
+        for stack in batch:
+            total += count_ones(_broken(spins, signs, wiring, stack, link) & occupied)
+        return total
+    ones = _differing(vectors_from(spins, stacks[0]), link.distance) & -is_odd
+    for at in range(is_odd, len(batch), 2):
+        first = _differing(vectors_from(spins, stacks[at]), link.distance)
+        ones, twos = _carry_save(ones, first, _differing(vectors_from(spins, stacks[at + 1]), link.distance))
+        total += count_ones(twos & occupied)
+    return total + total + count_ones(ones & occupied)
+
+
+@inlined
+def _add(totals: Pointer, count: int, words: Bits) -> None:
+    store(totals, count, load(totals, count) + words)

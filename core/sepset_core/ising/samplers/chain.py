@@ -43,8 +43,8 @@ class Chain(ABC):
         """Return all the model's spins."""
 
     def grid(self, rung: int, coordinates: Sequence[Integers]) -> Flags:
-        """Return which spins are up, on the grid that has these coordinates along the system's `sides`."""
-        return self.spins(rung).reshape(self.system.sides)[np.ix_(*coordinates)] > 0
+        """Return which spins are up, by cell and site, in the cells with these coordinates along the `sides`."""
+        return self.spins(rung).reshape(*self.system.sides, -1)[np.ix_(*coordinates)] > 0
 
     def _starting_spins(self, ordered: bool, random: np.random.Generator) -> Spins:
         return self.system.ordered() if ordered else random_spins(self.system.free_count, random)

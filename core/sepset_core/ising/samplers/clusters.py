@@ -14,7 +14,7 @@ from sepset_core.arrays import Floats, Indices, Integers, Words
 from sepset_core.ising.samplers.acceptance import flip_probability
 from sepset_core.ising.samplers.chain import Chain
 from sepset_core.ising.spins import Spins
-from sepset_core.ising.stencils import LONGEST_RUN, Stencils
+from sepset_core.ising.stencils import LONGEST_RUN, Stencils, in_cells, in_rows
 from sepset_core.kernels.compiler import inlined, nonallocating
 from sepset_core.kernels.pointers import choose, pointer
 from sepset_core.kernels.simd import WORDS
@@ -55,16 +55,25 @@ class Cluster(NamedTuple):
 
 class _ClusterChain(Chain):
     def start(self, ordered: bool, random: np.random.Generator) -> None:
-        self.state = {"spins": self._starting_spins(ordered, random), "streams": random_words(random, 4, WORDS)}
+        spins = self._in_stencil_order(self._starting_spins(ordered, random))
+        self.state = {"spins": spins, "streams": random_words(random, 4, WORDS)}
 
     def spins(self, rung: int) -> Spins:
-        return self.system.with_clamped(self.state["spins"])
+        system, spins = self.system, self.state["spins"]
+        return in_cells(system.lattice, spins) if system.lattice and system.is_uniform else system.with_clamped(spins)
+
+    def _in_stencil_order(self, spins: Spins) -> Spins:
+        return in_rows(self.system.lattice, spins) if self.system.lattice and self.system.is_uniform else spins
+
+    @cached_property
+    def _checkerboard(self) -> Spins:
+        return self._in_stencil_order(self.system.checkerboard)
 
     def _run(self, update: Any, sweeps: int, *own: Any) -> Floats:
         system, measurements = self.system, np.empty((3, sweeps))
         pool = RandomPool(self.state["streams"], self._pool_words, self._pool_words.view(np.uint32))
-        update(system.stencils, system.checkerboard, self.state["spins"], pool, measurements, *own)
-        return (measurements + system.clamped_totals[:, None])[None]
+        update(system.stencils, self._checkerboard, self.state["spins"], pool, measurements, *own)
+        return (measurements + system.constant_totals[:, None])[None]
 
     def _thresholds(self, couplings: Floats) -> Integers:
         """Return the probability that each bond joins, out of `_DRAW_RANGE`, with the sign of its coupling."""

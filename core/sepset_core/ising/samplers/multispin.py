@@ -5,7 +5,8 @@ Morita, Todo and Kawashima 2019, *Fast algorithm for generating random bit strin
 percolation*, arXiv:1808.05009, which traces it to Friedberg and Cameron (1970) and to Creutz et al. (1979).
 
 Here a spin takes one bit, and a vector holds 512 sites of one lattice, each with random numbers of its own. `tiling`
-says which sites those are, and `_multispin_update` updates them.
+says which sites those are, `wiring` where their neighbours are, `flip_tables` how likely each is to flip, and
+`_multispin_update` updates them.
 """
 
 import math
@@ -16,41 +17,73 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from sepset_core.arrays import Flags, Floats, Integers, Words
+from sepset_core.graphs import Lattice
+from sepset_core.ising.patterns import Pattern
 from sepset_core.ising.samplers._multispin_update import (
-    BROKEN,
-    COUNTS,
-    STAGGERED_UP,
-    UP,
-    FlipTable,
-    flip_table,
+    BROKEN_COUNTS,
+    STAGGERED_COUNT,
+    UP_COUNT,
     sweep_together,
+    workspace,
 )
 from sepset_core.ising.samplers.chain import Chain
-from sepset_core.ising.samplers.tiling import Tiling
+from sepset_core.ising.samplers.flip_tables import flip_table
+from sepset_core.ising.samplers.tiling import Tiling, as_words
+from sepset_core.ising.samplers.wiring import MOST_GROUPS, Surroundings, Wiring, bond_groups, slots, wire
 from sepset_core.ising.spins import Spins, as_spins
+from sepset_core.ising.system import SpinSystem
 from sepset_core.kernels.simd import WORDS, aligned_words
 from sepset_core.kernels.streams import fill_logistic, random_words
 
-_CELLS_AT_ONCE = 1 << 14
-_LEAST_CELLS_FOR_THREADS = 1 << 16
+_STACKS_AT_ONCE = 1 << 14
+_LEAST_STACKS_FOR_THREADS = 1 << 16
+_MOST_CASES, _MOST_LINKS = 256, 5_000
+"""Past these, the tables cost more than they save."""
 
-_tiling = lru_cache(4)(Tiling)
+
+@lru_cache(64)
+def case_count(lattice: Lattice, couplings: tuple[float, ...]) -> float | None:
+    """Return how many ways to break a site's bonds must be told apart, on average; None if that is impracticable."""
+    groups = bond_groups(lattice, couplings)
+    cases = [math.prod(len(bonds) + 1 for _, bonds in of_site) for of_site in groups]
+    links = math.prod(2 * reach + 2 for reach in lattice.reach) * 2 * len(couplings)
+    if max(map(len, groups)) > MOST_GROUPS or max(cases) > _MOST_CASES or links > _MOST_LINKS:
+        return None
+    return sum(cases) / len(cases)
+
+
+@lru_cache(4)
+def _wired(
+    lattice: Lattice, couplings: tuple[float, ...], staggering: Pattern
+) -> tuple[Tiling, Wiring, list[list[Surroundings]]]:
+    tiling = Tiling(lattice)
+    return tiling, *wire(tiling, couplings, staggering)
 
 
 class MultispinChain(Chain):
     """After each sweep all spins may flip together, by the heat-bath rule, which only changes the flag `inverted`."""
 
+    def __init__(self, system: SpinSystem, ladder: Sequence[float], algorithm: str, threads: int = 1) -> None:
+        super().__init__(system, ladder, algorithm, threads)
+        assert system.lattice
+        self._lattice, self._field = system.lattice, system.distribution.uniform_field or 0.0
+        couplings = tuple(system.multispin_couplings)
+        self._tiling, self._wiring, surroundings = _wired(self._lattice, couplings, system.staggering)
+        self._table = flip_table(surroundings, self._field, ladder[0], algorithm == "heat-bath")
+        self._copies = np.array([self._lattice.copies(bond) for bond in self._lattice.cell.bonds])
+
     def start(self, ordered: bool, random: np.random.Generator) -> None:
-        geometry, cells = self._tiling.geometry, self._tiling.empty()
-        odd_cells, odd_corners = self._tiling.alternating(self.system.opposed_axes)
-        for first in range(0, self._tiling.cells, _CELLS_AT_ONCE):
-            odd = odd_cells[first : first + _CELLS_AT_ONCE]
-            run = slice(first + 1, first + 1 + len(odd))
-            bits = np.array([~odd_corners, odd_corners])[odd] if ordered else random_words(random, len(odd), WORDS)
-            cells[run] = bits & geometry.occupied[geometry.kinds[run]]
+        tiling, stacks = self._tiling, self._tiling.empty()
+        down, opposite = tiling.down_in(self.system.order)
+        up = as_words(np.array([~opposite, opposite]))
+        for first in range(0, tiling.stacks, _STACKS_AT_ONCE):
+            run = slice(first, first + _STACKS_AT_ONCE)
+            kinds = tiling.kinds[run]
+            bits = up[down[run]] if ordered else random_words(random, len(kinds), WORDS)
+            stacks[1:-1][run] = bits & self._wiring.occupied[kinds]
         self.state = {
-            "cells": cells,
-            "streams": random_words(random, len(geometry.slabs) - 1, 4, WORDS),
+            "cells": stacks,
+            "streams": random_words(random, len(tiling.slabs) - 1, 2, 4, WORDS),
             "inversion_stream": random_words(random, 4),
             "inverted": self._table.field_cost < 0,
         }
@@ -61,16 +94,16 @@ class MultispinChain(Chain):
         fill_logistic(state["inversion_stream"], inversion_points[1:])
         inversion_points = (inversion_points + table.field_cost * size) / 2
         inversion_points[0] = math.inf if state["inverted"] else -math.inf
-        counts = np.zeros((sweeps + 1, COUNTS), np.int64)
+        counts = np.zeros((sweeps + 1, BROKEN_COUNTS + len(self._copies)), np.int64)
         self._sweep(inversion_points, counts)
-        inverted = table.field_cost * counts[1:, UP] < inversion_points[1:]
+        inverted = table.field_cost * counts[1:, UP_COUNT] < inversion_points[1:]
         state["inverted"] = bool(inverted[-1])
-        magnetization, staggered = (2.0 * counts[1:, [UP, STAGGERED_UP]].T - size) * np.where(inverted, -1, 1)
-        energy = -(self.system.distribution.uniform_field or 0.0) * magnetization
-        for axis, coupling in enumerate(self.system.multispin_couplings):
-            bonds = size if self.system.periodic else size - size // self.system.sides[axis]
-            energy -= coupling * (bonds - 2 * counts[1:, BROKEN + axis])
-        return np.array([[energy, magnetization, staggered]])
+        sums = 2.0 * counts[1:, [UP_COUNT, STAGGERED_COUNT]] - [size, self._staggered_down]
+        magnetization, where_down = sums.T * np.where(inverted, -1, 1)
+        energy = self.system.distribution.offset - self._field * magnetization
+        for bond, coupling in enumerate(self.system.multispin_couplings):
+            energy -= coupling * (self._copies[bond] - 2 * counts[1:, BROKEN_COUNTS + bond])
+        return np.array([[energy, magnetization, magnetization - 2 * where_down]])
 
     def spins(self, rung: int) -> Spins:
         return as_spins(self.grid(rung, [np.arange(side) for side in self.system.sides]))
@@ -79,36 +112,32 @@ class MultispinChain(Chain):
         return self._tiling.read(self.state["cells"], coordinates) ^ np.bool_(self.state["inverted"])
 
     def _sweep(self, inversion_points: Floats, counts: Integers) -> None:
-        geometry, state = self._tiling.geometry, self.state
-        pairs = len(geometry.slabs) // 2
+        state, pairs = self.state, len(self._tiling.slabs) // 2
         tasks = aligned_words(1 + pairs, WORDS).view(np.int64)
-        work = state["cells"], self._signs, state["streams"], geometry, self._table, inversion_points, counts, tasks
-        threads = min(self.threads, pairs) if self._tiling.cells * len(counts) >= _LEAST_CELLS_FOR_THREADS else 1
+        work = state["cells"], self._signs, state["streams"], self._wiring, self._table, inversion_points, counts, tasks
+        threads = min(self.threads, pairs) if self._tiling.stacks * len(counts) >= _LEAST_STACKS_FOR_THREADS else 1
         with ThreadPoolExecutor(threads) as pool:
             for thread in range(1, threads):
-                pool.submit(sweep_together, *work, thread * pairs // threads)
-            sweep_together(*work, 0)
+                pool.submit(sweep_together, *work, workspace(counts), thread * pairs // threads)
+            sweep_together(*work, workspace(counts), 0)
 
     @cached_property
-    def _tiling(self) -> Tiling:
-        return _tiling(self.system.sides, self.system.periodic)
-
-    @cached_property
-    def _table(self) -> FlipTable:
-        (temperature,) = self.ladder
-        couplings = [coupling / temperature for coupling in self.system.multispin_couplings]
-        field = (self.system.distribution.uniform_field or 0.0) / temperature
-        return flip_table(couplings, field, self.system.periodic, self.algorithm == "heat-bath")
+    def _staggered_down(self) -> int:
+        """How many sites have a staggered sign that is down."""
+        wiring = self._wiring
+        by_kind = np.bitwise_count(wiring.staggered).sum(axis=-1, dtype=np.int64).ravel()
+        return int(by_kind[wiring.batch_kinds] @ np.diff(wiring.batch_starts))
 
     @cached_property
     def _signs(self) -> Words:
-        """For a glass, which bonds are negative, by cell and direction."""
-        system = self.system
-        if system.axis_couplings:
-            return aligned_words(0, 2 * len(system.sides), WORDS)
-        signs = aligned_words(self._tiling.cells + 2, 2 * len(system.sides), WORDS)
-        for axis, given_axis in enumerate(system.axes):
-            negative = system.distribution.couplings_along(given_axis).reshape(system.sides) < 0
-            signs[:, 2 * axis] = self._tiling.fold(np.roll(negative, 1, axis))
-            signs[:, 2 * axis + 1] = self._tiling.fold(negative)
+        """For a glass, which bonds are negative, by stack and slot."""
+        system, lattice, slot_of = self.system, self._lattice, slots(self._lattice)
+        if system.bond_couplings:
+            return aligned_words(0, 1, WORDS)
+        signs = aligned_words(self._tiling.stacks + 2, max(slot_of) + 1, WORDS)
+        for number, bond in enumerate(lattice.cell.bonds):
+            at_source = system.distribution.couplings_of(system.bonds[number]).reshape(lattice.shape) < 0
+            at_target = np.roll(at_source, bond.offset, tuple(range(len(lattice.shape))))
+            for end, (site, negative) in enumerate(((bond.source, at_source), (bond.target, at_target))):
+                signs[1 + site : -1 : lattice.cell.sites, slot_of[2 * number + end]] = self._tiling.fold(negative, site)
         return signs

@@ -113,7 +113,7 @@ class SingleFlipChain(Chain):
             state["sweeps"],
         )
         state["sweeps"] += sweeps
-        return measurements + self.system.clamped_totals[:, None]
+        return measurements + self.system.constant_totals[:, None]
 
     def thermalize(self, sweeps: int) -> Floats:
         measurements = self.advance(sweeps)

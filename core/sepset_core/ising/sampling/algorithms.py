@@ -3,6 +3,8 @@
 import math
 from collections.abc import Sequence
 
+from sepset_core.ising.samplers.multispin import case_count
+from sepset_core.ising.sampling.critical import critical_range
 from sepset_core.ising.system import SpinSystem
 from sepset_core.kernels.simd import LANES
 from sepset_core.limits import MAX_LATTICE_SITES, MAX_VARIABLES
@@ -12,14 +14,13 @@ CLUSTERS = ("wolff", "swendsen-wang")
 ALGORITHMS = (*SINGLE_FLIPS, *CLUSTERS, "tempering")
 MOST_EXTRA_RUNGS = 100
 _MOST_CLUSTERED_SITES = 2**30
-_LEAST_MULTISPIN_SIZE = 40
+_LEAST_MULTISPIN_CELLS = 40
 _GLASSY = 0.75
 """Of the melting temperature: below it, tempering repays its extra replicas."""
 _CHEAP_SECONDS = 20
-_CUBIC_CRITICAL = 4.5115
 
 _SECONDS_PER_SWEEP, _NANOSECOND = 2e-7, 1e-9
-_NANOSECONDS_PER_VECTOR, _NANOSECONDS_PER_FEATURE = 18, 2.5
+_NANOSECONDS_PER_STACK, _NANOSECONDS_PER_LINK, _NANOSECONDS_PER_CASE = 15, 2, 2
 _NANOSECONDS_PER_SPIN, _NANOSECONDS_PER_NEIGHBOR = 2, 0.25
 _NANOSECONDS_PER_LISTED_CLUSTER_SPIN, _NANOSECONDS_PER_CLUSTER_NEIGHBOR = 8, 1.7
 _SETUP_SECONDS, _SETUP_SECONDS_PER_SPIN, _SETUP_SECONDS_PER_TERM = 1e-3, 1e-8, 4e-7
@@ -27,7 +28,13 @@ _SETUP_SECONDS_PER_PACKED_SPIN, _SETUP_SECONDS_PER_SIGN = 4e-10, 8e-8
 
 
 def is_multispin(system: SpinSystem, algorithm: str) -> bool:
-    return algorithm in SINGLE_FLIPS and system.size >= _LEAST_MULTISPIN_SIZE and bool(system.multispin_couplings)
+    return algorithm in SINGLE_FLIPS and _multispin_cases(system) is not None
+
+
+def _multispin_cases(system: SpinSystem) -> float | None:
+    if not system.lattice or system.lattice.cells < _LEAST_MULTISPIN_CELLS or not system.multispin_couplings:
+        return None
+    return case_count(system.lattice, tuple(system.multispin_couplings))
 
 
 def most_spins(system: SpinSystem, algorithm: str) -> int:
@@ -39,18 +46,19 @@ def most_spins(system: SpinSystem, algorithm: str) -> int:
 
 def sweep_seconds(system: SpinSystem, algorithm: str) -> float:
     """Return the time of a sweep of one replica on one thread."""
-    if is_multispin(system, algorithm):
-        axes, by_axis = len(system.sides), len(set(system.multispin_couplings)) > 1
-        cases: float = 3**axes if by_axis else 2 * axes + 1
+    if algorithm in SINGLE_FLIPS and system.lattice and (cases := _multispin_cases(system)):
+        lattice = system.lattice
         if not system.is_symmetric:
             cases *= 2
         if algorithm == "metropolis":  # Flips that cost nothing need no case of their own.
             cases /= 2
-        if not system.periodic:
-            cases *= math.prod(1 + min(0.7, 1.4 * LANES ** (1 / axes) / side) for side in system.sides)
-        features = 1 + axes if by_axis else 1
-        per_vector = _NANOSECONDS_PER_VECTOR + _NANOSECONDS_PER_FEATURE * cases * features
-        return _SECONDS_PER_SWEEP + _NANOSECOND * per_vector * max(system.size / LANES, 2**axes)
+        at_edges = [min(0.7, 1.4 * LANES ** (1 / len(lattice.shape)) / side) for side in lattice.shape]
+        if not lattice.periodic:
+            cases *= math.prod(1 + share for share in at_edges)
+        links = system.degree * (1 + sum(at_edges))
+        per_stack = _NANOSECONDS_PER_STACK + _NANOSECONDS_PER_LINK * links + _NANOSECONDS_PER_CASE * cases
+        least_stacks = lattice.cell.sites * math.prod(reach + 1 for reach in lattice.reach)
+        return _SECONDS_PER_SWEEP + _NANOSECOND * per_stack * max(system.size / LANES, least_stacks)
     per_spin = _NANOSECONDS_PER_SPIN + _NANOSECONDS_PER_NEIGHBOR * system.degree
     if algorithm in CLUSTERS:
         visit = _NANOSECONDS_PER_SPIN if system.is_uniform else _NANOSECONDS_PER_LISTED_CLUSTER_SPIN
@@ -62,11 +70,11 @@ def setup_cost(system: SpinSystem, algorithm: str, replicas: int) -> tuple[float
     """Return the seconds to prepare the chains, and the bytes that they hold."""
     size = system.size
     if is_multispin(system, algorithm):
-        signs = 0 if system.axis_couplings else size
+        signs = 0 if system.bond_couplings else size
         seconds = _SETUP_SECONDS + _SETUP_SECONDS_PER_PACKED_SPIN * size * replicas + _SETUP_SECONDS_PER_SIGN * signs
-        return seconds, 0.14 * size * replicas + 30 * signs
+        return seconds, 0.15 * size * replicas + 30 * signs
     seconds = _SETUP_SECONDS + _SETUP_SECONDS_PER_SPIN * size * replicas
-    memory = size * (3 + (6 if algorithm in CLUSTERS else 10) * replicas)
+    memory = size * (4 + (6 if algorithm in CLUSTERS else 10) * replicas)
     if system.is_uniform and algorithm in CLUSTERS:
         rows = size / system.sides[-1]
         return seconds, memory + 48 * rows
@@ -77,7 +85,7 @@ def preferred(system: SpinSystem, temperature: float, ordered: bool, sweeps: int
     """Return the algorithm that is expected to reach the smallest error in a given time."""
     if system.is_frustrated:
         return "tempering" if temperature < _GLASSY * system.melting_temperature else "metropolis"
-    if not system.axis_couplings:
+    if not system.bond_couplings:
         return "swendsen-wang" if temperature < system.melting_temperature else "metropolis"
     cluster = "wolff" if system.is_symmetric and ordered and len(system.sides) > 1 else "swendsen-wang"
     slow, fast = (autocorrelation_time(system, temperature, name, ordered) for name in ("metropolis", cluster))
@@ -89,28 +97,12 @@ def preferred(system: SpinSystem, temperature: float, ordered: bool, sweeps: int
 
 def autocorrelation_time(system: SpinSystem, temperature: float, algorithm: str, ordered: bool) -> float:
     """Guess the autocorrelation time, in sweeps, from the correlation length."""
-    if not system.axis_couplings or system.is_frustrated:
+    if not system.bond_couplings or system.is_frustrated:
         return 1 + min(system.melting_temperature / temperature, 3) ** 6
     length = _correlation_length(system, temperature, ordered)
     if algorithm in CLUSTERS:
         return 1 + 0.3 * math.log(length)
     return 1 + (0.09 if len(system.sides) == 3 else 0.03) * math.pow(length, 2.1)
-
-
-def critical_temperature(couplings: Sequence[float]) -> float:
-    """Of a lattice with these couplings along its axes: exact for up to two, and for three that are alike."""
-    sizes = sorted(abs(coupling) for coupling in couplings if coupling)
-    if len(sizes) < 2:
-        return 0
-    if len(sizes) == 3:
-        planar = critical_temperature([sizes[2], (sizes[0] + sizes[1]) / 2])
-        return planar * math.pow(_CUBIC_CRITICAL / critical_temperature([1, 1]), (sizes[0] / sizes[2]) ** 0.1)
-    low, high = sizes[1] / 100, 3 * sizes[1]
-    for _ in range(40):
-        middle = (low + high) / 2
-        is_ordered = math.sinh(2 * sizes[0] / middle) * math.sinh(2 * sizes[1] / middle) > 1
-        low, high = (middle, high) if is_ordered else (low, middle)
-    return low
 
 
 def ladder(system: SpinSystem, temperatures: Sequence[float]) -> list[float] | None:
@@ -135,11 +127,13 @@ def ladder(system: SpinSystem, temperatures: Sequence[float]) -> list[float] | N
 
 
 def _correlation_length(system: SpinSystem, temperature: float, ordered: bool) -> float:
-    critical, longest = critical_temperature(system.axis_couplings), max(system.sides)
+    assert system.lattice
+    low, high = critical_range(system.lattice, system.bond_couplings)
+    critical, longest = min(max(temperature, low), high), max(system.sides)
     if temperature < critical and not ordered:
         return longest
     if not critical:
-        return min(longest, math.exp(min(2 * max(map(abs, system.axis_couplings)) / temperature, 50)))
+        return min(longest, math.exp(min(2 * max(map(abs, system.bond_couplings)) / temperature, 50)))
     amplitude, thermal, magnetic = (2, 1, 8 / 15) if len(system.sides) == 2 else (1.3, 0.63, 0.4)
     distance = abs(temperature / critical - 1) * (2 if temperature < critical else 1)
     field = abs(system.distribution.uniform_field or 0) / temperature

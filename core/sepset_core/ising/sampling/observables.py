@@ -1,7 +1,7 @@
 """The observables, per spin, as functions of the means of a few moments."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -12,8 +12,26 @@ from sepset_core.ising.sampling.accumulator import Accumulator
 Observable = Callable[[Any], Any]
 """Takes the means of some quantities. It must take complex ones too, which is how its gradient is found."""
 
+
+@dataclass(frozen=True)
+class Ratio:
+    """An observable that is a `form` of several `moments`. Over disorder, it is those that are averaged."""
+
+    moments: Callable[[Any], Sequence[Any]]
+    form: Callable[..., Any]
+
+    def __call__(self, mean: Any) -> Any:
+        return self.form(*self.moments(mean))
+
+
+def binder(second: int, fourth: int) -> Ratio:
+    """Return Binder's cumulant of the quantity whose second and fourth powers have these places among the means."""
+    return Ratio(lambda mean: (mean[second], mean[fourth]), lambda square, quartic: 1 - quartic / (3 * square * square))
+
+
 MOMENTS = 7
 _E, _E2, _M, _ABS_M, _M2, _M4, _ABS_STAGGERED = range(MOMENTS)
+BINDER = binder(_M2, _M4)
 
 
 def add_moments(accumulator: Accumulator, energy: Floats, magnetization: Floats, staggered: Floats) -> None:
@@ -44,6 +62,6 @@ def observables(size: int, temperature: float, staggered: bool, centre: float) -
         "abs_magnetization": lambda mean: mean[_ABS_M],
         "specific_heat": lambda mean: size * (mean[_E2] - (mean[_E] - centre) ** 2) / temperature**2,
         "susceptibility": lambda mean: size * (mean[_M2] - mean[_ABS_M] * mean[_ABS_M]) / temperature,
-        "binder": lambda mean: 1 - mean[_M4] / (3 * mean[_M2] * mean[_M2]),
+        "binder": BINDER,
     }
     return common | ({"staggered_magnetization": lambda mean: mean[_ABS_STAGGERED]} if staggered else {})

@@ -63,12 +63,12 @@ def plan_chains(system: SpinSystem, options: SamplingOptions, memory_bytes: floa
 class _Planner:
     def __init__(self, system: SpinSystem, options: SamplingOptions, memory_bytes: float, seconds: float) -> None:
         self._system, self._options, self._memory_bytes = system, options, memory_bytes
-        self._point_seconds = seconds / (len(options.temperatures) * options.chains)
+        self._point_seconds = seconds / (options.points * options.chains * options.disorder_samples)
         self._probes = probes(system, options.measure).values()
         if options.start:
             self._ordered = options.start == "ordered"
         else:
-            self._ordered = bool(system.axis_couplings) or not system.is_frustrated
+            self._ordered = bool(system.bond_couplings) or not system.is_frustrated
 
     def choose(self) -> list[ChainPlan]:
         """Take each temperature's preferred algorithm, or Metropolis if that does not fit. Cold ones share a ladder."""
@@ -158,7 +158,7 @@ class _Planner:
         options = self._options
         if "series" not in options.keep:
             return 0
-        return min(most_sweeps, _LONGEST_SERIES, _SERIES_ROWS_IN_ALL // (len(options.temperatures) * options.chains))
+        return min(most_sweeps, _LONGEST_SERIES, _SERIES_ROWS_IN_ALL // (options.points * options.chains))
 
     def _record_cost(self, series_rows: int) -> tuple[float, float]:
         """Return the seconds and bytes for one point's estimates, its probes and what is kept of it."""
@@ -168,5 +168,7 @@ class _Planner:
             memory += 30 * system.size + 24 * ARRAY_BATCHES * probed
         if "configurations" in options.keep:
             seconds += _SECONDS_PER_KEPT_SPIN * system.size * options.snapshots
-            memory += system.size * options.snapshots / 8 + 100 * math.prod(system.sides[1:])
+            memory += system.size * options.snapshots / 8 + 100 * (
+                system.size // system.sides[0] if system.sides else 1
+            )
         return seconds, memory

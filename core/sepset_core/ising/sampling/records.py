@@ -1,7 +1,7 @@
 """What one chain gathers for one temperature, and the estimates that follow from several such records."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,7 +10,16 @@ import numpy as np
 from sepset_core.arrays import Floats
 from sepset_core.ising.sampling.accumulator import Accumulator
 from sepset_core.ising.sampling.estimates import MonteCarloEstimate, measure
-from sepset_core.ising.sampling.observables import MOMENTS, add_moments, first_energy, observables, squared_about
+from sepset_core.ising.sampling.observables import (
+    BINDER,
+    MOMENTS,
+    Observable,
+    Ratio,
+    add_moments,
+    first_energy,
+    observables,
+    squared_about,
+)
 from sepset_core.ising.sampling.probes import ARRAY_BATCHES, Probe
 from sepset_core.ising.system import SpinSystem
 
@@ -82,11 +91,37 @@ def estimates(
     system: SpinSystem, temperature: float, records: Sequence[Record], probes: Mapping[str, Probe], probe_every: int
 ) -> dict[str, MonteCarloEstimate]:
     """Return every observable that is one number, from the records of all the chains."""
+    return {
+        name: measure(observable, accumulators, 1 if source == _EVERY_SWEEP else probe_every)
+        for source, name, observable, accumulators in _observed(system, temperature, records, probes)
+    }
+
+
+def thermal_averages(
+    system: SpinSystem, temperature: float, records: Sequence[Record], probes: Mapping[str, Probe]
+) -> dict[str, list[float]]:
+    """Return the value of each of those observables or, if it is one of the `ratios`, its moments."""
+    averages = {}
+    for _, name, observable, accumulators in _observed(system, temperature, records, probes):
+        mean = np.average([each.mean for each in accumulators], 0, [each.count for each in accumulators])
+        values = observable.moments(mean) if isinstance(observable, Ratio) else [observable(mean)]
+        averages[name] = list(map(float, values))
+    return averages
+
+
+def ratios(probes: Mapping[str, Probe]) -> dict[str, Ratio]:
+    probed = {name: each for probe in probes.values() for name, each in (probe.observables or {}).items()}
+    return {"binder": BINDER} | {name: each for name, each in probed.items() if isinstance(each, Ratio)}
+
+
+def _observed(
+    system: SpinSystem, temperature: float, records: Sequence[Record], probes: Mapping[str, Probe]
+) -> Iterator[tuple[str, str, Observable, list[Accumulator]]]:
+    """Yield each observable with its source and its name, and the accumulators that it is a function of."""
     centre = first_energy(records[0].accumulators[_EVERY_SWEEP])
     moments = [squared_about(record.accumulators[_EVERY_SWEEP], centre) for record in records]
-    common = observables(system.size, temperature, bool(system.distribution.lattice), centre)
-    measured = {name: measure(observable, moments) for name, observable in common.items()}
+    for name, observable in observables(system.size, temperature, bool(system.distribution.lattice), centre).items():
+        yield _EVERY_SWEEP, name, observable, moments
     for source, probe in probes.items():
         for name, observable in (probe.observables or {}).items():
-            measured[name] = measure(observable, [record.accumulators[source] for record in records], probe_every)
-    return measured
+            yield source, name, observable, [record.accumulators[source] for record in records]

@@ -21,6 +21,8 @@ from sepset_core.ising.sampling.records import Record, estimates
 from sepset_core.ising.system import SpinSystem
 from sepset_core.progress import Progress
 
+_LAYOUT = 2
+"""Of a checkpoint. Kernels check no bounds, so a chain starts afresh rather than read one of another layout."""
 _IMAGE_SIDE = 2048
 _STEP_SECONDS = 0.3
 _MEASUREMENTS_PER_STEP = 1 << 14
@@ -33,12 +35,19 @@ _CLUSTER_CHAINS: dict[str, type[Chain]] = {"wolff": WolffChain, "swendsen-wang":
 class Simulation:
     """One chain's burn-in and measurements, from the start or from a `saved` checkpoint.
 
-    The random streams depend on the seed, the plan's first point and the chain's number, and on nothing else.
+    The random streams depend on the seed, the plan's first point and the `identity`, which has the numbers of the
+    chain, the field and the draw, and on nothing else.
     Burn-in goes in stages, each twice as long as the last, until one shows no drift. Its records are then dropped.
     """
 
     def __init__(
-        self, system: SpinSystem, options: SamplingOptions, plan: ChainPlan, chain: int, threads: int, saved: Any = None
+        self,
+        system: SpinSystem,
+        options: SamplingOptions,
+        plan: ChainPlan,
+        identity: tuple[int, int, int],
+        threads: int,
+        saved: Any = None,
     ) -> None:
         self._system, self._options, self._plan = system, options, plan
         self._probes = probes(system, options.measure)
@@ -47,7 +56,7 @@ class Simulation:
             _CLUSTER_CHAINS.get(plan.algorithm, kind)(system, plan.ladder, plan.algorithm, threads)
             for _ in range(options.replicas)
         ]
-        if saved:
+        if saved and saved.get("layout") == _LAYOUT:
             for each, state in zip(self._chains, saved["chains"], strict=True):
                 each.state = state
             self._records = [Record.restored(record) for record in saved["records"]]
@@ -55,7 +64,7 @@ class Simulation:
             self._burn_in_done, self._thermalizing, self._goal, self._nearness = saved["stage"]
             return
         for replica, each in enumerate(self._chains):
-            each.start(plan.ordered, np.random.default_rng([options.seed, min(plan.rungs), chain, replica]))
+            each.start(plan.ordered, np.random.default_rng([options.seed, min(plan.rungs), *identity, replica]))
         snapshots = options.snapshots if "configurations" in options.keep else 0
         self._configurations = np.zeros((len(plan.rungs), snapshots, -(-system.size // 8)), np.uint8)
         self._burn_in_done, self._nearness = 0, 0.0
@@ -63,6 +72,7 @@ class Simulation:
 
     def _state(self) -> dict[str, Any]:
         return {
+            "layout": _LAYOUT,
             "chains": [chain.state for chain in self._chains],
             "records": [record.saved() for record in self._records],
             "configurations": self._configurations,
@@ -190,15 +200,17 @@ class Simulation:
         if not isinstance(chain, MultispinChain):
             yield chain.spins(rung) > 0
             return
-        whole_bytes = 8 // math.gcd(8, math.prod(sides[1:]))
-        rows = whole_bytes * math.ceil(_SITES_PER_STEP / (whole_bytes * math.prod(sides[1:])))
+        layer = self._system.size // sides[0]
+        whole_bytes = 8 // math.gcd(8, layer)
+        rows = whole_bytes * math.ceil(_SITES_PER_STEP / (whole_bytes * layer))
         for first in range(0, sides[0], rows):
             yield chain.grid(rung, [np.arange(first, min(first + rows, sides[0])), *map(np.arange, sides[1:])])
 
     def _image(self, rung: int) -> dict[str, Any]:
-        """The last two axes of the first plane. A longer side shows evenly spaced sites."""
+        """The last two axes of the first plane. A longer side shows evenly spaced cells, each with its sites."""
         sides = self._system.sides
         step = math.ceil(max(sides[-2:]) / _IMAGE_SIDE)
         coordinates = [np.arange(1)] * (len(sides) - 2) + [np.arange(0, side, step) for side in sides[-2:]]
-        up = self._chains[0].grid(rung, coordinates).reshape(-1, len(coordinates[-1]))
+        up = self._chains[0].grid(rung, coordinates)
+        up = up.reshape(-1, up.shape[-2] * up.shape[-1])
         return {"bits": np.packbits(up, axis=1), "width": up.shape[1]}

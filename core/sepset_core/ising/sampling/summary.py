@@ -8,7 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sepset_core.arrays import Floats, Integers
-from sepset_core.ising.sampling.algorithms import SINGLE_FLIPS, critical_temperature
+from sepset_core.ising.patterns import UNIFORM
+from sepset_core.ising.sampling.algorithms import SINGLE_FLIPS
+from sepset_core.ising.sampling.critical import critical_range
 from sepset_core.ising.sampling.estimates import MonteCarloEstimate, convergence_warning
 from sepset_core.ising.sampling.options import SamplingOptions
 from sepset_core.ising.sampling.plans import LEAST_ROUND_TRIPS, ChainPlan
@@ -48,6 +50,8 @@ class Summary:
     correlation: dict[int, Means] | None = None  # by axis
     clusters_per_sweep: float | None = None
     tempering: Tempering | None = None
+    field: float | None = None  # in a scan over fields
+    unconverged_draws: int | None = None  # in an average over disorder
 
 
 def summarize(
@@ -99,10 +103,14 @@ def _trap(
         if unchecked and temperature < _FROZEN * system.melting_temperature:
             return "So cold a glass can trap a chain unseen. Use `tempering`, or several `chains` from `random` starts."
         return None
-    order = {0: "abs_magnetization", len(system.sides): "staggered_magnetization"}.get(len(system.opposed_axes))
-    if system.is_uniform and order and plan.algorithm in SINGLE_FLIPS and not plan.ordered:
+    order = {system.staggering: "staggered_magnetization", UNIFORM: "abs_magnetization"}.get(system.order)
+    # The critical temperature is that of satisfied bonds. An odd side strains only a seam of a hypercubic lattice's.
+    lattice = system.lattice if system.is_uniform else None
+    if not lattice or (system.is_frustrated and not lattice.is_hypercubic):
+        return None
+    if order and plan.algorithm in SINGLE_FLIPS and not plan.ordered:
         # The mean-field equation, given the true critical temperature, underestimates the order of a single domain.
-        least, coldness = 1.0, critical_temperature(system.axis_couplings) / temperature
+        least, coldness = 1.0, critical_range(lattice, system.bond_couplings)[0] / temperature
         for _ in range(1000):
             least = math.tanh(least * coldness)
         if measured[order].mean < 0.95 * least:

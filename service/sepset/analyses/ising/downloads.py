@@ -1,21 +1,21 @@
 """The files that an `ising-sample` job serves."""
 
 import io
+import math
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
 import numpy as np
-from PIL import Image
 
 from sepset.analyses.definition import Analysis, Finished, Json, Output, Stored
+from sepset.analyses.ising.images import spin_image
+from sepset.analyses.ising.request import IsingAnalysis
 from sepset.analyses.ising.sample_schemas import IsingDownloadQuery
 from sepset.encoding import csv_lines
 from sepset.problems import NotFound
 
 _ROWS_AT_ONCE = 10_000
 _BYTES_AT_ONCE = 1 << 22
-_SMALLEST_IMAGE = 512
-_DOWN, _UP = (29, 53, 87), (244, 236, 214)
 
 
 def kept_name(download: str, point: int, chain: int) -> str:
@@ -25,7 +25,8 @@ def kept_name(download: str, point: int, chain: int) -> str:
 def _kept(download: str, analysis: Analysis, job: Finished, query: Json) -> Stored:
     if download not in analysis.request["downloads"]:
         raise NotFound(f'The job kept no {download}. Ask again, with "downloads": ["{download}"].')
-    counts = {"point": len(analysis.request.get("temperatures", [None])), "chain": analysis.request["chains"]}
+    points = math.prod(len(analysis.request.get(name, [None])) for name in ("temperatures", "fields"))
+    counts = {"point": points, "chain": analysis.request["chains"]}
     for name, count in counts.items():
         if not 0 <= query[name] < count:
             raise NotFound(f"The job has no {name} {query[name]}; they run from 0 to {count - 1}.")
@@ -55,11 +56,8 @@ def _configurations(analysis: Analysis, job: Finished, query: Json) -> Iterable[
 def _image(analysis: Analysis, job: Finished, query: Json) -> Iterable[bytes]:
     kept, file = _kept("image", analysis, job, query), io.BytesIO()
     up = np.unpackbits(kept["bits"], axis=1, count=kept["width"])
-    scale = max(1, _SMALLEST_IMAGE // max(up.shape))
-    height = max(scale, 32) if len(up) == 1 else scale
-    picture = Image.fromarray(up.repeat(height, axis=0).repeat(scale, axis=1))
-    picture.putpalette(_DOWN + _UP)
-    picture.save(file, "PNG", bits=1)
+    assert isinstance(analysis, IsingAnalysis) and analysis.system.lattice
+    spin_image(analysis.system.lattice, up).save(file, "PNG", bits=2)
     return [file.getvalue()]
 
 

@@ -46,7 +46,7 @@ class IsingGroundState(IsingAnalysis):
     )
 
     def estimate(self) -> Estimate:
-        return Estimate.of(self._solver.cost(), way_out="Ask for fewer `seconds`, or use a smaller model.")
+        return Estimate.of(self._solver.cost(), way_out=self._solver.way_out)
 
     def compute(self, part: Stored, run: Run) -> Stored:
         found = self._solver.solve(self.request["seed"], run.threads, run)

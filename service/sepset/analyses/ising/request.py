@@ -13,7 +13,7 @@ from sepset_core.ising import Spins, SpinSystem
 from sepset_core.ising.system import LARGEST_NUMBER, LOWEST_TEMPERATURE
 from sepset_core.models import require_couplings
 
-MAX_TEMPERATURES = 1_000
+MAX_TEMPERATURES = MAX_FIELDS = 1_000
 
 THREE_SPINS: Json = {"kind": "ising", "variables": ["a", "b", "c"], "couplings": [["a", "b", 1], ["b", "c", 1]]}
 
@@ -46,6 +46,27 @@ class Temperatures(fields.Field[list[float]]):
         if not isinstance(value, list) or not 1 <= len(value) <= MAX_TEMPERATURES:
             raise ValidationError(f"Must be a list of 1 to {MAX_TEMPERATURES:,} temperatures, not {shown(value)}.")
         return list(map(positive, value))
+
+
+def _within_range(value: Any) -> float:
+    if type(value) not in (int, float) or not abs(value) <= LARGEST_NUMBER:
+        raise ValidationError(f"Must be a number within ±{LARGEST_NUMBER:g}, not {shown(value)}.")
+    return float(value)
+
+
+class Fields(fields.Field[list[float]]):
+    def __init__(self) -> None:
+        description = (
+            "Uniform fields, at each of which the points go through the temperatures. One takes the place of a "
+            "lattice's `field` that is a number, and is added to any other fields. Default: the model as it is."
+        )
+        shape = {"type": "array", "items": {"type": "number"}, "minItems": 1, "maxItems": MAX_FIELDS}
+        super().__init__(metadata={"description": description, **shape})
+
+    def _deserialize(self, value: Any, *_: Any, **__: Any) -> list[float]:
+        if not isinstance(value, list) or not 1 <= len(value) <= MAX_FIELDS:
+            raise ValidationError(f"Must be a list of 1 to {MAX_FIELDS:,} fields, not {shown(value)}.")
+        return list(map(_within_range, value))
 
 
 class SpinValues(fields.Dict):

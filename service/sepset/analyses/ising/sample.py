@@ -9,8 +9,20 @@ from sepset.analyses.ising.downloads import DOWNLOADS, kept_name
 from sepset.analyses.ising.request import THREE_SPINS, IsingAnalysis
 from sepset.analyses.ising.sample_schemas import IsingSampleRequest, IsingSampleResult
 from sepset_core.ising import Sampler, SamplingOptions, Summary
+from sepset_core.ising.sampling.advice import way_out
 
-_OPTIONS = ("seed", "algorithm", "sweeps", "burn_in", "start", "chains", "target_error", "snapshots")
+_OPTIONS = (
+    "seed",
+    "algorithm",
+    "sweeps",
+    "burn_in",
+    "start",
+    "chains",
+    "target_error",
+    "snapshots",
+    "fields",
+    "disorder_samples",
+)
 _FIGURES = ("mean", "error", "autocorrelation_time", "effective_samples")
 _SQUARE = {"kind": "ising", "lattice": {"shape": [16, 16], "boundary": "periodic"}}
 
@@ -18,7 +30,8 @@ _SQUARE = {"kind": "ising", "lattice": {"shape": [16, 16], "boundary": "periodic
 class IsingSample(IsingAnalysis):
     """Estimate an Ising model's observables by Markov chains, each with an error that allows for autocorrelation.
 
-    `converged` is false, with the reason, when a run is too short, still drifting, or its chains disagree.
+    `converged` is false, with the reason, when a run is too short, still drifting, or its chains disagree. A scan
+    may go over `fields` too, and `disorder_samples` averages over draws of a lattice's random terms.
     """
 
     name = "ising-sample"
@@ -36,7 +49,7 @@ class IsingSample(IsingAnalysis):
         return Estimate.of(
             self._sampler.cost,
             needs_job=bool(self.request["downloads"] or self.request.get("target_error")),
-            way_out="Ask for fewer sweeps, temperatures or extras, or for `metropolis`, the lightest algorithm.",
+            way_out=way_out(self._sampler, self.limits.memory_bytes, self.limits.seconds),
             details={"algorithms": self._sampler.algorithms},
         )
 
@@ -72,6 +85,10 @@ class IsingSample(IsingAnalysis):
             "converged": summary.warning is None,
             "reason": summary.warning,
         }
+        if summary.field is not None:
+            point["field"] = summary.field
+        if summary.unconverged_draws is not None:
+            point["unconverged_draws"] = summary.unconverged_draws
         for name, estimate in summary.estimates.items():
             point[name] = {figure: getattr(estimate, figure) for figure in _FIGURES}
         if means := summary.spin_means:

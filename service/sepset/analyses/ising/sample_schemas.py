@@ -5,10 +5,10 @@ from typing import Any
 from marshmallow import Schema, ValidationError, fields, validate
 
 from sepset.analyses.fields import Choice, ModelResult, Seed, Whole, described
-from sepset.analyses.ising.request import OBSERVABLES, IsingRequest, Temperatures, positive
+from sepset.analyses.ising.request import OBSERVABLES, Fields, IsingRequest, Temperatures, positive
 from sepset_core.errors import listed, shown
 from sepset_core.ising import ALGORITHMS
-from sepset_core.ising.sampling.options import KEEPABLE, MEASURABLE, STARTS
+from sepset_core.ising.sampling.options import KEEPABLE, MAX_DRAWS_IN_ALL, MEASURABLE, STARTS
 
 MAX_CHAINS = 1_000
 MAX_SWEEPS = 10**12
@@ -39,7 +39,16 @@ def _some_of(description: str, choices: tuple[str, ...]) -> fields.List[str]:
 
 
 class IsingSampleRequest(IsingRequest):
+    class Meta:  # A schema has `fields` of its own, so this one cannot be an attribute.
+        include = {"fields": Fields()}  # noqa: RUF012
+
     temperatures = Temperatures()
+    disorder_samples = Whole(
+        "Average over so many draws of a lattice's random couplings and fields, with errors across the draws.",
+        1,
+        MAX_DRAWS_IN_ALL,
+        load_default=1,
+    )
     sweeps = Whole("Measured sweeps of about N updates, for each chain. Default: 10,000.", 1, MAX_SWEEPS)
     burn_in = Whole("Sweeps before those. Default: until the chain stops drifting, up to `sweeps`.", 0, MAX_SWEEPS)
     target_error = TargetError()
@@ -64,7 +73,7 @@ class IsingEstimateSchema(Schema):
     """An observable's estimate, from all the chains. What cannot be estimated is null."""
 
     mean = _number("The estimate.")
-    error = _number("One standard error, which allows for autocorrelation.")
+    error = _number("One standard error: across the draws of disorder, or else allowing for autocorrelation.")
     autocorrelation_time = _number("Integrated, in sweeps; ½ if they are independent.")
     effective_samples = _number("How many independent measurements would give the same error.")
 
@@ -77,7 +86,7 @@ class IsingSpinMeanSchema(Schema):
 
 
 class IsingCorrelationSchema(Schema):
-    """⟨sᵢsⱼ⟩ along one axis, averaged over the lattice, at distances 0, 1, 2, …"""
+    """⟨sᵢsⱼ⟩ along one axis, between like sites of cells that are 0, 1, 2, … apart."""
 
     axis = fields.Integer(**described("The axis, from 0."))
     mean = fields.List(fields.Float(), **described("The estimates."))
@@ -103,12 +112,14 @@ class IsingSamplePointSchema(Schema):
         include = {name: _estimate(meaning, required=True) for name, meaning in OBSERVABLES.items()}  # noqa: RUF012
 
     temperature = fields.Float(**described("T."))
+    field = fields.Float(metadata={"description": "With `fields`: the one at this point."})
     algorithm = Choice("The one that ran.", ALGORITHMS, required=True)
     sweeps = fields.Integer(**described("Measured sweeps, in the longest chain."))
     burn_in = fields.Integer(**described("Sweeps before those, in the chain with most."))
     converged = fields.Boolean(**described("False if there is a reason to distrust the errors."))
     reason = fields.String(allow_none=True, **described("That reason, and what to do about it."))
-    staggered_magnetization = _estimate("On a lattice: ⟨|m|⟩ with every other site's sign reversed.")
+    unconverged_draws = fields.Integer(metadata={"description": "With `disorder_samples`: those with a reason."})
+    staggered_magnetization = _estimate("On a lattice: ⟨|m|⟩ with signs that alternate along the bonds.")
     correlation_length = _estimate("With `correlation`: the second-moment length, in lattice spacings.")
     overlap = _estimate("With `overlap`: ⟨|q|⟩, where q is the mean product of the spins of two replicas.")
     overlap_susceptibility = _estimate("With `overlap`: N⟨q²⟩.")
@@ -128,9 +139,11 @@ class IsingSampleResult(ModelResult):
     seed = fields.Integer(**described("Gives the same numbers again."))
     algorithm = fields.String(**described("The algorithms that ran, separated by commas."))
     spins = fields.Integer(**described("N."))
-    points = fields.List(fields.Nested(IsingSamplePointSchema), **described("One for each temperature, in order."))
+    points = fields.List(
+        fields.Nested(IsingSamplePointSchema), **described("One for each temperature, field by field.")
+    )
 
 
 class IsingDownloadQuery(Schema):
-    point = fields.Integer(load_default=0, metadata={"description": "The temperature's place in the request, from 0."})
+    point = fields.Integer(load_default=0, metadata={"description": "The point's place in the result, from 0."})
     chain = fields.Integer(load_default=0, metadata={"description": "The chain, from 0."})

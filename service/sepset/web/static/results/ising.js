@@ -18,16 +18,18 @@ const FURTHER = ["correlation_length", "overlap", "overlap_binder"];
 
 export async function isingResult({ job, signal }) {
   const result = await get(job.outputs.result, {}, signal);
-  const points = result.points.toSorted((a, b) => a.temperature - b.temperature);
+  const points = result.points.toSorted((a, b) => (a.field ?? 0) - (b.field ?? 0) || a.temperature - b.temperature);
+  const hasFields = "field" in points[0];
   const plotted = [...Object.keys(OBSERVABLES), "magnetization", ...FURTHER.filter((name) => name in points[0])];
   const curves = await plotCard(
-    "Against temperature",
+    hasFields ? "Against temperature and field" : "Against temperature",
     job,
     plotted.map((observable) => ({ observable })),
     signal,
   );
   const doubtful = points.filter(({ converged }) => converged === false);
   const columns = {
+    ...(hasFields && { "#h": ({ field }) => decimal(field, 5) }),
     "#T": ({ temperature }) => decimal(temperature, 5),
     ...Object.fromEntries(
       Object.entries(OBSERVABLES).map(([name, label]) => [`#${label}`, (point) => estimate(point[name])]),
@@ -38,8 +40,8 @@ export async function isingResult({ job, signal }) {
     doubtful.length > 0 &&
       verdict(
         "orange",
-        `${counted(doubtful.length, "temperature")} did not converge`,
-        h("p", `At T = ${decimal(doubtful[0].temperature, 5)}: ${doubtful[0].reason}`),
+        `${counted(doubtful.length, hasFields ? "point" : "temperature")} did not converge`,
+        h("p", `At ${whereOf(doubtful[0])}: ${doubtful[0].reason}`),
       ),
     points[0].downloads?.image ? h("div.ising", latticeCard(points), curves) : curves,
     card(
@@ -49,6 +51,10 @@ export async function isingResult({ job, signal }) {
         h("p.muted", `${counted(result.spins, "spin")}, seed ${result.seed}. Each ± is one standard error.`),
     ),
   ];
+}
+
+function whereOf({ temperature, field }) {
+  return `T = ${decimal(temperature, 5)}${field === undefined ? "" : `, h = ${decimal(field, 5)}`}`;
 }
 
 function latticeCard(points) {
@@ -63,8 +69,8 @@ function latticeCard(points) {
     oninput: show,
   });
   function show() {
-    const { temperature, downloads } = points[slider.value];
-    slider.ariaValueText = `T = ${decimal(temperature, 5)}`;
+    const { downloads } = points[slider.value];
+    slider.ariaValueText = whereOf(points[slider.value]);
     Object.assign(image, { src: urlOf(downloads.image), alt: `The spins at ${slider.ariaValueText}` });
     fill(caption, slider.ariaValueText);
   }
