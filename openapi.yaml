@@ -4188,7 +4188,10 @@ paths:
         5XX:
           $ref: '#/components/responses/Problem'
       summary: Estimate an Ising model's observables by Markov chains, each with an error that allows for autocorrelation.
-      description: '`converged` is false, with the reason, when a run is too short, still drifting, or its chains disagree.'
+      description: '`converged` is false, with the reason, when a run is too short, still drifting, or its chains disagree.
+        A scan
+
+        may go over `fields` too, and `disorder_samples` averages over draws of a lattice''s random terms.'
       tags:
       - analyses
       parameters:
@@ -7082,6 +7085,9 @@ paths:
           - dne
           - tetrad
           - modelstring
+          - qubo
+          - coo
+          - beasley
           - gset
         required: false
       - in: query
@@ -7505,7 +7511,7 @@ paths:
       parameters:
       - in: query
         name: point
-        description: The temperature's place in the request, from 0.
+        description: The point's place in the result, from 0.
         schema:
           type: integer
           default: 0
@@ -7576,7 +7582,7 @@ paths:
       parameters:
       - in: query
         name: point
-        description: The temperature's place in the request, from 0.
+        description: The point's place in the result, from 0.
         schema:
           type: integer
           default: 0
@@ -7616,7 +7622,7 @@ paths:
       parameters:
       - in: query
         name: point
-        description: The temperature's place in the request, from 0.
+        description: The point's place in the result, from 0.
         schema:
           type: integer
           default: 0
@@ -8068,6 +8074,9 @@ paths:
           - dne
           - tetrad
           - modelstring
+          - qubo
+          - coo
+          - beasley
           - gset
         required: false
       - in: query
@@ -9888,6 +9897,9 @@ components:
         temperature:
           type: number
           exclusiveMinimum: 0
+        offset:
+          type: number
+          description: A constant that is added to the energy.
         lattice:
           type: object
           additionalProperties: false
@@ -9906,8 +9918,52 @@ components:
               enum:
               - periodic
               - open
+            type:
+              type: string
+              enum:
+              - hypercubic
+              - triangular
+              - honeycomb
+              - kagome
+            cell:
+              type: object
+              description: In place of `type`, any unit cell.
+              additionalProperties: false
+              required:
+              - bonds
+              properties:
+                sites:
+                  type: integer
+                  minimum: 1
+                  maximum: 64
+                bonds:
+                  type: array
+                  description: Each is a site, another, and the offset of that one's cell along each axis.
+                  minItems: 1
+                  maxItems: 256
+                  items:
+                    type: array
+                    minItems: 3
+                    maxItems: 3
+                    items:
+                      type:
+                      - integer
+                      - array
+                vectors:
+                  type: array
+                  items:
+                    type: array
+                    items:
+                      type: number
+                positions:
+                  type: array
+                  items:
+                    type: array
+                    items:
+                      type: number
         coupling:
-          description: 'A number, one for each axis, `{"random": "bimodal" or "gaussian", "seed": N}` or `{"arrays": […]}`.'
+          description: 'A number, one for each bond of the unit cell, `{"arrays": […]}`, or `{"random": "bimodal" or "gaussian",
+            "seed": N}`, perhaps with the chances `negative` and `dilution`.'
           anyOf:
           - type: number
           - type: array
@@ -9915,11 +9971,12 @@ components:
               type: number
           - type: object
         field:
-          description: A number, or an array in the lattice's shape.
+          description: 'A number, an array over the sites, or `{"random": "bimodal" or "gaussian", "scale": 1, "seed": N}`.'
           anyOf:
           - type: number
           - type: array
             items: {}
+          - type: object
     IsingGraph:
       type: object
       additionalProperties: false
@@ -9939,6 +9996,9 @@ components:
         temperature:
           type: number
           exclusiveMinimum: 0
+        offset:
+          type: number
+          description: A constant that is added to the energy.
         variables:
           type: array
           minItems: 1
@@ -12670,6 +12730,12 @@ components:
             maximum: 1.0e+30
           minItems: 1
           maxItems: 1000
+        disorder_samples:
+          type: integer
+          minimum: 1
+          maximum: 100000
+          description: Average over so many draws of a lattice's random couplings and fields, with errors across the draws.
+            By default `1`.
         sweeps:
           type: integer
           minimum: 1
@@ -12759,6 +12825,14 @@ components:
           minimum: 1
           maximum: 1000000
           description: How many evenly spaced configurations to keep; the last is the final one. By default `1`.
+        fields:
+          description: 'Uniform fields, at each of which the points go through the temperatures. One takes the place of a
+            lattice''s `field` that is a number, and is added to any other fields. Default: the model as it is.'
+          type: array
+          items:
+            type: number
+          minItems: 1
+          maxItems: 1000
       required:
       - model
       additionalProperties: false
@@ -12774,7 +12848,7 @@ components:
           type:
           - number
           - 'null'
-          description: One standard error, which allows for autocorrelation.
+          description: 'One standard error: across the draws of disorder, or else allowing for autocorrelation.'
         autocorrelation_time:
           type:
           - number
@@ -12815,7 +12889,7 @@ components:
       - error
       - mean
       additionalProperties: false
-      description: ⟨sᵢsⱼ⟩ along one axis, averaged over the lattice, at distances 0, 1, 2, …
+      description: ⟨sᵢsⱼ⟩ along one axis, between like sites of cells that are 0, 1, 2, … apart.
     IsingSpinMean:
       type: object
       properties:
@@ -12862,6 +12936,9 @@ components:
         temperature:
           type: number
           description: T.
+        field:
+          type: number
+          description: 'With `fields`: the one at this point.'
         algorithm:
           type: string
           enum:
@@ -12885,8 +12962,11 @@ components:
           - string
           - 'null'
           description: That reason, and what to do about it.
+        unconverged_draws:
+          type: integer
+          description: 'With `disorder_samples`: those with a reason.'
         staggered_magnetization:
-          description: 'On a lattice: ⟨|m|⟩ with every other site''s sign reversed.'
+          description: 'On a lattice: ⟨|m|⟩ with signs that alternate along the bonds.'
           $ref: '#/components/schemas/IsingEstimate'
         correlation_length:
           description: 'With `correlation`: the second-moment length, in lattice spacings.'
@@ -12970,7 +13050,7 @@ components:
           description: N.
         points:
           type: array
-          description: One for each temperature, in order.
+          description: One for each temperature, field by field.
           items:
             $ref: '#/components/schemas/IsingSamplePoint'
       required:

@@ -98,6 +98,7 @@ _CHAINS = {
     "tetrad": ("Graph Nodes:\n{names}\n\nGraph Edges:\n", "", "{i}. {a} --> {b}\n", ""),
     "modelstring": ("[v0]", "", "[{b}|{a}]", "\n"),
     "gset": ("{count} {links}\n", "", "{i} {j} -1\n", ""),
+    "qubo": ("p qubo 0 1000000000 0 {links}\n", "", "{i} {j} -1\n", ""),
 }
 
 RACES = [bnlearn_files, other_formats, growth, million_variables]

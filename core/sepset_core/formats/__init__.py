@@ -57,6 +57,9 @@ FORMATS = {
     "dne": Format((".dne", ".dnet"), r"bnet\b"),
     "tetrad": Format((".tetrad",), r"graph nodes:"),
     "modelstring": Format((".modelstring",), r'(\[1\]\s*")?\[[^\W\d][^\[\]",]*\]'),
+    "qubo": Format((".qubo",), r"(?>c.*\s+)*+p\s+qubo\b"),
+    "coo": Format((".coo",), r"#.*vartype[ \t]*[:=]|0[ \t]+\d+[ \t]+[-+.\d]"),
+    "beasley": Format((".bqp", ".bq", ".sparse"), r"\d+[ \t]*\n\s*\d+[ \t]+\d+[ \t]*\n"),
     "gset": Format((".gset",), r"\d+[ \t]+\d+"),
 }
 _CHUNK_CHARACTERS = 1 << 20
@@ -64,7 +67,7 @@ READABLE = tuple(FORMATS)
 WRITABLE = tuple(name for name, format in FORMATS.items() if format.media_type)
 # Tools declare the usual encodings whatever they write, so only an XML file's other declarations tell anything.
 _DECLARED_ENCODING = re.compile(rb"""<\?xml[^>]*encoding=["'](?!utf|us-ascii|iso-8859-1\b)([\w-]+)""", re.IGNORECASE)
-_LEADING_COMMENTS = re.compile(r"(?>\s+|(?://|[%#]).*|/\*(?s:.*?)\*/)*+")
+_LEADING_COMMENTS = re.compile(r"(?>\s+|(?://|%|#(?!.*vartype[ \t]*[:=])).*|/\*(?s:.*?)\*/)*+")
 
 
 def read_model(

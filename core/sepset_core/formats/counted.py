@@ -19,6 +19,10 @@ class Counted:
         self._view = np.frombuffer(self._numbers)
         self.at = 0
 
+    @property
+    def left(self) -> int:
+        return len(self._numbers) - self.at
+
     def whole(self, what: str, least: int, most: int) -> int:
         if self.at == len(self._numbers):
             raise self.fault(f"the file ends before {what}")
@@ -30,8 +34,8 @@ class Counted:
         return int(number)
 
     def block(self, what: str, count: int) -> Floats:
-        if (left := len(self._numbers) - self.at) < count:
-            raise self.fault(f"{what} should have {count:,} numbers, but the file ends after {left:,}")
+        if self.left < count:
+            raise self.fault(f"{what} should have {count:,} numbers, but the file ends after {self.left:,}")
         self.at += count
         return self._view[self.at - count : self.at]
 

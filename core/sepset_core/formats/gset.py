@@ -27,7 +27,7 @@ def read(text: str) -> Model:
     ends, weights = rows[:, :2], rows[:, 2]
     for wrong, problem in (
         (((ends < 1) | (ends > spins) | (ends != np.floor(ends))).any(axis=1), f"must join nodes from 1 to {spins:,}"),
-        (ends[:, 0] == ends[:, 1], "joins a node to itself"),
+        (ends[:, 0] == ends[:, 1], "joins a node to itself; if the file is a QUBO, give 'format' as beasley"),
         (~np.isfinite(weights), "needs a finite weight"),
     ):
         if wrong.any():

@@ -100,7 +100,7 @@ def test_xml_is_read_in_the_encoding_that_it_declares():
     assert notes_of(read_model(text.encode("cp1251")))["wet"]["label"] == "Трава"
 
 
-@pytest.mark.parametrize("format", sorted(set(READABLE) - {"tetrad", "modelstring"}))
+@pytest.mark.parametrize("format", sorted(set(READABLE) - {"tetrad", "modelstring", "coo"}))
 def test_a_file_that_is_cut_short_is_refused(format):
     text = SAMPLES[format].rstrip().removesuffix(";")
     # A table of numbers or of rows can end anywhere in its last digits, and declarations alone are a bare graph.

@@ -6,7 +6,7 @@ import { go, path } from "../urls.js";
 import { closeButton, dialog, field, prompt } from "../widgets.js";
 
 const FILES = {
-  models: "JSON, BIF, XMLBIF, NET, XDSL, DNE, DSC, UAI, dagitty, DOT, Tetrad or Gset; gzipped or not.",
+  models: "JSON, BIF, XMLBIF, NET, XDSL, DNE, DSC, UAI, dagitty, DOT, Tetrad, Gset or QUBO; gzipped or not.",
   datasets: "CSV, TSV or Parquet; gzipped or not.",
 };
 
