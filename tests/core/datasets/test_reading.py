@@ -42,6 +42,7 @@ SAVED = {
     "empty rows": "\n" + CLEAN.replace("0\n", "0\n\n  \n", 1) + ",,\n,,\n\n",
     "title": "Survey,,\n,,\n" + CLEAN,
     "title with a comma": "Survey, spring\n" + CLEAN,
+    "title with a number": "Survey, 2020\n" + CLEAN,
     "title as wide as the table": "Survey, spring, draft\n\n" + CLEAN,
     "comments": "# Exported on Monday\n# by a, b, c\n" + CLEAN,
     "header as a comment": "# " + CLEAN,
@@ -175,6 +176,7 @@ def test_types_are_inferred_and_can_be_overridden():
         (",x,y,z\nx,1,.3,.2\ny,.3,1,.4\nz,.2,.4,1\n", "matrix of covariances"),
         ("x,y,z\n1.5,,\n.3,2.5,\n.2,.4,1.5\n", "matrix of covariances"),
         ("a,b\nWhy?,When?\nResponse,Open\n" + "x,y\ny,x\n" * 3, "skip_rows=2"),
+        ("a,b,c\nWhy?,When?,Yes\n" + "1,2,Yes\n2,1,\n" * 3, "skip_rows=1"),
         ('a\tb\n"x\tu\ny\tv\n"x\tv\ny\tu\ny\tv\n', "Row 2 opens a quote"),
         ('a\tb\n"x\tu\ny\tv\n5"\tv\ny\tu\ny\tv\n', "quotes=none"),
         ('a,b\nx,y\nx,y\nx,"y', "Row 4 opens a quote"),
@@ -308,10 +310,14 @@ def test_a_file_that_unpacks_past_the_limit_is_refused(monkeypatch):
 
 
 @settings(max_examples=300, deadline=None, derandomize=True)
-@given(st.lists(st.sampled_from([*'a1,,;\t\n\n\r". -#\0é', "b,c\n", "1.5", "NA", "1e999"]), max_size=30).map("".join))
-def test_any_text_is_read_or_refused(content):
+@given(
+    st.sampled_from(["", "", "@relation r\n@attribute a {a,1}\n@attribute b real\n@data\n"]),
+    st.lists(st.sampled_from([*'a1,,;\t\n\n\r". -#\0é²{}', "b,c\n", "1.5", "NA", "1e999"]), max_size=30).map("".join),
+    st.sampled_from([{}, {}, {"header_line": 0}, {"weight": "b"}, {"skip_rows": 1}, {"types": {"*": "text"}}]),
+)
+def test_any_text_is_read_or_refused(start, content, options):
     try:
-        dataset = read(content).dataset
+        dataset = read(start + content, **options).dataset
     except SepsetError:
         return
     assert all(column.name and len(column.values) == dataset.rows for column in dataset.columns)

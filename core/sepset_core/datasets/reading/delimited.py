@@ -7,9 +7,10 @@ from typing import Any, TextIO
 import pyarrow as pa
 import pyarrow.csv as arrow_csv
 
-from sepset_core.datasets.reading.layout import Layout, find_layout, is_filler, with_single_spaces
+from sepset_core.datasets.reading.layout import Layout, find_layout
 from sepset_core.datasets.reading.numbers import decimal_mark
 from sepset_core.datasets.reading.options import ALIGNED, MAX_TEXT_BYTES, ReadOptions, check_dataset_size
+from sepset_core.datasets.reading.splitting import is_filler, with_single_spaces
 from sepset_core.datasets.reading.table import Reading, TableBuilder
 from sepset_core.datasets.reading.words import refuse_totals, tidy
 from sepset_core.errors import InvalidRequest, shown

@@ -48,15 +48,17 @@ class TableBuilder:
     ) -> None:
         check_dataset_size(len(names), MAX_COLUMNS, "columns")
         _check_names([name for name in names if name], options)
-        types = _types([name for name in names if name], options, declared)
+        own = {name: type for name, type in declared.items() if type != "weight"}
+        types = {name: options.types.get(name, options.types.get("*", own.get(name))) for name in names if name}
+        weight = _weight_name(list(types), options, declared)
+        if weight in types:
+            types[weight] = "continuous"
         self.builders = {
-            place: ColumnBuilder(
-                name, "continuous" if types.get(name) == "weight" else types.get(name), options, first_row
-            )
+            place: ColumnBuilder(name, types.get(name), options, first_row)
             for place, name in enumerate(names)
             if name is not None and types.get(name) != "ignore"
         }
-        self._weight = next((each for each in self.builders.values() if types.get(each.name) == "weight"), None)
+        self._weight = next((each for each in self.builders.values() if each.name == weight), None)
         self._options, self._first_row, self._rows = options, first_row, 0
         if not self.builders:
             raise InvalidRequest("No column is left to read; give at least one a type other than 'ignore'.")
@@ -137,16 +139,12 @@ def _check_names(names: Sequence[str], options: ReadOptions) -> None:
             raise InvalidRequest(f"{option!r} names {shown(unknown[0])}, which is no column of the file.{hint}")
 
 
-def _types(names: Sequence[str], options: ReadOptions, declared: Mapping[str, str]) -> dict[str, str | None]:
-    """Return the type of each column, or None where it is to be inferred."""
-    weight = options.weight
-    if weight is None:
-        weight = next((name for name in names if declared.get(name) == "weight"), NETICA_WEIGHT)
-        if weight in options.types or declared.get(weight, "weight") != "weight":
-            weight = ""
-    own = {name: type for name, type in declared.items() if type != "weight"}
-    types = {name: options.types.get(name, options.types.get("*", own.get(name))) for name in names}
-    return types | {weight: "weight"} if weight else types
+def _weight_name(names: Sequence[str], options: ReadOptions, declared: Mapping[str, str]) -> str | None:
+    """Return the column of weights that the upload names, or else the file, unless it was given another type."""
+    if options.weight is not None:
+        return options.weight or None
+    name = next((name for name in names if declared.get(name) == "weight"), NETICA_WEIGHT)
+    return name if declared.get(name, "weight") == "weight" and name not in options.types else None
 
 
 def _filled_rows(columns: Sequence[Column | TextColumn]) -> Flags:
