@@ -1,6 +1,7 @@
 """A dataset as CSV or Parquet, written a block of rows at a time."""
 
 import io
+import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from typing import Any
@@ -15,27 +16,42 @@ TYPE_KEY = b"sepset.type"
 """Under this key a Parquet field says what kind of column it is, so that the file reads back as the same dataset."""
 BLOCK_CELLS = 2_000_000
 
+_WORD = re.compile(r"[\w.+-]+")
+
 
 def parquet_pieces(parts: Iterable[Dataset]) -> Iterator[bytes]:
     """Write datasets with the same columns, one below the other."""
-    return _pieces(parts, pq.ParquetWriter, None)
-
-
-def csv_pieces(parts: Iterable[Dataset], escaped: Callable[[str], str]) -> Iterator[bytes]:
-    """Every name, level and text is passed through `escaped`. Numbers keep every digit."""
-    return _pieces(parts, arrow_csv.CSVWriter, escaped)
-
-
-def _pieces(parts: Iterable[Dataset], writer_of: Any, escaped: Callable[[str], str] | None) -> Iterator[bytes]:
-    batches, sink = (batch for dataset in parts for batch in _batches(dataset, escaped)), io.BytesIO()
+    batches, sink = (batch for dataset in parts for batch in _batches(dataset, None)), io.BytesIO()
     first = next(batches)
-    with writer_of(pa.PythonFile(sink, "w"), first.schema) as writer:
+    with pq.ParquetWriter(pa.PythonFile(sink, "w"), first.schema) as writer:
         for batch in chain([first], batches):
             writer.write_batch(batch)
             yield sink.getvalue()
             sink.seek(0)
             sink.truncate()
     yield sink.getvalue()
+
+
+def csv_pieces(parts: Iterable[Dataset], escaped: Callable[[str], str]) -> Iterator[bytes]:
+    """Every name, level and text is passed through `escaped`. Numbers keep every digit."""
+    is_first = True
+    for dataset in parts:
+        # Arrow quotes either all text or none.
+        style = "none" if all(_has_only_words(column, escaped) for column in dataset.stored_columns) else "needed"
+        for batch in _batches(dataset, escaped):
+            sink, options = (
+                io.BytesIO(),
+                arrow_csv.WriteOptions(include_header=is_first, quoting_style=style, quoting_header=style),
+            )
+            arrow_csv.write_csv(batch, sink, options)
+            yield sink.getvalue()
+            is_first = False
+
+
+def _has_only_words(column: Column | TextColumn, escaped: Callable[[str], str]) -> bool:
+    if isinstance(column, TextColumn):
+        return False
+    return all(_WORD.fullmatch(escaped(text)) for text in (column.name, *(column.levels or ())))
 
 
 def _batches(dataset: Dataset, escaped: Callable[[str], str] | None) -> Iterator[Any]:

@@ -39,3 +39,8 @@ def test_every_text_of_a_csv_is_escaped():
     header, *rows = csv.reader(io.StringIO(content))
     assert header == ["<id>", "<region>", "<x>", "<dose>", "<n>"]
     assert {cell[:1] for row in rows for cell in row[:2]} == {"<", ""}
+
+
+def test_a_csv_of_plain_words_has_no_quotes_and_any_other_keeps_them():
+    for content in (b"A,B\nx,1.5\ny,2.5\n", b'"A","B"\n"x,z",1.5\n"y",2.5\n'):
+        assert b"".join(writing.csv_pieces([read(content).dataset], str)) == content
