@@ -60,23 +60,23 @@ _HAS_TOKEN = has_token(schedules.c.owner)
 def create(
     queue: JobQueue, caller: Caller, cron: str, time_zone: str, description: str, work: Json, name: str | None = None
 ) -> Schedule:
-    now, as_admin = _now(queue.database), caller.is_admin
+    now = _now(queue.database)
     first = next_time(cron, time_zone, now)
     with acting_as(caller):
         text, sources = _checked_work(queue, work)
     schedule = Schedule(
-        new_id(),
-        caller.name,
-        description,
-        cron,
-        time_zone,
-        text,
-        secrets.randbits(48),
-        now,
-        first,
-        None,
-        name,
-        as_admin,
+        id=new_id(),
+        owner=caller.name,
+        as_admin=caller.is_admin,
+        name=name,
+        description=description,
+        cron=cron,
+        time_zone=time_zone,
+        work=text,
+        seed=secrets.randbits(48),
+        created=now,
+        next_run=first,
+        paused_because=None,
     )
     with queue.database.writing() as connection:
         _check_name(connection, schedule)

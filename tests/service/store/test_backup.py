@@ -81,10 +81,10 @@ def test_a_backup_of_an_earlier_revision_is_migrated(database, tmp_path):
     old = Database(Settings(home=tmp_path / "old"))
     with old.writing() as connection:
         command.upgrade(migrations_on(connection), "0001")
-    tokens.issue(old, "app", tokens.Role.READER, None, tokens.ADMIN)
+        connection.exec_driver_sql("INSERT INTO tokens VALUES ('id', 'hash', 'app', 'reader', 0, NULL, NULL)")
     back_up(old, tmp_path / "backup")
     restore(database, tmp_path / "backup")
-    assert [token.name for token in tokens.issued(database, None, "", 10)] == ["app"]
+    assert [token.name for token in tokens.issued(database, tokens.ADMIN, "", 10)] == ["app"]
     with database.reading() as connection:
         assert MigrationContext.configure(connection).get_current_revision() > "0001"
 
