@@ -91,7 +91,7 @@ class Attempt(Run):
         own_memory, self.claim.is_paused = _memory() - self._base_memory, True
         try:
             with suppress(*OUTAGES):
-                while self._interlude() and self.claim.renew():
+                while self.claim.renew() and self._interlude():
                     pass
         finally:
             self._base_memory, self._preempting_beats = _memory() - own_memory, 0

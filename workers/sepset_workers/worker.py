@@ -14,7 +14,7 @@ from contextlib import suppress
 
 from sepset.analyses import catalog
 from sepset.jobs.broker import task_of
-from sepset.jobs.claims import Claim, ClaimLost, claim_next, reclaim, release_claims
+from sepset.jobs.claims import Claim, ClaimLost, claim_next, paused_name, reclaim, release_claims
 from sepset.jobs.queue import JobQueue
 from sepset.jobs.records import BATCH
 from sepset.logs import LogContext
@@ -53,6 +53,7 @@ class Worker:
         signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTERM])
         threading.Thread(target=self._stop_on_signal, daemon=True).start()
         reclaim(self._queue, parts.c.worker == self._name, follows_crash())
+        reclaim(self._queue, parts.c.worker == paused_name(self._name))
         app = self._queue.broker.app
         app.set_current()
         for duty in (self._watch, self._look_for_work):

@@ -3,6 +3,7 @@
 import csv
 from typing import Any, BinaryIO, cast
 
+import orjson
 from flask import Response, request
 from marshmallow import Schema, ValidationError, fields, validate
 
@@ -152,7 +153,8 @@ def push_version(query: dict[str, Any], name: str) -> tuple[dict[str, Any], int]
     )
     dataset, warnings = read_dataset(cast(BinaryIO, uploaded_file().stream), options)
     pushed, status = push(DATASETS, name, dataset, query)
-    return pushed | _contents(dataset) | {"warnings": warnings}, status
+    contents = versions.description_of(database(), DATASETS, versions.Version(**pushed), _contents)
+    return pushed | orjson.loads(contents) | {"warnings": warnings}, status
 
 
 @blueprint.get("/<name>/versions/<ref>")

@@ -80,15 +80,19 @@ def checkpoint_name(number: int) -> str:
     return f"{SCRATCH}checkpoint/{number}"
 
 
+def paused_name(worker: str) -> str:
+    return f"{worker} (paused)"
+
+
 class Claim:
     """Each method is one fenced transaction, and raises `ClaimLost` in place of writing. `job` is as last seen."""
 
-    def __init__(self, queue: JobQueue, job: Job, number: int) -> None:
-        self.queue, self.job, self.number = queue, job, number
+    def __init__(self, queue: JobQueue, job: Job, number: int, worker: str) -> None:
+        self.queue, self.job, self.number, self._worker = queue, job, number, worker
         self.id = f"{job.id}-{job.claims}"
         self.progress = 0.0
         self.is_paused = False
-        """While its worker does another part, its time is not this job's."""
+        """While its worker does another part, neither that time nor a crash in it is this job's."""
         self._key = {"job": job.id, "held": job.claims}
         self._charged_until = time.monotonic()
         self._used = 0.0
@@ -162,6 +166,7 @@ class Claim:
         with self._one_at_a_time, self.queue.database.writing() as connection:
             job = lock(connection, self.job.id)
             renewal = self._key | {"lease_seconds": self.queue.settings.lease_seconds, "done": self.progress}
+            renewal["worker"] = paused_name(self._worker) if self.is_paused else self._worker
             if job is None or not connection.execute(_RENEW, renewal).rowcount:
                 raise ClaimLost
             now = time.monotonic()
@@ -209,7 +214,7 @@ def claim_next(queue: JobQueue, worker: str, only_short: bool = False) -> Claim 
                 job, number = _take(connection, waiting.job_id, worker, queue.settings.lease_seconds)
         except ClaimLost:
             continue
-        return Claim(queue, job, number)
+        return Claim(queue, job, number, worker)
 
 
 def release_claims(queue: JobQueue, worker: str) -> None:

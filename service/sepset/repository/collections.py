@@ -4,12 +4,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, Generic, Protocol, TypeVar
 
-import ormsgpack
-
+from sepset.repository.decoding import decode_model, model_weight
 from sepset.store.blobs import Pieces
-from sepset_core.collector import collector_paused
 from sepset_core.datasets.dataset import Dataset
-from sepset_core.models import Model, build_model
+from sepset_core.models import Model
 
 
 class Versioned(Protocol):
@@ -28,7 +26,7 @@ class Collection(Generic[Content]):
     """What `encode` writes, every later release must `decode`.
 
     `summarize` gives the facts that lists show, and `variables` the names by which a search finds the content.
-    Decoding takes about `expansion` times the stored bytes.
+    `weight` gives the memory that decoding so many stored bytes takes.
     """
 
     name: str
@@ -36,12 +34,7 @@ class Collection(Generic[Content]):
     decode: Callable[[Iterable[bytes], int], Content]
     summarize: Callable[[Content], dict[str, Any]]
     variables: Callable[[Content], Iterable[str]] = lambda _: ()
-    expansion: int = 1
-
-
-@collector_paused()
-def _decode_model(chunks: Iterable[bytes], _: int) -> Model:
-    return build_model(ormsgpack.unpackb(b"".join(chunks)))
+    weight: Callable[[int], int] = lambda size: size
 
 
 def _declared_names(model: Model) -> Iterable[str]:
@@ -52,10 +45,10 @@ def _declared_names(model: Model) -> Iterable[str]:
 MODELS: Collection[Model] = Collection(
     "model",
     encode=lambda model: [model.canonical()],
-    decode=_decode_model,
+    decode=decode_model,
     summarize=lambda model: {"kind": model.kind, "variables": len(model.variables), "has_numbers": model.has_numbers},
     variables=_declared_names,
-    expansion=10,
+    weight=model_weight,
 )
 
 DATASETS: Collection[Dataset] = Collection(

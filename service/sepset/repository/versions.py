@@ -94,7 +94,7 @@ def content_of(database: Database, collection: Collection[Content], version: Ver
 
 def load_content(database: Database, collection: Collection[Content], digest: str, blob_id: str) -> Content:
     """Reserves the memory for loading even if it is cached, so that what is allowed never depends on the cache."""
-    reserve(collection.expansion * blobs.size_of(database, blob_id), digest)
+    reserve(collection.weight(blobs.size_of(database, blob_id)), digest)
     return remember((collection.name, digest), lambda: collection.decode(*blobs.read(database, blob_id)))
 
 

@@ -93,13 +93,12 @@ def test_killed_helpers_are_replaced(api):
     assert api.push(plate(2))
 
 
-def test_a_dataset_is_loaded_for_its_first_description_only(api):
+def test_a_dataset_is_described_without_being_loaded(api):
     path = f"/v1/datasets/{api.upload('d.csv', b'a,b' + b'%c1,x' % 10 * 9, 'datasets')}/versions/1"
-    first = api.get(path)
     for helper in helpers(api):
         helper.kill()
     eventually(lambda: not helpers(api))
-    assert api.get(path) == first and first["rows"] == 9 and not helpers(api)
+    assert api.get(path)["rows"] == 9 and not helpers(api)
 
 
 @contextlib.contextmanager

@@ -14,6 +14,7 @@ import pytest
 from sqlalchemy import func, select
 
 from sepset.jobs.broker import Broker, task_of, unread
+from sepset.jobs.claims import MAX_CRASHES
 from sepset.settings import Settings
 from sepset.store.database import OUTAGES, Database
 from sepset.store.tables.blobs import blobs
@@ -339,6 +340,15 @@ def test_a_job_that_always_kills_its_worker_fails_after_three_tries(site):
 def test_a_step_with_no_checkpoints_pauses_for_a_short_job(site):
     job = Held(site, checkpoints=False, estimate=1000)
     assert still_works(site) and len(job.starts()) == 1
+    job.finish(other_jobs=1)
+
+
+@pytest.mark.parametrize("site", ["sqlite"], indirect=True)
+def test_a_paused_step_is_not_blamed_for_anothers_crash(site):
+    job = Held(site, checkpoints=False, estimate=1000)
+    with pytest.raises(Problem, match="crashed"):
+        site.api.ask("drill", trouble="kill")
+    assert job.crashes() <= MAX_CRASHES
     job.finish(other_jobs=1)
 
 
