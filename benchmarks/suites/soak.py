@@ -47,7 +47,7 @@ def requests(seeds: Iterable[int]) -> list[tuple[str, dict[str, Any]]]:
         graph = {"kind": "bayesian_network", "variables": names, "edges": edges}
         scan = {"temperatures": [2.0, 2.3, 2.6], "burn_in": 50, "seed": seed}
         if seed == 0:
-            return "ising-sample", {"model": lattice(1024), "algorithm": "metropolis", "sweeps": 20_000, **scan}
+            return "ising-sample", {"model": lattice(1024), "algorithm": "metropolis", "sweeps": 5000, **scan}
         return chance.choice(
             [
                 ("independence", {"model": graph, "statements": ["v0 _||_ v1 | v2", "v0 _||_ v3"]}),

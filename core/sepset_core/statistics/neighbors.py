@@ -21,6 +21,7 @@ from sepset_core.statistics.neighbor_search import APART, NeighborSearch, Points
 MIN_ROWS = 20
 BLOCK_ROWS = 7
 BATCH = 20
+DISTANCES_BETWEEN_REPORTS = 2e9
 ENOUGH_EXCEEDING = 20
 """Shuffling stops once this many shuffles have reached the observed value (Besag and Clifford 1991)."""
 ROWS_PER_TERM = 10
@@ -48,10 +49,9 @@ class NearestNeighborsTest(IndependenceTest):
         return seconds
 
     def run(self, progress: Progress, threads: int) -> Findings:
-        count = len(self.statements)
-        return np.concatenate(
-            [self._run_one(place, progress.within(place / count, 1 / count), threads) for place in range(count)]
-        )
+        places = range(len(self.statements))
+        found = progress.through(places, lambda place, step: self._run_one(place, step, threads).view(np.float64))
+        return np.concatenate(found).view(blank_findings(0).dtype)
 
     def _run_one(self, statement: int, progress: Progress, threads: int) -> Findings:
         columns, settings, sets = self.columns, self.settings, self.statements[statement]
@@ -74,8 +74,9 @@ class NearestNeighborsTest(IndependenceTest):
                 return findings
         search = NeighborSearch(np.array(points[: len(x)]), np.array(points[len(x) :]), given.points, neighbors)
         observed = search.observed()
-        batches = _local_permutations(given.points, settings.permutations, random, progress)
-        estimates = chain.from_iterable(search.shuffled(batch, threads).tolist() for batch in batches)
+        shuffles = _local_permutations(given.points, settings.permutations, random)
+        at_once = max(threads, min(BATCH, int(DISTANCES_BETWEEN_REPORTS / len(rows) ** 2)))
+        estimates = _estimates(search, shuffles, settings.permutations, at_once, threads, progress)
         findings["p_value"], shuffled = _sequential_p(observed, estimates)
         findings["least_p"] = 1 / (settings.permutations + 1)
         findings["statistic"], findings["measure"] = observed, max(observed, 0)
@@ -103,17 +104,28 @@ def _sample(count: int, most: int, random: np.random.Generator) -> Integers:
     return np.sort(random.choice(count, min(count, most), replace=False))
 
 
-def _local_permutations(
-    given: Points, count: int, random: np.random.Generator, progress: Progress
-) -> Iterator[Integers]:
-    """Yield batches of permutations that move each row only within its block."""
+def _estimates(
+    search: NeighborSearch, shuffles: Iterator[Integers], count: int, at_once: int, threads: int, progress: Progress
+) -> Iterator[float]:
+    """Yield the estimate from each shuffle. A checkpoint holds those so far, whose shuffles are drawn and skipped."""
+    saved = progress.checkpoint()
+    found: list[float] = [] if saved is None else saved.tolist()
+    yield from found
+    remaining = islice(shuffles, len(found), None)
+    while batch := list(islice(remaining, at_once)):
+        progress.report(len(found) / count, lambda: np.array(found))
+        found.extend(search.shuffled(np.array(batch), threads).tolist())
+        yield from found[-len(batch) :]
+
+
+def _local_permutations(given: Points, count: int, random: np.random.Generator) -> Iterator[Integers]:
+    """Yield permutations that move each row only within its block."""
     blocks = _blocks(given)
     by_block = np.argsort(blocks, kind="stable")
     for done in range(0, count, BATCH):
-        progress.report(done / count)
         shuffles = np.empty((min(BATCH, count - done), len(blocks)), np.int64)
         shuffles[:, by_block] = np.argsort(blocks + random.random(shuffles.shape))
-        yield shuffles
+        yield from shuffles
 
 
 def _sequential_p(observed: float, estimates: Iterable[float]) -> tuple[float, list[float]]:

@@ -84,11 +84,9 @@ class PlannedTests(Plan):
         start, stop = part
         findings = self._unrun(part)
         groups = self._groups if stop - start == len(self) else self._grouped(part)
-        seconds = np.array([test.shared_cost.seconds + test.seconds.sum() for _, test in groups])
-        done = 0.0
-        for (places, test), share in zip(groups, (seconds / seconds.sum()).tolist(), strict=True):
-            findings[places - start] = test.run(progress.within(done, share), threads)
-            done += share
+        found = progress.through(groups, lambda group, step: group[1].run(step, threads).view(np.float64))
+        for (places, _), numbers in zip(groups, found, strict=True):
+            findings[places - start] = numbers.view(findings.dtype)
         findings["test"] = self._tests[start:stop]
         findings["p_value"][findings["reason"] > 0] = np.nan
         return findings

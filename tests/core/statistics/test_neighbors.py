@@ -1,11 +1,17 @@
+import contextlib
 import math
 
 import numpy as np
 import pytest
 from pytest import approx
 
+from sepset_core.progress import Progress
+from sepset_core.statement import parse_statement
+from sepset_core.statistics import independence_tests
 from sepset_core.statistics.findings import Reason
+from sepset_core.statistics.independence_test import Settings
 from sepset_core.statistics.neighbor_search import APART, NeighborSearch
+from tests.asking import through_storage
 from tests.core.statistics.samples import dataset, finding, findings
 from tests.oracles.statistics import neighbor_information
 
@@ -70,3 +76,29 @@ def test_what_cannot_be_tested():
     statements = ["x _||_ flat", "twice _||_ y | x", "x _||_ rare", "x _||_ name"]
     expected = [Reason.CONSTANT, Reason.COLLINEAR, Reason.FEW_ROWS, Reason.NO_FREEDOM]
     assert findings(data, statements, "nearest-neighbors")["reason"].tolist() == expected
+
+
+def test_shuffling_goes_on_from_any_checkpoint_to_the_same_findings():
+    class Interrupting(Progress):
+        """Stops the work at every second checkpoint that it is offered."""
+
+        saved, offers = None, 0
+
+        def report(self, done, state=None):
+            self.offers += state is not None
+            if state and self.offers % 2 == 0:
+                self.saved = through_storage(state())
+                raise InterruptedError
+
+        def checkpoint(self):
+            return self.saved
+
+    x, noise = np.random.default_rng(0).normal(size=(2, 100))
+    data, statements = dataset(x=x, y=x + noise, z=noise), ["x _||_ y", "x _||_ z", "y _||_ z | x"]
+    progress, resumed = Interrupting(), None
+    while resumed is None:
+        with contextlib.suppress(InterruptedError):
+            asked = list(map(parse_statement, statements)), "nearest-neighbors", Settings(permutations=99)
+            resumed = independence_tests(data, *asked, progress=progress)
+    assert progress.offers > 10
+    assert resumed.tobytes() == findings(data, statements, "nearest-neighbors", permutations=99).tobytes()
