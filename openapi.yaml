@@ -7073,6 +7073,7 @@ paths:
           type: string
           enum:
           - json
+          - pgmpy
           - bif
           - xmlbif
           - net
@@ -8062,6 +8063,7 @@ paths:
           type: string
           enum:
           - json
+          - pgmpy
           - bif
           - xmlbif
           - net

@@ -14,6 +14,7 @@ EXAMPLES = {
 ANSWERS = {
     "bayes-ball": [True, True, True, False],
     "chain": [True, False],
+    "children": [True, False],
     "collider": [True, False],
     "decision-process": [True, False],
     "diffusion": [True, False],
@@ -28,6 +29,7 @@ ANSWERS = {
     "student": [True, False, True],
     "three-atoms": [True, False],
     "vae": [True, False],
+    "wet-grass": [True, False],
 }
 
 
@@ -40,3 +42,12 @@ def test_each_example_answers_its_question(name):
         assert [verdict["independent"] for verdict in result["results"]] == expected
     else:
         assert expected.items() <= result.items()
+
+
+@pytest.mark.parametrize(("name", "observed"), [("diffusion", "x5"), ("draws", "x[1]"), ("vae", "x[1]")])
+def test_the_gaussian_examples_can_be_conditioned_and_sampled(name, observed):
+    request = {"model": EXAMPLES[name]["document"], "evidence": {observed: 1.5}, "variables": [observed]}
+    assert ask("marginals", **request)["moments"] == {
+        observed: {"mean": pytest.approx(1.5), "variance": pytest.approx(0)}
+    }
+    assert ask("sample", count=2, **request)["samples"] == [[1.5], [1.5]]

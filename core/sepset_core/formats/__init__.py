@@ -43,8 +43,10 @@ class Export:
         return b"".join(self.chunks)
 
 
+_PGMPY = r'\{\s*("nodes"(?s:.*?))?"(arcs|cpds)"\s*:'
 FORMATS = {
-    "json": Format((".json",), r"\{", "application/json"),
+    "json": Format((".json",), rf"(?!{_PGMPY})\{{", "application/json"),
+    "pgmpy": Format((".json",), _PGMPY),
     "bif": Format((".bif",), r"network\b", "text/plain"),
     "xmlbif": Format((".xml", ".bifxml", ".xmlbif", ".xbif"), r"(<(?s:.*?))?<BIF\b", "application/xml"),
     "net": Format((".net", ".hugin", ".oobn"), r"(net|class\s+\w+)\s*\{", "text/plain"),
@@ -127,6 +129,7 @@ def _format_of(filename: str, text: str) -> str:
     by_name = [name for name, format in FORMATS.items() if stem.endswith(format.suffixes)]
     opening = _LEADING_COMMENTS.sub("", text[:65536], count=1)
     by_content = [name for name, format in FORMATS.items() if re.match(format.opening, opening, re.IGNORECASE)]
+    by_name.sort(key=lambda name: name not in by_content)
     # XML goes by its content, since tools save either kind as .xml, and Weka saves XMLBIF as .bif.
     candidates = by_content + by_name if opening.startswith("<") else by_name + by_content
     if filename and not candidates:

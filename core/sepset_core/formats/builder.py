@@ -1,9 +1,11 @@
 """Gathers what a reader finds into a model, and gives every fault the line that it came from."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -14,6 +16,7 @@ from sepset_core.formats.scanner import NUMBER, malformed, unsupported
 from sepset_core.formats.tables import Family, Rule, Table
 from sepset_core.limits import MAX_NAME_LENGTH, MAX_TABLE_ENTRIES, MAX_VARIABLES, check_size
 from sepset_core.models import Document, Model, build_model
+from sepset_core.models.bayesian import table_entry
 
 DIRECTED, BIDIRECTED, UNDIRECTED = "directed", "bidirected", "undirected"
 # Default rows, functions and noisy-MAX let a few lines stand for a vast table.
@@ -32,6 +35,7 @@ class Builder:
         self.warnings: list[str] = []
         self.ignored: list[str] = []
         self._cut_labels: list[str] = []
+        self._unranged: list[str] = []
         self._filled: list[str] = []
         self._filling = ""
         self._lines: dict[str, int] = {}
@@ -57,6 +61,14 @@ class Builder:
             raise malformed(line, f"{shown(name)} has the state {shown(Counter(states).most_common(1)[0][0])} twice")
         if states:
             self.variables[name]["states"] = states
+
+    def cuts(self, name: str, ends: Sequence[float]) -> None:
+        """Let numbers find a variable's states, which are the ranges between `ends`. One may be a single point."""
+        cuts = [math.nextafter(end, math.inf) if end == start else end for start, end in pairwise(ends[:-1])]
+        if ends[0] <= ends[-1] and all(low < high for low, high in pairwise([-math.inf, *cuts, math.inf])):
+            self.variables[name]["cuts"] = cuts
+        else:
+            self._unranged.append(name)
 
     def label(self, name: str, label: str) -> None:
         if len(label := " ".join(label.split())) > MAX_NAME_LENGTH:
@@ -104,7 +116,8 @@ class Builder:
         self._filling = warning
         if any(table.rule for table in self._tables.values()):
             for table in self._tables.values():
-                table.rule = partial(mended, table.variable, table.rule)
+                if "continuous" not in self.variables.get(table.variable, ()):
+                    table.rule = partial(mended, table.variable, table.rule)
 
     def model(self) -> Model:
         """Return the model, which is a bare graph if no table has numbers."""
@@ -118,6 +131,8 @@ class Builder:
             self.warnings.append(f"These attributes mean nothing as spelt, and are ignored: {listed(self.ignored)}.")
         if self._filled:
             self.warnings.append(f"{self._filling} {listed(self._filled)}.")
+        if self._unranged:
+            self.warnings.append(f"The ranges of {listed(self._unranged)} do not ascend, so they get no 'cuts'.")
         if self._cut_labels:
             self.warnings.append(f"The labels of {listed(self._cut_labels)} are cut to {MAX_NAME_LENGTH:,} characters.")
         model.warnings = (*self.warnings, *model.warnings)
@@ -151,11 +166,19 @@ class Builder:
 
     def _table_entries(self) -> Iterator[Document]:
         total, implied, measured = 0, 0, []
+        continuous = {name for name, entry in self.variables.items() if "continuous" in entry}
         for table in self._tables.values():
             members = [*table.parents, table.variable]
             self._check_declared(members, table.line)
-            family, size = [self.variables[member].get("states", ()) for member in members], 1
+            family = [self.variables[member].get("states", ()) for member in members]
+            numbers = [member for member in members if member in continuous]
+            if numbers and table.variable not in continuous:
+                problem = f"the discrete {shown(table.variable)} has the continuous parent {shown(numbers[0])}"
+                raise unsupported(table.line, f"{problem}; discretise the parent")
+            size = len(numbers) + 1
             for member, states in zip(members, family, strict=True):
+                if member in continuous:
+                    continue
                 if not states:
                     raise malformed(self._lines[member], f"{shown(member)} has no states; list them")
                 size *= len(states)
@@ -164,10 +187,11 @@ class Builder:
             if not table.written_out:
                 implied += size
             check_size(implied, MAX_IMPLIED_ENTRIES, "table entries that its file implies but does not write out")
-            measured.append((table, family, size // len(family[-1])))
+            measured.append((table, family, size // (len(family[-1]) or len(numbers) + 1)))
         for table, family, height in measured:
-            probabilities = table.take_probabilities(family, height)
-            yield {"variable": table.variable, "parents": table.parents, "probabilities": probabilities}
+            yield table_entry(
+                [*table.parents, table.variable], table.take_probabilities(family, height).ravel(), continuous
+            )
 
     def _check_declared(self, names: Sequence[str], line: int) -> None:
         for name in names:

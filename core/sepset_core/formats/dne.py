@@ -102,6 +102,8 @@ def _add_node(builder: Builder, name: str, line: int, attributes: Attributes) ->
         raise unsupported_node(line, name, "continuous")
     builder.variable(name, line)
     builder.states(name, states, line)
+    if continuous and len(ends := _bounds(levels)) == len(states) + 1:
+        builder.cuts(name, ends)
     builder.label(name, attributes.get("title", _ABSENT).string())
     builder.describe(name, attributes.get("comment", _ABSENT).string())
     builder.position(name, attributes.get("visual.center", _ABSENT).text)
@@ -139,10 +141,14 @@ def _slots(text: str) -> list[str]:
     return [name for slot in _SLOT.findall(entries + ",") for name in names_in(slot) or [""]] if entries else []
 
 
+def _bounds(levels: Sequence[str]) -> list[float]:
+    return [float(level) for level in levels if re.fullmatch(f"{NUMBER}|[-+]?INFINITY", level)]
+
+
 def _outcomes(words: Sequence[str], states: Sequence[str], levels: Sequence[str], continuous: bool) -> list[str]:
     """Return the state that each word of a function stands for: its name, `#` and its place, or a value of it."""
     known = {f"#{place}": state for place, state in enumerate(states)} | {state: state for state in states}
-    bounds = [float(level) for level in levels if re.fullmatch(f"{NUMBER}|[-+]?INFINITY", level)]
+    bounds = _bounds(levels)
     if len(bounds) == len(states) + continuous > 0:
         sign = 1 if bounds[0] <= bounds[-1] else -1
         rising = [sign * bound for bound in bounds]

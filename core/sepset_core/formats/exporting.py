@@ -10,12 +10,15 @@ import orjson
 from sepset_core.arrays import Floats
 from sepset_core.errors import InvalidRequest, listed, shown
 from sepset_core.models import Model, require_tables
+from sepset_core.models.distributions import ConditionalGaussians, Tables
 from sepset_core.variables import Notes, States
 
 Written = tuple[str | Iterable[str], list[str]]
 """A file's text, whole or in pieces, and its warnings. Making the pieces raises nothing."""
 CONTROLS = r"\x00-\x1f\x7f\ufffe\uffff"
 _NOTES = {
+    "continuous": "that these variables are continuous",
+    "cuts": "the cuts of",
     "latent": "that these variables are latent",
     "selected": "that these variables are selected",
     "label": "the labels of",
@@ -36,33 +39,46 @@ class Node:
     rows: list[str]
 
 
-def nodes_of(model: Model, format: str) -> list[Node]:
+def nodes_of(model: Model, format: str, holds_continuous: bool = False) -> list[Node]:
     """Return the variables with their tables as they were given, or refuse a model that has none."""
-    return list(each_node(model, format))
+    return list(each_node(model, format, holds_continuous))
 
 
-def each_node(model: Model, format: str) -> Iterator[Node]:
+def each_node(model: Model, format: str, holds_continuous: bool = False) -> Iterator[Node]:
     """Refuse as `nodes_of` does, and then make the nodes one at a time."""
     if not model.graph.directed:
+        others = "'json'" if model.is_gaussian else "'json', 'uai'"
         raise InvalidRequest(
             f"The format {format!r} holds Bayesian networks only, and this model's kind is {model.kind!r}; "
-            "export it as 'json', 'uai' or 'dot'."
+            f"export it as {others} or 'dot'."
         )
-    require_numbers(model, format)
-    variables, tables = model.variables, require_tables(model).given_factors
-    columns = zip(variables.names, variables.states, tables.scopes, tables.values, strict=True)
+    variables, distribution = model.variables, model.distribution
+    if holds_continuous and isinstance(distribution, ConditionalGaussians):
+        tables = distribution.given_families
+    else:
+        tables = tables_of(model, format).given_factors
+    numbers = np.bincount(tables.scopes.owners, variables.continuous[tables.scopes.items]).astype(np.int64)
+    widths = np.where(variables.continuous, numbers + 1, variables.sizes).tolist()
+    columns = zip(variables.names, variables.states, tables.scopes, tables.values, widths, strict=True)
     return (
-        Node(name, states, variables.notes.get(number, {}), scope[:-1].tolist(), rows_of(values, len(states)))
-        for number, (name, states, scope, values) in enumerate(columns)
+        Node(name, states, variables.notes.get(number, {}), scope[:-1].tolist(), rows_of(values, width))
+        for number, (name, states, scope, values, width) in enumerate(columns)
     )
 
 
-def require_numbers(model: Model, format: str) -> None:
+def tables_of(model: Model, format: str) -> Tables:
+    """Return the discrete tables, or refuse a model that has none."""
+    if model.is_gaussian:
+        raise InvalidRequest(
+            f"The format {format!r} holds no continuous variables; export the model as 'json', as 'net' if it is a "
+            "Bayesian network, or its graph as 'dot'."
+        )
     if not model.has_numbers:
         raise InvalidRequest(
             f"The format {format!r} needs numbers, but the model is a bare graph; "
             "export it as 'json', 'dagitty' or 'dot'."
         )
+    return require_tables(model)
 
 
 def rows_of(values: Floats, width: int) -> list[str]:

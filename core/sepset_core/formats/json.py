@@ -1,5 +1,7 @@
 """The JSON document, which holds everything that a model can say."""
 
+from typing import Any
+
 import orjson
 
 from sepset_core.formats.scanner import malformed
@@ -7,11 +9,14 @@ from sepset_core.models import Model, build_model
 
 
 def read(text: str) -> Model:
+    return build_model(parsed(text))
+
+
+def parsed(text: str) -> Any:
     try:
-        document = orjson.loads(text)
+        return orjson.loads(text)
     except orjson.JSONDecodeError as error:
         raise malformed(error.lineno, f"this is not JSON (column {error.colno}: {error.msg})") from None
-    return build_model(document)
 
 
 def write(model: Model) -> tuple[str, list[str]]:

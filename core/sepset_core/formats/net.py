@@ -1,5 +1,6 @@
 """Hugin's NET language. In `data`, the variable varies fastest, and then its last parent."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -19,13 +20,23 @@ from sepset_core.formats.exporting import (
     titles,
     without_controls,
 )
-from sepset_core.formats.scanner import Scanner, malformed, quoted, unsupported, unsupported_node, without_comments
+from sepset_core.formats.normals import give_normals, written_normal
+from sepset_core.formats.scanner import (
+    NUMBER,
+    Scanner,
+    malformed,
+    quoted,
+    unsupported,
+    unsupported_node,
+    without_comments,
+)
 from sepset_core.models import Model
 from sepset_core.models.bayesian import ROW_TOLERANCE
 
 _WORD = r'[^\s,;(){}|"=:]+'
-_OTHER_NODES = ("continuous", "decision", "utility", "function", "temporal", "instance")
-_KEYWORDS = ("net", "class", "node", "discrete", "potential", *_OTHER_NODES)
+_END = re.compile(f"{NUMBER}|[-+]?inf(inity)?", re.IGNORECASE)
+_OTHER_NODES = ("decision", "utility", "function", "temporal", "instance")
+_KEYWORDS = ("net", "class", "node", "discrete", "continuous", "potential", *_OTHER_NODES)
 
 
 def read(text: str) -> Model:
@@ -56,13 +67,15 @@ class _Reader:
 
     def read_element(self, scanner: Scanner, line: int) -> bool:
         """Read a node or a potential, if one comes next."""
-        scanner.keyword("discrete")
+        is_continuous = scanner.keyword("discrete", "continuous") == "continuous"
         if kind := scanner.keyword(*_OTHER_NODES):
             scanner.keyword("node")
             raise unsupported_node(line, scanner.name(), kind)
         if scanner.keyword("node"):
-            name = self.builder.variable(scanner.name(), line)["name"]
-            self._describe(name, read_attributes(scanner))
+            entry = self.builder.variable(scanner.name(), line)
+            if is_continuous:
+                entry["continuous"] = True
+            self._describe(entry["name"], read_attributes(scanner))
         elif scanner.keyword("potential"):
             self._read_potential(scanner, line)
         else:
@@ -73,6 +86,9 @@ class _Reader:
     def _describe(self, name: str, attributes: Attributes) -> None:
         if states := attributes.get("states"):
             self.builder.states(name, _states(states.names(), attributes), states.line)
+            ends = attributes["state_values"].names() if "state_values" in attributes else []
+            if len(ends) == len(states.names()) + 1 > 1 and all(map(_END.fullmatch, ends)):
+                self.builder.cuts(name, list(map(float, ends)))
         if label := attributes.get("label"):
             self.builder.label(name, label.string())
         if comment := attributes.get("hr_desc"):
@@ -86,7 +102,10 @@ class _Reader:
             raise unsupported(line, f"{listed(variables)} share a potential, as in a chain graph; give each its own")
         table = self.builder.table(variables[0], parents, line)
         attributes = read_attributes(scanner)
-        if data := attributes.get("data"):
+        data = attributes.get("data")
+        if data and "continuous" in self.builder.variables.get(table.variable, ()):
+            give_normals(table, data)
+        elif data:
             table.give_numbers(data.numbers(), data.line)
         elif "model_data" in attributes:
             raise unsupported(line, f"{shown(table.variable)} has expressions but no 'data'; save it with its table")
@@ -114,7 +133,7 @@ def _states(labels: Sequence[str], attributes: Attributes) -> list[str]:
 
 
 def write(model: Model) -> Written:
-    nodes = nodes_of(model, "net")
+    nodes = nodes_of(model, "net", holds_continuous=True)
     names = Renamer("[^A-Za-z0-9_]", rf"\d|({'|'.join(_KEYWORDS)})$")
     states = Renamer(rf'["\\{CONTROLS}]', "$")
     identifiers = names.fitted([node.name for node in nodes])
@@ -122,7 +141,9 @@ def write(model: Model) -> Written:
     lines = ["net", "{", "  node_size = (80 40);", "}"]
     for node, identifier, label in zip(nodes, identifiers, labels, strict=True):
         own = " ".join(map(quoted, states.fitted(node.states, node.name)))
-        lines += [f"node {identifier}", "{", f"  label = {quoted(label)};", f"  states = ({own});"]
+        lines += [f"node {identifier}" if own else f"continuous node {identifier}", "{", f"  label = {quoted(label)};"]
+        if own:
+            lines.append(f"  states = ({own});")
         if description := node.notes.get("description"):
             lines.append(f"  HR_Desc = {quoted(without_controls(description))};")
         if position := node.notes.get("position"):
@@ -130,9 +151,11 @@ def write(model: Model) -> Written:
             lines.append(f"  position = ({x} {y});")
         lines.append("}")
     for node, identifier in zip(nodes, identifiers, strict=True):
+        switches = [parent for parent in node.parents if nodes[parent].states]
+        numbers = [identifiers[parent] for parent in node.parents if not nodes[parent].states]
         given = " ".join(identifiers[parent] for parent in node.parents)
-        groups = [f"({row})" for row in node.rows]
-        for parent in reversed(node.parents):
+        groups = [f"({row})" if node.states else written_normal(row, numbers) for row in node.rows]
+        for parent in reversed(switches):
             size = len(nodes[parent].states)
             groups = ["(" + "\n    ".join(groups[at : at + size]) + ")" for at in range(0, len(groups), size)]
         lines += [f"potential ({identifier}{given and f' | {given}'})", "{", f"  data = {groups[0]};", "}"]
@@ -140,6 +163,6 @@ def write(model: Model) -> Written:
         names.warnings("net")
         + states.warnings("net")
         + displaced
-        + losses(model, "net", ["label", "description", "position"])
+        + losses(model, "net", ["continuous", "label", "description", "position"])
     )
     return "\n".join([*lines, ""]), warnings + rounding(nodes, 1)

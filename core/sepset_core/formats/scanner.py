@@ -37,7 +37,7 @@ def unsupported(line: int, problem: str) -> UnsupportedModel:
 
 def unsupported_node(line: int, name: str, kind: str) -> UnsupportedModel:
     problem = f"{shown(name)} is a node of the kind {shown(kind)}"
-    return unsupported(line, f"{problem}, but only discrete chance nodes can be read; remove or convert it")
+    return unsupported(line, f"{problem}, which cannot be read from this format; remove or convert it")
 
 
 def numbers_in(text: str, line: int) -> Numbers:

@@ -10,7 +10,7 @@ from sepset_core.errors import InvalidModel, listed, shown
 from sepset_core.formats.scanner import Numbers, malformed, numbers_in, regular_rows
 
 Family = Sequence[Sequence[str]]
-"""The states of each parent of a table, and then those of its variable."""
+"""The states of each parent of a table, and then those of its variable. A continuous one has none."""
 Rule = Callable[[Family, int], Floats]
 """Makes a table from its family and its number of rows. The last parent varies fastest from row to row."""
 

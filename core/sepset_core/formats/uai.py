@@ -13,10 +13,10 @@ from sepset_core.arrays import Floats, Ragged
 from sepset_core.errors import InvalidRequest
 from sepset_core.formats.builder import Figures, built
 from sepset_core.formats.counted import Counted
-from sepset_core.formats.exporting import Written, losses, require_numbers
+from sepset_core.formats.exporting import Written, losses, tables_of
 from sepset_core.formats.scanner import REST, Scanner
 from sepset_core.limits import MAX_EDGES, MAX_STATES, MAX_TABLE_ENTRIES, MAX_VARIABLES, check_size
-from sepset_core.models import Document, Factors, Model, require_tables
+from sepset_core.models import Document, Factors, Model
 
 MAX_STATES_OF_ONE = 100_000
 _FACTORS_AT_ONCE = 50_000
@@ -89,8 +89,7 @@ def _document(sizes: list[int], scopes: list[list[int]], tables: list[Floats], d
 
 
 def write(model: Model) -> Written:
-    require_numbers(model, "uai")
-    variables, tables, count = model.variables, require_tables(model), 0
+    variables, tables, count = model.variables, tables_of(model, "uai"), 0
     for block in tables.given_blocks(_FACTORS_AT_ONCE):
         count += len(block.scopes)
         if block.in_logs and abs(block.values.items).max(initial=0) > 700:

@@ -54,7 +54,7 @@ def _at(item: Any, column: str) -> Any:
 
 def _members(answer: Json) -> Iterator[str]:
     """What fits a line comes first, in two columns; then each of the rest under its title."""
-    brief = {key: value for key, value in answer.items() if key != "marginals" and _is_brief(value)}
+    brief = {key: value for key, value in answer.items() if key not in ("marginals", "moments") and _is_brief(value)}
     yield from aligned(
         [[printable(key), _brief(value)] for key, value in brief.items() if value is not None], header=False
     )
@@ -72,6 +72,12 @@ def _members(answer: Json) -> Iterator[str]:
 def _block(key: str, value: Any, answer: Json) -> Iterator[str]:
     if key == "marginals":
         yield from _bars(value)
+    elif key == "moments":
+        yield from _grid(["", "mean", "variance"], ([name, *own.values()] for name, own in value.items()))
+    elif key == "joint" and "means" in value:
+        names, flat = value["variables"], value["covariance"]
+        rows = zip(names, value["means"], range(0, len(flat), len(names)), strict=True)
+        yield from _grid(["", "mean", *names], ([name, mean, *flat[at : at + len(names)]] for name, mean, at in rows))
     elif key == "joint":
         cells = zip(product(*value["states"]), value["probabilities"], strict=True)
         yield from _grid([*value["variables"], "probability"], ([*states, p] for states, p in cells))

@@ -18,6 +18,7 @@ from sepset_core.variables import Variables
 
 MAX_FACTORS = 600
 _LISTED = 8
+_NOTED = (("continuous", "continuous"), ("latent", "hidden"), ("selected", "selected"))
 
 Key = str | tuple[str, ...]
 """A variable's name; or a factor's name and then its variables, which is how two versions know it for the same."""
@@ -128,9 +129,16 @@ def _variable_node(model: Model, number: int, name: str) -> Node:
     states = model.variables.states_of(number)
     if states is SPIN_STATES:  # Spins declare none, and theirs go without saying.
         states = ()
-    marks = [word for mark, word in (("latent", "hidden"), ("selected", "selected")) if mark in notes]
+    marks = [word for mark, word in _NOTED if mark in notes]
+    if cuts := notes.get("cuts"):
+        states = tuple(_ranges(states[: _LISTED + 1], cuts))
     tooltip = " · ".join(fact for fact in (name, notes.get("label"), *marks, _first_few(states)) if fact)
     return Node("U" if generated else name, tooltip, name, "latent" in notes, "selected" in notes)
+
+
+def _ranges(states: Sequence[str], cuts: Sequence[float]) -> list[str]:
+    later = [f"{state} (from {cut:g})" for state, cut in zip(states[1:], cuts, strict=False)]
+    return [states[0], *later]
 
 
 def _with_factors(model: FactorGraph, numbers: Integers, variables: dict[Key, Node]) -> Figure:

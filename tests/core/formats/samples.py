@@ -114,6 +114,9 @@ SAMPLES = {
     **GRAPHS,
     "uai": "BAYES\n3\n2 3 2\n3\n1 0\n1 1\n3 0 1 2\n\n2\n0.8 0.2\n3\n0.5 0.3 0.2\n12\n"
     "0.999 1e-3 0.7 0.3 0.4 0.6\n0.2 0.8 0.1 0.9 0.05 0.95\n",
+    "pgmpy": '{"nodes": ["rain", "wet"], "arcs": [["rain", "wet"]], "cpds": {\n'
+    '"rain": {"coefficients": {"(Intercept)": [0.8]}, "variance": [4], "parents": []},\n'
+    '"wet": {"coefficients": {"(Intercept)": [-1], "rain": [3]}, "variance": [9], "parents": ["rain"]}}}\n',
     "gset": "4 3 J\n1 2 1\n2 3 -2.5\n4 1 3\n",
     "qubo": "c four terms\np qubo 0 3 2 2\n0 0 -1\n2 2 1.5\n0 1 2\n1 2 -3\n",
     "coo": "# vartype=SPIN\n0 0 -1\n0 1 2\n1 2 -3.5\n",

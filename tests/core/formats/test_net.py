@@ -65,7 +65,7 @@ def test_faults_are_refused_with_their_line(old, new, line, words):
     [
         *(
             (changed("net", "node rain", f"{kind} rain"), 2, "'rain'")
-            for kind in ("decision", "utility", "continuous node", "discrete function", "temporal node", "instance")
+            for kind in ("decision", "utility", "discrete function", "temporal node", "instance")
         ),
         (changed("net", "data = (0.8 0.2)", "model_data = (Binomial (1, 0.2))"), 5, "expressions"),
         (changed("net", "(wet | rain hose)", "(wet rain | hose)"), 7, "chain graph"),

@@ -122,7 +122,7 @@ def test_a_damaged_file_gives_a_model_or_a_clear_error(format):
         try:
             model = read(text, format)
         except SepsetError as error:
-            if format != "json" and error.code.endswith("_model"):
+            if format not in ("json", "pgmpy") and error.code.endswith("_model"):
                 assert 1 <= error.figures["line"] <= text.count("\n") + 1
         else:
             assert read_model(write_model(model, "json").content).digest == model.digest

@@ -146,6 +146,16 @@ def test_evidence_moves_the_bars(page, embedded_api):
     expect(node(page, "wet")).to_contain_class("given")
 
 
+def test_a_number_moves_the_means(page):
+    page.goto("/#/models/children?ask=marginals")
+    height = page.get_by_role("group", name="height").locator(".value")
+    expect(height).to_have_text("134 ± 13")
+    page.get_by_label("The value of age").fill("5")
+    page.get_by_label("The value of age").press("Enter")
+    expect(height).to_have_text("110 ± 5")
+    expect(page.get_by_text("The evidence has density 0.027")).to_be_visible()
+
+
 def test_a_large_model_moves_to_the_variable_that_is_typed(page, embedded_api):
     page.goto(f"/#/models/{embedded_api.push(network(*pairwise(f'v{number}' for number in range(20_000))))}")
     expect(page.get_by_text("Showing 32 of 20,000 variables")).to_be_visible()

@@ -100,10 +100,12 @@ function contractCard(entry, address, contract) {
   );
 }
 
-function posterior({ variable: name, state, evidence = {}, do: setting = {}, min = 0, max = 1 }) {
+function posterior({ variable: name, state, evidence = {}, do: setting = {}, min, max }) {
   const equations = (values) => Object.entries(values).map((pair) => pair.join(" = "));
   const given = [...equations(setting).map((equation) => `do(${equation})`), ...equations(evidence)];
-  return [`${min} ≤ P(`, variable(`${name} = ${state}`), given.length > 0 && [" | ", variables(given)], `) ≤ ${max}`];
+  const condition = given.length > 0 && [" | ", variables(given)];
+  if (state === undefined) return [`${min ?? "−∞"} ≤ E(`, variable(name), condition, `) ≤ ${max ?? "∞"}`];
+  return [`${min ?? 0} ≤ P(`, variable(`${name} = ${state}`), condition, `) ≤ ${max ?? 1}`];
 }
 
 /** The form edits the statements that are written as text. Every other clause is kept as it is. */

@@ -49,9 +49,11 @@ export class MarginalsQuestion {
     this.#summarize();
     const unknown = names.filter((name) => !this.#bars.has(name));
     if (unknown.length) {
-      const { marginals } = await this.#ask({ variables: unknown }, signal);
-      for (const name of unknown)
-        this.#bars.set(name, new Bars(name, marginals[name], (state) => this.#observe(name, state)));
+      const { marginals, moments } = await this.#ask({ variables: unknown }, signal);
+      for (const name of unknown) {
+        const [Kind, priors] = Object.hasOwn(marginals, name) ? [Bars, marginals] : [Moments, moments];
+        this.#bars.set(name, new Kind(name, priors[name], (state) => this.#observe(name, state)));
+      }
     }
     const elements = names.map((name) => this.#bars.get(name).element);
     // Elements that stay in the page are the ones whose bars can be seen to move.
@@ -61,7 +63,8 @@ export class MarginalsQuestion {
     const result = this.evidence.size
       ? await this.#ask({ variables: names, evidence: Object.fromEntries(this.evidence) }, signal)
       : {};
-    for (const name of names) this.#bars.get(name).show(result.marginals?.[name], this.evidence.get(name));
+    const posteriors = new Map(Object.entries({ ...result.marginals, ...result.moments }));
+    for (const name of names) this.#bars.get(name).show(posteriors.get(name), this.evidence.get(name));
     this.#list.classList.remove("stale");
     this.#summarize(result.log_evidence);
   }
@@ -95,8 +98,12 @@ export class MarginalsQuestion {
       this.evidence.clear();
       this.update();
     };
-    const chance = logEvidence === undefined ? "" : `The evidence has probability ${decimal(Math.exp(logEvidence))}. `;
-    const text = this.evidence.size ? `${chance}Ticks mark the priors.` : "Click a state to observe it.";
+    const isNumber = (name) => this.#bars.get(name) instanceof Moments;
+    const measure = [...this.evidence.keys()].some(isNumber) ? "density" : "probability";
+    const chance = logEvidence === undefined ? "" : `The evidence has ${measure} ${decimal(Math.exp(logEvidence))}. `;
+    const hint = [...this.#bars.keys()].some(isNumber) ? "Click a state, or type a number," : "Click a state";
+    const hasBars = !this.#bars.size || ![...this.#bars.keys()].every(isNumber);
+    const text = this.evidence.size ? `${chance}${hasBars ? "Ticks mark the priors." : ""}` : `${hint} to observe it.`;
     refill(this.#summary, h("div.row.spread.steady", h("p.muted", text), this.evidence.size > 0 && clearButton(clear)));
   }
 }
@@ -130,6 +137,32 @@ class Bars {
       button.style.setProperty("--share", probability);
       fill(button.lastChild, percentage(probability)).title = probability;
     });
+  }
+}
+
+/** A continuous variable's mean and standard deviation, and a field that observes it. */
+class Moments {
+  states = [];
+  #value = h("span.value");
+
+  constructor(name, prior, observe) {
+    this.prior = prior;
+    this.field = h("input", {
+      type: "number",
+      step: "any",
+      placeholder: "not observed",
+      "aria-label": `The value of ${name}`,
+      onchange: () => observe(this.field.value || undefined),
+    });
+    const row = h("div.row.spread.moments", this.#value, this.field);
+    this.element = h("div.marginal", { role: "group", "aria-label": name }, variable(name), row);
+    this.show();
+  }
+
+  show({ mean, variance } = this.prior, observed = undefined) {
+    this.element.classList.toggle("observed", observed !== undefined);
+    if (document.activeElement !== this.field) this.field.value = observed ?? "";
+    fill(this.#value, `${decimal(mean, 4)} ± ${decimal(Math.sqrt(variance))}`).title = "Mean ± standard deviation";
   }
 }
 
