@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -22,6 +22,7 @@ from sepset_core.datasets.reading.words import (
     missing_marks,
     refuse_totals,
     respellings,
+    tidied,
     tidy,
 )
 from sepset_core.errors import InvalidRequest, TooLarge, listed, shown
@@ -31,7 +32,7 @@ FEW_LEVELS = 20
 """A column with more distinct whole numbers than this is a measurement, and with more words, perhaps an identifier."""
 MANY_VALUES = 500
 """So many distinct numbers show a column to be continuous without its other rows."""
-_CODE = re.compile(r"^(0\d+|\d{16,})$", re.MULTILINE)
+_CODE = re.compile(r"0\d+|\d{16,}")
 """Digits that a float would not keep."""
 
 
@@ -63,33 +64,35 @@ class ColumnBuilder:
     def add(self, cells: Any) -> None:
         """Take an Arrow array of text or numbers. If it has a dictionary, every entry must be in use."""
         if self.repeats and not self._declared and self._starts_as_measurements(cells):
-            self._become("continuous")
+            self._become_continuous(self._code_numbers())
         known = len(self._codes)
         if self._type == "continuous":
-            self._append(self._numbers_of(cells, lambda place: sum(map(len, self._blocks)) + place))
+            self._append(self._numbers_of(cells))
         elif self._type == "text":
             self._append(_spelled_out(*self._entries(cells)))
         else:
             texts, places = self._entries(cells)
             codes = [self._codes.setdefault(text, len(self._codes)) for text in texts]
             self._append(np.array(codes, np.min_scalar_type(len(self._codes))).take(places))
-        if len(self._codes) > MAX_LEVELS + 1:
-            if self._declared:
-                raise TooLarge(f"Column {shown(self.name)} has more than {MAX_LEVELS:,} levels, which is the limit.")
-            self._become("continuous" if self._measures(self._code_numbers()) else "text")
-        elif known < MANY_VALUES <= len(self._codes) and not self._declared and self._measures(self._code_numbers()):
-            self._become("continuous")
+        is_full = len(self._codes) > MAX_LEVELS + 1
+        if is_full and self._declared:
+            raise TooLarge(f"Column {shown(self.name)} has more than {MAX_LEVELS:,} levels, which is the limit.")
+        if not self._declared and (is_full or known < MANY_VALUES <= len(self._codes)):
+            if self._measures(numbers := self._code_numbers()):
+                self._become_continuous(numbers)
+            elif is_full:
+                self._become_text()
 
     def finish(self, cases_per_row: float = 1) -> Column | TextColumn:
         """Return the column. In a frequency table a few whole numbers repeat in the cases, if not in the rows."""
         numbers = self._code_numbers()
         if self._type == "discrete" and not self._declared:
             if self._measures(numbers, cases_per_row):
-                self._become("continuous")
+                self._become_continuous(numbers)
             else:
                 self._refuse_totals()
                 if len(numbers) - 1 > max(FEW_LEVELS, self._filled() / 2):
-                    self._become("text")
+                    self._become_text()
         column: Column | TextColumn
         if self._type == "discrete":
             column = self._discrete(numbers)
@@ -105,25 +108,29 @@ class ColumnBuilder:
         self._block_bytes += block.nbytes
         check_dataset_size(self._block_bytes, MAX_PACKED_BYTES, "bytes when packed")
 
-    def _become(self, type: str) -> None:
-        """Turn the codes so far into numbers or texts."""
-        blocks, texts = self._blocks, list(self._codes)
+    def _become_continuous(self, code_numbers: list[float]) -> None:
+        texts, numbers = list(self._codes), np.array(code_numbers)
+        for code in np.flatnonzero(np.isnan(numbers)).tolist():
+            if not self._is_missing(texts[code], NO_MEASUREMENT):
+                raise self._no_number(texts[code], int(np.argmax(np.concatenate(self._blocks) == code)))
+        self._become("continuous", self._without_missing(numbers).take)
+
+    def _become_text(self) -> None:
+        self._become("text", partial(_spelled_out, list(self._codes)))
+
+    def _become(self, type: str, decoded: Callable[[NDArray[Any]], Any]) -> None:
+        blocks = self._blocks
         self._type, self._blocks, self._block_bytes, self._codes = type, [], 0, {"": 0}
-        if blocks and type == "continuous":
-            numbers = self._numbers_of(pa.array(texts), lambda code: int(np.argmax(np.concatenate(blocks) == code)))
         for block in blocks:
-            self._append(numbers.take(block) if type == "continuous" else _spelled_out(texts, block))
+            self._append(decoded(block))
 
     def _starts_as_measurements(self, cells: Any) -> bool:
         """Whether a block starts with so many plain numbers that its texts need not be looked at one by one."""
-        most = 4 * MANY_VALUES
-        start = cells.dictionary[:most] if pa.types.is_dictionary(cells.type) else cells[:most]
-        if len(start) <= FEW_LEVELS or (numbers := plain_numbers(start, self.decimal)) is None:
+        entries = cells.dictionary if pa.types.is_dictionary(cells.type) else cells
+        if len(entries) < MANY_VALUES or (numbers := plain_numbers(entries[: 4 * MANY_VALUES], self.decimal)) is None:
             return False
-        distinct = set(numbers[~np.isnan(numbers)].tolist())
-        if len(distinct) <= FEW_LEVELS or _CODE.search("\n".join(map(str, start.to_pylist()))):
-            return False
-        return len(distinct) >= min(MANY_VALUES, len(cells) / 2) or not all(map(float.is_integer, distinct))
+        texts = map(str, entries[: 4 * MANY_VALUES].to_pylist())
+        return len(np.unique(numbers)) >= MANY_VALUES and not any(map(_CODE.fullmatch, texts))
 
     def _measures(self, numbers: list[float], cases_per_row: float = 1) -> bool:
         """Whether the texts so far are measurements, perhaps with faulty cells, and not states or identifiers."""
@@ -158,13 +165,15 @@ class ColumnBuilder:
         """Return a block's distinct texts, with "" for a missing value, and each row's place among them."""
         if not pa.types.is_dictionary(cells.type):
             cells = cells.dictionary_encode()
-        entries, missing = cells.dictionary, self._options.missing or ()
+        entries, missing = cells.dictionary, self._options.missing
         texts = (entries if pa.types.is_string(entries.type) else entries.cast(pa.string())).to_pylist()
-        texts = ["" if text in missing else text for text in (tidy(text or "") for text in texts)]
+        texts = tidied([text or "" for text in texts] if entries.null_count else texts)
+        if missing:
+            texts = ["" if text in missing else text for text in texts]
         places = cells.indices.cast(pa.int32()).fill_null(len(texts)) if cells.null_count else cells.indices
         return [*texts, ""], places.to_numpy()
 
-    def _numbers_of(self, cells: Any, row_of: Callable[[int], int]) -> Floats:
+    def _numbers_of(self, cells: Any) -> Floats:
         if pa.types.is_dictionary(cells.type):
             cells = cells.dictionary_decode()
         numbers = numbers_of(cells, self.decimal)
@@ -172,7 +181,11 @@ class ColumnBuilder:
             texts = cells.take(odd).cast(pa.string())
             for text in pc.unique(texts).drop_null().to_pylist():
                 if not self._is_missing(tidy(text), NO_MEASUREMENT):
-                    raise self._no_number(text, row_of(odd[texts.index(text).as_py()]))
+                    raise self._no_number(text, sum(map(len, self._blocks)) + odd[texts.index(text).as_py()])
+        return self._without_missing(numbers)
+
+    def _without_missing(self, numbers: Floats) -> Floats:
+        """A number that is listed as missing is so however it is written."""
         for text in self._options.missing or ():
             numbers[numbers == number_of(text, self.decimal)] = np.nan
         return numbers

@@ -16,7 +16,6 @@ Texts = Any
 """An Arrow array of strings."""
 
 JUDGED_NUMBERS = 5_000
-_TO_FLOATS = pc.CastOptions.unsafe(pa.float64())
 _GROUP_MARKS = {".": ",'’ \u00a0\u202f", ",": ".'’ \u00a0\u202f"}
 _NUMBER = {
     decimal: re.compile(
@@ -29,7 +28,11 @@ _AS_PYTHON = {decimal: str.maketrans(f"−{decimal}", "-.", marks) for decimal, 
 
 def number_of(text: str, decimal: str) -> float:
     """Return the number that a text spells, or NaN if it spells no finite one."""
-    number = float(text.translate(_AS_PYTHON[decimal])) if _NUMBER[decimal].fullmatch(text) else math.nan
+    try:
+        # Python reads most numbers as they stand, but would also take 1_000.
+        number = float(text if decimal == "." and "_" not in text else "")
+    except ValueError:
+        number = float(text.translate(_AS_PYTHON[decimal])) if _NUMBER[decimal].fullmatch(text) else math.nan
     return number if math.isfinite(number) else math.nan
 
 
@@ -56,7 +59,7 @@ def plain_numbers(cells: Any, decimal: str) -> Floats | None:
             return None
         cells = pc.replace_substring(cells, ",", ".")
     try:
-        numbers = pc.call_function("cast", [cells], _TO_FLOATS).to_numpy(zero_copy_only=False)
+        numbers = cells.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
     except pa.ArrowInvalid:
         return None
     return np.where(np.isfinite(numbers), numbers, np.nan)

@@ -32,6 +32,11 @@ def tidy(cell: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
+def tidied(cells: list[str]) -> list[str]:
+    """Tidy many cells, which takes no work if they are ASCII without spaces."""
+    return list(map(tidy, cells)) if re.search("[^!-~]", "".join(cells)) else cells
+
+
 def refuse_totals(last_row: str) -> None:
     if last_row.casefold().rstrip(":") in _TOTALS:
         raise InvalidRequest(
