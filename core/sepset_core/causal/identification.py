@@ -61,7 +61,7 @@ def identify(query: CausalQuery, progress: Progress = UNWATCHED) -> Identificati
     if hidden := variables.named(query.ends[variables.latent[query.ends]]):
         raise InvalidRequest(f"Exposures and outcomes must be observed, and the model has {listed(hidden)} as latent.")
     if not query.on_causal_paths.any():
-        words = f"The graph has no causal path, so {query} is none."
+        words = f"The graph has no causal path, so it says that {query} is zero."
         return Identification(query, True, words, "no causal path", formula=Product((Probability(y),)))
     if (given := AdjustmentProblem(query).minimal) is not None:
         names, z = variables.named(given), scope_of(given)

@@ -28,7 +28,7 @@ _CLOCK, _WORK, _ANCESTORS, _TRAIL, _KEPT, _WIDTH, _FINISHED = range(7)
 _FROM_X: Any = np.True_
 _FROM_Y: Any = np.False_
 _STEPS_PER_SLICE = 1_000_000
-_PROBE_STEPS = 2_000_000
+_PROBE_STEPS = 10_000_000
 SECONDS_PER_SEARCH_STEP = 3e-9
 _SECONDS_PER_SEPARATOR = 5e-6
 
@@ -132,6 +132,7 @@ class SeparatorProblem:
             usable &= np.bincount(numbers_of(graph, allowed), minlength=len(usable)) > 0
         self.search = SeparatorSearch(adjacency, usable)
         self._always = np.union1d(self.required, graph.selected)
+        self._probed: list[tuple[Indices, Indices]] | None = None
 
     def completed(self, separator: Indices) -> Indices:
         """Add the required and the selected variables to what a search found."""
@@ -144,7 +145,7 @@ class SeparatorProblem:
 
     def all_minimal(self, progress: Progress = UNWATCHED) -> Iterator[Indices]:
         """Yield each minimal separator once. There is no telling how many are left, so `progress` only ticks."""
-        for sizes, members in self.search.slices(self.x, self.y, self.required, len(self.graph)):
+        for sizes, members in self._probed or self.search.slices(self.x, self.y, self.required, len(self.graph)):
             yield from map(self.completed, Ragged(starts_of(sizes), members))
             progress.tick()
 
@@ -157,12 +158,21 @@ class SeparatorProblem:
         return self.graph.adjacency_cost + Cost(4 * self.graph.adjacency.steps * SECONDS_PER_SEARCH_STEP)
 
     def all_minimal_cost(self, limit: int) -> Cost:
-        """The cost of up to `limit` separators, from a short search. One that goes on is taken to reach the limit."""
-        before = self.search.work
-        sizes, _ = next(self.search.slices(self.x, self.y, self.required, len(self.graph), _PROBE_STEPS))
-        seconds = (self.search.work - before) * SECONDS_PER_SEARCH_STEP + len(sizes) * _SECONDS_PER_SEPARATOR
-        if not self.search.finished:
-            seconds *= limit / max(len(sizes), 1)
+        """The cost of up to `limit` separators, from a short search.
+
+        One that goes on is taken to reach the limit. One that ends is kept for `all_minimal`.
+        """
+        before, slices, count = self.search.work, [], 0
+        for sizes, members in self.search.slices(self.x, self.y, self.required, len(self.graph)):
+            slices.append((sizes, members))
+            count += len(sizes)
+            if count > limit or self.search.work - before >= _PROBE_STEPS:
+                break
+        seconds = (self.search.work - before) * SECONDS_PER_SEARCH_STEP + count * _SECONDS_PER_SEPARATOR
+        if self.search.finished:
+            self._probed = slices
+        else:
+            seconds *= limit / max(count, 1)
         return self.minimal_cost() + Cost(seconds)
 
 

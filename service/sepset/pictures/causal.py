@@ -35,7 +35,7 @@ def effect_marks(query: CausalQuery, given: Sequence[str]) -> Marks:
         _colour(marks, query, biasing, "biasing")
     _colour(marks, query, causal_edges(query), "causal")
     marks.caption["verdict"] = verdict.claim
-    marks.caption["legend"] = "Causal paths are green, and open biasing paths are red."
+    marks.caption["legend"] = "Causal paths are green, and open biasing paths are red and dotted."
     return marks
 
 

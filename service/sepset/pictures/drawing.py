@@ -101,7 +101,7 @@ def _draw_edge(scene: Element, route: Route, role: str, hidden: bool) -> None:
         svg.describe(group, f"On a {role} path")
     outline = " ".join(f"M{_listed(stroke[:1])} C{_listed(stroke[1:])}" for stroke in route.strokes)
     dashes = "6 4" if hidden else None
-    if role == "removed":
+    if role in ("removed", "biasing"):
         dashes = "3 3"
     add(group, "path", d=outline, fill="none", stroke_width=weight, stroke_dasharray=dashes)
     if route.tip is not None:
