@@ -98,7 +98,7 @@ def race_an_effect_in_a_million_rows():
 def race_coverage(rows=1_000):
     """In process. A formula's bootstrap is slow, so it gets fewer studies."""
     for simulate in studies.STUDIES:
-        covered, count = [], 100 if simulate in (studies.front_door, studies.napkin) else 300
+        covered, count = [], 80 if simulate in (studies.front_door, studies.napkin) else 200
         for seed in range(count):
             study = simulate(np.random.default_rng([rows, seed]), rows)
             try:

@@ -63,6 +63,14 @@ def interacting(random, rows):
     return Study(confounding(*"abc"), {"a": a, "b": b, "c": c, "x": x, "y": y}, 1)
 
 
+def bent_sum(random, rows, covariates=10):
+    z = random.normal(size=(covariates, rows))
+    score = z.sum(axis=0) / np.sqrt(covariates)
+    x = drawn(random, expit(np.tanh(score**2 - 1)))
+    columns = {f"z{number}": column for number, column in enumerate(z)}
+    return Study(confounding(*columns), columns | {"x": x, "y": x + score**2 + random.normal(size=rows)}, 1)
+
+
 def skewed(random, rows):
     z = random.lognormal(size=rows) * (random.random(rows) < 0.6)
     x = drawn(random, expit(np.log1p(z) - 2))
@@ -106,4 +114,4 @@ def napkin(random, rows):
     return Study("u>w u>x v>w v>y w>z z>x x>y", {"w": w, "z": z, "x": x, "y": y}, 0.3)
 
 
-STUDIES = [linear, curved, interacting, skewed, binary, three_arms, dose, front_door, napkin]
+STUDIES = [linear, curved, interacting, bent_sum, skewed, binary, three_arms, dose, front_door, napkin]

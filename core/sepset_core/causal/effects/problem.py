@@ -22,6 +22,7 @@ from sepset_core.errors import InvalidRequest, NotIdentifiable, TooLarge, Unknow
 from sepset_core.graphs import Dag, ancestors
 from sepset_core.progress import UNWATCHED, Progress
 from sepset_core.spelling import Value, find_spelling, spelt_number
+from sepset_core.statistics.regression import Linear
 from sepset_core.variables import Variables
 
 MAX_ARMS = 20
@@ -103,8 +104,9 @@ class EffectProblem:
         data = self._data
         if not data.discrete:
             return adjusted_effect(data, [], seed, progress.within(1, 0)).value
-        treated, control = (data.mean(data.outcome[arm], arm) for arm in data.arms)
-        return treated - control
+        standard = Linear(data.outcome, data.rows)
+        treated, control = (data.mean(standard.of(arm), arm) for arm in data.arms)
+        return standard.scale * (treated - control)
 
     def _best_set(self) -> Indices | None:
         """Return the optimal set among the handy columns, and as few of the others as it takes.
