@@ -1,4 +1,4 @@
-"""What would happen if some variables were set, and not merely seen (Pearl 2009, *Causality*, ch. 3).
+"""What would happen if some variables were set, and not merely seen.
 
 An exposure and an outcome are associated along causal paths, and along any other path that is open, which biases the
 comparison. The functions here say what blocks those, whether the effect can be known at all, and how large it is.

@@ -1,8 +1,8 @@
 """What to adjust for.
 
-A set is valid if it holds nothing forbidden, and separates the exposures from the outcomes in the back-door graph
-(Shpitser, VanderWeele and Robins 2010; van der Zander, Liśkiewicz and Textor 2019). Finding sets is therefore finding
-separators. For a direct effect this is Pearl's single-door criterion.
+A set is valid if it holds nothing forbidden, and separates the exposures from the outcomes in the back-door graph.
+This is the *adjustment criterion*, which is complete where Pearl's back-door criterion is not, and by it finding sets
+is finding separators. For a direct effect it is the single-door criterion.
 """
 
 from collections.abc import Iterator, Sequence
@@ -141,10 +141,9 @@ class AdjustmentProblem:
     def optimal(self) -> Indices | None:
         """Return the set whose estimate has the least asymptotic variance, if one set has in every distribution.
 
-        Two steps never raise that variance (Henckel, Perković and Maathuis 2022): adding variables that say nothing
-        more about the exposures, and dropping those that say nothing more about the outcomes. Both are taken in full,
-        from the canonical set. With nothing hidden, that leaves the other parents of the variables on the causal
-        paths. Linear in the graph.
+        Two steps never raise that variance: adding variables that say nothing more about the exposures, and dropping
+        those that say nothing more about the outcomes. Both are taken in full, from the canonical set. With nothing
+        hidden, that leaves the *O-set*: the other parents of the variables on the causal paths. Linear in the graph.
         """
         if not self.solvable:
             return None

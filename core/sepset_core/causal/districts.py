@@ -3,8 +3,7 @@
 A *district* is a set of observed variables that hidden causes tie together. An effect is a sum of products, with a
 factor for each district of the outcomes' ancestors once the exposures are taken out. Each factor is got from that of
 its district in the whole graph, by turns of summing out what is not its ancestor and splitting the rest into districts
-again (Tian and Pearl 2002). If that gets stuck, the two sets are a *hedge*, and no formula exists (Shpitser and Pearl
-2006).
+again. If that gets stuck, the two sets are a *hedge*, and no formula exists. This is Tian's form of the ID algorithm.
 """
 
 from collections.abc import Iterator

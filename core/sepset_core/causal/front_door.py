@@ -10,7 +10,7 @@ def front_door_set(dag: Dag, exposures: Indices, outcomes: Indices) -> Indices |
 
     Such a set lies across every causal path, has no open back-door path from the exposures, and has none to the
     outcomes once the exposures are given. The largest set with the last two properties is found by striking out
-    variables until none fails (Jeong, Tian and Bareinboim 2022), and has the first if any has.
+    variables until none fails, and has the first if any has.
     """
     everything, given = ~dag.flags(exposures[:0]), dag.flags(exposures)
 

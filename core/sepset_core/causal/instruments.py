@@ -3,7 +3,7 @@
 Given that, an instrument is connected to the exposure, and separated from the outcomes in the back-door graph. It is
 NP-hard to decide whether any set will do for a variable, so the set is sought among the ancestors of it and the
 outcomes. There the separator nearest to the outcomes does if any does, and a graph that has an instrument at all has
-one of this kind (van der Zander, Textor and Liśkiewicz 2015).
+one of this kind, an *ancestral instrument*.
 """
 
 from collections.abc import Iterator

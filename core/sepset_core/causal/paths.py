@@ -28,8 +28,8 @@ def biasing_edges(query: CausalQuery, given: Indices) -> Flags | None:
 
     Among the ancestors of the given, an open path may take an edge either way; elsewhere it only goes down. So it is
     two disjoint routes from one *fork*, to an exposure and to an outcome, and a fork is a variable from which no one
-    variable lies on every route (after Textor and Liśkiewicz 2011). Of the edges below forks, those on a path are the
-    ones that share a cycle with an extra edge from the exposures to the outcomes.
+    variable lies on every route. Of the edges below forks, those on a path are the ones that share a cycle with an
+    extra edge from the exposures to the outcomes.
     """
     import networkx as nx  # It is slow to import, and only pictures need this.
 

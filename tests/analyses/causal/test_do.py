@@ -59,6 +59,24 @@ def test_a_contract_holds_a_posterior_under_an_intervention():
     }
 
 
+def test_a_continuous_variable_is_set_beside_evidence():
+    variables = [{"name": name, "continuous": True} for name in "zxy"]
+    tables = [
+        {"variable": "z", "intercept": 0, "variance": 1},
+        {"variable": "x", "parents": ["z"], "intercept": 0, "coefficients": {"z": 3}, "variance": 1},
+        {"variable": "y", "parents": ["z", "x"], "intercept": 0, "coefficients": {"z": 1, "x": 2}, "variance": 1},
+    ]
+    request = {"model": {"kind": "bayesian_network", "variables": variables, "tables": tables}, "do": {"x": 5}}
+    assert ask("marginals", **request)["moments"]["y"] == approx({"mean": 10, "variance": 2})
+    assert ask("marginals", **request, evidence={"y": 14})["moments"]["z"] == approx({"mean": 2, "variance": 0.5})
+    assert ask("most-probable", **request, evidence={"y": 14})["assignment"] == approx({"z": 2, "x": 5, "y": 14})
+    assert ask("sample", **request, variables=["x"], count=3)["samples"] == [[5]] * 3
+    measured = ask("information", **request, statements=["z _||_ y", "x _||_ y"])["results"]
+    assert [each["mutual_information"] for each in measured] == approx([np.log(2) / 2, 0])
+    bound = {"variable": "y", "do": {"x": 5}, "min": 9.9, "max": 10.1}
+    assert ask("check", model=request["model"], contract={"posteriors": [bound]})["passed"]
+
+
 def test_refusals():
     with pytest.raises(ImpossibleEvidence):
         ask("marginals", model=WET_GRASS, do={"wet": "yes"}, evidence={"wet": "no"})

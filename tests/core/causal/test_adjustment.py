@@ -56,7 +56,7 @@ def test_every_verdict_is_right_and_proved(direct):
 
 def test_the_optimal_set_has_the_least_variance_wherever_one_set_does():
     def is_no_worse(study, one, other):
-        """The graphical comparison of Henckel, Perković and Maathuis."""
+        """Its extra variables say nothing more of the exposure, and the other's nothing more of the outcome."""
         return all(
             not extra or nx.is_d_separator(study.graph, side, extra, given | study.selected)
             for side, extra, given in ((study.y, other - one, one | study.x), (study.x, one - other, other))

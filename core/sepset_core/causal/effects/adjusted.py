@@ -2,7 +2,7 @@
 
 The outcome is regressed on the exposure and the covariates, and the difference between its two predictions is averaged
 over the rows. For a discrete exposure the residuals are added, each over its propensity. That is right if either the
-regression or the propensities are, so it is *doubly robust* (Robins, Rotnitzky and Zhao 1994).
+regression or the propensities are, so it is *doubly robust*: augmented inverse-probability weighting.
 
 Either way the estimate is a weighted sum of the outcomes. Its error comes from those weights and the residuals, and
 from how the effect varies between rows: the influence function. It does not assume equal variances.

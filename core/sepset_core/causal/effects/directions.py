@@ -22,8 +22,8 @@ def bent_sums(
 ) -> list[Floats]:
     """Return the coefficients of those sums of `lines` whose splines add much to a regression on `additive`.
 
-    Two are tried: the direction in which the response rises, and that in which its residuals curve most, which is Li's
-    (1992) principal Hessian direction.
+    Two are tried: the direction in which the response rises, and that in which its residuals curve most, which is the
+    principal Hessian direction.
     """
     if len(lines) < _FEWEST_LINES:
         return []
