@@ -1,0 +1,81 @@
+"""The regressions of a continuous variable, one for each combination of its discrete parents' states, from moments."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sepset_core.arrays import Floats
+from sepset_core.learning.moments import LOG_2_PI
+from sepset_core.learning.rows import LEAST_VARIANCE
+from sepset_core.statistics.regression.normal_equations import NormalEquations
+
+_ROUNDING = 1e-13
+
+
+@dataclass(frozen=True, eq=False)
+class Regressions:
+    """Works in standard units: the continuous parents and then the variable have these `centers` and `scales`.
+
+    A line is an intercept, the slopes and the variance. Its moments are a square, over 1, the parents and the variable.
+    """
+
+    count: int
+    centers: Floats
+    scales: Floats
+
+    @property
+    def side(self) -> int:
+        return len(self.scales) + 1
+
+    @property
+    def entries(self) -> int:
+        return self.count * self.side**2
+
+    @property
+    def too_few(self) -> float:
+        """So many rows would be fitted exactly, and say nothing of the variance."""
+        return self.side - 1 + 1e-9
+
+    def squares(self, moments: Floats) -> Floats:
+        return moments.reshape(self.count, self.side, self.side)
+
+    def lines(self, moments: Floats) -> Floats:
+        """Fit by least squares. Where there are too few rows, take the line of all the rows together."""
+        squares = self.squares(moments)
+        lines, is_seen = np.empty((self.count, self.side)), squares[:, 0, 0] > self.too_few
+        for number in np.flatnonzero(is_seen).tolist():
+            lines[number] = _line(squares[number])
+        if not is_seen.all():
+            lines[~is_seen] = _line(squares.sum(axis=0))
+        return lines
+
+    def forms(self, lines: Floats) -> Floats:
+        """Return the quadratic forms whose −½ is the log density."""
+        variances, residuals = np.maximum(lines[:, -1], LEAST_VARIANCE), lines.copy()
+        residuals[:, -1] = -1
+        forms: Floats = residuals[:, :, None] * residuals[:, None, :] / variances[:, None, None]
+        forms[:, 0, 0] += LOG_2_PI + np.log(variances)
+        return forms.ravel()
+
+    def moments(self, lines: Floats, rows: float) -> Floats:
+        """Return the moments of so many rows on each line, whose parents vary as in the data, but independently."""
+        squares = np.tile(np.eye(self.side), (self.count, 1, 1))
+        squares[:, -1, :] = squares[:, :, -1] = lines
+        squares[:, -1, -1] += (lines[:, :-1] ** 2).sum(axis=1)
+        return rows * squares.ravel()
+
+    def in_own_units(self, lines: Floats) -> Floats:
+        slopes = lines[:, 1:-1] * self.scales[-1] / self.scales[:-1]
+        intercepts = self.centers[-1] + self.scales[-1] * lines[:, 0] - slopes @ self.centers[:-1]
+        return np.column_stack([intercepts, slopes, lines[:, -1] * self.scales[-1] * self.scales[-1]])
+
+    def in_standard_units(self, lines: Floats) -> Floats:
+        slopes = lines[:, 1:-1] * self.scales[:-1] / self.scales[-1]
+        intercepts = (lines[:, 0] + lines[:, 1:-1] @ self.centers[:-1] - self.centers[-1]) / self.scales[-1]
+        return np.column_stack([intercepts, slopes, lines[:, -1] / self.scales[-1] / self.scales[-1]])
+
+
+def _line(square: Floats) -> Floats:
+    equations = NormalEquations(square[:-1, :-1], square[:-1, -1])
+    residual = square[-1, -1] - equations.gains.sum()
+    return np.append(equations.solution, residual / square[0, 0] if residual > _ROUNDING * square[-1, -1] else 0.0)
