@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sepset_core.arrays import Indices, Pairs
+from sepset_core.arrays import Indices, Integers, Pairs, pair_keys, pairs_of, unique_pairs
 from sepset_core.comparison.alignment import Alignment, named_count
+from sepset_core.graphs import Graph, equivalence_class
 
 _DEFAULT_NOTES = {"continuous": False, "cuts": None, "latent": False, "selected": False, "label": None}
 
@@ -41,6 +42,24 @@ def unmatched(alignment: Alignment) -> Unmatched:
         turned=edges[against & ~along] if graph.directed else edges[:0],
         bidirected=graph.bidirected[missing[named:]],
     )
+
+
+def distance(alignment: Alignment) -> int:
+    """Count the pairs of variables whose edge differs between the two graphs' equivalence classes.
+
+    That is the structural Hamming distance. A pair is joined one way, the other way, with no direction, or not at all.
+    A variable that one graph lacks has no edges there, and a hidden one counts as any other.
+    """
+    count = len(alignment.other)
+    numbers = np.where(alignment.twin >= 0, alignment.twin, count + np.arange(len(alignment.twin))).astype(np.int32)
+    own, other = _arrows(alignment.graph, numbers), _arrows(alignment.other, np.arange(count, dtype=np.int32))
+    return len(unique_pairs(np.sort(pairs_of(np.setxor1d(own, other, assume_unique=True)), axis=1)))
+
+
+def _arrows(graph: Graph, numbers: Indices) -> Integers:
+    """Return a key for each edge of the equivalence class, and two for one that has no direction."""
+    directed, undirected = equivalence_class(graph)
+    return pair_keys(*numbers[np.concatenate([directed, undirected, undirected[:, ::-1]])].T)
 
 
 def changed_variables(alignment: Alignment) -> Iterator[VariableChange]:

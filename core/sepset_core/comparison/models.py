@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from sepset_core.comparison.alignment import Alignment
-from sepset_core.comparison.differences import Unmatched, VariableChange, changed_variables, unmatched
+from sepset_core.comparison.differences import Unmatched, VariableChange, changed_variables, distance, unmatched
 from sepset_core.comparison.tables import TableChange, changed_tables, tables_cost
 from sepset_core.comparison.witnesses import Losses, Witness
 from sepset_core.costs import Cost
@@ -64,6 +64,9 @@ class Comparison:
 
     def removed(self) -> Unmatched:
         return unmatched(self._backwards)
+
+    def distance(self) -> int:
+        return distance(self._forwards)
 
     def changed_variables(self) -> Iterator[VariableChange]:
         return changed_variables(self._forwards)

@@ -5,23 +5,25 @@ import numpy as np
 from sepset_core.arrays import Flags, Indices, Integers, Pairs, unique_pairs
 from sepset_core.costs import Cost
 from sepset_core.graphs.adjacency import Adjacency
-from sepset_core.graphs.graph import Dag
+from sepset_core.graphs.graph import Dag, Graph
 from sepset_core.kernels.compiler import kernel
 
 _SECONDS_PER_NAMED_EDGE = 5e-7
 _BYTES_PER_NAMED_EDGE = 200
 
 
-def equivalence_class(dag: Dag) -> tuple[Pairs, Pairs]:
+def equivalence_class(dag: Graph) -> tuple[Pairs, Pairs]:
     """Return the edges that point the same way in every graph with the same d-separations, and the others.
 
     Together they are the CPDAG. One pass, parents first (Chickering 1995, *A transformational characterization of
-    equivalent Bayesian network structures*).
+    equivalent Bayesian network structures*). An undirected graph has only the others.
 
     >>> dag = Dag.from_edges([("cloudy", "rain"), ("rain", "wet"), ("hose", "wet")])
     >>> [dag.variables.named_pairs(edges) for edges in equivalence_class(dag)]
     [[['rain', 'wet'], ['hose', 'wet']], [['cloudy', 'rain']]]
     """
+    if not isinstance(dag, Dag):
+        return dag.edges[:0], dag.edges
     adjacency = dag.adjacency
     compelled = np.zeros(len(adjacency.parents), np.bool_)
     _compel(adjacency, dag.order, np.full(len(adjacency.rank), -1, np.int64), compelled)

@@ -4,6 +4,7 @@ import pytest
 from sepset.analyses.structure import diff
 from sepset_core.errors import UnsupportedModel
 from tests.asking import ask
+from tests.oracles.graphs import document
 from tests.sketches import arrows, lines
 
 
@@ -119,3 +120,20 @@ def test_a_factor_may_have_any_number_of_variables_with_one_state():
         for weight in (1, 2)
     )
     assert ask("diff", model=new, against=old)["tables"][0]["largest_difference"] == pytest.approx(0.25)
+
+
+@pytest.mark.parametrize(
+    ("new", "kind", "expected"),
+    [
+        ("C>B B>A", "bayesian_network", 0),
+        ("A>B C>B", "bayesian_network", 2),
+        ("A>B B>C A>C", "bayesian_network", 1),
+        ("B>A B>D D>E", "bayesian_network", 3),
+        ("A>B B>C", "markov_network", 0),
+    ],
+)
+def test_the_distance_counts_the_pairs_that_differ_between_the_classes(new, kind, expected):
+    models = document(new, kind), document("A>B B>C")
+    assert [ask("diff", model=one, against=other)["distance"] for one, other in (models, models[::-1])] == [
+        expected
+    ] * 2

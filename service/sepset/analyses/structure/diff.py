@@ -96,6 +96,7 @@ class DiffResult(ModelResult):
         required=True,
     )
     markov_equivalent = fields.Boolean(**described("Both observe the same variables, and imply the same of them."))
+    distance = fields.Integer(**described("How many pairs' edges differ between the two equivalence classes."))
     compared_on = Names(
         "The variables that both observe; null if they observe the same ones.", required=True, allow_none=True
     )
@@ -154,6 +155,7 @@ class Diff(Analysis):
             {
                 "verdict": _verdict(changes),
                 "markov_equivalent": changes.markov_equivalent,
+                "distance": self._comparison.distance(),
                 "compared_on": changes.compared_on,
                 "gained": list(map(witness_json, changes.gained)),
                 "lost": list(map(witness_json, changes.lost)),
