@@ -2557,8 +2557,11 @@ paths:
           $ref: '#/components/responses/Problem'
         5XX:
           $ref: '#/components/responses/Problem'
-      summary: Estimate a Bayesian network's tables from a dataset, with a Dirichlet prior.
-      description: Variables that list no states take the levels of their columns. The document can be pushed as it is.
+      summary: 'Estimate a model''s numbers from a dataset: tables, regressions, factors, a precision matrix or couplings.'
+      description: 'Rows with gaps and latent variables are fitted by EM. Variables that declare no type take that of their
+        columns.
+
+        The document can be pushed as it is.'
       tags:
       - analyses
       parameters:
@@ -4377,6 +4380,217 @@ paths:
         schema:
           type: string
       operationId: analyses_ising_sample_result
+    parameters:
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /v1/analyses/learn:
+    post:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                anyOf:
+                - $ref: '#/components/schemas/Estimate'
+                - $ref: '#/components/schemas/LearnResult'
+          description: The result, or a dry run's estimate.
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+          description: A job, at the path in `Location`.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: 'Find a model of a dataset: its graph, by a search for the best BIC, and its numbers.'
+      description: The data may be discrete, continuous or mixed, and may have gaps. The document can be pushed as it is.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: query
+        name: dry_run
+        description: Return the estimate alone.
+        schema:
+          type: boolean
+        required: false
+      - in: query
+        name: queue
+        description: With `false`, answer at once or refuse; never make a job.
+        schema:
+          type: boolean
+        required: false
+      - in: header
+        name: Prefer
+        description: '`respond-async` asks for a job however cheap the work. `wait=N` holds the answer until the job ends,
+          for up to N seconds (55 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/LearnRequest'
+            example:
+              dataset: example
+              columns:
+              - cloudy
+              - rain
+              - wet
+              tiers:
+              - - cloudy
+              - - wet
+              bootstrap: 2
+        required: true
+      operationId: analyses_learn
+  /v1/analyses/learn/answer:
+    post:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/LearnResult'
+          description: The result.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Return the result, waiting up to 55 s if it takes a job. After that the answer is 409, and names the `job`.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/LearnRequest'
+        required: true
+      operationId: analyses_learn_answer
+  /v1/analyses/learn/estimate:
+    post:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Estimate'
+          description: The estimate.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Say what a request would cost, and do not run it.
+      tags:
+      - analyses
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/LearnRequest'
+        required: true
+      operationId: analyses_learn_estimate
+  /v1/analyses/learn/jobs:
+    post:
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+          description: A job, at the path in `Location`.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Queue a request, however cheap.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/LearnRequest'
+        required: true
+      operationId: analyses_learn_submit
+  /v1/analyses/learn/jobs/{id}/result:
+    get:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/LearnResult'
+          description: The result.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Return the result of one of this analysis's jobs, as `/v1/jobs/{id}/result` does.
+      tags:
+      - analyses
+      parameters:
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      operationId: analyses_learn_result
     parameters:
     - in: path
       name: id
@@ -7318,6 +7532,7 @@ paths:
           - ising-exact
           - ising-ground-state
           - ising-sample
+          - learn
           - marginals
           - markov-properties
           - most-probable
@@ -11630,6 +11845,9 @@ components:
         markov_equivalent:
           type: boolean
           description: Both observe the same variables, and imply the same of them.
+        distance:
+          type: integer
+          description: How many pairs' edges differ between the two equivalence classes.
         compared_on:
           description: The variables that both observe; null if they observe the same ones.
           type:
@@ -11666,6 +11884,7 @@ components:
           description: A list of changes was cut at 10,000.
       required:
       - compared_on
+      - distance
       - edges
       - gained
       - lost
@@ -12019,12 +12238,6 @@ components:
     FitRequest:
       type: object
       properties:
-        model:
-          description: The model to ask. `name`, `name@3`, `name@alias`, or a whole document, which is not stored.
-          oneOf:
-          - type: string
-            minLength: 1
-          - $ref: '#/components/schemas/ModelDocument'
         dataset:
           description: 'The dataset: `name`, `name@3` or `name@alias`.'
           type: string
@@ -12032,12 +12245,54 @@ components:
           type: number
           minimum: 0.0
           maximum: 1000000000000.0
-          description: The pseudo-count added to every cell. 0 gives the maximum-likelihood estimate. By default `1.0`.
+          description: The pseudo-count added to every cell of a table. 0 gives the maximum-likelihood estimate. By default
+            `1.0`.
+        bins:
+          description: 'The variables to cut into ranges: each with its cuts, or with a number of equally full ranges.'
+          type: object
+          additionalProperties:
+            oneOf:
+            - type: integer
+              minimum: 2
+            - type: array
+              items:
+                type: number
+        incomplete:
+          type: string
+          enum:
+          - use
+          - drop
+          description: What becomes of rows with gaps. Dropping them is quicker, and is biased unless the gaps are pure chance.
+            By default `"use"`.
+        seed:
+          type: integer
+          minimum: 0
+          maximum: 9223372036854775807
+          description: Fixes every random number. One is drawn, and reported, if it is left out.
+        model:
+          description: The model to ask. `name`, `name@3`, `name@alias`, or a whole document, which is not stored.
+          oneOf:
+          - type: string
+            minLength: 1
+          - $ref: '#/components/schemas/ModelDocument'
+        experience:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000000.0
+          description: Take the model's own tables as a prior, in which each row of a table counts as so many rows of data.
+            By default `0.0`.
         columns:
           description: The column of each variable whose column has another name.
           type: object
           additionalProperties:
             type: string
+        method:
+          type: string
+          enum:
+          - auto
+          - pseudo-likelihood
+          description: For an undirected discrete model. `auto` takes the likelihood itself where a junction tree is quick
+            enough. By default `"auto"`.
       required:
       - dataset
       - model
@@ -12052,12 +12307,12 @@ components:
           type: integer
           minimum: 0
           maximum: 9007199254740992
-          description: 'The rows of data used: those with a value for the variable and all its parents.'
+          description: The rows of data used.
         unseen_count:
           type: integer
           minimum: 0
           maximum: 9007199254740992
-          description: How many rows of the table had no data, and so are uniform.
+          description: How many rows of the table had no data, or too few for a regression.
         unseen:
           type: array
           description: The first 100 of those rows.
@@ -12076,22 +12331,53 @@ components:
     FitResult:
       type: object
       properties:
-        model:
-          $ref: '#/components/schemas/Source'
         dataset:
-          description: The version of the dataset that was counted.
+          description: The version of the dataset that was used.
           $ref: '#/components/schemas/Source'
         document:
-          description: The model with its tables.
+          description: The model with its numbers.
           allOf:
           - $ref: '#/components/schemas/ModelDocument'
+        rows:
+          type: number
+          description: The rows of data that were used, or the sum of their weights.
+        method:
+          type: string
+          enum:
+          - maximum-likelihood
+          - pseudo-likelihood
+          description: How the numbers were fitted. Pseudo-likelihood is for an undirected model too wide for a junction tree.
+        converged:
+          type: boolean
+          description: False if the fit stopped at its limit of iterations, still improving.
+        seed:
+          type: integer
+          description: The seed that was used.
+        model:
+          $ref: '#/components/schemas/Source'
+        log_likelihood:
+          type:
+          - number
+          - 'null'
+          description: Of all that was observed, in nats. Null after a fit by pseudo-likelihood.
+        iterations:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740992
+          description: Of EM or of the optimiser, from the best start. 0 if counting was enough.
         tables:
           type: array
-          description: One for each variable.
+          description: One for each variable of a Bayesian network.
           items:
             $ref: '#/components/schemas/FittedTable'
       required:
+      - converged
       - document
+      - iterations
+      - log_likelihood
+      - method
+      - rows
+      - seed
       - tables
       additionalProperties: false
     IdentificationRequest:
@@ -13061,6 +13347,223 @@ components:
       - seed
       - spins
       additionalProperties: false
+    LearnRequest:
+      type: object
+      properties:
+        dataset:
+          description: 'The dataset: `name`, `name@3` or `name@alias`.'
+          type: string
+        prior:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000000.0
+          description: The pseudo-count added to every cell of a table. 0 gives the maximum-likelihood estimate. By default
+            `1.0`.
+        bins:
+          description: 'The variables to cut into ranges: each with its cuts, or with a number of equally full ranges.'
+          type: object
+          additionalProperties:
+            oneOf:
+            - type: integer
+              minimum: 2
+            - type: array
+              items:
+                type: number
+        incomplete:
+          type: string
+          enum:
+          - use
+          - drop
+          description: What becomes of rows with gaps. Dropping them is quicker, and is biased unless the gaps are pure chance.
+            By default `"use"`.
+        seed:
+          type: integer
+          minimum: 0
+          maximum: 9223372036854775807
+          description: Fixes every random number. One is drawn, and reported, if it is left out.
+        columns:
+          description: The columns to learn from. By default, all but identifiers and constant ones.
+          type: array
+          items:
+            type: string
+        kind:
+          type: string
+          enum:
+          - bayesian_network
+          - markov_network
+          description: The kind of model. By default `"bayesian_network"`.
+        required_edges:
+          type: array
+          description: Edges that the graph must have.
+          items:
+            minLength: 2
+            maxLength: 2
+            description: From one column to another.
+            type: array
+            items:
+              type: string
+        forbidden_edges:
+          type: array
+          description: Edges that it must not have. In a Bayesian network, the reverse stays allowed.
+          items:
+            minLength: 2
+            maxLength: 2
+            description: From one column to another.
+            type: array
+            items:
+              type: string
+        tiers:
+          type: array
+          description: No edge goes to an earlier tier. A column in no tier is free.
+          items:
+            description: The columns of one tier.
+            type: array
+            items:
+              type: string
+        max_parents:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740992
+          description: The most parents of a variable, or in a Markov network the most neighbours.
+        penalty:
+          type: number
+          minimum: 0.001
+          maximum: 1000000.0
+          description: Multiplies the BIC's price of a parameter. More gives fewer edges. By default `1.0`.
+        start:
+          description: A model whose graph the search begins at. `name`, `name@3`, `name@alias`, or a whole document, which
+            is not stored.
+          oneOf:
+          - type: string
+            minLength: 1
+          - $ref: '#/components/schemas/ModelDocument'
+        restarts:
+          type: integer
+          minimum: 0
+          maximum: 1000000
+          description: How often the search is shaken and resumed. By default it follows the data's size.
+        bootstrap:
+          type: integer
+          minimum: 0
+          maximum: 10000
+          description: Search so many resamples too, for each edge's strength. By default `0`.
+      required:
+      - dataset
+      additionalProperties: false
+      description: A dataset, and what is known of its graph.
+    LeftOut:
+      type: object
+      properties:
+        column:
+          type: string
+          description: Its name.
+        reason:
+          type: string
+          enum:
+          - identifier
+          - constant
+          - too-many-states
+          description: Why it was left out.
+      required:
+      - column
+      - reason
+      additionalProperties: false
+      description: A column that is no variable of the model.
+    Strength:
+      type: object
+      properties:
+        between:
+          description: The two variables, a and b, in the order that most resamples chose.
+          type: array
+          items:
+            type: string
+        strength:
+          type: number
+          description: The share of resamples that joined them.
+        direction:
+          type: number
+          description: The share of those with a → b. One that leaves the way open counts half.
+      required:
+      - between
+      - direction
+      - strength
+      additionalProperties: false
+      description: A pair that the graph of some resample joined.
+    LearnResult:
+      type: object
+      properties:
+        dataset:
+          description: The version of the dataset that was used.
+          $ref: '#/components/schemas/Source'
+        document:
+          description: The model with its numbers.
+          allOf:
+          - $ref: '#/components/schemas/ModelDocument'
+        rows:
+          type: number
+          description: The rows of data that were used, or the sum of their weights.
+        method:
+          type: string
+          enum:
+          - maximum-likelihood
+          - pseudo-likelihood
+          description: How the numbers were fitted. Pseudo-likelihood is for an undirected model too wide for a junction tree.
+        converged:
+          type: boolean
+          description: False if the fit stopped at its limit of iterations, still improving.
+        seed:
+          type: integer
+          description: The seed that was used.
+        start:
+          description: The model that the search began at, if it is stored.
+          $ref: '#/components/schemas/Source'
+        bic:
+          type:
+          - number
+          - 'null'
+          description: ln L − k/2 ln n, at the maximum likelihood. Null after pseudo-likelihood.
+        directed:
+          type: array
+          description: The edges that point this way in every graph that fits the data equally by its independences.
+          items:
+            description: The edge's two ends.
+            type: array
+            items:
+              type: string
+        undirected:
+          type: array
+          description: The edges whose direction the data cannot tell.
+          items:
+            description: The edge's two ends.
+            type: array
+            items:
+              type: string
+        left_out:
+          type: array
+          description: The columns that were not learnt from.
+          items:
+            $ref: '#/components/schemas/LeftOut'
+        restarts:
+          type: integer
+          description: How many restarts each search for a Bayesian network had.
+        strengths:
+          type: array
+          description: With `bootstrap`, the strongest first.
+          items:
+            $ref: '#/components/schemas/Strength'
+      required:
+      - bic
+      - converged
+      - directed
+      - document
+      - left_out
+      - method
+      - restarts
+      - rows
+      - seed
+      - undirected
+      additionalProperties: false
+      description: The best model that was found, and what the data cannot tell of it.
     MarginalsCase:
       type: object
       properties:

@@ -111,6 +111,7 @@ def _requests(api: Api, size: int) -> dict[str, dict[str, Any]]:
         "dependence": data | {"statements": asked["statements"][:8]},
         "data-check": few | data,
         "fit": few | data,
+        "learn": data | {"seed": 1},
     }
 
 

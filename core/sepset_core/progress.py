@@ -31,6 +31,10 @@ class Progress:
         """Return the progress of a step that is `share` of this work, after `before` of it. It saves no checkpoint."""
         return _Step(self, before, share)
 
+    def first(self, share: float) -> "Progress":
+        """Return the progress of a first step that is `share` of this work, and whose checkpoints are the work's."""
+        return _Step(self, 0, share, self.checkpoint(), lambda state: state)
+
     def through(self, tasks: Sequence[Task], do: Callable[[Task, "Progress"], Any]) -> list[Any]:
         """Do tasks in order and return their results, with a checkpoint between them and wherever one offers its own.
 

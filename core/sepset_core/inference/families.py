@@ -6,6 +6,7 @@ processor's vectors. A variable that every case observes is in no clique: each c
 """
 
 import math
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -74,27 +75,39 @@ class FamilyPosteriors:
 
     def expect(self, values: Floats, weights: Floats, progress: Progress = UNWATCHED) -> Expectation:
         """Run every case, given the tables' entries in one array. An impossible case has -inf, and counts nothing."""
-        assert self.fits
-        layout, block, cases = self._layout, self._block, len(weights)
-        machine = Machine(layout.program)
+        machine, cases = Machine(self._layout.program), len(weights)
+        log_weights, counts = np.empty(cases), np.zeros(len(values))
+        for own, entries, tables in self._blocks(values):
+            shares = np.zeros(self._block)
+            shares[: own.stop - own.start] = weights[own]
+            logs, derivatives = machine.differentiate(shares, self._layout.places, progress)
+            log_weights[own] = logs[: own.stop - own.start]
+            np.add.at(counts, entries, tables * derivatives)
+        return Expectation(log_weights, counts)
+
+    def draw(self, values: Floats, random: np.random.Generator, progress: Progress = UNWATCHED) -> Codes:
+        """Return the cases, with what each lacks drawn from its exact posterior. All must be possible."""
+        machine, free = Machine(self._layout.program), np.flatnonzero(self._free)
+        completed = np.where(self._sizes[:, None] > 1, self._codes, 0)
+        for own, _, _ in self._blocks(values):
+            drawn = machine.draw_given_last(random.random((len(self._sizes) + 1, self._block)), progress)
+            completed[free, own] = drawn[free, : own.stop - own.start]
+        return completed
+
+    def _blocks(self, values: Floats) -> Iterator[tuple[slice, Integers, Floats]]:
+        """Write each block's leaves. Yields its cases, and the entries of `values` that its tables' leaves hold."""
+        layout, block, cases = self._layout, self._block, self._codes.shape[1]
         leaves = layout.program.factors.values
         tables, evidence = leaves[: len(layout.entries)], leaves[len(layout.entries) :].reshape(-1, block)
-        log_weights, counts = np.empty(cases), np.zeros(len(values))
         for first in range(0, cases, block):
-            # The last block is filled up with cases that weigh nothing.
-            chosen, own = np.arange(first, first + block), slice(first, first + block)
-            codes = self._codes.take(chosen, axis=1, mode="clip")
+            # The last block is filled up with copies of the last case.
+            codes = self._codes.take(np.arange(first, first + block), axis=1, mode="clip")
             seen = codes[layout.variables]
             evidence[:] = (seen == layout.states) | (seen == self._sizes[layout.variables, None])
             entries = layout.entries
             if layout.strides.nnz:
                 entries = entries + (layout.strides @ codes).ravel()[layout.slices]
-            values.take(entries, out=tables)
-            shares = np.where(chosen < cases, weights.take(chosen, mode="clip"), 0.0)
-            logs, derivatives = machine.differentiate(shares, layout.places, progress)
-            log_weights[own] = logs[: cases - first]
-            np.add.at(counts, entries, tables * derivatives)
-        return Expectation(log_weights, counts)
+            yield slice(first, min(first + block, cases)), entries, values.take(entries, out=tables, mode="clip")
 
     def _is_whole(self, effort: Effort) -> bool:
         return self._tree is not None and self._tree.slices == 1 and self.cost.memory_bytes <= effort.memory_bytes
@@ -109,7 +122,7 @@ class FamilyPosteriors:
 
     @cached_property
     def _layout(self) -> "_Layout":
-        assert self._tree
+        assert self.fits and self._tree
         return _Layout(self._scopes, self._sizes, self._free, self._network, self._tree)
 
 
@@ -130,7 +143,8 @@ class _Layout:
         own = Network(network.query, factors, network.sizes, network.states, network.scopes, network.sources)
         self.program = program = compile_tree(own, tree, len(scopes))
         all_sizes, axes = [*sizes.tolist(), block], Ragged(program.axis_starts, program.axes)
-        strides, entries, slices, places, first = [], [], [], [], 0
+        entries, slices, places = ([np.empty(0, np.int64)] for _ in range(3))
+        strides, first = [], 0
         for table, scope in enumerate(scopes):
             in_table, leaf = _strides(scope.tolist(), all_sizes), leaves[table].tolist()
             in_buffer = _strides(axes[table].tolist(), all_sizes)
@@ -159,9 +173,9 @@ def _block_network(scopes: Ragged[np.int32], sizes: Integers, free: Flags, block
     starts = starts_of(kept)
     states = Ragged(starts, (np.arange(starts[-1]) - np.repeat(starts[:-1], kept)).astype(np.int32))
     factors = Factors(index_rows(leaves), Ragged(np.zeros(1, np.int64), np.empty(0)))
-    sources = np.array([*range(len(leaves)), ONES], np.int32)
+    sources = np.array([*range(len(leaves)), ONES, ONES], np.int32)
     query = Query(joint=np.array(case, np.int32))
-    return Network(query, factors, kept, states, index_rows([*leaves, case]), sources)
+    return Network(query, factors, kept, states, index_rows([*leaves, case, case]), sources)
 
 
 def _entries(scopes: Ragged[np.int32], sizes: Integers) -> Floats:

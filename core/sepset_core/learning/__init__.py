@@ -1,19 +1,37 @@
-"""Models from data."""
+"""Models from data: the numbers of a given graph, and the graph itself.
+
+    observations   reads a dataset as a model's variables, and cuts numbers into bins
+    directed       fits a Bayesian network; `gaussian_markov` and `undirected` fit the other kinds
+    em             iterates where anything is missing, on what `counts`, `moments` and `mixtures` expect of the rows
+    structure      searches for the graph
+
+Beneath `fit` is a `Fitting`, and beneath `learn` a `Learner`. Each says what it costs before it runs.
+"""
+
+from dataclasses import replace
 
 from sepset_core.datasets import Dataset
-from sepset_core.datasets.matching import match_columns
-from sepset_core.learning.parameters import Fitting, require_countable
+from sepset_core.learning.choice import fitting_of
+from sepset_core.learning.fitting import FitSettings
+from sepset_core.learning.structure.knowledge import Constraints
+from sepset_core.learning.structure.learner import Learner, LearnSettings
 from sepset_core.models import Model, build_model
 from sepset_core.progress import UNWATCHED, Progress
 
-__all__ = ["fit"]
+__all__ = ["Constraints", "FitSettings", "LearnSettings", "fit", "learn"]
 
 
-def fit(model: Model, dataset: Dataset, prior: float = 1.0, progress: Progress = UNWATCHED) -> Model:
-    """Return a Bayesian network with its tables estimated from the columns that have its variables' names.
+def fit(
+    model: Model,
+    dataset: Dataset,
+    prior: float = 1.0,
+    progress: Progress = UNWATCHED,
+    settings: FitSettings | None = None,
+) -> Model:
+    """Return a model with its numbers estimated from the columns that have its variables' names.
 
-    Each row of a table is the posterior mean under a Dirichlet prior that adds `prior` to every count; 0 gives the
-    maximum-likelihood estimate. Takes one pass over the rows for each family.
+    `prior` is added to every count of a table; 0 gives the maximum-likelihood estimate. Complete data take one pass for
+    each family of a Bayesian network. Gaps and latent variables take EM, with a pass of the junction tree a step.
 
     >>> import numpy as np
     >>> from sepset_core.datasets import Column
@@ -21,6 +39,19 @@ def fit(model: Model, dataset: Dataset, prior: float = 1.0, progress: Progress =
     >>> fit(build_model({"kind": "bayesian_network", "variables": ["coin"]}), tosses).factors.values[0].tolist()
     [0.75, 0.25]
     """
-    require_countable(model)
-    fitting = Fitting(model, match_columns(model.variables, dataset).columns(range(len(model.variables))))
-    return build_model(fitting.document(list(fitting.tables(progress)), prior))
+    return build_model(
+        fitting_of(model, dataset, replace(settings or FitSettings(), prior=prior)).run(progress).document
+    )
+
+
+def learn(dataset: Dataset, settings: LearnSettings | None = None, progress: Progress = UNWATCHED) -> Model:
+    """Return the model with the best BIC that a search finds, with its numbers.
+
+    >>> import numpy as np
+    >>> from sepset_core.datasets import Column
+    >>> a, b, noise = np.random.default_rng(0).normal(size=(3, 500))
+    >>> model = learn(Dataset([Column("a", a), Column("sum", a + b + noise), Column("b", b)]))
+    >>> model.variables.named_pairs(model.graph.edges)
+    [['a', 'sum'], ['b', 'sum']]
+    """
+    return build_model(Learner(dataset, settings or LearnSettings()).learn(progress)["document"])

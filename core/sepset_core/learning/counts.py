@@ -3,11 +3,12 @@
 import math
 from collections.abc import Callable
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 from scipy.special import xlogy
 
-from sepset_core.arrays import Flags, Floats, Integers, Ragged, starts_of
+from sepset_core.arrays import Flags, Floats, Indices, Integers, Ragged, starts_of
 from sepset_core.costs import Cost, cut_evenly
 from sepset_core.datasets.dataset import Column, complete_rows
 from sepset_core.errors import TooLarge
@@ -28,7 +29,7 @@ def entries_of(scopes: Ragged[np.int32], sizes: Integers) -> list[int]:
     return [math.prod(sizes[scope].tolist()) for scope in scopes]
 
 
-def places_of(starts: Integers, rows: Integers) -> Integers:
+def places_of(starts: Integers, rows: Indices) -> Integers:
     """Return the places of some rows' items, in an array of rows with these `starts`."""
     return Ragged(starts, np.arange(starts[-1])).take(rows).items
 
@@ -75,6 +76,9 @@ class Completion:
             counts += own
         return Expectation(log_weights, counts)
 
+    def draw(self, values: Floats, random: np.random.Generator, progress: Progress) -> Codes:
+        return np.hstack([families.draw(values, random, progress) for _, families in self._groups])
+
 
 class ExpectedCounts:
     """For tables over `scopes`, in one array. What is complete is counted once, and only the rest is inferred."""
@@ -85,7 +89,7 @@ class ExpectedCounts:
         self._open = np.unique(scopes.owners[observed.has_gaps[scopes.items]])
         self._open_scopes = scopes.take(self._open)
         self._involved = np.bincount(self._open_scopes.items, minlength=len(observed.columns)) > 0
-        self._complete = complete_rows(observed.columns[variable] for variable in np.flatnonzero(self._involved))
+        self._complete = complete_rows(compress(observed.columns, self._involved))
         self._completion, self.pass_cost = None, Cost()
         per_row = SECONDS_PER_VALUE_TALLIED * (len(scopes.items) + 6 * len(scopes))
         self.first_cost = Cost(
@@ -139,7 +143,9 @@ class ExpectedCounts:
         """The variables that inference does not need are left at 0, so that more rows are equal."""
         nothing = Column("", np.empty(0))
         columns = zip(self._observed.columns, self._involved, strict=True)
-        return codes_of([Column("", each.values[rows], each.levels) if used else nothing for each, used in columns], len(rows))
+        return codes_of(
+            [Column("", each.values[rows], each.levels) if used else nothing for each, used in columns], len(rows)
+        )
 
 
 def _too_wide() -> TooLarge:

@@ -18,7 +18,7 @@ from sepset_core.learning.fitting import FitSettings, Fitted, Fitting, Support, 
 from sepset_core.learning.mixtures import Mixtures
 from sepset_core.learning.moments import ExpectedMoments, GaussianFactors
 from sepset_core.learning.observations import Observations
-from sepset_core.learning.regressions import Regressions
+from sepset_core.learning.regressions import Regressions, regressions_of
 from sepset_core.limits import MAX_TABLE_ENTRIES, check_size
 from sepset_core.models import BayesianNetwork
 from sepset_core.models.bayesian import table_entry
@@ -28,6 +28,9 @@ from sepset_core.statistics.plans import SECONDS_TO_START
 _SECONDS_PER_TABLE, _SECONDS_PER_REGRESSION, _SECONDS_PER_ITERATION = 5e-5, 6e-5, 1e-4
 _SECONDS_PER_ENTRY, _BYTES_PER_ENTRY, _BYTES_PER_ITERATED_ENTRY = 8e-8, 100, 100
 _NO_ROWS = 1e-9
+
+_Parameters = tuple[Floats, dict[int, Floats]]
+"""All tables in one array, and the lines of each continuous variable."""
 
 
 class DirectedFitting(Fitting):
@@ -72,10 +75,12 @@ class DirectedFitting(Fitting):
         each = self._counts.pass_cost + self._factors.cost(self._factors.incomplete_rows)
         each = self._mixtures.pass_cost if self._mixtures else each
         seconds = each.seconds + solving + _SECONDS_PER_ITERATION + _SECONDS_PER_ENTRY * self.entries / 2
-        return cost + Cost(self.usual_iterations * seconds, each.memory_bytes + _BYTES_PER_ITERATED_ENTRY * self.entries)
+        return cost + Cost(
+            self.usual_iterations * seconds, each.memory_bytes + _BYTES_PER_ITERATED_ENTRY * self.entries
+        )
 
     def run(self, progress: Progress) -> Fitted:
-        available = np.bincount(self._copies, self._counts.available(progress), self._table_starts[-1])
+        available = self._by_declared_entry(self._counts.available(progress))
         if self._mixtures:
             self._mixtures.prepare(progress)
         elif len(self._continuous):
@@ -85,10 +90,10 @@ class DirectedFitting(Fitting):
         if self.observed.has_gaps.any():
             is_count = np.arange(self.entries) < len(available)
             peak = highest_peak(self._iterate, start, self.starts, is_count, progress)
-        else:
-            moments = self._moments.known if len(self._continuous) else np.empty(0)
-            peak = Peak(*self._iterate(np.concatenate([available, moments]), progress), iterations=0, converged=True)
-        return self._fitted(peak)
+            return self._fitted(peak, self._maximize(peak.statistics))
+        moments = self._moments.known if len(self._continuous) else np.empty(0)
+        parameters = self._maximize(np.concatenate([available, moments]))
+        return self._fitted(Peak(*self._expect(parameters, progress), iterations=0, converged=True), parameters)
 
     @property
     def _has_own_numbers(self) -> bool:
@@ -106,7 +111,7 @@ class DirectedFitting(Fitting):
     @cached_property
     def _copies(self) -> Integers:
         """For each entry of the unrolled tables, the declared entry that it repeats."""
-        return places_of(self._table_starts, self._discrete_origins.astype(np.int64))
+        return places_of(self._table_starts, self._discrete_origins)
 
     @cached_property
     def _row_lengths(self) -> Integers:
@@ -115,14 +120,7 @@ class DirectedFitting(Fitting):
 
     @cached_property
     def _regressions(self) -> dict[int, Regressions]:
-        observed, regressions = self.observed, {}
-        centers, scales = np.empty((2, len(observed.declared)))
-        origins = observed.origins[observed.sizes == 0]
-        centers[origins], scales[origins] = observed.standardized.centers, observed.standardized.scales
-        for variable in self._continuous.tolist():
-            members = self._families[variable][observed.declared.sizes[self._families[variable]] == 0]
-            regressions[variable] = Regressions(self._cells[variable], centers[members], scales[members])
-        return regressions
+        return regressions_of(self._families, self.observed)
 
     def _own_statistics(self, rows: float) -> Floats:
         """Return the statistics of so many rows of data for each row of the model's own tables."""
@@ -158,20 +156,28 @@ class DirectedFitting(Fitting):
             moments.append(each.moments(lines, rows))
         return np.concatenate([counts, *moments])
 
+    def _by_declared_entry(self, counts: Floats) -> Floats:
+        return np.bincount(self._copies, counts, self._table_starts[-1]).astype(np.float64, copy=False)
+
     def _normalized(self, counts: Floats) -> Floats:
         """A row with no counts at all is uniform."""
         if not len(counts):
             return counts
         totals = np.repeat(np.add.reduceat(counts, starts_of(self._row_lengths)[:-1]), self._row_lengths)
-        return np.divide(counts, totals, out=1 / np.repeat(self._row_lengths, self._row_lengths), where=totals > 0)
+        tables: Floats = 1 / np.repeat(self._row_lengths, self._row_lengths)
+        np.divide(counts, totals, out=tables, where=totals > 0)
+        return tables
 
-    def _maximize(self, statistics: Floats) -> tuple[Floats, dict[int, Floats]]:
+    def _maximize(self, statistics: Floats) -> _Parameters:
         counts, moments = np.split(statistics + self._pseudo_statistics, [self._table_starts[-1]])
         own = Ragged(self._moment_starts, moments)
         return self._normalized(counts), {at: each.lines(own[at]) for at, each in self._regressions.items()}
 
     def _iterate(self, statistics: Floats, progress: Progress) -> Expected:
-        tables, lines = self._maximize(statistics)
+        return self._expect(self._maximize(statistics), progress)
+
+    def _expect(self, parameters: _Parameters, progress: Progress) -> Expected:
+        tables, lines = parameters
         forms = np.concatenate([np.empty(0), *(each.forms(lines[at]) for at, each in self._regressions.items())])
         if self._mixtures:
             log_likelihood, counts, moments = self._mixtures.expect(tables[self._copies], forms, progress)
@@ -181,10 +187,10 @@ class DirectedFitting(Fitting):
             log_likelihood += log_density
         pseudo_counts, pseudo_moments = np.split(self._pseudo_statistics, [len(tables)])
         objective = log_likelihood + float(xlogy(pseudo_counts, tables).sum() - forms @ pseudo_moments / 2)
-        return Expected(np.concatenate([np.bincount(self._copies, counts, len(tables)), moments]), log_likelihood, objective)
+        return Expected(np.concatenate([self._by_declared_entry(counts), moments]), log_likelihood, objective)
 
-    def _fitted(self, peak: Peak) -> Fitted:
-        declared, (tables, lines) = self.observed.declared, self._maximize(peak.statistics)
+    def _fitted(self, peak: Peak, parameters: _Parameters) -> Fitted:
+        declared, (tables, lines) = self.observed.declared, parameters
         counts, moments = np.split(peak.statistics, [len(tables)])
         continuous, entries, supports = set(declared.named(self._continuous)), [], []
         for variable, family in enumerate(declared.named_scopes(self._families)):

@@ -57,7 +57,7 @@ def _climb(iterate: Iteration, start: Floats, is_count: Flags, progress: Progres
         second = iterate(first.statistics, progress)
         step = first.statistics - state["statistics"]
         bend = second.statistics - first.statistics - step
-        length = min(max(float(np.linalg.norm(step) / max(np.linalg.norm(bend), 1e-100)), 1), state["longest"])
+        length = min(max(math.sqrt((step @ step) / (bend @ bend + 1e-200)), 1), state["longest"])
         leap = state["statistics"] + 2 * length * step + length**2 * bend
         leap = np.where(is_count & (leap <= 0), second.statistics, leap)
         third = iterate(leap, progress)

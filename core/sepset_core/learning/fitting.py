@@ -37,6 +37,7 @@ class FitSettings:
     bins: Bins = field(default_factory=dict)
     columns: Mapping[str, str] = field(default_factory=dict)
     drop_incomplete: bool = False
+    pseudo_likelihood: bool = False
     seed: int = 0
     memory_bytes: int = 4 << 30
 
@@ -111,4 +112,6 @@ class Fitting(ABC):
 
 def require_finite(numbers: Floats, name: str) -> None:
     if not np.isfinite(numbers).all():
-        raise InvalidRequest(f"The fitted numbers of {shown(name)} are beyond a double's range; change the data's units.")
+        raise InvalidRequest(
+            f"The fitted numbers of {shown(name)} are beyond a double's range; change the data's units."
+        )

@@ -37,7 +37,9 @@ class GaussianMarkovFitting(Fitting):
     def cost(self) -> Cost:
         count, degrees = self._side - 1, self.model.graph.adjacency.up.lengths.astype(np.float64)
         sweep = (_SECONDS_PER_NEIGHBORHOOD + _SECONDS_PER_PRODUCT * count * (degrees + 4)).sum()
-        selection = _USUAL_SWEEPS * sweep + _SECONDS_PER_FACTORING_STEP * (count**3 + _USUAL_SWEEPS * (degrees**3).sum())
+        selection = _USUAL_SWEEPS * sweep + _SECONDS_PER_FACTORING_STEP * (
+            count**3 + _USUAL_SWEEPS * (degrees**3).sum()
+        )
         seconds = 2 * selection
         if self.observed.has_gaps.any():
             seconds += self.usual_iterations * (selection + self._factors.cost(self._factors.incomplete_rows).seconds)
@@ -54,13 +56,17 @@ class GaussianMarkovFitting(Fitting):
             raise InvalidRequest("The columns determine each other too nearly for a precision matrix; leave some out.")
         _, centers, scales = self.observed.standardized
         variables = self.observed.declared
-        pairs = np.concatenate([np.repeat(np.arange(len(means), dtype=np.int32), 2).reshape(-1, 2), self.model.graph.edges])
+        pairs = np.concatenate(
+            [np.repeat(np.arange(len(means), dtype=np.int32), 2).reshape(-1, 2), self.model.graph.edges]
+        )
         values = precision[*pairs.T] / scales[pairs[:, 0]] / scales[pairs[:, 1]]
         require_finite(np.concatenate([values, 1 / values[: len(means)]]), "precision")
         document = {
             "kind": self.model.kind,
             "variables": variables.entries(),
-            "precision": [[*pair, value] for pair, value in zip(variables.named_pairs(pairs), values.tolist(), strict=True)],
+            "precision": [
+                [*pair, value] for pair, value in zip(variables.named_pairs(pairs), values.tolist(), strict=True)
+            ],
             "means": dict(zip(variables.names, (centers + scales * means).tolist(), strict=True)),
         }
         log_likelihood = peak.log_likelihood - self.observed.log_units()

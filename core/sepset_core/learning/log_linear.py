@@ -50,10 +50,11 @@ class LogLinearFitting(Fitting):
         check_size(self.entries, MAX_TABLE_ENTRIES, "table entries")
         effort = settings.effort(_USUAL_ITERATIONS)
         self._whole = FamilyPosteriors(scopes, observed.sizes, observed.sizes[:, None], effort)
-        self._is_exact = self._whole.fits and self._whole.cost.seconds <= LONGEST_EXACT_PASS
+        is_narrow = self._whole.fits and self._whole.cost.seconds <= LONGEST_EXACT_PASS
+        self._is_exact = is_narrow and not settings.pseudo_likelihood
         if not self._is_exact and observed.has_gaps.any():
             raise InvalidRequest(
-                "This model is too wide for maximum likelihood, and pseudo-likelihood cannot take hidden variables or "
+                "Pseudo-likelihood, which a model too wide for a junction tree needs, cannot take hidden variables or "
                 "rows with gaps without bias. Use a sparser graph, or set 'incomplete' to 'drop' if the gaps are a "
                 "matter of pure chance."
             )
@@ -72,14 +73,18 @@ class LogLinearFitting(Fitting):
         each = self._whole.cost + self.counts.pass_cost
         if not self._is_exact:
             seconds = _SECONDS_PER_TERM * sizes[self.scopes.items].sum() + _SECONDS_PER_STATE * sizes.sum()
-            each = Cost(rows * float(seconds + SECONDS_PER_MERGED_ROW / _USUAL_ITERATIONS), rows * (60 + 4 * len(sizes)))
+            each = Cost(
+                rows * float(seconds + SECONDS_PER_MERGED_ROW / _USUAL_ITERATIONS), rows * (60 + 4 * len(sizes))
+            )
         seconds = each.seconds + _SECONDS_PER_ITERATION + _SECONDS_PER_ENTRY * self.entries
         memory_bytes = each.memory_bytes + _BYTES_PER_ENTRY * self.entries
         return self.counts.first_cost + Cost(self.starts * _USUAL_ITERATIONS * seconds, memory_bytes)
 
     def run(self, progress: Progress) -> Fitted:
         available, design = self.counts.available(progress), self.design()
-        objective = self._likelihood if self._is_exact else _PseudoLikelihood(self.scopes, self.counts.starts, self.observed)
+        objective = (
+            self._likelihood if self._is_exact else _PseudoLikelihood(self.scopes, self.counts.starts, self.observed)
+        )
         # Measuring each parameter in about its standard error lets rare and common cells converge together.
         unplaced = self.observed.cases - np.add.reduceat(available, self._firsts)
         counts = available + self._spread(unplaced / np.diff(self.counts.starts)) + self.settings.prior
@@ -147,8 +152,11 @@ class _PseudoLikelihood:
         codes, self._weights = merged(codes_of(observed.columns, observed.rows), sizes, observed.row_weights.copy())
         self._cases = codes.T.astype(np.uint16, order="C")
         strides = np.concatenate([np.cumprod([1, *sizes[scope[:0:-1]]])[::-1][: len(scope)] for scope in scopes])
-        tables, strides_by_variable = (grouped(scopes.items, each, len(sizes)) for each in (scopes.owners, strides))
-        self._incidences = _Incidences(tables.starts, tables.items, strides_by_variable.items, sizes, starts[:-1])
+        tables, own_strides = (
+            grouped(scopes.items, scopes.owners, len(sizes)),
+            grouped(scopes.items, strides, len(sizes)),
+        )
+        self._incidences = _Incidences(tables.starts, tables.items, own_strides.items, sizes, starts[:-1])
 
     def __call__(self, logs: Floats, progress: Progress) -> tuple[float, Floats]:
         value, gradient, incidences = 0.0, np.zeros(len(logs)), self._incidences
@@ -163,7 +171,13 @@ class _PseudoLikelihood:
 
 @nonallocating
 def _add_conditionals(
-    incidences: _Incidences, cases: Any, weights: Floats, logs: Floats, entries: Integers, odds: Floats, gradient: Floats
+    incidences: _Incidences,
+    cases: Any,
+    weights: Floats,
+    logs: Floats,
+    entries: Integers,
+    odds: Floats,
+    gradient: Floats,
 ) -> float:
     """Return the weighted sum of ln P(variable | the rest), and add its gradient. `entries` are one case's own."""
     starts, tables, strides, sizes, firsts = incidences

@@ -5,6 +5,7 @@ import numpy as np
 from sepset_core.arrays import Floats, Ragged, starts_of
 from sepset_core.costs import Cost
 from sepset_core.errors import TooLarge
+from sepset_core.inference.families import Codes
 from sepset_core.inference.junction_tree.search import Effort
 from sepset_core.learning.counts import Completion
 from sepset_core.learning.moments import GaussianFactors
@@ -47,18 +48,35 @@ class Mixtures:
             size = self._observed.sizes[switch]
             repeats = np.where(codes[switch] == size, size, 1)
             codes, owners = codes.repeat(repeats, axis=1), owners.repeat(repeats)
-            codes[switch, codes[switch] == size] = np.tile(np.arange(size), np.count_nonzero(codes[switch] == size) // size)
+            codes[switch, codes[switch] == size] = np.tile(
+                np.arange(size), np.count_nonzero(codes[switch] == size) // size
+            )
         self._values, self._codes, self._owners = values[owners], codes, owners
         self._firsts = starts_of(np.bincount(owners))[:-1]
         self._completion.take(codes, progress)
 
     def expect(self, tables: Floats, forms: Floats, progress: Progress) -> tuple[float, Floats, Floats]:
         """Return the log likelihood, the expected counts and the expected moments."""
-        weights, nothing = self._observed.row_weights, np.zeros(len(self._owners))
-        logs = self._completion.expect(tables, nothing, progress).log_weights
-        logs += self._factors.expect(forms, self._values, self._codes, nothing, progress)[0]
+        weights, logs = self._observed.row_weights, self._log_weights(tables, forms, progress)
         totals = np.logaddexp.reduceat(logs, self._firsts)
         shares = weights[self._owners] * np.exp(logs - totals[self._owners])
         counts = self._completion.expect(tables, shares, progress).counts
         moments = self._factors.expect(forms, self._values, self._codes, shares, progress)[1]
         return float(weights @ totals), counts, moments
+
+    def draw(
+        self, tables: Floats, forms: Floats, random: np.random.Generator, progress: Progress
+    ) -> tuple[Floats, Codes]:
+        """Return the rows as `GaussianFactors.rows` does, with what each lacks drawn from its exact posterior."""
+        chosen = self._firsts
+        if len(self._switches):
+            noisy = self._log_weights(tables, forms, progress) + random.gumbel(size=len(self._owners))
+            chosen = np.lexsort((-noisy, self._owners))[self._firsts]
+        values, codes = self._values[chosen], self._completion.draw(tables, random, progress)[:, chosen]
+        self._factors.draw(forms, values, codes, random, progress)
+        return values, codes
+
+    def _log_weights(self, tables: Floats, forms: Floats, progress: Progress) -> Floats:
+        nothing = np.zeros(len(self._owners))
+        logs = self._completion.expect(tables, nothing, progress).log_weights
+        return logs + self._factors.expect(forms, self._values, self._codes, nothing, progress)[0]

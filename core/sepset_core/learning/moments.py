@@ -6,6 +6,7 @@ moments, which are laid out alike; and a row's missing values, given the others,
 """
 
 import math
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ import numpy as np
 from sepset_core.arrays import Floats, Indices, Integers, Ragged, index_rows, starts_of
 from sepset_core.costs import Cost
 from sepset_core.inference.families import Codes
-from sepset_core.kernels.compiler import inlined, nonallocating
+from sepset_core.kernels.compiler import nonallocating, subroutine
 from sepset_core.learning.observations import Observations
 from sepset_core.learning.rows import codes_of
 from sepset_core.progress import Progress
@@ -75,16 +76,27 @@ class GaussianFactors:
     ) -> tuple[Floats, Floats]:
         """Return the log density of what each row has, and the weighted sums of the moments. No switch is missing."""
         log_densities, moments = np.empty(len(values)), np.zeros(len(forms))
-        step = math.ceil(_SECONDS_PER_CALL / max(self._row_seconds, 1e-8))
+        for own, room, states in self._blocks(values, codes, progress):
+            _expect(self._layout, room, forms, values[own], states, weights[own].copy(), log_densities[own], moments)
+        return log_densities, moments
+
+    def draw(
+        self, forms: Floats, values: Floats, codes: Codes, random: np.random.Generator, progress: Progress
+    ) -> None:
+        """Replace the missing values by a draw from their exact posterior."""
+        for own, room, states in self._blocks(values, codes, progress):
+            _draw(self._layout, room, forms, values[own], states, random.normal(size=np.isnan(values[own]).sum()))
+
+    def _blocks(self, values: Floats, codes: Codes, progress: Progress) -> Iterator[tuple[slice, _Room, Integers]]:
+        """Yield some rows at a time, with room for the kernels and each row's states of the switches."""
+        step = math.ceil(_SECONDS_PER_CALL / max(self._row_seconds, 1e-7))
         for first in range(0, len(values), step):
             own = slice(first, first + step)
             most = int(np.isnan(values[own]).sum(axis=1).max())
             forms_at, places = np.empty_like(self._layout.firsts), np.empty(self._width, np.int64)
             room = _Room(forms_at, places, np.empty(self._width), np.empty((most, most + 1)))
-            states = codes[self.switches, own].T.astype(np.int64, order="C")
-            _expect(self._layout, room, forms, values[own], states, weights[own].copy(), log_densities[own], moments)
+            yield own, room, codes[self.switches, own].T.astype(np.int64, order="C")
             progress.tick()
-        return log_densities, moments
 
 
 class ExpectedMoments:
@@ -115,19 +127,13 @@ def _expect(
 ) -> None:
     forms_at, places, filled, equations = room
     for row in range(len(values)):
-        for factor in range(len(forms_at)):
-            number, side = 0, layout.member_starts[factor + 1] - layout.member_starts[factor]
-            for at in range(layout.switch_starts[factor], layout.switch_starts[factor + 1]):
-                number = number * layout.sizes[layout.switches[at]] + states[row, at]
-            forms_at[factor] = layout.firsts[factor] + number * side * side
-        missing = 0
-        for at in range(len(filled)):
-            places[at], filled[at] = -1, values[row, at]
-            if math.isnan(filled[at]):
-                places[at], missing = missing, missing + 1
+        missing = _read(layout, room, values[row], states[row])
         log_density = _fill_in(layout, room, forms, missing) if missing else 0.0
         for factor in range(len(forms_at)):
-            members, at = layout.members[layout.member_starts[factor] : layout.member_starts[factor + 1]], forms_at[factor]
+            members, at = (
+                layout.members[layout.member_starts[factor] : layout.member_starts[factor + 1]],
+                forms_at[factor],
+            )
             for one in members:
                 for other in members:
                     product = filled[one] * filled[other]
@@ -139,7 +145,44 @@ def _expect(
         log_densities[row] = log_density
 
 
-@inlined
+@nonallocating
+def _draw(layout: _Layout, room: _Room, forms: Floats, values: Floats, states: Integers, normals: Floats) -> None:
+    """Draw each missing value in turn, and condition the later ones on it."""
+    equations, used = room.equations, 0
+    for row in range(len(values)):
+        missing = _read(layout, room, values[row], states[row])
+        _fill_in(layout, room, forms, missing)
+        for at in range(values.shape[1]):
+            own = room.places[at]
+            if own >= 0:
+                variance = max(equations[own, own], 1e-300)
+                step, used = math.sqrt(variance) * normals[used], used + 1
+                values[row, at] = equations[own, missing] + step
+                for later in range(own + 1, missing):
+                    slope = equations[later, own] / variance
+                    equations[later, missing] += slope * step
+                    for other in range(own + 1, missing):
+                        equations[later, other] -= slope * equations[own, other]
+
+
+@subroutine
+def _read(layout: _Layout, room: _Room, values: Floats, states: Integers) -> int:
+    """Find one row's forms and its missing values, and return how many those are."""
+    forms_at, places, filled, _ = room
+    for factor in range(len(forms_at)):
+        number, side = 0, layout.member_starts[factor + 1] - layout.member_starts[factor]
+        for at in range(layout.switch_starts[factor], layout.switch_starts[factor + 1]):
+            number = number * layout.sizes[layout.switches[at]] + states[at]
+        forms_at[factor] = layout.firsts[factor] + number * side * side
+    missing = 0
+    for at in range(len(filled)):
+        places[at], filled[at] = -1, values[at]
+        if math.isnan(filled[at]):
+            places[at], missing = missing, missing + 1
+    return missing
+
+
+@subroutine
 def _fill_in(layout: _Layout, room: _Room, forms: Floats, missing: int) -> float:
     """Fill in the missing values' means, leave their covariance in `equations`, and return ln of its volume."""
     forms_at, places, filled, equations = room
@@ -149,7 +192,8 @@ def _fill_in(layout: _Layout, room: _Room, forms: Floats, missing: int) -> float
     for factor in range(len(forms_at)):
         members = layout.members[layout.member_starts[factor] : layout.member_starts[factor + 1]]
         for one in range(len(members)):
-            if (place := places[members[one]]) >= 0:
+            place = places[members[one]]
+            if place >= 0:
                 for other in range(len(members)):
                     form = forms[forms_at[factor] + one * len(members) + other]
                     if places[members[other]] >= 0:
@@ -163,7 +207,8 @@ def _fill_in(layout: _Layout, room: _Room, forms: Floats, missing: int) -> float
         for other in range(missing + 1):
             equations[pivot, other] *= scale
         for one in range(missing):
-            if one != pivot and (share := equations[one, pivot]):
+            share = equations[one, pivot]
+            if one != pivot and share:
                 equations[one, pivot] = 0.0
                 for other in range(missing + 1):
                     equations[one, other] -= share * equations[pivot, other]

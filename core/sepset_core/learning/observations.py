@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from sepset_core.graphs import ancestors
 from sepset_core.learning.rows import Standardized, standardized
 from sepset_core.models import Model
 from sepset_core.models.checks import a_name
-from sepset_core.spelling import written_number
+from sepset_core.spelling import spelt_number, written_number
 from sepset_core.variables import Notes, States, Variables
 
 Bins = Mapping[str, int | Sequence[float]]
@@ -61,10 +61,10 @@ class Observations:
         """The values of each continuous column in turn. The copies of a variable have one center and one scale."""
         chosen = np.flatnonzero(self.sizes == 0)
         if len(self.columns) == len(self.declared) or not len(chosen):
-            return standardized([self.columns[at] for at in chosen], self.row_weights)
+            return standardized([self.columns[at] for at in chosen.tolist()], self.row_weights)
         parts = []
         for origin, copies in zip(*np.unique(self.origins[chosen], return_counts=True), strict=True):
-            values = np.concatenate([self.columns[at].values for at in np.flatnonzero(self.origins == origin)])
+            values = np.concatenate([column.values for column in compress(self.columns, self.origins == origin)])
             found = standardized([Column("", values)], np.tile(self.row_weights, copies))
             parts.append((found.values.reshape(copies, -1), found.centers.repeat(copies), found.scales.repeat(copies)))
         return Standardized(*map(np.concatenate, zip(*parts, strict=True)))
@@ -83,8 +83,12 @@ class Observations:
             return self
         if not kept.any():
             raise InvalidRequest("No row is complete, so dropping the incomplete ones leaves none.")
-        columns = [Column(column.name, column.values[kept], column.levels) for column in self.columns]
-        return Observations(self.declared, self.origins, columns, None if self.weights is None else self.weights[kept])
+        return self.take(np.flatnonzero(kept), None if self.weights is None else self.weights[kept])
+
+    def take(self, rows: Integers, weights: Floats | None) -> "Observations":
+        """Return some rows, with new weights."""
+        columns = [Column(column.name, column.values[rows], column.levels) for column in self.columns]
+        return Observations(self.declared, self.origins, columns, weights)
 
 
 def observations_of(model: Model, dataset: Dataset, renamed: Mapping[str, str], bins: Bins) -> Observations:
@@ -108,7 +112,7 @@ def observations_of(model: Model, dataset: Dataset, renamed: Mapping[str, str], 
     else:
         is_discrete[:] = is_discrete.any()
 
-    states, notes, columns = list(declared.states), dict(declared.notes), []
+    states, notes, columns = list(declared.states), dict(declared.notes), list[Column]()
     for origin, (first, stop) in enumerate(pairwise(starts_of(np.bincount(origins)).tolist())):
         name, own = declared.names[origin], dict(notes.get(origin, {}))
         if "continuous" in own and is_discrete[first:stop].any() and name not in bins:
@@ -177,11 +181,8 @@ def _hidden(name: str, states: States, notes: Notes, rows: int) -> Column:
 def _as_numbers(column: Column) -> Column:
     if column.levels is None:
         return column
-    try:
-        numbers = np.array([*column.levels, "nan"], np.float64)
-    except ValueError:
-        numbers = np.array([np.inf, np.nan])
-    if not np.isfinite(numbers[:-1]).all():
+    numbers = np.array([*map(spelt_number, column.levels), None], np.float64)
+    if np.isnan(numbers[:-1]).any():
         raise InvalidRequest(f"The column {shown(column.name)} must hold numbers, but has {listed(column.levels, 5)}.")
     return Column(column.name, numbers[column.values])
 

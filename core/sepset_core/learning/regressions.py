@@ -1,11 +1,13 @@
 """The regressions of a continuous variable, one for each combination of its discrete parents' states, from moments."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
-from sepset_core.arrays import Floats
+from sepset_core.arrays import Floats, Ragged
 from sepset_core.learning.moments import LOG_2_PI
+from sepset_core.learning.observations import Observations
 from sepset_core.learning.rows import LEAST_VARIANCE
 from sepset_core.statistics.regression.normal_equations import NormalEquations
 
@@ -73,6 +75,18 @@ class Regressions:
         slopes = lines[:, 1:-1] * self.scales[:-1] / self.scales[-1]
         intercepts = (lines[:, 0] + lines[:, 1:-1] @ self.centers[:-1] - self.centers[-1]) / self.scales[-1]
         return np.column_stack([intercepts, slopes, lines[:, -1] / self.scales[-1] / self.scales[-1]])
+
+
+def regressions_of(families: Ragged[np.int32], observed: Observations) -> dict[int, Regressions]:
+    """Return those of each declared variable that is continuous."""
+    sizes, origins, regressions = observed.declared.sizes, observed.origins[observed.sizes == 0], {}
+    centers, scales = np.empty((2, len(sizes)))
+    centers[origins], scales[origins] = observed.standardized.centers, observed.standardized.scales
+    for variable in np.flatnonzero(sizes == 0).tolist():
+        family = families[variable]
+        count, members = math.prod(size for size in sizes[family].tolist() if size), family[sizes[family] == 0]
+        regressions[variable] = Regressions(count, centers[members], scales[members])
+    return regressions
 
 
 def _line(square: Floats) -> Floats:

@@ -31,7 +31,7 @@ class FactorFitting(LogLinearFitting):
         self._starts = starts_of(entries_of(self._declared_scopes, declared.sizes))
 
     def design(self) -> csr_array:
-        copies = places_of(self._starts, self._origins.astype(np.int64))
+        copies = places_of(self._starts, self._origins)
         return csr_array((np.ones(len(copies)), copies, np.arange(len(copies) + 1)), (len(copies), self._starts[-1]))
 
     def document(self, parameters: Floats) -> Document:
@@ -72,7 +72,11 @@ class IsingFitting(LogLinearFitting):
             return self._document | {"coupling": values[0], "field": values[1]}
         variables = self.observed.declared
         pairs = variables.named_pairs(self._couplings.bonds.pairs)
-        return {"variables": list(variables.names)} | kept | {
-            "couplings": [[*pair, value] for pair, value in zip(pairs, values, strict=False)],
-            "fields": dict(zip(variables.names, values[len(pairs) :], strict=True)),
-        }
+        return (
+            {"variables": list(variables.names)}
+            | kept
+            | {
+                "couplings": [[*pair, value] for pair, value in zip(pairs, values, strict=False)],
+                "fields": dict(zip(variables.names, values[len(pairs) :], strict=True)),
+            }
+        )

@@ -155,6 +155,7 @@ class DiffResult(TypedDict):
     against: NotRequired[Source]
     verdict: Literal["equivalent", "gained", "lost", "both", "incomparable"]
     markov_equivalent: bool
+    distance: int
     compared_on: list[str] | None
     gained: list[Witness]
     lost: list[Witness]
@@ -231,9 +232,15 @@ class Finding(TypedDict):
     mutual_information: NotRequired[float | None]
 
 class FitResult(TypedDict):
-    model: NotRequired[Source]
     dataset: NotRequired[Source]
     document: dict[str, Any]
+    rows: float
+    method: Literal["maximum-likelihood", "pseudo-likelihood"]
+    converged: bool
+    seed: int
+    model: NotRequired[Source]
+    log_likelihood: float | None
+    iterations: int
     tables: list[FittedTable]
 
 class FittedTable(TypedDict):
@@ -395,6 +402,25 @@ class JointTable(TypedDict):
     means: NotRequired[list[float]]
     covariance: NotRequired[list[float]]
 
+class LearnResult(TypedDict):
+    dataset: NotRequired[Source]
+    document: dict[str, Any]
+    rows: float
+    method: Literal["maximum-likelihood", "pseudo-likelihood"]
+    converged: bool
+    seed: int
+    start: NotRequired[Source]
+    bic: float | None
+    directed: list[list[str]]
+    undirected: list[list[str]]
+    left_out: list[LeftOut]
+    restarts: int
+    strengths: NotRequired[list[Strength]]
+
+class LeftOut(TypedDict):
+    column: str
+    reason: Literal["identifier", "constant", "too-many-states"]
+
 class ListedFactor(TypedDict):
     variables: list[str]
     name: NotRequired[str]
@@ -523,6 +549,11 @@ class Step(TypedDict):
     variable: str
     junction: NotRequired[Literal["tail-to-tail", "head-to-tail", "head-to-head"]]
     opened_by: NotRequired[str]
+
+class Strength(TypedDict):
+    between: list[str]
+    strength: float
+    direction: float
 
 class TableChange(TypedDict):
     variables: list[str]
@@ -670,12 +701,17 @@ class Questions:
     def fit(
         self,
         *,
-        model: str | Mapping[str, Any] | Graph | PathLike[str],
         dataset: str,
         prior: float | None = ...,
+        bins: Mapping[str, int | Iterable[float]] | None = ...,
+        incomplete: Literal["use", "drop"] | None = ...,
+        seed: int | None = ...,
+        model: str | Mapping[str, Any] | Graph | PathLike[str],
+        experience: float | None = ...,
         columns: Mapping[str, str] | None = ...,
+        method: Literal["auto", "pseudo-likelihood"] | None = ...,
     ) -> FitResult:
-        """Estimate a Bayesian network's tables from a dataset, with a Dirichlet prior."""
+        """Estimate a model's numbers from a dataset: tables, regressions, factors, a precision matrix or couplings."""
 
     def identification(
         self,
@@ -757,6 +793,27 @@ class Questions:
         fields: Iterable[float] | None = ...,
     ) -> IsingSampleResult:
         """Estimate an Ising model's observables by Markov chains, each with an error that allows for autocorrelation."""
+
+    def learn(
+        self,
+        *,
+        dataset: str,
+        prior: float | None = ...,
+        bins: Mapping[str, int | Iterable[float]] | None = ...,
+        incomplete: Literal["use", "drop"] | None = ...,
+        seed: int | None = ...,
+        columns: Iterable[str] | None = ...,
+        kind: Literal["bayesian_network", "markov_network"] | None = ...,
+        required_edges: Iterable[Iterable[str]] | None = ...,
+        forbidden_edges: Iterable[Iterable[str]] | None = ...,
+        tiers: Iterable[Iterable[str]] | None = ...,
+        max_parents: int | None = ...,
+        penalty: float | None = ...,
+        start: str | Mapping[str, Any] | Graph | PathLike[str] | None = ...,
+        restarts: int | None = ...,
+        bootstrap: int | None = ...,
+    ) -> LearnResult:
+        """Find a model of a dataset: its graph, by a search for the best BIC, and its numbers."""
 
     def marginals(
         self,

@@ -85,12 +85,8 @@ class Machine:
         It reads the factors afresh, which must not be in logarithms, and takes no fixed or weighted variable. An entry
         that is zero adds nothing, and has no derivative.
         """
-        program, finish = self.program, self._finish_at
-        self._loaded_mode = None
+        program, mode = self.program, self._collect(progress)
         root = self._buffer[program.tables_at[-1] :][: len(weights)]
-        mode = WEIGHTS if self._pass(WEIGHTS, 0, finish, progress) else LOGS
-        if mode == LOGS:
-            self._pass(LOGS, 0, finish, progress)
         with np.errstate(divide="ignore", invalid="ignore"):
             if mode == LOGS:
                 logs = root.copy()
@@ -98,9 +94,27 @@ class Machine:
             else:
                 logs = np.log(root)
                 root[:] = np.where(root > 0, weights / root, 0)
-        self._pass(mode, finish + 1, len(program.instructions), progress)
+        self._pass(mode, self._finish_at + 1, len(program.instructions), progress)
         derivatives = self._buffer[places]
         return logs + self._scales["log_factor"][-1], np.exp(derivatives) if mode == LOGS else derivatives
+
+    def draw_given_last(self, uniforms: Floats, progress: Progress = UNWATCHED) -> Indices:
+        """Return an assignment for each state of the last variable, which is the joint table's only one.
+
+        It reads the factors as `differentiate` does. `uniforms` has a row for each variable, as in `trace`.
+        """
+        mode, kept = self._collect(progress), np.zeros(uniforms.shape, np.int32)
+        kept[-1] = np.arange(uniforms.shape[1])
+        trace_back(self.program, self._buffer, mode, uniforms, np.empty((5, uniforms.shape[1]), np.int64), kept)
+        return kept
+
+    def _collect(self, progress: Progress) -> int:
+        """Run up to the root, in logarithms if need be, and return the mode."""
+        self._loaded_mode = None
+        if self._pass(WEIGHTS, 0, self._finish_at, progress):
+            return WEIGHTS
+        self._pass(LOGS, 0, self._finish_at, progress)
+        return LOGS
 
     @cached_property
     def _finish_at(self) -> int:

@@ -27,7 +27,7 @@ _MOST_VECTORS, _MOST_ONE_HOT_BYTES = 8, 64 << 20
 _HEAVIEST = 63
 _TABLE_ENTRIES, _MOST_CELLS, _MOST_LOGS = 1 << 22, 1 << 16, 1 << 18
 # Successive rows often fall in one cell, and would wait for each other; so a small table has copies, used in turn.
-_COPIES, _MOST_COPIED_CELLS = 4, 64
+_COPIES, _MOST_COPIED_CELLS = 4, 32
 
 
 class Counts(NamedTuple):
@@ -35,6 +35,7 @@ class Counts(NamedTuple):
 
     A row of `table` is for one cell of the family: its total, and then for each `active` candidate the counts of its
     levels but the last, from that candidate's place in `places` on. In `one_hot`, variable `v` starts at `firsts[v]`.
+    `partial` has counts that are not yet in the table, and `words` is the same memory.
     """
 
     codes: NDArray[np.uint8]
@@ -47,7 +48,8 @@ class Counts(NamedTuple):
     x_log_x: Floats
     most_cells: int
     cells: NDArray[np.uint16]
-    partial: Words
+    words: Words
+    partial: NDArray[np.uint8]
     table: Floats
     active: Indices
     places: Indices
@@ -61,7 +63,7 @@ def is_wide(sizes: Integers, rows: float) -> bool:
 def family_seconds(sizes: Integers, rows: float, whole_weights: bool) -> float:
     """Return roughly what it takes to score one family and its neighbours."""
     wide = is_wide(sizes, rows)
-    candidates = min(np.count_nonzero(sizes), SHORT_LIST if wide else len(sizes))
+    candidates = min(int(np.count_nonzero(sizes)), SHORT_LIST if wide else len(sizes))
     states = float(sizes.sum() / max(1, np.count_nonzero(sizes)))
     cells = min(states**3, rows / 3)
     if not whole_weights:
@@ -69,7 +71,7 @@ def family_seconds(sizes: Integers, rows: float, whole_weights: bool) -> float:
     elif wide:
         counting = cells * candidates * (states - 1) * rows / LANES * 6e-10
     else:
-        counting = rows * (6e-10 + 4e-10 * _vectors(sizes))
+        counting = rows * (1e-9 + 6e-10 * _vectors(sizes))
     return float(1e-6 + counting + cells * candidates * states * 1e-9)
 
 
@@ -94,6 +96,7 @@ def counts_of(codes: Codes, sizes: Integers, weights: Floats) -> Counts:
         _fill_one_hot(codes, weights, firsts, one_hot.view(np.uint8))
     most_cells = min(_MOST_CELLS, _TABLE_ENTRIES // width)
     numbers = np.arange(min(weights.sum() + 1, _MOST_LOGS) if whole.all() else 0, dtype=np.float64)
+    words = aligned_words(bits.shape[1] if wide else most_cells * width // 8)
     return Counts(
         codes=codes,
         weights=weights,
@@ -105,7 +108,8 @@ def counts_of(codes: Codes, sizes: Integers, weights: Floats) -> Counts:
         x_log_x=numbers * np.log(np.maximum(numbers, 1)),
         most_cells=most_cells,
         cells=np.empty(len(weights), np.uint16),
-        partial=aligned_words(bits.shape[1] if wide else most_cells * width // 8),
+        words=words,
+        partial=words.view(np.uint8),
         table=np.empty((most_cells + 1) * width),
         active=np.empty(len(sizes), np.int32),
         places=np.empty(len(sizes), np.int32),
@@ -149,8 +153,10 @@ def score_discrete(
     penalty, width, active = price * rows * (states - 1), 1, 0
     for candidate in candidates:
         if rows * states * sizes[candidate] <= counts.most_cells:
-            counts.active[active], counts.places[active] = candidate, width if len(counts.bits) else counts.firsts[candidate]
-            gains[candidate] = 0
+            counts.active[active], counts.places[active] = (
+                candidate,
+                width if len(counts.bits) else counts.firsts[candidate],
+            )
             active, width = active + 1, width + sizes[candidate] - 1
     if not len(counts.bits):
         width = 8 * counts.one_hot.shape[1]
@@ -163,9 +169,15 @@ def score_discrete(
         stride //= sizes[parent]
         without = _likelihood(counts.x_log_x, table, rows, states, width, stride, sizes[parent])
         gains[parent] = without - likelihood + penalty * (1 - 1 / sizes[parent])
-    _add_likelihoods(counts, rows, states, active, width, gains)
-    for candidate in counts.active[:active]:
-        gains[candidate] -= likelihood + penalty * (sizes[candidate] - 1)
+    hopeful = 0
+    for slot in range(active):
+        candidate = counts.active[slot]
+        # No parent can do more than make the likelihood 1.
+        gains[candidate] = -likelihood - penalty * (sizes[candidate] - 1)
+        if gains[candidate] > 0:
+            counts.active[hopeful], counts.places[hopeful], hopeful = candidate, counts.places[slot], hopeful + 1
+    if hopeful:
+        _add_likelihoods(counts, rows, states, hopeful, width, gains)
     return float(likelihood - penalty)
 
 
@@ -201,31 +213,35 @@ def _count(counts: Counts, child: int, parents: Indices, cell_count: int, active
 def _count_bytes(counts: Counts, cell_count: int, width: int) -> None:
     """Add each light row to its cell's bytes, and move those to the table before they can overflow."""
     one_hot, partial, cells = pointer(counts.one_hot), pointer(counts.partial), pointer(counts.cells)
-    table, vectors = pointer(counts.table), width // _VECTOR_BYTES
+    table, vectors, words = pointer(counts.table), width // _VECTOR_BYTES, pointer(counts.words)
     copies = _COPIES if cell_count <= _MOST_COPIED_CELLS else 1
     for row in range(counts.light):
         at = (cells[row] * copies + (row & (copies - 1))) * vectors
-        for vector in range(vectors):
-            store(partial, at + vector, load(partial, at + vector) + load(one_hot, row * vectors + vector))
-        if as_int(partial[at * WORDS]) & 255 > 255 - _HEAVIEST:
-            _flush(partial, at * WORDS, table, cells[row] * width, width)
+        total = partial[at * _VECTOR_BYTES] + (as_int(one_hot[row * vectors * WORDS]) & 255)
+        store(words, at, load(words, at) + load(one_hot, row * vectors))
+        if vectors == 2:  # The usual cases are far quicker without a loop.
+            store(words, at + 1, load(words, at + 1) + load(one_hot, row * vectors + 1))
+        elif vectors > 2:
+            for vector in range(1, vectors):
+                store(words, at + vector, load(words, at + vector) + load(one_hot, row * vectors + vector))
+        if total > 255 - _HEAVIEST:
+            _flush(partial, at * _VECTOR_BYTES, table, cells[row] * width, width)
     for copy in range(cell_count * copies):
-        if partial[copy * vectors * WORDS]:
-            _flush(partial, copy * vectors * WORDS, table, copy // copies * width, width)
+        if partial[copy * width]:
+            _flush(partial, copy * width, table, copy // copies * width, width)
 
 
 @subroutine
 def _flush(partial: Pointer, source: int, table: Pointer, target: int, width: int) -> None:
-    for word in range(width // 8):
-        eight = as_int(partial[source + word])
-        partial[source + word] = 0
-        for byte in range(8):
-            table[target + 8 * word + byte] += (eight >> 8 * byte) & 255
+    for at in range(width):
+        table[target + at] += partial[source + at]
+    for at in range(width):
+        partial[source + at] = 0
 
 
 @inlined
 def _count_bits(counts: Counts, child: int, parents: Indices, cell_count: int, active: int, width: int) -> None:
-    bits, chosen, table = pointer(counts.bits), pointer(counts.partial), pointer(counts.table)
+    bits, chosen, table = pointer(counts.bits), pointer(counts.words), pointer(counts.table)
     vectors = counts.bits.shape[1] // WORDS
     for cell in range(cell_count):
         rest, total = cell, 0
@@ -280,18 +296,29 @@ def _add_likelihoods(counts: Counts, rows: int, states: int, active: int, width:
     """Add to each active candidate's gain the ln L of the family that has it."""
     table, margin = pointer(counts.table), rows * states * width
     for row in range(rows):
+        seen = 0
+        for state in range(states):
+            seen += table[(row * states + state) * width] > 0
+        if seen < 2:  # One state is certain here, whatever else is known.
+            continue
         for at in range(width):
             table[margin + at] = 0.0
-        for state in range(states + 1):
-            cell, sign = ((row * states + state) * width, 1.0) if state < states else (margin, -1.0)
-            if not table[cell]:
-                continue
-            for slot in range(active):
-                candidate, first = counts.active[slot], cell + counts.places[slot]
-                rest, total = table[cell], 0.0
-                for at in range(first, first + counts.sizes[candidate] - 1):
-                    total += _x_log_x(counts.x_log_x, table[at])
-                    rest -= table[at]
-                gains[candidate] += sign * (total + _x_log_x(counts.x_log_x, rest))
-            for at in range(width):
-                table[margin + at] += table[cell + at]
+        for cell in range(row * states * width, (row + 1) * states * width, width):
+            if table[cell]:
+                _add_terms(counts, cell, active, 1.0, gains)
+                for at in range(width):
+                    table[margin + at] += table[cell + at]
+        _add_terms(counts, margin, active, -1.0, gains)
+
+
+@inlined
+def _add_terms(counts: Counts, cell: int, active: int, sign: float, gains: Floats) -> None:
+    """Add Σ n ln n over each active candidate's levels, in one row of the table."""
+    table, sizes, sums = pointer(counts.table), pointer(counts.sizes), pointer(gains)
+    for slot in range(active):
+        candidate, first = counts.active[slot], cell + counts.places[slot]
+        rest, total = table[cell], 0.0
+        for at in range(first, first + sizes[candidate] - 1):
+            total += _x_log_x(counts.x_log_x, table[at])
+            rest -= table[at]
+        sums[candidate] += sign * (total + _x_log_x(counts.x_log_x, rest))

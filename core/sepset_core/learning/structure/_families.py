@@ -8,11 +8,12 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
 from sepset_core.arrays import Flags, Floats, Indices, Integers, Words
-from sepset_core.kernels.compiler import inlined, nonallocating, subroutine
-from sepset_core.kernels.pointers import as_int
+from sepset_core.kernels.compiler import inlined, kernel, nonallocating
+from sepset_core.kernels.pointers import as_int, pointer
 from sepset_core.learning.structure._discrete import Counts, score_discrete
 from sepset_core.learning.structure._gaussian import Moments, score_continuous
 
@@ -83,101 +84,118 @@ def has(sets: Integers, family: int, which: int, variable: int) -> bool:
 
 
 @nonallocating
-def family_of(scorer: Scorer, cache: Cache, child: int, parents: Flags) -> int:
+def stage(cache: Cache, child: int, parents: Flags) -> int:
+    """Return a family if it is in the cache. If not, return 0, and leave it for `add_staged`."""
     key = cache.words[0, child]
-    for variable in range(len(parents)):
-        if parents[variable]:
-            key ^= cache.words[1, variable]
-    slot = _slot(cache, key)
-    if cache.slots[slot] or _halts(cache):
-        return as_int(cache.slots[slot])  # type: ignore[no-any-return]
     fresh = cache.sets[cache.status[USED], PARENTS]
     for word in range(len(fresh)):
         fresh[word] = 0
     for variable in range(len(parents)):
-        fresh[variable >> 6] |= as_int(parents[variable]) << (variable & 63)
-    return _add(scorer, cache, child, key, slot)
+        if parents[variable]:
+            key ^= cache.words[1, variable]
+            fresh[variable >> 6] |= 1 << (variable & 63)
+    cache.keys[cache.status[USED]] = key
+    return int(cache.slots[_slot(cache.slots, cache.keys, key)])
 
 
-@subroutine
+# Each kernel that calls `add_staged` compiles all the scores again, so the steps between are inlined by numba.
+@kernel(inline="always")
 def settled(scorer: Scorer, cache: Cache, child: int, family: int, dropped: int, ranks: Integers) -> int:
     """Drop a parent, unless that is -1, and then add or drop whichever gains most until none does: grow-shrink.
 
     Only variables that rank below `child` are added.
     """
-    move, floor, bound = dropped, -math.inf, ranks[child]
+    move, tried, floor = as_int(dropped), family, -math.inf
     while True:
         if move >= 0:
-            changed = _changed(scorer, cache, child, family, move)
-            if cache.scores[changed] < floor:
-                return family
-            family = changed
-        move, best, floor = -1, np.float32(0), cache.scores[family] + TOLERANCE / 2
-        for at in range(cache.starts[family], cache.starts[family + 1]):
-            if cache.gains[at] > best and ranks[cache.moves[at]] < bound:
-                move, best = as_int(cache.moves[at]), cache.gains[at]
+            tried = _stage_change(cache, tried, move)
+            if not tried:
+                tried = add_staged(scorer, cache, child)
+        if cache.scores[tried] >= floor:
+            family, floor = tried, cache.scores[tried] + TOLERANCE / 2
+        elif cache.scores[tried] > -math.inf:
+            break
+        move = _best_move(cache, tried, ranks, ranks[child])
         if move < 0:
-            return family
+            break
+    return family
 
 
 @inlined
-def _changed(scorer: Scorer, cache: Cache, child: int, family: int, variable: int) -> int:
-    """Return the family that has `variable` added, or dropped."""
+def _best_move(cache: Cache, family: int, ranks: Integers, bound: int) -> int:
+    moves, gains, rank_of = pointer(cache.moves), pointer(cache.gains), pointer(ranks)
+    move, best = -1, np.float32(0)
+    for at in range(cache.starts[family], cache.starts[family + 1]):
+        if gains[at] > best and rank_of[moves[at]] < bound:
+            move, best = as_int(moves[at]), gains[at]
+    return move
+
+
+@inlined
+def _stage_change(cache: Cache, family: int, variable: int) -> int:
+    """As `stage`, for the family that has `variable` added or dropped."""
     key = cache.keys[family] ^ cache.words[1, variable]
-    slot = _slot(cache, key)
-    if cache.slots[slot] or _halts(cache):
-        return as_int(cache.slots[slot])  # type: ignore[no-any-return]
-    fresh = cache.sets[cache.status[USED], PARENTS]
-    for word in range(len(fresh)):
-        fresh[word] = cache.sets[family, PARENTS, word]
-    fresh[variable >> 6] ^= 1 << (variable & 63)
-    return _add(scorer, cache, child, key, slot)
+    found, fresh = as_int(cache.slots[_slot(cache.slots, cache.keys, key)]), cache.status[USED]
+    if not found:
+        for word in range(cache.sets.shape[2]):
+            cache.sets[fresh, PARENTS, word] = cache.sets[family, PARENTS, word]
+        cache.sets[fresh, PARENTS, variable >> 6] ^= 1 << (variable & 63)
+        cache.keys[fresh] = key
+    return int(found)
 
 
 @inlined
-def _slot(cache: Cache, key: np.uint64) -> int:
+def _slot(slots: Indices, keys: Words, key: np.uint64) -> int:
     """Return the slot that holds a key's family, or the empty one that would."""
-    mask = len(cache.slots) - 1
-    slot = as_int(key) & mask
-    while cache.slots[slot] and cache.keys[cache.slots[slot]] != key:
-        slot = (slot + 1) & mask
+    slot = as_int(key) & (len(slots) - 1)
+    while slots[slot] and keys[slots[slot]] != key:
+        slot = (slot + 1) & (len(slots) - 1)
     return int(slot)
 
 
-@inlined
-def _halts(cache: Cache) -> bool:
-    used = cache.status[USED]
-    if used >= cache.status[LIMIT] or cache.starts[used] + len(cache.listed) > len(cache.moves):
-        cache.status[HALTED] = 1
-    return bool(cache.status[HALTED])
-
-
-@subroutine
-def _add(scorer: Scorer, cache: Cache, child: int, key: np.uint64, slot: int) -> int:
-    """Score the next family, whose parents have been written."""
+@nonallocating
+def add_staged(scorer: Scorer, cache: Cache, child: int) -> int:
+    """Score the family that was staged last, and return its number; or halt."""
     family, listed, gains, count = cache.status[USED], cache.listed, cache.fresh_gains, 0
+    if family >= cache.status[LIMIT] or cache.starts[family] + len(listed) > len(cache.moves):
+        cache.status[HALTED] = 1
+        return _UNSCORED
+    own, names, numbers = pointer(cache.sets[family, PARENTS]), pointer(listed), pointer(gains)
     for word in range(cache.sets.shape[2]):
-        cache.sets[family, IMPROVING, word] = 0
-        if cache.sets[family, PARENTS, word]:
-            for variable in range(64 * word, 64 * word + 64):
-                if has(cache.sets, family, as_int(PARENTS), variable):
-                    listed[count], gains[variable], count = variable, 0.0, count + 1
+        cache.sets[family, IMPROVING, word], rest = 0, own[word]
+        while rest:
+            names[count], count = 64 * word + trailing_zeros(rest), count + 1
+            rest &= rest - 1
+    for variable in range(len(gains)):
+        numbers[variable] = 0.0
     parents = count
-    if parents < scorer.max_parents:
-        for at in range(scorer.candidate_starts[child], scorer.candidate_starts[child + 1]):
-            variable = as_int(scorer.candidates[at])
-            if not has(cache.sets, family, as_int(PARENTS), variable):
-                listed[count], gains[variable], count = variable, 0.0, count + 1
+    if parents <= scorer.max_parents:
+        for variable in scorer.candidates[scorer.candidate_starts[child] : scorer.candidate_starts[child + 1]]:
+            # Here and below, an entry is always written and only then kept or not, since a branch would be a guess.
+            names[count] = variable
+            count += 1 - (own[variable >> 6] >> (variable & 63) & 1)
     if scorer.counts.sizes[child]:
         score = score_discrete(scorer.counts, child, listed[:parents], listed[parents:count], scorer.price, gains)
     else:
         score = score_continuous(scorer.moments, child, listed[:parents], listed[parents:count], scorer.price, gains)
     filled = cache.starts[family]
+    if parents > scorer.max_parents and score > -math.inf:
+        # This family is only the way to swap a parent for a better one, so its one move drops the weakest.
+        score, weakest = -math.inf, -1
+        for variable in listed[:parents]:
+            if not scorer.required[child, variable] and (weakest < 0 or gains[variable] > gains[weakest]):
+                weakest = as_int(variable)
+        listed[0], gains[weakest], count, parents = weakest, 1.0, int(weakest >= 0), 0
+    for variable in listed[:parents]:
+        if scorer.required[child, variable]:
+            numbers[variable] = 0.0
+    moves, move_gains, improving = pointer(cache.moves), pointer(cache.gains), pointer(cache.sets[family, IMPROVING])
     for at in range(count):
-        variable = as_int(listed[at])
-        if gains[variable] > TOLERANCE and not (at < parents and scorer.required[child, variable]):
-            cache.moves[filled], cache.gains[filled], filled = variable, gains[variable], filled + 1
-            cache.sets[family, IMPROVING, variable >> 6] |= 1 << (variable & 63)
-    cache.slots[slot], cache.keys[family], cache.scores[family], cache.starts[family + 1] = family, key, score, filled
+        moves[filled], move_gains[filled] = names[at], numbers[names[at]]
+        filled += numbers[names[at]] > TOLERANCE
+    for at in range(cache.starts[family], filled):
+        improving[moves[at] >> 6] |= 1 << (moves[at] & 63)
+    cache.slots[_slot(cache.slots, cache.keys, cache.keys[family])] = family
+    cache.scores[family], cache.starts[family + 1] = score, filled
     cache.status[USED] += 1
     return int(family)

@@ -16,9 +16,10 @@ from sepset_core.arrays import Floats, Indices, Integers
 from sepset_core.datasets import Column
 from sepset_core.kernels.compiler import inlined, subroutine
 from sepset_core.kernels.pointers import Pointer, as_int, pointer
+from sepset_core.kernels.simd import WIDTH, aligned_words, broadcast, load_doubles, plus, store_doubles, times
 from sepset_core.learning.rows import LEAST_VARIANCE, standardized
 
-MAX_PARENTS = 127
+MAX_PARENTS = 100
 
 _REDUNDANT = 1e-9
 """A parent with less than this share of its variance left is a combination of the others."""
@@ -26,13 +27,15 @@ _GRAM_ENTRIES, _BLOCK_VALUES = 1 << 21, 1 << 20
 
 
 class Moments(NamedTuple):
-    """Variable `v` is at `places[v]` in `correlations` and in `values`, if its size is 0.
+    """Variable `v` is at `places[v]` in `correlations` and in `values`, if its size is 0. Zeros pad `correlations`.
 
-    The rows are kept only if some variables are discrete. The rest is room to work in.
+    The rows are kept only if some variables are discrete. Their weights count each case `repeats` times. The rest
+    is room to work in.
     """
 
     correlations: Floats
     cases: float
+    repeats: int
     sizes: Integers
     places: Integers
     values: Floats
@@ -50,28 +53,31 @@ def family_seconds(sizes: Integers, rows: float) -> float:
     return 1e-6 + 1.5e-8 * continuous + (rows * len(sizes) * 8e-9 if continuous < len(sizes) else 0)
 
 
-def moments_of(columns: Sequence[Column], codes: NDArray[np.uint8], weights: Floats) -> Moments:
+def moments_of(columns: Sequence[Column], codes: NDArray[np.uint8], weights: Floats, repeats: int) -> Moments:
     """The columns have no gaps, and `codes` are those of the discrete ones."""
     sizes, cases = np.array([column.size for column in columns]), float(weights.sum())
     values = standardized([column for column in columns if column.levels is None], weights).values
-    count, products = len(values), np.zeros((len(values), len(values)))
+    count = len(values)
+    stride = (count + MAX_PARENTS + WIDTH) // WIDTH * WIDTH
+    products = aligned_words(count, stride).view(np.float64)
     step = _BLOCK_VALUES // (count + 1)
     for first in range(0, len(weights), step):
         block = values[:, first : first + step] * np.sqrt(weights[first : first + step] / cases)
-        products += block @ block.T
+        products[:, :count] += block @ block.T
     mixed = 0 < count < len(sizes)
     return Moments(
         correlations=products,
         cases=cases,
+        repeats=repeats,
         sizes=sizes,
         places=np.cumsum(sizes == 0) - 1,
         values=values if mixed else np.empty((0, 0)),
         codes=codes if mixed else np.empty((0, 0), np.uint8),
-        weights=weights,
-        factor=np.empty((MAX_PARENTS + 3, count)),
+        weights=weights.copy(),
+        factor=aligned_words(MAX_PARENTS + 3, stride).view(np.float64),
         grams=np.empty(_GRAM_ENTRIES if mixed else 0),
         groups=np.empty(len(weights) if mixed else 0, np.int64),
-        members=np.empty(MAX_PARENTS + 2, np.int64),
+        members=np.empty(MAX_PARENTS + 4, np.int64),
     )
 
 
@@ -114,28 +120,32 @@ def score_continuous(
 def _score_by_sweeping(
     moments: Moments, child: int, parents: Indices, candidates: Indices, price: float, gains: Floats
 ) -> float:
-    """Row `i` of `factor` is the Cholesky factor's for parent `i`, carried on through every other variable."""
-    count, places, half = len(moments.correlations), pointer(moments.places), moments.cases / 2
+    """Row `i` of `factor` is the Cholesky factor's for parent `i`, carried on through every other variable.
+
+    Past the variables it is carried through an identity matrix, which gives each parent's slope and its spread.
+    """
+    count, stride = moments.correlations.shape
+    correlations, factor, places = pointer(moments.correlations), pointer(moments.factor), pointer(moments.places)
     variances, covariances = pointer(moments.factor[-1]), pointer(moments.factor[-2])
-    correlations, factor, own = pointer(moments.correlations), pointer(moments.factor), places[child]
-    for other in range(count):
-        variances[other], covariances[other] = 1.0, correlations[own * count + other]
+    own, width, half = places[child], count + len(parents), moments.cases / 2
+    for at in range(0, width, WIDTH):
+        store_doubles(variances, at, WIDTH, broadcast(1.0))
+        store_doubles(covariances, at, WIDTH, load_doubles(correlations, own * stride + at))
     for step in range(len(parents)):
-        pivot, row = places[parents[step]], pointer(moments.factor[step])
-        for other in range(count):
-            row[other] = correlations[pivot * count + other]
-        for before in range(step):
-            earlier = pointer(moments.factor[before])
-            share = earlier[pivot]
-            for other in range(count):
-                row[other] -= share * earlier[other]
-        row[pivot] = max(row[pivot], _REDUNDANT)
-        scale = 1 / math.sqrt(row[pivot])
-        share = row[own] * scale
-        for other in range(count):
-            row[other] *= scale
-            variances[other] -= row[other] * row[other]
-            covariances[other] -= share * row[other]
+        pivot = places[parents[step]]
+        scale = 1 / math.sqrt(max(variances[pivot], _REDUNDANT))
+        share = covariances[pivot] * scale
+        for at in range(0, width, WIDTH):
+            row = load_doubles(correlations, pivot * stride + at)
+            for before in range(0, step * stride, stride):
+                row = plus(row, times(broadcast(-factor[before + pivot]), load_doubles(factor, before + at)))
+            row = times(row, broadcast(scale))
+            store_doubles(factor, step * stride + at, WIDTH, row)
+            explained, shared = times(row, times(row, broadcast(-1.0))), times(row, broadcast(-share))
+            store_doubles(variances, at, WIDTH, plus(load_doubles(variances, at), explained))
+            store_doubles(covariances, at, WIDTH, plus(load_doubles(covariances, at), shared))
+        factor[step * stride + count + step] = scale
+        variances[count + step], covariances[count + step] = -scale * scale, -share * scale
 
     variance = max(variances[own], LEAST_VARIANCE)
     worth_its_price = -variance * math.expm1(-price / half)
@@ -145,17 +155,8 @@ def _score_by_sweeping(
         if square > worth_its_price * variances[other] and variances[other] > _REDUNDANT:
             gains[candidate] = -half * math.log(max(variance - square / variances[other], LEAST_VARIANCE) / variance)
             gains[candidate] -= price
-    inverse = pointer(moments.factor[-3])
     for step in range(len(parents)):
-        slope = spread = 0.0
-        for later in range(step, len(parents)):
-            pivot, rest = places[parents[later]], 1.0 if later == step else 0.0
-            for between in range(step, later):
-                rest -= inverse[between] * factor[between * count + pivot]
-            inverse[later] = rest / factor[later * count + pivot]
-            slope += inverse[later] * factor[later * count + own]
-            spread += inverse[later] * inverse[later]
-        without = max(variances[own] + slope * slope / spread, LEAST_VARIANCE)
+        without = max(variances[own] - covariances[count + step] ** 2 / variances[count + step], LEAST_VARIANCE)
         gains[parents[step]] = price - half * math.log(without / variance)
     return float(-half * math.log(variance) - price * (len(parents) + 2))
 
@@ -199,7 +200,7 @@ def _score_by_rows(moments: Moments, child: int, parents: Indices, changed: int,
                 grams[gram + one * side + other] += weighted * values[members[other] * rows + row]
     score = -price * group_count * side
     for gram in range(0, group_count * side * side, side * side):
-        if grams[gram + side - 1] > side:
+        if min(grams[gram + side - 1], grams[gram] / moments.repeats) > side:
             score -= grams[gram] / 2 * math.log(_residual_variance(grams, gram, side))
         elif grams[gram + side - 1]:
             return -math.inf

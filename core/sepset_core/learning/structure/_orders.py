@@ -8,7 +8,7 @@ import math
 from typing import NamedTuple
 
 from sepset_core.arrays import Flags, Indices, Integers
-from sepset_core.kernels.compiler import inlined, nonallocating
+from sepset_core.kernels.compiler import inlined, kernel, nonallocating
 from sepset_core.kernels.pointers import as_int
 from sepset_core.learning.structure._families import (
     HALTED,
@@ -17,16 +17,17 @@ from sepset_core.learning.structure._families import (
     TOLERANCE,
     Cache,
     Scorer,
-    family_of,
+    add_staged,
     has,
     settled,
+    stage,
 )
 
-TURNS, IN_VAIN = range(2)
+SETTLED, TURNS, IN_VAIN = range(3)
 
 
 class Climb(NamedTuple):
-    """`parents[v]` flags those of `v`. Variables take `turns` round and round, and `cursor` counts them.
+    """`parents[v]` flags those of `v`. Variables take `turns` round and round; `cursor` says how far that is.
 
     The rest is room to work in. A rank is twice a place in the `order`, so that a variable can be tried between two.
     """
@@ -41,28 +42,28 @@ class Climb(NamedTuple):
 
 
 @nonallocating
-def settle_all(scorer: Scorer, cache: Cache, climb: Climb, ordered: bool) -> None:
-    """Grow and shrink every variable's parents: among those before it, or unless `ordered` among all the others."""
-    for place in range(len(climb.order)):
-        climb.ranks[climb.order[place]] = 2 * place if ordered else 0
-    for child in range(len(climb.order)):
-        family = family_of(scorer, cache, child, climb.parents[child])
-        climb.ranks[child] += 1
-        family = settled(scorer, cache, child, family, as_int(-1), climb.ranks)
-        climb.ranks[child] -= 1
+def ascend(scorer: Scorer, cache: Cache, climb: Climb, ordered: bool, patience: float) -> None:
+    """Grow and shrink every variable's parents, and then move variables until a whole round is in vain.
+
+    A variable goes no further one way once it has lost `patience` nats. Unless `ordered`, parents come from among all
+    the other variables, and nothing moves. If the cache halts, another call goes on from there.
+    """
+    count, ranks = len(climb.order), climb.ranks
+    for place in range(count):
+        ranks[climb.order[place]] = 2 * place if ordered else 0
+    for child in range(count):
+        family = stage(cache, child, climb.parents[child])
+        if not family:
+            family = add_staged(scorer, cache, child)
+        if child == climb.cursor[SETTLED]:
+            ranks[child] += 1
+            family = settled(scorer, cache, child, family, -1, ranks)
+            ranks[child] -= 1
         if cache.status[HALTED]:
             return
-        _assign(cache, climb, child, family)
-
-
-@nonallocating
-def reinsert_all(scorer: Scorer, cache: Cache, climb: Climb, patience: float) -> None:
-    """From settled families, move variables until a whole round is in vain, or the cache halts.
-
-    A variable goes no further one way once it has lost `patience` nats.
-    """
-    count = len(climb.order)
-    while climb.cursor[IN_VAIN] < count:
+        climb.cursor[SETTLED] = max(climb.cursor[SETTLED], child + 1)
+        _assign(cache.sets, climb, child, family)
+    while ordered and climb.cursor[IN_VAIN] < count:
         moved = _reinsert(scorer, cache, climb, climb.turns[climb.cursor[TURNS] % count], patience)
         if cache.status[HALTED]:
             return
@@ -70,7 +71,7 @@ def reinsert_all(scorer: Scorer, cache: Cache, climb: Climb, patience: float) ->
         climb.cursor[IN_VAIN] = 0 if moved else climb.cursor[IN_VAIN] + 1
 
 
-@inlined
+@kernel(inline="always")
 def _reinsert(scorer: Scorer, cache: Cache, climb: Climb, mover: int, patience: float) -> bool:
     """Try `mover` at every place. `tried` keeps the family that each variable has once `mover` has passed it."""
     order, ranks, families, scores = climb.order, climb.ranks, climb.families, cache.scores
@@ -90,7 +91,7 @@ def _reinsert(scorer: Scorer, cache: Cache, climb: Climb, mover: int, patience: 
                     break
                 losing = settled(scorer, cache, earlier, losing, later, ranks)
             if has(cache.sets, gaining, as_int(IMPROVING), earlier):
-                gaining = settled(scorer, cache, later, gaining, as_int(-1), ranks)
+                gaining = settled(scorer, cache, later, gaining, -1, ranks)
             gain += scores[losing] + scores[gaining]
             climb.tried[other], own = (losing, gaining) if step > 0 else (gaining, losing)
             if best_gain + TOLERANCE < gain < math.inf:
@@ -104,14 +105,14 @@ def _reinsert(scorer: Scorer, cache: Cache, climb: Climb, mover: int, patience: 
         other = order[place + step]
         order[place], ranks[other] = other, 2 * place
         if climb.tried[other] != families[other]:
-            _assign(cache, climb, other, as_int(climb.tried[other]))
+            _assign(cache.sets, climb, other, as_int(climb.tried[other]))
     order[best_place], ranks[mover] = mover, 2 * best_place
-    _assign(cache, climb, mover, best_family)
+    _assign(cache.sets, climb, mover, best_family)
     return True
 
 
 @inlined
-def _assign(cache: Cache, climb: Climb, child: int, family: int) -> None:
+def _assign(sets: Integers, climb: Climb, child: int, family: int) -> None:
     climb.families[child] = family
     for variable in range(len(climb.order)):
-        climb.parents[child, variable] = has(cache.sets, family, as_int(PARENTS), variable)
+        climb.parents[child, variable] = has(sets, family, as_int(PARENTS), variable)

@@ -31,6 +31,7 @@ class Constraints(NamedTuple):
 class Knowledge:
     """By number. Row `v` of each matrix flags parents of `v`, or in an undirected graph its neighbours."""
 
+    names: Sequence[str]
     allowed: Flags
     required: Flags
     start: Flags
@@ -50,7 +51,8 @@ def knowledge_of(variables: Variables, constraints: Constraints, directed: bool)
         "it joins a variable to itself": np.eye(count, dtype=np.bool_),
         "it is also forbidden": _matrix(count, _pairs(variables, constraints.forbidden_edges), directed),
         "it goes to an earlier tier": (tiers[:, None] < tiers) & (tiers[:, None] >= 0),
-        "a discrete variable cannot have a continuous parent, unless 'bins' cuts it": is_discrete[:, None] & ~is_discrete,
+        "a discrete variable cannot have a continuous parent, unless 'bins' cuts it": is_discrete[:, None]
+        & ~is_discrete,
     }
     allowed = np.ones((count, count), np.bool_)
     for reason, ruled_out in obstacles.items():
@@ -68,7 +70,7 @@ def knowledge_of(variables: Variables, constraints: Constraints, directed: bool)
         except InvalidModel as error:
             raise InvalidRequest(f"'required_edges': {error.detail}", **error.figures) from None
     start = _matrix(count, _shared_edges(variables, constraints.start, directed), directed) & allowed
-    return Knowledge(allowed, required, start, tiers, most)
+    return Knowledge(variables.names, allowed, required, start, tiers, most)
 
 
 def _tiers(variables: Variables, lists: Sequence[Sequence[str]]) -> Integers:

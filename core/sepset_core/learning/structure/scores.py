@@ -1,34 +1,41 @@
 """The penalised likelihood of families in one sample, behind a cache."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import numpy as np
 
-from sepset_core.arrays import Flags, Floats, Integers, starts_of
+from sepset_core.arrays import Flags, Integers, starts_of
 from sepset_core.costs import Cost
-from sepset_core.datasets import Column
+from sepset_core.learning.observations import Observations
 from sepset_core.learning.rows import SECONDS_PER_MERGED_ROW, SECONDS_PER_MERGED_VALUE, codes_of
 from sepset_core.learning.structure import _discrete, _gaussian
-from sepset_core.learning.structure._families import HALTED, LIMIT, USED, Cache, Scorer, empty_cache, family_of
+from sepset_core.learning.structure._families import HALTED, LIMIT, USED, Scorer, add_staged, empty_cache, stage
+from sepset_core.learning.structure._orders import Climb, ascend
 from sepset_core.learning.structure.knowledge import Knowledge
 from sepset_core.progress import Progress
 
 _MOST_FAMILIES, _MOVES_PER_FAMILY = 1 << 18, 64
 _SECONDS_BETWEEN_REPORTS = 0.1
+_EMPTYINGS_BEFORE_GROWTH = 64
+_PATIENCE = 10
+"""How many times the price of a usual edge a variable may lose on its way, before it is moved no further."""
 
 
 class Scores:
-    """ln L less `penalty` × ½ ln n for each parameter, in columns that have no gaps."""
+    """ln L less `price` for each parameter, in columns that have no gaps.
+
+    Where the rows hold each case `repeats` times over, so do the scores.
+    """
 
     def __init__(
-        self, columns: Sequence[Column], weights: Floats, knowledge: Knowledge, penalty: float, progress: Progress
+        self, observed: Observations, knowledge: Knowledge, price: float, progress: Progress, repeats: int = 1
     ) -> None:
-        self.knowledge, self.sizes = knowledge, np.array([column.size for column in columns])
-        self.price = penalty * math.log(max(weights.sum(), 1)) / 2
+        self.knowledge, self.sizes, self.price = knowledge, observed.sizes, price * repeats
+        columns, weights = observed.columns, observed.row_weights
         codes = codes_of(columns, len(weights))
         counts = _discrete.counts_of(codes, self.sizes, weights)
-        self.moments = _gaussian.moments_of(columns, codes, weights)
+        self.moments = _gaussian.moments_of(columns, codes, weights, repeats)
         self.candidates = knowledge.allowed
         """For each variable, those that may become its parents."""
         if len(counts.bits):
@@ -43,31 +50,42 @@ class Scores:
         self._cache = empty_cache(len(columns), families, families * _MOVES_PER_FAMILY)
         seconds = family_seconds(self.sizes, len(weights), bool(len(counts.x_log_x)))
         self._batch = math.ceil(_SECONDS_BETWEEN_REPORTS / seconds)
+        self._emptied, states = 0, max(float(self.sizes.mean()), 1)
+        self._patience = _PATIENCE * max(self.price, 1) * states * max(states - 1, 1) ** 2
 
-    def of(self, child: int, parents: Flags, progress: Progress) -> float:
+    def of(self, child: int, parents: Flags) -> float:
         """Return the score of one family, which is -inf if the data cannot support it."""
-        family = self.run(lambda scorer, cache: family_of(scorer, cache, child, parents), progress.tick)
+        family = stage(self._cache, child, parents)
+        while not family:
+            self._make_room()
+            family = stage(self._cache, child, parents) or add_staged(self._scorer, self._cache, child)
         return float(self._cache.scores[family])
 
-    def total(self, families: Integers) -> float:
-        """Return the score of the families that the latest run found."""
-        return float(self._cache.scores[families].sum())
+    def climbed(self, order: Integers, parents: Flags, turns: Integers | None, report: Callable[[], None]) -> float:
+        """Improve an order and each variable's parents in place, and return the score. Variables move in `turns`.
 
-    def run(self, work: Callable[[Scorer, Cache], int | None], report: Callable[[], None]) -> int:
-        """Call `work` until it ends without the cache having halted. It must be able to go on from where it stopped."""
-        emptied = 0
+        With no turns the order counts for nothing, and each variable gets the parents that predict it best.
+        """
+        families, tried = np.zeros((2, len(order)), np.int32)
+        ordered, cursor = turns is not None, np.zeros(3, np.int64)
+        climb = Climb(order, parents, order if turns is None else turns, cursor, order.copy(), families, tried)
         while True:
-            cache = self._cache
-            cache.status[LIMIT], cache.status[HALTED] = min(cache.status[USED] + self._batch, len(cache.keys)), 0
-            result = work(self._scorer, cache)
-            if not cache.status[HALTED]:
-                return result or 0
-            if cache.status[USED] < cache.status[LIMIT] or cache.status[USED] == len(cache.keys):
-                # Work that fills the cache again and again may never get through one step in it.
-                emptied += 1
-                growth = 2 if emptied % 64 == 0 else 1
-                self._cache = empty_cache(len(self.sizes), growth * len(cache.keys), growth * len(cache.moves))
+            self._make_room()
+            ascend(self._scorer, self._cache, climb, ordered, self._patience)
+            if not self._cache.status[HALTED]:
+                return float(self._cache.scores[families].sum())
             report()
+
+    def _make_room(self) -> None:
+        """Let the cache take one more batch of families, and empty it first if it is full."""
+        cache, count = self._cache, len(self.sizes)
+        used = int(cache.status[USED])
+        if used == len(cache.keys) - 1 or cache.starts[used] + count > len(cache.moves):
+            # A search that fills the cache again and again may never get through one move within it.
+            self._emptied += 1
+            growth = 1 if self._emptied % _EMPTYINGS_BEFORE_GROWTH else 2
+            cache = self._cache = empty_cache(count, growth * len(cache.keys), growth * len(cache.moves))
+        cache.status[LIMIT], cache.status[HALTED] = min(cache.status[USED] + self._batch, len(cache.keys) - 1), 0
 
 
 def family_seconds(sizes: Integers, rows: int, whole_weights: bool) -> float:

@@ -15,9 +15,10 @@ EXAMPLE_MODEL = {
 
 @cache
 def example_dataset() -> Dataset:
-    """Return 60 days of weather: the chain of `EXAMPLE_MODEL`, and three measurements."""
+    """Return 60 days of weather: the chain of `EXAMPLE_MODEL`, three measurements, and one with gaps."""
     random = np.random.default_rng(0)
     chain = np.logical_xor.accumulate(random.random((3, 60)) < [[0.5], [0.2], [0.1]]).astype(np.uint8)
     measured = np.cumsum(random.normal(size=(3, 60)), axis=0)
     states = [Column(name, row, ("no", "yes")) for name, row in zip(("cloudy", "rain", "wet"), chain, strict=True)]
-    return Dataset([*states, *map(Column, ("pressure", "humidity", "temperature"), measured)])
+    wind = np.where(random.random(60) < 0.1, np.nan, measured[0] + random.normal(size=60))
+    return Dataset([*states, *map(Column, ("pressure", "humidity", "temperature", "wind"), [*measured, wind])])
