@@ -3,8 +3,10 @@
 import contextlib
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from typing import Any
 
 import psutil
@@ -68,14 +70,18 @@ def _post(api: Api, analysis: str, **request: Any) -> Any:
 
 _PARENTS = [f"p{number}" for number in range(6000)]
 _FAMILY = {"kind": "bayesian_network", "variables": [*_PARENTS, "c"], "edges": [[name, "c"] for name in _PARENTS]}
-_CASES = b'{"model":"sprinkler","cases":[%s{}]}'
+
+
+@cache
+def _cases() -> bytes:
+    return b'{"model":"sprinkler","cases":[%s{}]}' % (b"{}," * 22_000_000)
+
+
 HEAVY: dict[str, Callable[[Api], Any]] = {
     "a 1500² lattice as UAI": lambda api: _export(api, {"kind": "ising", "lattice": {"shape": [1500, 1500]}}, "uai"),
     "a plate of 500,000 as BIF": lambda api: _export(api, _plate(500_000), "bif"),
     "`conversion` of 6,000 parents": lambda api: _post(api, "conversion", model=_FAMILY, to="markov_network"),
-    "64 MiB of `{}` as cases": lambda api: api.http.post(
-        "/v1/analyses/marginals", content=_CASES % (b"{}," * 22_000_000)
-    ),
+    "64 MiB of `{}` as cases": lambda api: api.http.post("/v1/analyses/marginals", content=_cases()),
     "a dry run on a plate of 5 million": lambda api: _post(
         api, "independence?dry_run=true", model=_plate(4_999_999), statements=["toss[1] _||_ toss[2] | bias"]
     ),
@@ -91,17 +97,19 @@ def _memory(processes: list[psutil.Process]) -> int:
 
 
 def heavy_requests() -> Iterator[Row]:
+    _cases()  # making it holds this process's lock, which would look like a wait
     with _api(1) as api, ThreadPoolExecutor(1) as pool:
         other = Wire(api.url, api.acting_as("reader").token)
         server, forker = (psutil.Process(started(api.home, role)[-1]) for role in ("api-1", "forker"))
         for name, request in HEAVY.items():
-            before, born_with, answer = _memory([server]), _memory([forker]), pool.submit(request, api)
+            began_with = defaultdict(lambda: _memory([forker]), {each: _memory([each]) for each in forker.children()})
+            before, answer = _memory([server]), pool.submit(request, api)
             own, helper, longest = 0, 0, 0.0
             while not answer.done():
                 start = time.perf_counter()
                 _ask_small(other)
                 longest, own = max(longest, time.perf_counter() - start), max(own, _memory([server]) - before)
-                helper = max([helper, *(_memory([each]) - born_with for each in forker.children())])
+                helper = max([helper, *(_memory([each]) - began_with[each] for each in forker.children())])
                 time.sleep(0.01)
             name = f"{name} ({answer.result().status_code})"
             yield Row(f"{name}: the API's growth", own / 2**20, f"its helper's, {helper >> 20} MiB", unit="MiB")

@@ -5,6 +5,7 @@ one kind of answer, which a generated client can type.
 """
 
 import inspect
+import math
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -28,6 +29,7 @@ from sepset.jobs.records import Job
 from sepset.parsing import outlined, parsed, weight_of
 from sepset.problems import NotFound
 from sepset.trials import LOADING_BYTES
+from sepset_core.allowance import allowing
 from sepset_core.errors import InvalidRequest
 
 blueprint = Blueprint("analyses", __name__, url_prefix="/v1/analyses", description="The questions to ask of a model.")
@@ -125,7 +127,8 @@ def _body() -> Any:
 
 
 def _result_of(job: Job) -> Response:
-    response = polling.result_response(job)
+    with allowing(math.inf):  # a helper would accept the job again
+        response = polling.result_response(job)
     response.headers["Content-Location"] = f"/v1/jobs/{job.id}/result"
     return response
 

@@ -85,6 +85,7 @@ def has_passed(database: Database, job: Job) -> bool | None:
     if job.passed is not None or criterion is None:
         return job.passed
     # Release 0.1.0 recorded it for scheduled jobs alone.
+    reserve()
     return criterion(orjson.loads(b"".join(stored(database, job, RESULT)[0])))
 
 

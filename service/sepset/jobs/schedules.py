@@ -27,6 +27,7 @@ from sepset.repository.versions import resolve
 from sepset.store.database import Database, Now
 from sepset.store.tables.access import schedule_grants
 from sepset.store.tables.jobs import schedules
+from sepset_core.allowance import reserve
 from sepset_core.errors import InvalidRequest, SepsetError, TooLarge, in_bytes, shown
 
 MAX_SCHEDULES = 200
@@ -133,6 +134,7 @@ def find(database: Database, caller: Caller, key: str, to_change: bool = False) 
 
 def listing(database: Database, caller: Caller, limit: int, before: str | None = None) -> list[Schedule]:
     """Return the schedules that the caller may read, newest first."""
+    reserve()  # each has up to a megabyte of work
     query = _SCHEDULES.where(READABLE_SCHEDULE)
     if before:
         query = query.where(schedules.c.id < before)

@@ -7,6 +7,7 @@ from sqlalchemy import Connection, func, insert, select
 
 from sepset.store.database import Database, Now
 from sepset.store.tables.repository import audit
+from sepset_core.allowance import reserve
 
 ACTIONS = (
     "push",
@@ -79,6 +80,7 @@ def events(
 
     `since_purge` leaves out the history of whatever had the `name` before, which may have been someone else's.
     """
+    reserve()  # an event may hold a contract's terms
     query = select(audit).filter_by(**equal).where(audit.c.id < before).order_by(audit.c.id.desc()).limit(limit)
     if since_purge:
         purges = select(func.coalesce(func.max(audit.c.id), 0)).select_from(audit).correlate(None)

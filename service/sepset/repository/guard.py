@@ -14,6 +14,7 @@ from sepset.analyses.running import LocalRun, load
 from sepset.problems import ContractBroken
 from sepset.repository.changes import NAMED, Intent
 from sepset.store.tables.repository import contracts, entries
+from sepset_core.allowance import reserve
 from sepset_core.errors import TooLarge, in_bytes, shown
 from sepset_core.models import Model
 
@@ -72,6 +73,7 @@ class Budget:
 
 def guarding(connection: Connection, collection: str, name: str, ref: str | None = None) -> list[Registered]:
     """Return the contracts that guard `latest` or an alias, or else all of them."""
+    reserve()  # their terms may be long
     rows = connection.execute(_GUARDING if ref else _ALL, {"collection": collection, "name": name, "ref": ref})
     return [Registered(*row) for row in rows]
 

@@ -1,8 +1,8 @@
 """Limits on each owner's concurrent requests, so that none can take the service from the others.
 
 An owner may hold as many of a process's threads as are still free, so one alone gets half and some are always left.
-Only a few of its requests work at once, in all the processes together, and the rest queue.
-Polling and cancelling have a queue of their own.
+Only a few of its requests work at once, in all the processes together, and the rest queue. Polling and cancelling
+have a queue of their own.
 """
 
 import threading
