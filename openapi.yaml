@@ -10166,6 +10166,7 @@ components:
                       type:
                       - integer
                       - array
+                      items: {}
                 vectors:
                   type: array
                   items:

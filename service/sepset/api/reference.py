@@ -14,7 +14,7 @@ from marshmallow import Schema
 
 from sepset import __version__
 from sepset.analyses.fields import ProblemSchema, StatementSchema
-from sepset.api.framework.generators import download_content, put_defaults_in_words
+from sepset.api.framework.generators import adapt_schemas, download_content
 from sepset.api.framework.routing import json_response
 from sepset.api.middleware.conditions import static_file
 
@@ -72,7 +72,7 @@ class Api(flask_smorest.Api):
 
     def description(self) -> Any:
         description = self.spec.to_dict()
-        put_defaults_in_words(description["components"]["schemas"])
+        adapt_schemas(description["components"]["schemas"])
         return description
 
     def _served_description(self) -> Response:

@@ -10,17 +10,25 @@ from sepset.encoding import to_json
 BYTES = "application/octet-stream"
 
 
-def put_defaults_in_words(part: Any) -> None:
-    """openapi-typescript takes a property with a `default` to be always present, and so demands it in requests."""
+def adapt_schemas(part: Any) -> None:
+    """Rewrite, in place, every schema within a part of the description."""
     if isinstance(part, list):
         for item in part:
-            put_defaults_in_words(item)
+            adapt_schemas(item)
     elif isinstance(part, dict):
-        for member in part.get("properties", {}).values() if part.get("type") == "object" else ():
-            if (default := member.pop("default", None)) not in (None, "", [], {}):
-                words = f"By default `{to_json(default).decode()}`."
-                member["description"] = f"{member.get('description', '')} {words}".lstrip()
-        put_defaults_in_words(list(part.values()))
+        types = part["type"] if isinstance(part.get("type"), list) else [part.get("type")]
+        if "array" in types:
+            part.setdefault("items", {})  # without it, openapi-python-client drops whatever holds the array
+        if "object" in types:
+            for member in part.get("properties", {}).values():
+                _put_default_in_words(member)
+        adapt_schemas(list(part.values()))
+
+
+def _put_default_in_words(member: Json) -> None:
+    """openapi-typescript takes a property with a `default` to be always present, and so demands it in requests."""
+    if (default := member.pop("default", None)) not in (None, "", [], {}):
+        member["description"] = f"{member.get('description', '')} By default `{to_json(default).decode()}`.".lstrip()
 
 
 def download_content(content: Json) -> Json:
