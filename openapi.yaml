@@ -5310,6 +5310,279 @@ paths:
       schema:
         type: string
         minLength: 1
+  /v1/analyses/predict:
+    post:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                anyOf:
+                - $ref: '#/components/schemas/Estimate'
+                - $ref: '#/components/schemas/PredictResult'
+          description: The result, or a dry run's estimate.
+          headers:
+            Sepset-Passed:
+              description: For a result that passes or fails, whether it passed; `null` if nothing could be tested.
+              schema:
+                type: string
+                enum:
+                - 'true'
+                - 'false'
+                - 'null'
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+          description: A job, at the path in `Location`.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Give each row of a dataset its posterior for some targets, and score them where the data hold the truth.
+      description: 'A row''s evidence is whatever it holds, and one that is impossible fails alone. The predictions are the
+        job''s
+
+        outputs. With `folds` the model is refitted, so that no row is scored by a model that has seen it. With a bound,
+
+        such as `min_accuracy`, the result passes or fails.'
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: query
+        name: dry_run
+        description: Return the estimate alone.
+        schema:
+          type: boolean
+        required: false
+      - in: query
+        name: queue
+        description: With `false`, answer at once or refuse; never make a job.
+        schema:
+          type: boolean
+        required: false
+      - in: header
+        name: Prefer
+        description: '`respond-async` asks for a job however cheap the work. `wait=N` holds the answer until the job ends,
+          for up to N seconds (55 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PredictRequest'
+            example:
+              model:
+                kind: bayesian_network
+                variables:
+                - name: cloudy
+                  states:
+                  - 'no'
+                  - 'yes'
+                - name: rain
+                  states:
+                  - 'no'
+                  - 'yes'
+                - name: wet
+                  states:
+                  - 'no'
+                  - 'yes'
+                tables:
+                - variable: cloudy
+                  probabilities:
+                  - 0.5
+                  - 0.5
+                - variable: rain
+                  parents:
+                  - cloudy
+                  probabilities:
+                  - 0.8
+                  - 0.2
+                  - 0.2
+                  - 0.8
+                - variable: wet
+                  parents:
+                  - rain
+                  probabilities:
+                  - 0.9
+                  - 0.1
+                  - 0.1
+                  - 0.9
+              dataset: example
+              variables:
+              - rain
+        required: true
+      operationId: analyses_predict
+  /v1/analyses/predict/answer:
+    post:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PredictResult'
+          description: The result.
+          headers:
+            Sepset-Passed:
+              description: For a result that passes or fails, whether it passed; `null` if nothing could be tested.
+              schema:
+                type: string
+                enum:
+                - 'true'
+                - 'false'
+                - 'null'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Return the result, waiting up to 55 s if it takes a job. After that the answer is 409, and names the `job`.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PredictRequest'
+        required: true
+      operationId: analyses_predict_answer
+  /v1/analyses/predict/estimate:
+    post:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Estimate'
+          description: The estimate.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Say what a request would cost, and do not run it.
+      tags:
+      - analyses
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PredictRequest'
+        required: true
+      operationId: analyses_predict_estimate
+  /v1/analyses/predict/jobs:
+    post:
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+          description: A job, at the path in `Location`.
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Queue a request, however cheap.
+      tags:
+      - analyses
+      parameters:
+      - in: query
+        name: deadline
+        description: Fail the job if it has not ended this many seconds from now.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000.0
+        required: false
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        description: A repeat of a request with the same key returns the same job.
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PredictRequest'
+        required: true
+      operationId: analyses_predict_submit
+  /v1/analyses/predict/jobs/{id}/result:
+    get:
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PredictResult'
+          description: The result.
+          headers:
+            Sepset-Passed:
+              description: For a result that passes or fails, whether it passed; `null` if nothing could be tested.
+              schema:
+                type: string
+                enum:
+                - 'true'
+                - 'false'
+                - 'null'
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Return the result of one of this analysis's jobs, as `/v1/jobs/{id}/result` does.
+      tags:
+      - analyses
+      parameters:
+      - in: header
+        name: Prefer
+        description: '`wait=N` holds the answer until the job ends, for up to N seconds (55 at most).'
+        schema:
+          type: string
+      operationId: analyses_predict_result
+    parameters:
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
   /v1/analyses/sample:
     post:
       responses:
@@ -7536,6 +7809,7 @@ paths:
           - marginals
           - markov-properties
           - most-probable
+          - predict
           - sample
           - sensitivity
           - separator
@@ -7761,7 +8035,10 @@ paths:
         5XX:
           $ref: '#/components/responses/Problem'
       summary: Return a job's output `csv`.
-      description: '`sample`: The samples, with a row of names above them'
+      description: '`predict`: Each row''s predictions, in the dataset''s order
+
+
+        `sample`: The samples, with a row of names above them'
       tags:
       - jobs
       parameters: []
@@ -7811,6 +8088,37 @@ paths:
           default: 0
         required: false
       operationId: jobs_output_image
+    parameters:
+    - in: path
+      name: id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /v1/jobs/{id}/parquet:
+    get:
+      responses:
+        '200':
+          description: The output.
+          content:
+            application/octet-stream:
+              schema:
+                type: string
+                format: binary
+            application/vnd.apache.parquet:
+              schema:
+                type: string
+                format: binary
+        4XX:
+          $ref: '#/components/responses/Problem'
+        5XX:
+          $ref: '#/components/responses/Problem'
+      summary: Return a job's output `parquet`.
+      description: '`predict`: The same as `csv`'
+      tags:
+      - jobs
+      parameters: []
+      operationId: jobs_output_parquet
     parameters:
     - in: path
       name: id
@@ -9113,6 +9421,17 @@ paths:
         required: false
         explode: true
         style: form
+      - in: query
+        name: variable
+        description: For a `predict` job, a target to plot; by default, the first six that were scored. Repeat it for several.
+        schema:
+          type: array
+          maxItems: 300
+          items:
+            type: string
+        required: false
+        explode: true
+        style: form
       responses:
         '200':
           description: The picture.
@@ -9133,7 +9452,7 @@ paths:
           $ref: '#/components/responses/Problem'
         5XX:
           $ref: '#/components/responses/Problem'
-      summary: 'Plot a job''s result: an Ising model''s observables, or that of `data-check` or `sensitivity`.'
+      summary: 'Plot a job''s result: an Ising model''s observables, or that of `data-check`, `predict` or `sensitivity`.'
       tags:
       - pictures
       operationId: pictures_plot_result
@@ -13950,6 +14269,382 @@ components:
       required:
       - assignment
       - log_weight
+      additionalProperties: false
+    PredictRequest:
+      type: object
+      properties:
+        model:
+          description: The model to ask. `name`, `name@3`, `name@alias`, or a whole document, which is not stored.
+          oneOf:
+          - type: string
+            minLength: 1
+          - $ref: '#/components/schemas/ModelDocument'
+        dataset:
+          description: 'The dataset: `name`, `name@3` or `name@alias`.'
+          type: string
+        variables:
+          minLength: 1
+          description: The targets. Their own columns are never evidence.
+          type: array
+          items:
+            type: string
+        columns:
+          description: The column of each variable whose column has another name.
+          type: object
+          additionalProperties:
+            type: string
+        keep:
+          description: The columns to copy into the files. By default, those that match no variable, such as identifiers.
+          type: array
+          items:
+            type: string
+        folds:
+          type: integer
+          minimum: 2
+          maximum: 255
+          description: Cut the rows into so many folds, and predict each by a fit to the rest.
+        prior:
+          type: number
+          minimum: 0.0
+          maximum: 1000000000000.0
+          description: With `folds`, the pseudo-count of each fit; by default 1.
+        seed:
+          type: integer
+          minimum: 0
+          maximum: 9223372036854775807
+          description: Fixes every random number. One is drawn, and reported, if it is left out.
+        min_accuracy:
+          type: number
+          minimum: 0.0
+          maximum: 1.0
+          description: The result passes only if each discrete target's `accuracy` is at least this.
+        max_log_loss:
+          type: number
+          description: It passes only if each discrete target's `log_loss` is at most this.
+        max_rmse:
+          type: number
+          description: It passes only if each continuous target's `rmse` is at most this.
+        min_log_evidence:
+          type: number
+          description: It passes only if `mean_log_evidence` is at least this.
+        max_failed:
+          type: number
+          minimum: 0.0
+          maximum: 1.0
+          description: The share of the rows that may fail. Once any other bound is given, it is 0 by default.
+      required:
+      - dataset
+      - model
+      - variables
+      additionalProperties: false
+    TargetScores:
+      type: object
+      properties:
+        rows:
+          type: number
+          description: The rows that were answered and hold the truth, each counted by its weight.
+        accuracy:
+          type: number
+          description: How often the most probable state is the true one.
+        log_loss:
+          type:
+          - number
+          - 'null'
+          description: The mean of −ln P(true state). Null if that is infinite.
+        ruled_out:
+          type: number
+          description: The rows whose true state was given the probability 0, if there are any.
+        rmse:
+          type:
+          - number
+          - 'null'
+          description: The root of the mean squared error.
+        mean_absolute_error:
+          type:
+          - number
+          - 'null'
+          description: The mean of |error|.
+        bias:
+          type:
+          - number
+          - 'null'
+          description: The mean of the prediction less the truth.
+        confusion:
+          type: object
+          description: For each true state, how often each state was predicted.
+          additionalProperties:
+            type: object
+            additionalProperties:
+              type: number
+        auc:
+          type: object
+          description: The area under each state's ROC curve. Null if it is never or always true.
+          additionalProperties:
+            type:
+            - number
+            - 'null'
+        coverage:
+          type: object
+          description: How often the central interval of each probability held the truth.
+          additionalProperties:
+            type: number
+      required:
+      - rows
+      additionalProperties: false
+      description: One target's scores over all rows.
+    RocCurve:
+      type: object
+      properties:
+        thresholds:
+          type: array
+          description: From the highest to the lowest.
+          items:
+            type: number
+        false_positive_rates:
+          type: array
+          description: The share of the rows in other states that are called.
+          items:
+            type: number
+        true_positive_rates:
+          type: array
+          description: The share of the rows in the state that are called.
+          items:
+            type: number
+      required:
+      - false_positive_rates
+      - thresholds
+      - true_positive_rates
+      additionalProperties: false
+      description: The rates if the state is called whenever its probability is at least a threshold. The curve starts at
+        0, 0.
+    CalibrationCurve:
+      type: object
+      properties:
+        predicted:
+          type: array
+          description: Their mean probability.
+          items:
+            type: number
+        observed:
+          type: array
+          description: The share of them in which the state is true.
+          items:
+            type: number
+        rows:
+          type: array
+          description: How many they are.
+          items:
+            type: number
+      required:
+      - observed
+      - predicted
+      - rows
+      additionalProperties: false
+      description: The rows in each tenth of the range of the state's probability. Empty tenths are left out.
+    StateCurves:
+      type: object
+      properties:
+        roc:
+          description: Null if the state is never or always true.
+          anyOf:
+          - $ref: '#/components/schemas/RocCurve'
+          - type: 'null'
+        calibration:
+          $ref: '#/components/schemas/CalibrationCurve'
+      required:
+      - calibration
+      - roc
+      additionalProperties: false
+      description: One state against all the others.
+    FailedRow:
+      type: object
+      properties:
+        row:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740992
+          description: Its place in the dataset, from 1.
+        kept:
+          type: object
+          description: What its first few `keep` columns hold.
+          additionalProperties: {}
+        code:
+          type: string
+          description: '`impossible_evidence` or `unknown_state`.'
+        detail:
+          type: string
+          description: Why it failed.
+      required:
+      - code
+      - detail
+      - kept
+      - row
+      additionalProperties: false
+      description: A row that has no prediction.
+    TargetSummary:
+      type: object
+      properties:
+        rows:
+          type: number
+          description: The rows that were answered and hold the truth, each counted by its weight.
+        accuracy:
+          type: number
+          description: How often the most probable state is the true one.
+        log_loss:
+          type:
+          - number
+          - 'null'
+          description: The mean of −ln P(true state). Null if that is infinite.
+        ruled_out:
+          type: number
+          description: The rows whose true state was given the probability 0, if there are any.
+        rmse:
+          type:
+          - number
+          - 'null'
+          description: The root of the mean squared error.
+        mean_absolute_error:
+          type:
+          - number
+          - 'null'
+          description: The mean of |error|.
+        bias:
+          type:
+          - number
+          - 'null'
+          description: The mean of the prediction less the truth.
+      required:
+      - rows
+      additionalProperties: false
+      description: 'One target''s scores: `accuracy` and `log_loss` if it is discrete, and the errors if it is continuous.'
+    FoldResult:
+      type: object
+      properties:
+        fold:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740992
+          description: Its number, from 1.
+        rows:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740992
+          description: Its rows.
+        mean_log_evidence:
+          type:
+          - number
+          - 'null'
+          description: The mean over those that were answered.
+        scores:
+          type: object
+          description: By target.
+          additionalProperties:
+            $ref: '#/components/schemas/TargetSummary'
+      required:
+      - fold
+      - mean_log_evidence
+      - rows
+      - scores
+      additionalProperties: false
+      description: One fold's rows, as the fit to the rest predicts them.
+    PredictResult:
+      type: object
+      properties:
+        model:
+          $ref: '#/components/schemas/Source'
+        dataset:
+          description: The version of the dataset that was scored.
+          $ref: '#/components/schemas/Source'
+        rows:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740992
+          description: The rows of the dataset, and of the files.
+        impossible:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740992
+          description: How many hold evidence that has probability zero.
+        unknown_state:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740992
+          description: How many hold evidence that is no state of its variable.
+        mean_log_evidence:
+          type:
+          - number
+          - 'null'
+          description: The mean over the other rows; null if there are none.
+        evidence_columns:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740992
+          description: How many columns were taken for evidence.
+        unmatched_columns:
+          type: object
+          description: The columns that match no variable and were not named in `keep`, each with the variable that it may
+            mean.
+          additionalProperties:
+            type:
+            - string
+            - 'null'
+        unknown_values:
+          type: object
+          description: For each variable, what its column holds that it cannot be.
+          additionalProperties:
+            description: The first few.
+            type: array
+            items:
+              type: string
+        scores:
+          type: object
+          description: For each target whose truth some row holds.
+          additionalProperties:
+            $ref: '#/components/schemas/TargetScores'
+        curves:
+          type: object
+          description: For each state of the discrete ones.
+          additionalProperties:
+            type: object
+            additionalProperties:
+              $ref: '#/components/schemas/StateCurves'
+        failures:
+          type: array
+          description: The first 100 rows that failed.
+          items:
+            $ref: '#/components/schemas/FailedRow'
+        folds:
+          type: array
+          description: With `folds`, each on its own.
+          items:
+            $ref: '#/components/schemas/FoldResult'
+        seed:
+          type: integer
+          description: With `folds`, gives the same folds again.
+        violations:
+          description: If the request has bounds, those that do not hold, in words. With any, the result fails.
+          type: array
+          items:
+            type: string
+        csv:
+          type: string
+          description: The path of the predictions as CSV.
+        parquet:
+          type: string
+          description: The path of the predictions as Parquet.
+      required:
+      - csv
+      - curves
+      - evidence_columns
+      - failures
+      - impossible
+      - mean_log_evidence
+      - parquet
+      - rows
+      - scores
+      - unknown_state
+      - unknown_values
+      - unmatched_columns
       additionalProperties: false
     SampleRequest:
       type: object

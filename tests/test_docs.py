@@ -47,7 +47,15 @@ def as_a_reader(embedded_api, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/tutorial.md", "docs/command.md", "docs/estimating-an-effect.md", "docs/access.md"]
+    "page",
+    [
+        "README.md",
+        "docs/tutorial.md",
+        "docs/command.md",
+        "docs/estimating-an-effect.md",
+        "docs/access.md",
+        "docs/prediction.md",
+    ],
 )
 def test_commands_run_and_print_what_is_shown(page, as_a_reader):
     printed = as_a_reader("sh", "-ec", "".join(blocks(page, "sh")).replace(". .venv/bin/activate", ""))

@@ -136,7 +136,7 @@ class Matching:
 
     def places(self, needed: Iterable[int]) -> list[int]:
         """Return the place of each needed variable's column. Raises `UnknownVariable` with all that have none."""
-        return [self.dataset.index(match.column.name) for match in self._required(needed, check_states=False)]
+        return [self.dataset.index(match.column.name) for match in self.required(needed)]
 
     def columns(self, needed: Iterable[int]) -> list[Column]:
         """Return each needed variable's column, `recoded`.
@@ -144,7 +144,7 @@ class Matching:
         Raises `UnknownVariable` if some have no column, and otherwise `UnknownState` if some columns hold what is no
         state. Either error tells of all mismatches of both kinds.
         """
-        return [match.recoded() for match in self._required(needed, check_states=True)]
+        return [match.recoded() for match in self.required(needed, check_states=True)]
 
     def unmatched_columns(self, ignored: Collection[str] = ()) -> dict[str, str | None]:
         """Return the columns that hold no variable and are not `ignored`, each with the variable it likely means."""
@@ -154,7 +154,8 @@ class Matching:
             return {}
         return _likely(spare, [name for number, name in enumerate(self.variables.names) if number not in self.matches])
 
-    def _required(self, needed: Iterable[int], check_states: bool) -> list[Match]:
+    def required(self, needed: Iterable[int], check_states: bool = False) -> list[Match]:
+        """Return the match of each needed variable. Raises as `places` does, or with `check_states` as `columns`."""
         numbers = list(map(int, needed))
         lacking = [self.variables.names[number] for number in numbers if number not in self.matches]
         found = [self.matches[number] for number in numbers if number in self.matches]

@@ -24,6 +24,7 @@ from sepset.pictures.effects import plot_effects
 from sepset.pictures.marks import Marks, marks_of
 from sepset.pictures.models import View, comparison_picture, model_picture
 from sepset.pictures.programs import png_of
+from sepset.pictures.scores import plot_scores
 from sepset.pictures.svg import serialized
 from sepset.pictures.tornado import plot_tornado
 from sepset.problems import NotFound
@@ -41,6 +42,7 @@ PLOTS: dict[str, Callable[[Json, Json], Element]] = {
     "data-check": lambda result, _: plot_effects(result["results"]),
     "ising-exact": lambda result, query: plot_curves(result["points"], list(dict.fromkeys(query["observable"]))),
     "ising-sample": lambda result, query: plot_curves(result["points"], list(dict.fromkeys(query["observable"]))),
+    "predict": lambda result, query: plot_scores(result, query["variable"]),
     "sensitivity": lambda result, _: plot_tornado(result),
 }
 """How each analysis that has a plot draws its result, given the query."""
@@ -102,6 +104,7 @@ class PlotQuery(PictureQuery):
         load_default=USUAL,
         metadata={"description": "For an Ising job, what to plot. Repeat it for several; by default, the usual six."},
     )
+    variable = _variables("For a `predict` job, a target to plot; by default, the first six that were scored.")
 
 
 @blueprint.get("/models/<name>/versions/<ref>/picture")
@@ -126,7 +129,7 @@ def draw_model(query: dict[str, Any], name: str, ref: str) -> Response:
 @blueprint.doc(responses=_PICTURE)
 @blueprint.arguments(PlotQuery, location="query")
 def plot_result(query: dict[str, Any], id: str) -> Response:
-    """Plot a job's result: an Ising model's observables, or that of `data-check` or `sensitivity`."""
+    """Plot a job's result: an Ising model's observables, or that of `data-check`, `predict` or `sensitivity`."""
     job = records.find(database(), caller(), id)
     if job.analysis not in PLOTS:
         raise NotFound(f"A job of {shown(job.analysis)} has no plot; those of {listed(PLOTS)} have.")

@@ -83,8 +83,16 @@ def _block(key: str, value: Any, answer: Json) -> Iterator[str]:
         yield from _grid([*value["variables"], "probability"], ([*states, p] for states, p in cells))
     elif key == "samples":
         yield from _grid(answer["variables"], value)
-    elif key == "document":
-        yield "Print it with --only document."
+    elif key in ("document", "curves"):
+        yield f"Print it with --only {key}."
+    elif key == "scores":
+        for target, scores in value.items():
+            yield printable(target)
+            yield from _indented(_members(scores))
+    elif key == "folds":
+        yield from _table([row for fold in value for row in _by_target(fold)])
+    elif key == "confusion":
+        yield from _grid(["true \\ predicted", *value], ([truth, *counts.values()] for truth, counts in value.items()))
     elif isinstance(value, dict):
         yield from _members(value)
     elif all(map(_is_one_line, value)):
@@ -99,6 +107,11 @@ def _block(key: str, value: Any, answer: Json) -> Iterator[str]:
             if number:
                 yield ""
             yield from _members(item)
+
+
+def _by_target(fold: Json) -> list[Json]:
+    own = {key: fold[key] for key in ("fold", "mean_log_evidence")}
+    return [own | {"target": target} | scores for target, scores in fold["scores"].items()] or [own]
 
 
 def _explained(item: Json) -> Iterator[str]:
@@ -172,7 +185,7 @@ def _brief(value: Any) -> str:
             return "yes" if value else "no"
         case float():
             return f"{value:.6g}" if abs(value) < 1e5 else f"{value:.12g}"
-        case []:
+        case [] | {} if not value:
             return "(none)"
         case list():
             return ", ".join(f"[{_brief(item)}]" if isinstance(item, list) else _brief(item) for item in value)
@@ -183,7 +196,7 @@ def _brief(value: Any) -> str:
         case {"mean": float() | None as mean, "error": float() | None as error}:
             return _brief(mean) if error is None else f"{_brief(mean)} ± {error:.2g}"
         case dict():
-            return ", ".join(f"{printable(key)}={_brief(member)}" for key, member in value.items())
+            return ", ".join(printable(key) + ("" if own is None else f"={_brief(own)}") for key, own in value.items())
     return printable(str(value))
 
 

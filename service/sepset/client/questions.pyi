@@ -44,6 +44,11 @@ class BlanketResult(TypedDict):
     counts: NotRequired[dict[str, int]]
     truncated: NotRequired[bool]
 
+class CalibrationCurve(TypedDict):
+    predicted: list[float]
+    observed: list[float]
+    rows: list[float]
+
 class CaseResult(TypedDict):
     marginals: NotRequired[dict[str, dict[str, float]]]
     moments: NotRequired[dict[str, Moments]]
@@ -215,6 +220,12 @@ class FactorizationResult(TypedDict):
     joint_parameters: str | None
     explanation: str
 
+class FailedRow(TypedDict):
+    row: int
+    kept: dict[str, Any]
+    code: str
+    detail: str
+
 class Finding(TypedDict):
     x: list[str]
     y: list[str]
@@ -248,6 +259,12 @@ class FittedTable(TypedDict):
     rows: int
     unseen_count: int
     unseen: list[dict[str, str]]
+
+class FoldResult(TypedDict):
+    fold: int
+    rows: int
+    mean_log_evidence: float | None
+    scores: dict[str, TargetSummary]
 
 class Forbidden(TypedDict):
     variable: str
@@ -475,6 +492,25 @@ class Potential(TypedDict):
     variables: list[str]
     values: list[Any]
 
+class PredictResult(TypedDict):
+    model: NotRequired[Source]
+    dataset: NotRequired[Source]
+    rows: int
+    impossible: int
+    unknown_state: int
+    mean_log_evidence: float | None
+    evidence_columns: int
+    unmatched_columns: dict[str, str | None]
+    unknown_values: dict[str, list[str]]
+    scores: dict[str, TargetScores]
+    curves: dict[str, dict[str, StateCurves]]
+    failures: list[FailedRow]
+    folds: NotRequired[list[FoldResult]]
+    seed: NotRequired[int]
+    violations: NotRequired[list[str]]
+    csv: str
+    parquet: str
+
 class Problem(TypedDict):
     code: str
     title: str
@@ -498,6 +534,11 @@ class RankedCandidate(TypedDict):
     mutual_information: float | None
     cost: NotRequired[float]
     per_cost: NotRequired[float | None]
+
+class RocCurve(TypedDict):
+    thresholds: list[float]
+    false_positive_rates: list[float]
+    true_positive_rates: list[float]
 
 class SampleResult(TypedDict):
     model: NotRequired[Source]
@@ -540,6 +581,10 @@ class Source(TypedDict):
     version: int
     digest: str
 
+class StateCurves(TypedDict):
+    roc: RocCurve | None
+    calibration: CalibrationCurve
+
 class Statement(TypedDict):
     x: list[str]
     y: list[str]
@@ -559,6 +604,27 @@ class TableChange(TypedDict):
     variables: list[str]
     change: NotRequired[Literal["added", "removed", "parents", "states", "values"]]
     largest_difference: NotRequired[float]
+
+class TargetScores(TypedDict):
+    rows: float
+    accuracy: NotRequired[float]
+    log_loss: NotRequired[float | None]
+    ruled_out: NotRequired[float]
+    rmse: NotRequired[float | None]
+    mean_absolute_error: NotRequired[float | None]
+    bias: NotRequired[float | None]
+    confusion: NotRequired[dict[str, dict[str, float]]]
+    auc: NotRequired[dict[str, float | None]]
+    coverage: NotRequired[dict[str, float]]
+
+class TargetSummary(TypedDict):
+    rows: float
+    accuracy: NotRequired[float]
+    log_loss: NotRequired[float | None]
+    ruled_out: NotRequired[float]
+    rmse: NotRequired[float | None]
+    mean_absolute_error: NotRequired[float | None]
+    bias: NotRequired[float | None]
 
 class VariableChange(TypedDict):
     variable: str
@@ -845,6 +911,25 @@ class Questions:
         do: Mapping[str, str | float | bool | None] | None = ...,
     ) -> MostProbableResult:
         """The most probable assignment of all variables that agrees with the evidence."""
+
+    def predict(
+        self,
+        *,
+        model: str | Mapping[str, Any] | Graph | PathLike[str],
+        dataset: str,
+        variables: Iterable[str],
+        columns: Mapping[str, str] | None = ...,
+        keep: Iterable[str] | None = ...,
+        folds: int | None = ...,
+        prior: float | None = ...,
+        seed: int | None = ...,
+        min_accuracy: float | None = ...,
+        max_log_loss: float | None = ...,
+        max_rmse: float | None = ...,
+        min_log_evidence: float | None = ...,
+        max_failed: float | None = ...,
+    ) -> PredictResult:
+        """Give each row of a dataset its posterior for some targets, and score them where the data hold the truth."""
 
     def sample(
         self,

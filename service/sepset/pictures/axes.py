@@ -3,6 +3,9 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from xml.etree.ElementTree import Element
+
+from sepset.pictures.svg import FAINT, LINE, MUTED, add, write
 
 _TICKS = 5
 
@@ -32,3 +35,14 @@ class Axis:
         step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= least)
         values = [count * step for count in range(math.ceil(self.low / step), math.floor(self.high / step) + 1)]
         return [(self.at(value), f"{value:.6g}".replace("-", "−")) for value in values]
+
+
+def draw_frame(panel: Element, across: Axis, up: Axis) -> None:
+    """Draw the ticks of both axes, with a faint line across at each of those of `up`."""
+    for y, label in up.ticks():
+        add(panel, "line", x1=across.start, x2=across.end, y1=y, y2=y, stroke=FAINT)
+        write(panel, label, across.start - 7, y, 11, fill=MUTED, text_anchor="end")
+    for x, label in across.ticks():
+        add(panel, "line", x1=x, x2=x, y1=up.start, y2=up.start + 4, stroke=LINE)
+        write(panel, label, x, up.start + 14, 11, fill=MUTED, text_anchor="middle")
+    add(panel, "line", x1=across.start, x2=across.end, y1=up.start, y2=up.start, stroke=LINE)

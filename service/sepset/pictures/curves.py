@@ -7,8 +7,8 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
-from sepset.pictures.axes import Axis
-from sepset.pictures.svg import BLUE, FAINT, GREEN, LINE, MUTED, ORANGE, PAPER, add, canvas, describe, write
+from sepset.pictures.axes import Axis, draw_frame
+from sepset.pictures.svg import BLUE, GREEN, MUTED, ORANGE, PAPER, add, canvas, describe, write
 
 TITLES = {
     "energy": "Energy per spin",
@@ -72,13 +72,7 @@ def _reading(point: dict[str, Any], observable: str, across: str, other: str) ->
 def _draw_panel(panel: Element, readings: Sequence[Reading], quantity: str, other: str) -> None:
     across = Axis.over([reading.position for reading in readings], _LEFT, _RIGHT)
     up = Axis.over([reading.mean + side * reading.error for reading in readings for side in (-1, 1)], _BOTTOM, _TOP)
-    for y, label in up.ticks():
-        add(panel, "line", x1=_LEFT, x2=_RIGHT, y1=y, y2=y, stroke=FAINT)
-        write(panel, label, _LEFT - 7, y, 11, fill=MUTED, text_anchor="end")
-    for x, label in across.ticks():
-        add(panel, "line", x1=x, x2=x, y1=_BOTTOM, y2=_BOTTOM + 4, stroke=LINE)
-        write(panel, label, x, _BOTTOM + 14, 11, fill=MUTED, text_anchor="middle")
-    add(panel, "line", x1=_LEFT, x2=_RIGHT, y1=_BOTTOM, y2=_BOTTOM, stroke=LINE)
+    draw_frame(panel, across, up)
     write(panel, quantity.capitalize(), _LEFT, _BOTTOM + 32, 11.5, fill=MUTED)
     if not all(reading.converged for reading in readings):
         write(panel, "○ not converged", _RIGHT, _BOTTOM + 32, 11, fill=ORANGE, text_anchor="end")

@@ -1,13 +1,17 @@
 """Plots of results."""
 
+import json
 import re
+from xml.etree.ElementTree import fromstring
 
+import numpy as np
 import pytest
 
 from sepset.analyses.inference.exact import WET_GRASS
 from sepset.pictures.axes import Axis
 from sepset.pictures.curves import plot_curves
 from sepset.pictures.effects import MAX_ROWS, plot_effects
+from sepset.pictures.scores import plot_scores
 from sepset.pictures.tornado import plot_tornado
 from tests.asking import ask
 
@@ -72,3 +76,17 @@ def test_a_tornado_has_the_widest_bar_on_top_and_one_entry_of_a_row_of_two():
     ranges = sorted((abs(each["raised"] - each["lowered"]) for each in result["parameters"]), reverse=True)[::2]
     assert [width / widths[0] for width in widths] == pytest.approx([each / ranges[0] for each in ranges], abs=1e-3)
     assert "no entry" in "".join(plot_tornado(result | {"parameters": []}).itertext())
+
+
+def test_predictions_and_sensitivities_are_plotted_with_their_names_as_text(embedded_api):
+    api, model = embedded_api, json.loads(json.dumps(WET_GRASS).replace("rain", "<r&in>"))
+    data = api.upload("d.csv", b"<r&in>,wet\nyes,yes\nno,no\nno,yes\nyes,yes\n", "datasets")
+    scored = api.submit("predict", model=model, dataset=data, variables=["<r&in>"])
+    for job in (scored, api.submit("sensitivity", model=model, variable="<r&in>", state="yes")):
+        api.result(job)
+        assert "<r&in>" in "".join(fromstring(api.http.get(f"{job}/plot").content).itertext())
+    assert api.http.get(f"{scored}/plot", params={"variable": "wet"}).status_code == 422
+    roc, _ = plot_scores(api.result(scored)).findall("g/g[@class='panel']")
+    points = np.array([pair.split(",") for pair in roc.find("g/polyline").get("points").split()], float)
+    across, up = ((points - points[0]) / (points[-1] - points[0])).T
+    assert np.trapezoid(up, across) == pytest.approx(0.75)
