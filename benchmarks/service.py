@@ -2,8 +2,11 @@
 
 import contextlib
 import tempfile
+import threading
 from collections.abc import Iterator
 from typing import Any
+
+import psutil
 
 from tests.serving import Api, serving, set_up
 
@@ -17,3 +20,23 @@ def service(kind: str = "sqlite", workers: int = 1, threads: int = 1, **settings
         serving(home, workers=workers, threads=threads, **servers, **settings) as api,
     ):
         yield api
+
+
+@contextlib.contextmanager
+def peak_memory() -> Iterator[dict[psutil.Process, tuple[int, int]]]:
+    """Watch the processes of a running service. Each has its resident bytes at the start, and the most since."""
+    seen = {process: (process.memory_info().rss,) * 2 for process in psutil.Process().children(recursive=True)}
+    finished = threading.Event()
+
+    def watch() -> None:
+        while not finished.wait(0.02):
+            for process, (first, most) in seen.items():
+                seen[process] = first, max(most, process.memory_info().rss)
+
+    watcher = threading.Thread(target=watch)
+    watcher.start()
+    try:
+        yield seen
+    finally:
+        finished.set()
+        watcher.join()

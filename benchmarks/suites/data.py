@@ -3,18 +3,16 @@
 import io
 import itertools
 import tempfile
-import threading
 import time
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import psutil
 import pyarrow as pa
 import pyarrow.csv
 
 from benchmarks.networks import network
-from benchmarks.service import service
+from benchmarks.service import peak_memory, service
 from benchmarks.timing import Row, seconds
 from sepset.analyses import catalog
 from sepset.analyses.running import LocalRun, prepare
@@ -195,21 +193,13 @@ def ten_million_rows():
         path, more = Path(folder, "data.csv"), _csv(frame, header=False)
         with path.open("wb") as file:
             file.writelines([_csv(frame), *[more] * 99])
-        at_rest = {process: process.memory_info().rss for process in psutil.Process().children(recursive=True)}
-        growth, finished = [0], threading.Event()
-
-        def watch():
-            while not finished.wait(0.02):
-                growth.extend(process.memory_info().rss - before for process, before in at_rest.items())
-
-        threading.Thread(target=watch, daemon=True).start()
-        start = time.perf_counter()
-        with path.open("rb") as file:
+        with peak_memory() as memory, path.open("rb") as file:
+            start = time.perf_counter()
             name = api.upload("data.csv", file, "datasets")
-        uploaded = time.perf_counter()
-        assert api.ask("dependence", dataset=name, statements=texts)["results"][0]["rows"] == 10_000_000
-        tested = time.perf_counter()
-        finished.set()
+            uploaded = time.perf_counter()
+            assert api.ask("dependence", dataset=name, statements=texts)["results"][0]["rows"] == 10_000_000
+            tested = time.perf_counter()
+    growth = [most - first for first, most in memory.values()]
     yield Row("upload a CSV of 10,000,000 rows × 40 columns", uploaded - start)
     yield Row("1,000 G-tests on it, with loading it into a worker", tested - uploaded)
     yield Row("peak memory of both", max(growth) / 1e6, "the packed data", 400, "MB")

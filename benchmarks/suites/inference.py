@@ -41,7 +41,7 @@ _fresh_limits = (Limits(4 << 30, 86_400 + number) for number in count())
 
 def cold() -> Iterator[Row]:
     rows = (_race(f"{name}, ten leaves observed, cold", network(name), _leaf_cases(name, 1)[0]) for name in NETWORKS)
-    yield from _with_mean(rows, "cold")
+    yield from with_mean(rows, "cold")
     for name in HARDEST:
         ask = partial(_ask, network(name), evidence=_leaf_cases(name, 1)[0])
         yield Row(f"{name}, ten leaves observed, cold", _seconds(ask))
@@ -62,7 +62,7 @@ def warm_through_http() -> Iterator[Row]:
         return Row(f"{name}, a case of {len(cases):,} through HTTP", ours, "pyAgrum", theirs)
 
     with service() as api:
-        yield from _with_mean((race(api, name) for name in NETWORKS), "warm")
+        yield from with_mean((race(api, name) for name in NETWORKS), "warm")
 
 
 def pruned() -> Iterator[Row]:
@@ -101,7 +101,7 @@ def markov_networks() -> Iterator[Row]:
     for name, model, evidence in instances():
         job, found = f"{name}, cold", _ask(model, evidence=evidence)
         ours, bits = _seconds(partial(_ask, model, evidence=evidence)), np.log2(model.variables.sizes)
-        cliques = pyagrum.JunctionTreeGenerator().junctionTree(_as_pyagrum(model))
+        cliques = pyagrum.JunctionTreeGenerator().junctionTree(as_pyagrum(model))
         if max(bits[list(cliques.clique(each))].sum() for each in cliques.nodes()) > _WIDEST_FOR_PYAGRUM:
             yield Row(job, ours, f"pyAgrum not run: it needs a table of over 2^{_WIDEST_FOR_PYAGRUM} entries")
             continue
@@ -204,7 +204,7 @@ def _engines(model: Model) -> list[Callable[[], Any]]:
         engine.setNumberOfThreads(1)
         return engine
 
-    theirs, directed = _as_pyagrum(model), isinstance(model, BayesianNetwork)
+    theirs, directed = as_pyagrum(model), isinstance(model, BayesianNetwork)
     kinds = [pyagrum.ShaferShenoyInference, pyagrum.LazyPropagation] if directed else [pyagrum.ShaferShenoyMRFInference]
     return [partial(start, kind) for kind in kinds]
 
@@ -228,7 +228,7 @@ def _check(found: Json, theirs: Json) -> None:
 
 
 @cache
-def _as_pyagrum(model: Model) -> Any:
+def as_pyagrum(model: Model) -> Any:
     """Copy the numbers across, since pyAgrum's readers round them to single precision."""
     import pyagrum
 
@@ -254,7 +254,7 @@ def _as_pyagrum(model: Model) -> Any:
     return theirs
 
 
-def _with_mean(rows: Iterable[Row], kind: str) -> Iterator[Row]:
+def with_mean(rows: Iterable[Row], kind: str) -> Iterator[Row]:
     seen = []
     for row in rows:
         seen.append(row)
