@@ -41,13 +41,18 @@ _MOST_CASES, _MOST_LINKS = 256, 5_000
 """Past these, the tables cost more than they save."""
 
 
+def link_count(lattice: Lattice) -> int:
+    """Return at most how many bonds the tables list: those of a cell at each distance from the edges."""
+    places = (min(2 * reach + 2, side) for reach, side in zip(lattice.reach, lattice.shape, strict=True))
+    return math.prod(places) * 2 * len(lattice.cell.bonds)
+
+
 @lru_cache(64)
 def case_count(lattice: Lattice, couplings: tuple[float, ...]) -> float | None:
     """Return how many ways to break a site's bonds must be told apart, on average; None if that is impracticable."""
     groups = bond_groups(lattice, couplings)
     cases = [math.prod(len(bonds) + 1 for _, bonds in of_site) for of_site in groups]
-    links = math.prod(2 * reach + 2 for reach in lattice.reach) * 2 * len(couplings)
-    if max(map(len, groups)) > MOST_GROUPS or max(cases) > _MOST_CASES or links > _MOST_LINKS:
+    if max(map(len, groups)) > MOST_GROUPS or max(cases) > _MOST_CASES or link_count(lattice) > _MOST_LINKS:
         return None
     return sum(cases) / len(cases)
 

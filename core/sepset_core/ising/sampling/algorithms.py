@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from sepset_core.ising.samplers.multispin import case_count
+from sepset_core.ising.samplers.multispin import case_count, link_count
 from sepset_core.ising.sampling.critical import critical_range
 from sepset_core.ising.system import SpinSystem
 from sepset_core.kernels.simd import LANES
@@ -20,11 +20,12 @@ _GLASSY = 0.75
 _CHEAP_SECONDS = 20
 
 _SECONDS_PER_SWEEP, _NANOSECOND = 2e-7, 1e-9
-_NANOSECONDS_PER_STACK, _NANOSECONDS_PER_LINK, _NANOSECONDS_PER_CASE = 15, 2, 2
+_NANOSECONDS_PER_STACK, _NANOSECONDS_PER_LINK, _NANOSECONDS_PER_CASE = 12, 2, 3.5
 _NANOSECONDS_PER_SPIN, _NANOSECONDS_PER_NEIGHBOR = 2, 0.25
 _NANOSECONDS_PER_LISTED_CLUSTER_SPIN, _NANOSECONDS_PER_CLUSTER_NEIGHBOR = 8, 1.7
 _SETUP_SECONDS, _SETUP_SECONDS_PER_SPIN, _SETUP_SECONDS_PER_TERM = 1e-3, 1e-8, 4e-7
 _SETUP_SECONDS_PER_PACKED_SPIN, _SETUP_SECONDS_PER_SIGN = 4e-10, 8e-8
+_SETUP_SECONDS_PER_PACKED_LINK, _BYTES_PER_PACKED_LINK = 2e-5, 5_000
 
 
 def is_multispin(system: SpinSystem, algorithm: str) -> bool:
@@ -68,16 +69,17 @@ def sweep_seconds(system: SpinSystem, algorithm: str) -> float:
 
 def setup_cost(system: SpinSystem, algorithm: str, replicas: int) -> tuple[float, float]:
     """Return the seconds to prepare the chains, and the bytes that they hold."""
-    size = system.size
+    size, links = system.size, link_count(system.lattice) if system.lattice else 0
     if is_multispin(system, algorithm):
         signs = 0 if system.bond_couplings else size
         seconds = _SETUP_SECONDS + _SETUP_SECONDS_PER_PACKED_SPIN * size * replicas + _SETUP_SECONDS_PER_SIGN * signs
-        return seconds, 0.15 * size * replicas + 30 * signs
+        memory = 0.15 * size * replicas + 30 * signs
+        return seconds + _SETUP_SECONDS_PER_PACKED_LINK * links, memory + _BYTES_PER_PACKED_LINK * links
     seconds = _SETUP_SECONDS + _SETUP_SECONDS_PER_SPIN * size * replicas
     memory = size * (4 + (6 if algorithm in CLUSTERS else 10) * replicas)
     if system.is_uniform and algorithm in CLUSTERS:
         rows = size / system.sides[-1]
-        return seconds, memory + 48 * rows
+        return seconds + _SETUP_SECONDS_PER_TERM * links, memory + 48 * rows + 60 * links
     return seconds + _SETUP_SECONDS_PER_TERM * system.term_count, memory + 100 * system.term_count
 
 
