@@ -100,6 +100,12 @@ def scratch(builder: Any) -> Any:
     return builder.bitcast(cgutils.alloca_once(builder, ir.ArrayType(_BITS_IR, 16)), INT64.as_pointer())
 
 
+@intrinsic(_BITS)
+def load_from_word(builder: Any, words: Any, word: Any) -> Any:
+    """The 512 bits that start at any word. An address can scale that index, where one in vectors takes a shift."""
+    return _load(builder, words, word, _BITS_IR)
+
+
 @intrinsic(types.CPointer(types.uint64))
 def vectors_from(builder: Any, words: Any, index: Any) -> Any:
     """The memory from the vector at `index` on."""

@@ -66,7 +66,7 @@ AWKWARD = [
     glass(75, 41),
     glass(13, 20, 15, boundary="open", field=0.25),
     tiled("triangular", 67, 45, coupling=-1, field=0.5, offset=-7),
-    tiled("honeycomb", 1, 1031),
+    tiled("honeycomb", 1, 4099),
     tiled("kagome", 41, 53, boundary="open", coupling=[1, -1, 0, 2, 1, 1]),
     with_signs(tiled("honeycomb", 51, 38)),
     with_signs(tiled(SECOND_NEIGHBOURS, 47, 61, boundary="open")),

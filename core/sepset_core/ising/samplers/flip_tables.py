@@ -15,6 +15,7 @@ from sepset_core.arrays import Flags, Integers, Words, starts_of
 from sepset_core.ising.samplers.acceptance import ACCEPTANCE_SCALE, flip_probability
 from sepset_core.ising.samplers.tiling import as_words
 from sepset_core.ising.samplers.wiring import MOST_GROUPS, Surroundings
+from sepset_core.kernels.simd import WORDS
 
 TOSSES = 9
 """Plane k, up to this one, has the spins that saw no heads in k tosses. So those whose first heads came in a run of
@@ -26,9 +27,9 @@ PLANES = BROKEN + 3 * MOST_GROUPS + 3
 
 LANES_OF_CASE, REST, RUNS, BOUNDS, FEATURES = 0, 1, 2, 3, 4 + TOSSES
 """The columns of a case. `BOUNDS` has two planes for each of its `RUNS` of ones. A feature also takes two columns: its
-plane, and a word that turns that to ones where the case holds."""
-LEAST_FEATURES = 3
-_ALWAYS = [EMPTY, -1]
+plane, and a word that turns that to ones where the case holds. Planes and lanes are given by their first word."""
+LEAST_FEATURES, MOST_FEATURES = 3, 1 + 3 * MOST_GROUPS
+_ALWAYS = [EMPTY * WORDS, -1]
 
 
 class FlipTable(NamedTuple):
@@ -55,8 +56,8 @@ def flip_table(
             if difference := _digits(flip_probability(cost / temperature, heat_bath)) ^ _digits(ACCEPTANCE_SCALE):
                 tossed, rest = divmod(difference, 2**64)
                 ends = tossed ^ tossed << 1
-                bounds = [plane for plane in range(TOSSES + 1) if ends >> TOSSES - plane & 1]
-                padding = [EMPTY] * (FEATURES - BOUNDS - len(bounds))
+                bounds = [plane * WORDS for plane in range(TOSSES + 1) if ends >> TOSSES - plane & 1]
+                padding = [EMPTY * WORDS] * (FEATURES - BOUNDS - len(bounds))
                 rows.append([rest - 2**63, len(bounds) // 2, *bounds, *padding, *features])
         return rows
 
@@ -65,7 +66,7 @@ def flip_table(
     for of_kind in surroundings:
         counts.append(sum(len(rows_of(each.couplings, each.bonds)) for each in of_kind))
         for each in of_kind:
-            rows += [[len(lanes), *row] for row in rows_of(each.couplings, each.bonds)]
+            rows += [[len(lanes) * WORDS, *row] for row in rows_of(each.couplings, each.bonds)]
             lanes.append(each.lanes)
     width = max([FEATURES + 2 * LEAST_FEATURES, *map(len, rows)])
     cases = np.array([row + _ALWAYS * ((width - len(row)) // 2) for row in rows], np.int64).reshape(-1, width)
@@ -74,12 +75,13 @@ def flip_table(
 
 def _flip_costs(couplings: Sequence[float], bonds: Sequence[int], field: float) -> Iterator[tuple[list[int], float]]:
     """Yield the features of each case, and what its flip adds to the energy."""
-    directions = [([UP, 0], field), ([UP, -1], -field)] if field else [([], 0.0)]  # only a field tells up from down
+    # Only a field tells up from down.
+    directions = [([UP * WORDS, 0], field), ([UP * WORDS, -1], -field)] if field else [([], 0.0)]
     for (direction, bias), counts in product(directions, product(*(range(most + 1) for most in bonds))):
         features, cost = list(direction), bias
         for group, (coupling, most, broken) in enumerate(zip(couplings, bonds, counts, strict=True)):
             for bit in range(most.bit_length()):
-                features += [BROKEN + 3 * group + bit, (broken >> bit & 1) - 1]
+                features += [(BROKEN + 3 * group + bit) * WORDS, (broken >> bit & 1) - 1]
             cost += coupling * (most - 2 * broken)
         yield features, 2 * cost
 

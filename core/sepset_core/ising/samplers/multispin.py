@@ -19,13 +19,8 @@ import numpy as np
 from sepset_core.arrays import Flags, Floats, Integers, Words
 from sepset_core.graphs import Lattice
 from sepset_core.ising.patterns import Pattern
-from sepset_core.ising.samplers._multispin_update import (
-    BROKEN_COUNTS,
-    STAGGERED_COUNT,
-    UP_COUNT,
-    sweep_together,
-    workspace,
-)
+from sepset_core.ising.samplers._multispin_counts import BROKEN_COUNTS, STAGGERED_COUNT, UP_COUNT
+from sepset_core.ising.samplers._multispin_update import sweep_together, workspace
 from sepset_core.ising.samplers.chain import Chain
 from sepset_core.ising.samplers.flip_tables import flip_table
 from sepset_core.ising.samplers.tiling import Tiling, as_words
