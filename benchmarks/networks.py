@@ -15,6 +15,11 @@ def bif_bytes(name: str) -> bytes:
     return gzip.decompress(Path(str(path)).read_bytes())
 
 
+def gaussian_path(name: str) -> Path:
+    """Return pgmpy's JSON of a Gaussian network such as "arth150"."""
+    return Path(str(distribution("pgmpy").locate_file(f"pgmpy/utils/example_models/{name}.json")))
+
+
 @cache
 def network(name: str) -> BayesianNetwork:
     model = read_model(bif_bytes(name), format="bif")

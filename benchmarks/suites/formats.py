@@ -1,5 +1,6 @@
 """Reading model files: beside pyAgrum, at two sizes to show that the cost is linear, and a million variables."""
 
+import json
 import tempfile
 from collections.abc import Iterator
 from functools import partial
@@ -74,6 +75,10 @@ def _chain_file(format: str, count: int) -> bytes:
         variables = [{"name": name, "states": ["no", "yes"]} for name in names]
         model = build_model({"kind": "bayesian_network", "variables": variables, "tables": tables})
         return write_model(model, format).content
+    if format == "pgmpy":
+        cpds = {name: {"coefficients": {}, "variance": [1], "parents": []} for name in names}
+        cpds |= {b: {"coefficients": {a: [0.5]}, "variance": [1], "parents": [a]} for a, b in links}
+        return json.dumps({"nodes": names, "arcs": links, "cpds": cpds}).encode()
     start, each_variable, each_link, end = _CHAINS[format]
     pieces = [start.format(count=count, links=len(links), names=";".join(names))]
     pieces += [each_variable.format(name=name) for name in names]

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from sepset_core.arrays import Flags, Floats, Indices, Integers
 from sepset_core.graphs.fronts import Fronts, members_of, separator_of
-from sepset_core.kernels.compiler import subroutine
+from sepset_core.kernels.compiler import inlined, subroutine
 
 EMPTY, NOISY, EXACT = 0, 1, 2
 CANCELLED = 1e-12
@@ -104,7 +104,7 @@ def eliminate(equations: Equations, fronts: Fronts, work: Workspace, lanes: int,
             top += len(saved)
 
 
-@subroutine
+@inlined
 def _load(equations: Equations, equation: int, work: Workspace, row: Floats, size: int, lanes: int) -> int:
     """Write an equation to `row`, with its known variables moved to the right. Returns its kind."""
     first = equations.value_starts[equation]
@@ -139,7 +139,7 @@ def _restore(saved: Floats, separator: Indices, lead: int, places: Indices, row:
     copy(saved[len(separator) : -1], row[size:])
 
 
-@subroutine
+@inlined
 def _insert(work: Workspace, row: Floats, kind: int, size: int, lanes: int, group: int) -> None:
     """Merge `row` into the front's triangle. If no unknown is left in it, weigh its remainder."""
     end = size + lanes
@@ -174,7 +174,7 @@ def _insert(work: Workspace, row: Floats, kind: int, size: int, lanes: int, grou
         work.atoms[group] += 1
 
 
-@subroutine
+@inlined
 def _solve_for(variable: int, work: Workspace, place: int, size: int, lanes: int, slopes: Floats) -> float:
     """Turn a pivot's row into its regression. Returns ln of what integrating over the pivot multiplies by."""
     clear(slopes)

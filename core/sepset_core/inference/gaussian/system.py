@@ -19,11 +19,11 @@ from sepset_core.models.cholesky import cholesky_cost
 from sepset_core.models.precision import Precision
 from sepset_core.progress import UNWATCHED, Progress
 
-_MOST_LANES, _MOST_LANE_VALUES = 128, 1 << 22
+_MOST_LANES, _MOST_LANE_VALUES = 512, 1 << 22
 _MOST_TERMS_TO_ORDER_QUICKLY = 20_000
 _SECONDS_PER_CALL = 0.1
 _SETUP_SECONDS, _SETUP_SECONDS_PER_TERM, _BYTES_PER_TERM = 3e-4, 3e-7, 100
-_SECONDS_PER_VARIABLE, _SECONDS_PER_PRODUCT = 4e-7, 1e-9
+_SECONDS_PER_VARIABLE, _SECONDS_PER_PRODUCT = 2e-7, 1e-9
 _LANE_SECONDS_PER_ENTRY = 1e-9
 _NO_NOISE = np.empty((0, 0))
 
