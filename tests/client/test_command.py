@@ -193,6 +193,15 @@ def test_files_are_named_and_encoded_as_uploads_are(sepset, tmp_path):
     sepset("independence", "m.GV", "-", input="rain ⊥ sprinkler | cloudy\r\n".encode("utf-16"))
 
 
+def test_a_dataset_is_pushed_with_a_short_description_and_pulled(sepset, tmp_path):
+    rows = [f"person{row},town{row % 100},{row % 3}" for row in range(1_000)]
+    (tmp_path / "people.data").write_text("\n".join(rows))
+    options = ["--set", "header_line=0", "--set", "names=id,town,NumCases", "--set", "weight="]
+    assert len(sepset("push", "--dataset", "people", "people.data", *options).stdout) < 1_000
+    pulled = sepset("pull", "--dataset", "people").stdout
+    assert pulled.replace('"', "").split() == ["id,town,NumCases", *rows]
+
+
 def test_help_lists_every_analysis():
     listing = CliRunner().invoke(main, ["--help"]).stdout
     assert all(f"  {name} " in listing for name in catalog())
