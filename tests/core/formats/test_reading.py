@@ -138,7 +138,7 @@ def test_long_runs_neither_hang_nor_overflow_the_stack(piece):
             except SepsetError as error:
                 assert len(error.detail) < 1500
             else:
-                assert len(model.variables) >= 3
+                assert len(model.variables) >= len(read(text, format).variables)
 
 
 def test_importing_the_formats_loads_no_reader():
