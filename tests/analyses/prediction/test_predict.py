@@ -292,3 +292,16 @@ def test_bounds_give_a_verdict(wet, bounds, words):
 def test_what_is_refused(model, more, words):
     with pytest.raises(InvalidRequest, match=words):
         predicted(model, table(rain="yes no", wet="yes no"), ["rain"], **more)
+
+
+def test_a_schedule_raises_an_alarm_when_new_data_fall_below_the_floor(embedded_api):
+    api = embedded_api
+    data = api.upload("d.csv", b"rain,wet\nyes,yes\nno,no\n", "datasets")
+    request = {"model": api.push(WET_GRASS), "dataset": data, "variables": ["rain"], "min_accuracy": 0.9}
+    schedule = api.call("POST", "/v1/schedules", {"cron": "0 6 1 1 *", "analysis": "predict", "request": request})
+    path = f"/v1/schedules/{schedule['id']}"
+    for _ in range(2):
+        job = api.call("POST", f"{path}/run")
+        api.result(f"/v1/jobs/{job['id']}")
+        api.upload("d.csv", b"rain,wet\nyes,no\nno,no\n", "datasets", name=data)
+    assert [run["passed"] for run in api.get(f"{path}/runs")["items"]] == [False, True]
