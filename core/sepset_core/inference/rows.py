@@ -6,7 +6,7 @@ import numpy as np
 
 from sepset_core.arrays import Floats, Indices
 from sepset_core.costs import Cost
-from sepset_core.errors import ImpossibleEvidence
+from sepset_core.errors import ImpossibleEvidence, TooLarge
 from sepset_core.inference.elimination import Elimination
 from sepset_core.inference.evidence import Case
 from sepset_core.inference.junction_tree.network import no_variables
@@ -49,7 +49,13 @@ class RowPosteriors:
         cost += Cost(rows * self._row_seconds)
         if self._known_log_partition is not None:
             return Forecast(None, cost, writing, final=True)
-        return self._no_evidence.forecast(QUICK_SEARCH, cost)
+        whole = self._no_evidence.forecast(QUICK_SEARCH, cost)
+        if whole.plan and whole.plan.too_wide:
+            raise TooLarge(
+                "A row's log evidence needs ln Z of the whole model, which is far too wide for exact inference. "
+                "Posteriors alone do not: ask for them as the marginals of many cases."
+            )
+        return whole
 
     def run(self, states: Indices, threads: int = 1, progress: Progress = UNWATCHED) -> tuple[Floats, Floats]:
         """Return ln P(row) for each row, which is -inf if it is impossible, and each target's posterior in turn."""

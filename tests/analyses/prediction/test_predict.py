@@ -16,7 +16,7 @@ from sepset.analyses.inference.exact import WET_GRASS
 from sepset.analyses.prediction.schemas import PredictResult
 from sepset.analyses.running import LocalRun
 from sepset_core.datasets import Column, Dataset, TextColumn
-from sepset_core.errors import ImpossibleEvidence, InvalidRequest, UnknownVariable
+from sepset_core.errors import ImpossibleEvidence, InvalidRequest, TooLarge, UnknownVariable
 from tests.asking import Asked, ask, checked, through_storage
 from tests.oracles.graphs import document
 from tests.oracles.inference import bayesian, glass, log_joint, marginal, random_model
@@ -292,6 +292,11 @@ def test_bounds_give_a_verdict(wet, bounds, words):
 def test_what_is_refused(model, more, words):
     with pytest.raises(InvalidRequest, match=words):
         predicted(model, table(rain="yes no", wet="yes no"), ["rain"], **more)
+
+
+def test_a_markov_network_whose_partition_function_is_out_of_reach_is_refused():
+    with pytest.raises(TooLarge, match="ln Z"):
+        predicted({"kind": "ising", "lattice": {"shape": [70, 70]}}, table(s_0_0="1 -1"), ["s_0_1"])
 
 
 def test_a_schedule_raises_an_alarm_when_new_data_fall_below_the_floor(embedded_api):
