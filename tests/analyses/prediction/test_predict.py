@@ -295,8 +295,9 @@ def test_what_is_refused(model, more, words):
 
 
 def test_a_markov_network_whose_partition_function_is_out_of_reach_is_refused():
+    every_spin = table(**{f"s_{row}_{column}": "1" for row in range(70) for column in range(70)})
     with pytest.raises(TooLarge, match="ln Z"):
-        predicted({"kind": "ising", "lattice": {"shape": [70, 70]}}, table(s_0_0="1 -1"), ["s_0_1"])
+        predicted({"kind": "ising", "lattice": {"shape": [70, 70]}}, every_spin, ["s_0_1"])
 
 
 def test_a_schedule_raises_an_alarm_when_new_data_fall_below_the_floor(embedded_api):
