@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sepset_core.errors import shown
+from sepset_core.errors import InvalidModel, shown
 from sepset_core.formats.json import parsed
 from sepset_core.models import Document, Model, build_model
 from sepset_core.models.checks import a_list, a_number, an_object
@@ -34,7 +34,9 @@ def _table(name: str, entry: Any) -> Document:
 
 
 def _mapping(value: Any, where: str) -> dict[str, Any]:
-    return an_object(value, where, (), value if isinstance(value, dict) else ["names"])
+    if not isinstance(value, dict):
+        raise InvalidModel(f"{where} must be an object with a field for each name, not {shown(value)}.")
+    return value
 
 
 def _number(value: Any, where: str) -> float:

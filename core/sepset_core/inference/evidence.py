@@ -24,15 +24,6 @@ class Case(NamedTuple):
     numbers: Mapping[int, float] = {}
 
 
-def numbered_states(variables: Variables, evidence: Mapping[str, Value | None]) -> dict[int, int]:
-    """Return observed states by number, leaving out the gaps. Raises `UnknownVariable` or `UnknownState`."""
-    return {
-        (number := variables.index(name)): variables.state_index(number, value)
-        for name, value in evidence.items()
-        if value is not None and value == value  # A data frame has NaN for a gap.
-    }
-
-
 def numbered_weights(variables: Variables, likelihoods: Mapping[str, Mapping[str, float]]) -> dict[int, list[float]]:
     """Return soft evidence by number. Raises unless it weighs each state of a variable exactly once."""
     weights = {}

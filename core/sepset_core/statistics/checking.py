@@ -1,14 +1,15 @@
 """The independences that a model implies, and the verdict of data on them."""
 
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from sepset_core.arrays import Flags, Floats, Indices, Pairs, Ragged, index_rows, pair_keys
 from sepset_core.costs import Cost
-from sepset_core.datasets.dataset import Dataset
+from sepset_core.datasets.dataset import Column, Dataset
+from sepset_core.datasets.matching import Match
 from sepset_core.errors import TooLarge
 from sepset_core.graphs import Graph
 from sepset_core.independence.separators import SECONDS_PER_SEARCH_STEP, SeparatorSearch
@@ -19,6 +20,7 @@ from sepset_core.statistics.columns import with_levels
 from sepset_core.statistics.findings import Findings, Reason, listing_cost
 from sepset_core.statistics.independence_test import Settings
 from sepset_core.statistics.plans import PlannedTests
+from sepset_core.variables import Variables
 
 MAX_OBSERVED = 1_400
 """Their pairs are just under a million."""
@@ -129,7 +131,8 @@ class ModelCheck:
         self._places = np.zeros(len(graph), np.int32)
         self._places[observed] = places
         discrete = observed if needs_levels(test) else observed[graph.variables.sizes[observed] > 0]
-        self._columns, self._weights = with_levels(dataset.columns, self._places[discrete].tolist()), dataset.weights
+        columns = _in_ranges(dataset.columns, graph.variables, dict(zip(observed.tolist(), places, strict=True)))
+        self._columns, self._weights = with_levels(columns, self._places[discrete].tolist()), dataset.weights
         # Enough that the corrected level is reached even if one shuffle beats the data.
         permutations = max(int(2 * len(self._pairs) / alpha), 199)
         self._settings = replace(settings, permutations=permutations, far_tail=True)
@@ -174,3 +177,13 @@ class ModelCheck:
         return PlannedTests(
             self._columns, statements, tests, self._settings, required=len(statements), weights=self._weights
         )
+
+
+def _in_ranges(columns: Sequence[Column], variables: Variables, places: Mapping[int, int]) -> list[Column]:
+    """Put the numbers of each variable with cuts into its states, since the graph's claims are about those."""
+    changed = list(columns)
+    for variable, place in places.items():
+        match = Match(variables, variable, columns[place])
+        if variables.cuts_of(variable) is not None and not match.unknown_values:
+            changed[place] = match.recoded()
+    return changed

@@ -6,6 +6,7 @@ import pytest
 from pytest import approx
 
 from sepset.analyses.data.data_check import DataCheck
+from sepset_core.datasets import Column, Dataset
 from sepset_core.errors import InvalidRequest, TooLarge, UnknownVariable
 from sepset_core.models import build_model
 from tests.asking import Asked
@@ -119,3 +120,13 @@ def test_a_level_that_cannot_be_reached_is_refused():
         check(document("a>b c>d"), chain(), alpha=1e-320)
     with pytest.raises(TooLarge, match="larger 'alpha'"):
         check(document("a>b c>d"), chain(5000), alpha=1e-9, test="nearest-neighbors")
+
+
+def test_a_variable_with_cuts_is_given_by_its_state_and_not_by_its_number():
+    random = np.random.default_rng(0)
+    age = random.uniform(0, 100, 500)
+    data = Dataset([Column("age", age), *(Column(name, age + random.normal(size=500)) for name in "ab")])
+    model = {"kind": "bayesian_network", "variables": ["age", "a", "b"], "edges": [["age", "a"], ["age", "b"]]}
+    assert check(model, data)["consistent"]
+    model["variables"][0] = {"name": "age", "states": ["young", "old"], "cuts": [65]}
+    assert not check(model, data)["consistent"]
