@@ -111,6 +111,7 @@ def test_a_persons_tokens_follow_what_the_provider_last_said(sign_in):
     assert {each.http.get("/v1/models").status_code for each in (own, session)} == {401}
 
 
+@pytest.mark.parametrize("own_settings", ["postgresql"], indirect=True)
 def test_a_name_is_one_accounts_until_an_admin_revokes_its_sign_in(sign_in):
     admin, claims = sign_in.client(TOKEN), person("staff")
     issued = sign_in(claims).call("POST", "/v1/tokens", {"name": claims["email"], "role": "reader"})
@@ -121,6 +122,7 @@ def test_a_name_is_one_accounts_until_an_admin_revokes_its_sign_in(sign_in):
     assert sign_in(claims | {"sub": "another"}).get("/session")["name"] == claims["email"]
 
 
+@pytest.mark.parametrize("own_settings", ["sqlite"], indirect=True)
 def test_an_answer_that_does_not_hold_up_signs_no_one_in(sign_in, provider, monkeypatch):
     assert sign_in(person("ops"), own_cookie=False) == "unauthorized"
     for claims in (

@@ -5,7 +5,7 @@ import threading
 
 import pytest
 
-from tests.conftest import SET_UPS, available
+from tests.conftest import available
 from tests.serving import serving
 
 
@@ -52,11 +52,12 @@ def receiver():
         yield start
 
 
-@pytest.fixture(scope="module", params=SET_UPS)
-def hooked(request, tmp_path_factory):
-    """A service that may send to 127.0.0.1."""
+@pytest.fixture(scope="module")
+def hooked(tmp_path_factory):
+    """A service that may send to 127.0.0.1. The tests of the outbox cover SQLite."""
+    own = {"webhook_hosts": "127.0.0.1", "lease_seconds": 10}
     with (
-        available(request.param) as settings,
-        serving(tmp_path_factory.mktemp("hooked"), workers=1, webhook_hosts="127.0.0.1", **settings) as api,
+        available("postgresql") as servers,
+        serving(tmp_path_factory.mktemp("hooked"), workers=1, **own, **servers) as api,
     ):
         yield api

@@ -11,7 +11,7 @@ from sepset.cli import main
 from sepset.repository.outbox import EVENTS
 from tests.service.api.test_privacy import CHAIN, CONTRACT, SHORTCUT, named, private_model, share
 from tests.service.jobs.test_alarms import run, scheduled
-from tests.serving import fresh_name, serving
+from tests.serving import fresh_name
 
 
 def subscribe(client, receiver, events=EVENTS, **options):
@@ -105,13 +105,15 @@ def test_the_command_reaches_groups_access_schedules_and_webhooks(hooked, receiv
     assert "passed no" in sepset("batch", str(work), status=1)
 
 
-def test_a_message_is_sent_again_after_its_sender_is_killed_in_mid_try(receiver, tmp_path):
-    with serving(tmp_path, workers=0, webhook_hosts="127.0.0.1", lease_seconds=1) as api:
-        hook = subscribe(api, bell := receiver(None))
-        api.push(CHAIN)
-        first, _ = bell.next()
-        lines = [json.loads(line) for line in (tmp_path / "log").read_text().splitlines() if '"webhooks"' in line]
-        os.kill(lines[0]["pid"], signal.SIGKILL)
-        headers, body = bell.next()
+def test_a_message_is_sent_again_after_its_sender_is_killed_in_mid_try(hooked, receiver):
+    owner = hooked.acting_as("writer")
+    hook = subscribe(owner, bell := receiver(None))
+    owner.push(CHAIN)
+    first, _ = bell.next()
+    events = [
+        json.loads(line) for line in (hooked.home / "log").read_text().splitlines() if '"role":"webhooks"' in line
+    ]
+    os.kill(events[-1]["pid"], signal.SIGKILL)
+    headers, body = bell.next()
     assert headers["webhook-id"] == first["webhook-id"]
     assert Webhook(hook["secret"]).verify(body, headers)["type"] == "version.pushed"
