@@ -67,9 +67,12 @@ class Regressions:
         return rows * squares.ravel()
 
     def in_own_units(self, lines: Floats) -> Floats:
-        slopes = lines[:, 1:-1] * self.scales[-1] / self.scales[:-1]
-        intercepts = self.centers[-1] + self.scales[-1] * lines[:, 0] - slopes @ self.centers[:-1]
-        return np.column_stack([intercepts, slopes, lines[:, -1] * self.scales[-1] * self.scales[-1]])
+        """A number that a double cannot hold there is not finite, and nor is a variance that would vanish."""
+        with np.errstate(over="ignore", invalid="ignore"):
+            slopes = lines[:, 1:-1] * self.scales[-1] / self.scales[:-1]
+            intercepts = self.centers[-1] + self.scales[-1] * lines[:, 0] - slopes @ self.centers[:-1]
+            variances = lines[:, -1] * self.scales[-1] * self.scales[-1]
+        return np.column_stack([intercepts, slopes, np.where((variances == 0) & (lines[:, -1] > 0), np.nan, variances)])
 
     def in_standard_units(self, lines: Floats) -> Floats:
         slopes = lines[:, 1:-1] * self.scales[:-1] / self.scales[-1]

@@ -172,3 +172,9 @@ def test_a_wide_model_takes_pseudo_likelihood_and_then_refuses_gaps():
     columns[0] = Column("s0", random.integers(3, size=500).astype(np.uint8), ("-1", "+1"))
     with pytest.raises(InvalidRequest, match="'incomplete' to 'drop'"):
         fitted(model, Dataset(columns))
+
+
+@pytest.mark.parametrize("unit", [1e-200, 1e200])
+def test_a_variance_beyond_a_double_is_refused(unit):
+    with pytest.raises(InvalidRequest, match="units"):
+        fitted(bare("x", []), dataset(x=unit * np.arange(9.0)))

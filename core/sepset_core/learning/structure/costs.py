@@ -14,7 +14,10 @@ from sepset_core.learning.structure._discrete import SHORT_LIST, is_wide
 from sepset_core.learning.structure.gaps import USUAL_ROUNDS
 from sepset_core.learning.structure.scores import family_seconds, scores_cost
 
-FEWEST_RESTARTS, MOST_GAUSSIAN_RESTARTS, MOST_RESTARTS = 10, 24, 90
+FEWEST_RESTARTS, MOST_RESTARTS = 10, 90
+
+MOST_FORESEEN_CONTINUOUS = 30
+"""Past so many continuous variables a dense graph takes far longer than is foreseen. Tables keep others sparse."""
 
 _SECONDS_FOR_RESTARTS = 5.0
 _SECONDS_PER_CLIMB, _SECONDS_PER_PASSING = 1e-4, 1e-8
@@ -33,7 +36,8 @@ class Shape(NamedTuple):
 
 def default_restarts(shape: Shape) -> int:
     """A restart of a discrete search gains more than one of a Gaussian search, whose first order is good."""
-    most = min(15 + 2 * len(shape.sizes), MOST_RESTARTS) if shape.sizes.any() else MOST_GAUSSIAN_RESTARTS
+    count = len(shape.sizes)
+    most = min(15 + 2 * count if shape.sizes.any() else max(24, count // 4), MOST_RESTARTS)
     restarts = int(np.clip(_SECONDS_FOR_RESTARTS / _restart_seconds(shape), FEWEST_RESTARTS, most))
     return max(FEWEST_RESTARTS, restarts // 4) if shape.incomplete else restarts
 

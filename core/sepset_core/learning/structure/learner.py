@@ -100,6 +100,11 @@ class Learner:
         search, fit = self._search_cost, costs.fit_cost(self._shape, self._settings.directed)
         return Cost((1 + resamples) * search.seconds + fit.seconds, search.memory_bytes + fit.memory_bytes)
 
+    @property
+    def may_run_long(self) -> bool:
+        """Whether the search could take many times its cost, should the graph turn out to be dense."""
+        return bool(np.count_nonzero(self.observed.sizes == 0) > costs.MOST_FORESEEN_CONTINUOUS)
+
     def parts(self, resamples: int) -> list[Span]:
         """Cut the runs into parts. Run 0 is `learn`, and the others are `resample`."""
         return cut_evenly(1 + resamples, part_count(self.cost(resamples).seconds, 1 + resamples))

@@ -18,7 +18,7 @@ from sepset_core.progress import Progress
 _MOST_FAMILIES, _MOVES_PER_FAMILY = 1 << 18, 64
 _SECONDS_BETWEEN_REPORTS = 0.1
 _EMPTYINGS_BEFORE_GROWTH = 64
-_PATIENCE = 10
+_PATIENCE = 10.0
 """How many times the price of a usual edge a variable may lose on its way, before it is moved no further."""
 
 

@@ -105,6 +105,7 @@ class Learn(Analysis):
         learner = self._learner
         return Estimate.of(
             learner.cost(self.request["bootstrap"]) + Cost(memory_bytes=self.request["dataset"].nbytes),
+            needs_job=learner.may_run_long,
             way_out="Choose fewer 'columns', or ask for fewer 'restarts' or a smaller 'bootstrap'.",
             details={"variables": len(learner.variables), "restarts": learner.restarts},
         )
