@@ -57,7 +57,11 @@ def solve_batch(
         for switch in range(len(work.states)):
             work.states[switch] = batch.states[switch, start]
         for case in range(start, end, work.means.shape[1]):
-            _solve_block(equations, fronts, work, batch, found, case, min(work.means.shape[1], end - case))
+            lanes = min(work.means.shape[1], end - case)
+            for at in range(len(batch.observed)):
+                copy(batch.numbers[at, case : case + lanes], work.means[batch.observed[at]])
+            eliminate(equations, fronts, work, lanes, batch.peaks)
+            _substitute(fronts, work, batch, found, case, lanes)
         for group in range(len(work.atoms)):
             found.atoms[group, pattern] = work.atoms[group]
         if len(found.variances):
@@ -67,12 +71,8 @@ def solve_batch(
 
 
 @subroutine
-def _solve_block(
-    equations: Equations, fronts: Fronts, work: Workspace, batch: Batch, found: Solutions, case: int, lanes: int
-) -> None:
-    for at in range(len(batch.observed)):
-        copy(batch.numbers[at, case : case + lanes], work.means[batch.observed[at]])
-    eliminate(equations, fronts, work, lanes, batch.peaks)
+def _substitute(fronts: Fronts, work: Workspace, batch: Batch, found: Solutions, case: int, lanes: int) -> None:
+    """Write out the densities and the means of a block of cases that has just been eliminated."""
     for group in range(len(work.atoms)):
         logs, squares = found.log_densities[group, case:], work.squares[group]
         for lane in range(lanes):
