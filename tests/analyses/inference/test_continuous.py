@@ -51,6 +51,20 @@ def test_workers_share_the_configurations_of_one_case(name, monkeypatch):
         assert shared.result[key] == {variable: approx(own) for variable, own in whole.result[key].items()}
 
 
+def test_workers_share_many_cases(monkeypatch):
+    request = {"model": chain(4, 0.5), "cases": [{"evidence": {"x3": value}} for value in range(9)], "joint": ["x0"]}
+    whole = Asked("marginals", request)
+    monkeypatch.setattr(costs, "PART_SECONDS", 1e-4)
+    monkeypatch.setattr("sepset.analyses.inference.marginals._SECONDS_PER_CASE", 0)
+    shared = Asked("marginals", request)
+    assert (len(shared.parts) > 1, shared.result) == (True, whole.result)
+
+
+def test_an_observed_switch_may_be_in_the_joint():
+    found = ask("marginals", model=COIN, evidence={"coin": "fake"}, joint=["coin"])
+    assert (found["joint"]["probabilities"], found["moments"]["weight"]["mean"]) == ([0, 1], approx(7.2))
+
+
 def test_too_many_configurations_are_refused_with_their_number():
     switches = {f"s{i}": [0.5, 0.5] for i in range(30)}
     steps = {f"x{i}": {"parents": [f"s{i}"], "coefficients": {"x": 1}, "variance": [1, 2]} for i in range(30)}
