@@ -44,6 +44,8 @@ def _option(name: str, shape: Shape, required: bool) -> click.Option:
     inner = form.get("items") or form.get("additionalProperties")
     items = choices_of(inner) if isinstance(inner, dict) else [{}]
     item_kinds = {item.get("type") for item in items}
+    if any(choice.get("title") == "ModelDocument" for choice in choices):
+        return click.Option([flag], metavar="MODEL", callback=_converting(_model), **common)
     if form.get("type") == "boolean":
         return click.Option([f"{flag}/--no-{flag[2:]}"], default=None, **common)
     if form.get("type") in _SCALARS:
