@@ -77,16 +77,16 @@ class IsingSample(IsingAnalysis):
         }
 
     def _point(self, summary: Summary) -> Json:
-        point: Json = {
-            "temperature": summary.temperature,
+        point: Json = {"temperature": summary.temperature}
+        if summary.field is not None:
+            point["field"] = summary.field
+        point |= {
             "algorithm": summary.algorithm,
             "sweeps": summary.sweeps,
             "burn_in": summary.burn_in,
             "converged": summary.warning is None,
             "reason": summary.warning,
         }
-        if summary.field is not None:
-            point["field"] = summary.field
         if summary.unconverged_draws is not None:
             point["unconverged_draws"] = summary.unconverged_draws
         for name, estimate in summary.estimates.items():
