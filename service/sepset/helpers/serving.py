@@ -37,7 +37,7 @@ class _EnforcedTrials(Trials):
             raise Overrun
         usual, most = resource.getrlimit(resource.RLIMIT_AS)
         limit = psutil.Process().memory_info().vms + LOADING_BYTES
-        self._connection.send(Trial.BEGUN)
+        self._tell(Trial.BEGUN)
         resource.setrlimit(resource.RLIMIT_AS, (limit if usual == resource.RLIM_INFINITY else min(limit, usual), most))
         signal.setitimer(signal.ITIMER_PROF, seconds + _CPU_GRACE_SECONDS)
         signal.setitimer(signal.ITIMER_REAL, _WALL_SECONDS)
@@ -48,7 +48,13 @@ class _EnforcedTrials(Trials):
             signal.setitimer(signal.ITIMER_PROF, 0)
             signal.setitimer(signal.ITIMER_REAL, 0)
             resource.setrlimit(resource.RLIMIT_AS, (usual, most))
-            self._connection.send(Trial.ENDED)
+            self._tell(Trial.ENDED)
+
+    def _tell(self, message: Trial) -> None:
+        try:
+            self._connection.send(message)
+        except ConnectionError:  # the API's process is gone, which is no fault of this request
+            raise SystemExit from None
 
 
 def serve_errands(app: Flask, connection: Connection) -> None:

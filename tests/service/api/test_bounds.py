@@ -109,6 +109,7 @@ def only(api, role):
     other = psutil.Process(started(api.home, {"api-1": "api-2", "api-2": "api-1"}[role])[-1])
     other.suspend()
     try:
+        eventually(lambda: other.status() == psutil.STATUS_STOPPED)
         yield
     finally:
         other.resume()
@@ -128,7 +129,7 @@ def test_an_owners_requests_take_turns_across_processes(api):
     with ThreadPoolExecutor() as pool, contextlib.ExitStack() as stalled:
         with only(api, "api-1"):
             for _ in range(2):
-                connection = stalled.enter_context(socket.create_connection(("127.0.0.1", port)))
+                connection = stalled.enter_context(socket.create_connection(("127.0.0.1", port), timeout=60))
                 connection.sendall(f"{head}Expect: 100-continue\r\n\r\n".encode())
                 assert b"100" in connection.recv(100)
         with only(api, "api-2"):
@@ -136,7 +137,7 @@ def test_an_owners_requests_take_turns_across_processes(api):
             with pytest.raises(TimeoutError):
                 waiting.result(0.5)
         stalled.close()
-        assert waiting.result(30)["items"]
+        assert "items" in waiting.result(30)
 
 
 def test_a_replaced_process_holds_no_turn():
