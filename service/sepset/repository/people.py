@@ -21,6 +21,7 @@ class Person(NamedTuple):
     """`subject` names the account at its provider for good. `role` is None if none of `groups` gives one."""
 
     name: str
+    name_is_verified: bool
     subject: str
     role: Role | None
     groups: list[str]
@@ -32,7 +33,9 @@ def sign_in(database: Database, person: Person) -> str | None:
         if person.role:
             new = {"id": secrets.token_hex(8), "hash": hash_of(new_token()), "role": person.role.value}
             row = upsert(connection, tokens).values(**new, name=person.name, subject=person.subject, created=Now())
-            connection.execute(row.on_conflict_do_nothing())
+            is_first = connection.scalar(row.on_conflict_do_nothing().returning(tokens.c.id))
+            if is_first and not person.name_is_verified:
+                _refuse_issued_name(connection, person.name)
         held = select(tokens).where(tokens.c.name == person.name, tokens.c.subject.is_not(None))
         token = connection.execute(held.where(tokens.c.revoked.is_(None)).with_for_update()).first()
         if token is None:
@@ -49,6 +52,13 @@ def sign_in(database: Database, person: Person) -> str | None:
         groups.set_claimed(connection, person.name, claimed)
         audit.record(connection, person.name, "sign-in", "token", person.name, {"role": person.role, "groups": claimed})
     return token.hash if person.role else None
+
+
+def _refuse_issued_name(connection: Connection, name: str) -> None:
+    """Whoever holds a name owns its private work, and someone may call themselves `etl` at the provider."""
+    issued = select(tokens.c.id).filter_by(name=name, subject=None, revoked=None)
+    if token_id := connection.scalar(issued.limit(1)):
+        raise Conflict(f"An admin issued token {token_id} for {shown(name)}; revoking all such tokens frees the name.")
 
 
 def _renew(connection: Connection, token_id: str, role: Role) -> None:

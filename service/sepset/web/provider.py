@@ -63,6 +63,8 @@ class Provider:
                 raise Unauthorized("The provider sent no ID token.")
             # In this flow a provider may keep the name and the groups out of the ID token.
             further = client.userinfo(token=token) if "userinfo_endpoint" in client.server_metadata else {}
+        if "email" in claims and claims["email"] != further.get("email"):
+            further.pop("email_verified", None)  # which is about another address
         return person_of({**further, **claims}, self._settings)
 
 
@@ -70,14 +72,15 @@ def person_of(claims: Mapping[str, Any], settings: Settings) -> Person:
     name, is_address = claims.get(settings.oidc_name_claim), settings.oidc_name_claim == "email"
     if not isinstance(name, str) or not is_owner(name) or name.lower() == ADMIN.name:
         raise Forbidden(f"The claim {shown(settings.oidc_name_claim)} is {shown(name)}, which cannot be a name here.")
-    if is_address and claims.get("email_verified") is not True:
+    if is_address and (claims.get("email_verified") is not True or "@" not in name):
         raise Forbidden(f"The provider has not verified the address {shown(name)}.")
     values = [claims.get(claim) for claim in settings.oidc_group_claims]
     listed = [group for value in values for group in (value if isinstance(value, list) else [value])]
     groups = {group for group in listed if isinstance(group, str) and is_group(group)}
     givers = {Role.ADMIN: settings.oidc_admins, Role.WRITER: settings.oidc_writers, Role.READER: settings.oidc_readers}
     role = next((role for role, giving in givers.items() if EVERYONE in giving or groups.intersection(giving)), None)
-    return Person(name.lower() if is_address else name, f"{claims['iss']} {claims['sub']}", role, sorted(groups))
+    subject = f"{claims['iss']} {claims['sub']}"
+    return Person(name.lower() if is_address else name, is_address, subject, role, sorted(groups))
 
 
 def _secrets_of(attempt: str) -> dict[str, str]:

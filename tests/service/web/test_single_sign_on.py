@@ -8,8 +8,12 @@ from joserfc.jwk import RSAKey
 from playwright.sync_api import expect
 
 from sepset.application import create_app
+from sepset.problems import Conflict
+from sepset.repository import people, tokens
+from sepset.repository.tokens import ADMIN, Role
 from sepset.settings import BadSetting, Settings
 from sepset.store.migration import migrate
+from sepset.web.provider import person_of
 from tests.service.api.test_privacy import private_model, share
 from tests.service.web.provider import CLIENT, Provider
 from tests.serving import TOKEN, Api, free_port, fresh_name, serving
@@ -131,15 +135,35 @@ def test_an_answer_that_does_not_hold_up_signs_no_one_in(sign_in, provider, monk
         {"email": "ADMIN"},
         {"email": None},
         {"email": "a b"},
+        {"email": "etl"},
     ):
         assert sign_in(person("ops") | claims) == "forbidden", claims
     for forged in ({"iss": "https://other.example"}, {"aud": "other"}, {"nonce": "old"}, {"exp": 1}, {"sub": "other"}):
         monkeypatch.setattr(provider, "forged", forged)
         assert sign_in(person("ops")) == "unauthorized", forged
+    monkeypatch.setattr(provider, "forged", {"email": "someone.else@example.org"})
+    assert sign_in(person("ops")) == "forbidden"
     monkeypatch.setattr(provider, "forged", {})
     assert sign_in(person("ops")).get("/session")["role"] == "admin"
     monkeypatch.setattr(provider, "signing_key", RSAKey.generate_key(2048))
     assert sign_in(person("ops")) == "unauthorized"
+
+
+def test_only_a_verified_address_takes_over_the_name_of_an_issued_token(database):
+    def signed_in(claim, name):
+        claims = person() | {"iss": "provider", "sub": name, claim: name}
+        return people.sign_in(database, person_of(claims, Settings(oidc_name_claim=claim, oidc_readers=("*",))))
+
+    for name in ("etl", "ann@example.org"):
+        issued, _ = tokens.issue(database, name, Role.WRITER, None, ADMIN)
+        with pytest.raises(Conflict, match=issued.id):
+            signed_in("preferred_username", name)
+    assert signed_in("email", "ann@example.org")
+    (issued,) = tokens.issued(database, ADMIN, "", 10, name="etl")
+    tokens.revoke(database, issued.id, ADMIN)
+    assert signed_in("preferred_username", "etl")
+    tokens.issue(database, "etl", Role.READER, None, ADMIN)
+    assert signed_in("preferred_username", "etl")
 
 
 @pytest.mark.parametrize("issuer", ["https://id.example", "http://id.example"])
