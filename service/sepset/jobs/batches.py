@@ -11,9 +11,9 @@ from sepset.jobs.queue import JobQueue
 from sepset.jobs.records import BATCH, Sources
 from sepset.jobs.submission import Draft, draft_of, encoded, model_named_in
 from sepset.problems import problem_of
-from sepset.references import parse_reference
+from sepset.references import LATEST, parse_reference
 from sepset.repository import search, versions
-from sepset.repository.collections import COLLECTIONS, MODELS
+from sepset.repository.collections import MODELS
 from sepset_core.allowance import reserve
 from sepset_core.errors import InvalidRequest, SepsetError, TooLarge, in_bytes
 
@@ -32,16 +32,12 @@ class Drafter:
     queue: JobQueue
     seed: int | None = None
     _pinned: dict[tuple[str, str], str] = field(default_factory=dict)
+    _sources: set[tuple[str, str]] = field(default_factory=set)
+    """Every entry that was found, even with no such version: an item's error tells of it too."""
 
     def analysis(self, name: str, request: Json) -> Draft:
-        fixed, sources = dict(request), []
-        for key, kind in schema_of(definition_of(name)).fields.items():
-            if isinstance(kind, Seed) and key not in fixed:
-                fixed[key] = kind.load_default() if self.seed is None else self.seed
-            elif isinstance(kind, Reference) and isinstance(fixed.get(key), str):
-                fixed[key] = self._pin(kind.collection, fixed[key])
-                sources.append((kind.collection, parse_reference(fixed[key]).name))
-        return replace(draft_of(name, fixed), sources=Sources(sources))
+        draft = draft_of(name, self._fixed(name, request))
+        return replace(draft, sources=Sources(self._sources))
 
     def batch(self, batch: Json) -> Draft:
         reserve()
@@ -56,7 +52,7 @@ class Drafter:
                     "or send several batches.",
                     limit_bytes=MAX_BYTES,
                 )
-        return Draft(BATCH, items=items, sources=Sources(source for item in items for source in item.sources))
+        return Draft(BATCH, items=items, sources=Sources(self._sources))
 
     def deferred_batch(self, batch: Json) -> Draft:
         """Leave the items to a worker, whose time counts against the batch's owner. It calls `batch_of_deferred`."""
@@ -78,15 +74,29 @@ class Drafter:
 
     def _item(self, name: str, request: Json) -> Draft:
         try:
-            return self.analysis(name, request)
+            return draft_of(name, self._fixed(name, request))
         except SepsetError as error:
             return Draft(
                 name if name in catalog() else "unknown", model=model_named_in(request), error=problem_of(error)
             )
 
+    def _fixed(self, name: str, request: Json) -> Json:
+        fixed = dict(request)
+        for key, kind in schema_of(definition_of(name)).fields.items():
+            if isinstance(kind, Seed) and key not in fixed:
+                fixed[key] = kind.load_default() if self.seed is None else self.seed
+            elif isinstance(kind, Reference) and isinstance(fixed.get(key), str):
+                fixed[key] = self._pin(kind.collection, fixed[key])
+        return fixed
+
     def _pin(self, collection: str, reference: str) -> str:
         if (collection, reference) not in self._pinned:
-            found = versions.find(self.queue.database, COLLECTIONS[collection], *parse_reference(reference))
+            name, ref = parse_reference(reference)
+            with self.queue.database.reading() as connection:
+                found = versions.look_up(connection, collection, name, ref)
+                if found or versions.look_up(connection, collection, name, LATEST, archived=True):
+                    self._sources.add((collection, name))
+                found = found or versions.require(connection, collection, name, ref)
             self._pinned[collection, reference] = f"{found.name}@{found.version}"
         return self._pinned[collection, reference]
 

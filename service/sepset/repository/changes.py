@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from sqlalchemy import Connection, Executable, Table, bindparam, delete, insert, select, update
+from sqlalchemy import Connection, Insert, Table, bindparam, delete, insert, select, update
 
 from sepset.problems import Conflict, ContractBroken, Forbidden, NotFound, Unavailable
 from sepset.repository import audit, grants
@@ -158,7 +158,7 @@ def changing(
         if connection.execute(_LOCK, key).first() is None:
             if not create:
                 raise missing(collection.name, name)
-            connection.execute(_new_entry(connection, key))
+            connection.execute(new_entry(connection, key))
             connection.execute(_LOCK, key)
         # A statement that waited for the lock would still see other tables as they were before, so this is a second.
         *state, is_readable, is_writable = connection.execute(_STATE, key).one()
@@ -227,6 +227,6 @@ def _announcing_refusal(database: Database, key: dict[str, str], intent: Intent)
         raise
 
 
-def _new_entry(connection: Connection, key: dict[str, str]) -> Executable:
+def new_entry(connection: Connection, key: dict[str, str]) -> Insert:
     blank = {"latest": 0, "purged": 0, "revision": 0, "description": "", "folded": key["name"].casefold()}
     return upsert(connection, entries).values(key | blank).on_conflict_do_nothing()

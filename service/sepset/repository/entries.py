@@ -3,19 +3,20 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, insert, literal, select
 
 from sepset.problems import Conflict, Forbidden
 from sepset.references import LATEST
-from sepset.repository import audit, guard, versions
+from sepset.repository import audit, grants, guard, versions
 from sepset.repository.access import WRITABLE
-from sepset.repository.changes import NAMED, Change, Intent, access_of, changing
+from sepset.repository.changes import NAMED, Change, Intent, access_of, changing, new_entry
 from sepset.repository.collections import Collection
 from sepset.repository.grants import AccessList
 from sepset.repository.names import check_name
 from sepset.store import blobs
 from sepset.store.database import Database, Now
 from sepset.store.tables import repository as tables
+from sepset.store.tables.access import entry_grants, schedule_sources
 from sepset_core.errors import shown
 
 
@@ -103,12 +104,30 @@ def purge(
             path = f"/v1/{collection.name}s/{name}"
             raise Conflict(f"{shown(name)} is in use, and a purge cannot be undone; archive it first: DELETE {path}.")
         rescue(change)
+        _keep_list_for_schedules(change)
         for table in (tables.aliases, tables.tags, tables.variable_index, tables.contracts, tables.versions):
             change.replace(table, [])
         blobs.drop_held(change.connection, change.holder)
         _describe(change, "")
         change.set(archived=None, kind=None, purged=change.latest)
         change.record("purge", last_version=change.latest)
+
+
+def _keep_list_for_schedules(change: Change) -> None:
+    """The runs of the schedules that read an entry outlive it, and whoever takes its name next has a list of their own.
+
+    So those schedules get a further source with the old list: an entry with no version, and a name that none can have.
+    """
+    connection, was_read = change.connection, schedule_sources.c.entry_id == change.entry_id
+    creator, listed = access_of(connection, change.entry_id)
+    if listed.is_public or not connection.scalar(select(schedule_sources.c.schedule_id).where(was_read).limit(1)):
+        return
+    key = {"collection": change.collection, "name": f"{change.name}@{change.latest}"}
+    new = new_entry(connection, key).values(creator=creator, restricted=True)
+    kept_id = connection.execute(new.returning(tables.entries.c.id)).scalar_one()
+    grants.replace(connection, entry_grants.c.entry_id, kept_id, listed)
+    readers = select(schedule_sources.c.schedule_id, literal(kept_id)).where(was_read)
+    connection.execute(insert(schedule_sources).from_select(["schedule_id", "entry_id"], readers))
 
 
 def _located(connection: Connection, collection: Collection[Any], name: str) -> Any:

@@ -99,3 +99,26 @@ def test_a_schedule_has_no_more_access_than_the_token_that_made_it(embedded_api)
     for client, count in ((as_admin, 2), (as_reader, 1)):
         items = client.result(f"/v1/jobs/{run(client, scheduled(client, batch=batch))['job']}")["items"]
         assert [item["state"] for item in items] == ["succeeded"] * count
+
+
+def test_a_shared_batch_does_not_tell_of_a_private_model_by_an_items_error(api):
+    owner, reader, prefix = api.acting_as("writer"), api.acting_as("reader"), fresh_name()
+    owner.push(CHAIN, f"{prefix}-open")
+    private_model(owner, f"{prefix}-private")
+    batch = {"analysis": "factorization", "request": {}, "models": {"prefix": prefix, "ref": "prod"}}
+    share(owner, schedule := scheduled(owner, batch=batch), [named(reader)])
+    job = f"/v1/jobs/{run(owner, schedule)['job']}"
+    assert f"{prefix}-private" in owner.result(job)["items"][1]["error"]["detail"]
+    assert reader.http.get(f"{job}/result").status_code == 404
+
+
+def test_taking_a_purged_name_does_not_open_the_runs_that_read_the_private_model(api):
+    owner, insider, outsider = (api.acting_as("writer") for _ in range(3))
+    name = private_model(owner)
+    share(owner, f"/v1/models/{name}", [named(insider)])
+    share(owner, schedule := scheduled(owner, analysis="factorization", request={"model": name}), ["*"])
+    result = f"/v1/jobs/{run(owner, schedule)['job']}/result"
+    assert owner.http.delete(f"/v1/models/{name}").is_success and api.http.post(f"/v1/models/{name}/purge").is_success
+    outsider.push(SHORTCUT, name)
+    assert [each.http.get(result).status_code for each in (owner, insider, outsider)] == [200, 200, 404]
+    assert [each["name"] for each in api.get("/v1/models", prefix=name)["items"]] == [name]
