@@ -4,8 +4,6 @@ Every transaction that changes a job or its parts locks the job's row first. Fur
 that no two transactions wait for each other: its batch, its schedule's run, its owner, the totals, its lane.
 """
 
-import re
-import secrets
 import time
 from enum import StrEnum
 from typing import Any, NamedTuple
@@ -15,6 +13,7 @@ from sqlalchemy import Connection, bindparam, select, update
 from sepset.analyses.definition import Json, Limits
 from sepset.problems import Forbidden, NotFound
 from sepset.repository.access import READABLE_SCHEDULE, acting_as
+from sepset.repository.names import is_id
 from sepset.repository.tokens import Caller, Role
 from sepset.store.database import Database, Now
 from sepset.store.tables.jobs import jobs, schedules
@@ -34,8 +33,6 @@ ROW_BYTES = 1024
 
 Sources = frozenset[tuple[str, str]]
 """The collection and name of each stored model and dataset that some work reads."""
-
-_ID = re.compile(r"[0-9a-f]{32}")
 
 
 class State(StrEnum):
@@ -117,14 +114,6 @@ UPDATE_JOB = update(jobs).where(jobs.c.id == bindparam("job"))
 _BY_ID = JOBS.where(jobs.c.id == bindparam("job"))
 _LOCKED = _BY_ID.with_for_update()
 _SHARED = select(schedules.c.id).where(schedules.c.id == bindparam("schedule"), READABLE_SCHEDULE)
-
-
-def new_id() -> str:
-    return f"{time.time_ns():016x}{secrets.token_hex(8)}"
-
-
-def is_id(text: str) -> bool:
-    return _ID.fullmatch(text) is not None
 
 
 def lock(connection: Connection, job_id: str) -> Job | None:

@@ -8,8 +8,9 @@ from sepset.analyses.definition import Json
 from sepset.encoding import timestamp
 from sepset.jobs.records import Answer, Job, Sources, State
 from sepset.jobs.sketches import are_alike
+from sepset.problems import ServiceError, problem_of
 from sepset.repository.outbox import Subject, announce
-from sepset.store.database import Database, upsert
+from sepset.store.database import Database, Now, upsert
 from sepset.store.tables.access import schedule_sources
 from sepset.store.tables.jobs import schedule_runs as runs
 from sepset.store.tables.jobs import schedules
@@ -19,6 +20,10 @@ MAX_RUNS = 1000
 """How much of each schedule's history is kept."""
 
 RUN_STATES = ("running", "succeeded", "failed", "cancelled", "skipped")
+
+
+class SchedulePaused(ServiceError):
+    code, status = "schedule_paused", 409
 
 
 class ScheduleRun(NamedTuple):
@@ -87,6 +92,12 @@ def record(connection: Connection, schedule_id: str, **run: Any) -> bool:
     return added is not None
 
 
+def record_pause(connection: Connection, schedule_id: str, reason: str) -> None:
+    """Add the failed run that says why a schedule has stopped by itself."""
+    error = problem_of(SchedulePaused(f"The schedule was paused, and runs no more until it is resumed. {reason}"))
+    record(connection, schedule_id, due=Now(), trigger="cron", state="failed", error=error)
+
+
 def add_sources(connection: Connection, schedule_id: str, sources: Sources) -> None:
     """Note what a schedule reads, before any run or job that tells of it can be seen."""
     for collection in {collection for collection, _ in sources}:
@@ -119,4 +130,5 @@ def _ring_if_alarm(connection: Connection, run: Any) -> None:
     name = connection.scalar(select(schedules.c.name).where(schedules.c.id == run.schedule_id))
     data = {"schedule": run.schedule_id, "name": name, "due": timestamp(run.due), "job": run.job_id, "model": run.model}
     outcome = {"state": run.state, "passed": False, "error": run.error}
-    announce(connection, "schedule.alarm", Subject("schedule", run.schedule_id), data | outcome)
+    kind = "pause" if run.error and run.error["code"] == SchedulePaused.code else "schedule"
+    announce(connection, "schedule.alarm", Subject(kind, run.schedule_id), data | outcome)

@@ -2,6 +2,7 @@
 
 import logging
 import secrets
+from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from functools import partial
 from typing import Any, NamedTuple
@@ -15,13 +16,13 @@ from sepset.jobs import quotas, runs
 from sepset.jobs.batches import Drafter
 from sepset.jobs.cron import next_time
 from sepset.jobs.queue import JobQueue
-from sepset.jobs.records import Sources, is_id, new_id
+from sepset.jobs.records import Sources
 from sepset.jobs.submission import Draft, JobOptions, encoded, staged_requests, store
 from sepset.problems import Conflict, Forbidden, NotFound, RateLimited, problem_of
 from sepset.repository import audit, grants
 from sepset.repository.access import READABLE_SCHEDULE, WRITABLE_SCHEDULE, acting_as
 from sepset.repository.grants import PRIVATE, AccessList
-from sepset.repository.names import check_name, is_name
+from sepset.repository.names import check_name, is_id, is_name, new_id
 from sepset.repository.tokens import Caller, Role, has_token
 from sepset.repository.versions import resolve
 from sepset.store.database import Database, Now
@@ -165,7 +166,8 @@ def share(queue: JobQueue, caller: Caller, key: str, listed: AccessList) -> Sche
 
 def pause(database: Database, caller: Caller, key: str) -> Schedule:
     schedule = find(database, caller, key, to_change=True)
-    _pause(database, schedules.c.id == schedule.id, f"{caller.name} paused it.")
+    with database.writing() as connection:
+        _pause(connection, schedules.c.id == schedule.id, f"{caller.name} paused it.")
     return find(database, caller, schedule.id)
 
 
@@ -203,8 +205,7 @@ def run_now(queue: JobQueue, caller: Caller, key: str) -> str:
 
 def fire_due(queue: JobQueue, most: int) -> None:
     """Start one run of each schedule that is due, however many of its times have passed."""
-    orphaned = schedules.c.next_run.is_not(None) & ~_HAS_TOKEN
-    _pause(queue.database, orphaned, "Its owner has no valid token.")
+    _pause_with_alarm(queue.database, ~_HAS_TOKEN, "Its owner has no valid token.")
     due = _SCHEDULES.where(schedules.c.next_run <= Now()).order_by(schedules.c.next_run).limit(most)
     for schedule in _all(queue.database, due):
         try:
@@ -213,7 +214,7 @@ def fire_due(queue: JobQueue, most: int) -> None:
             try:
                 _fire(queue, schedule, error)
             except InvalidRequest as timing:  # such as a time zone that has been withdrawn
-                _pause(queue.database, schedules.c.id == schedule.id, timing.detail)
+                _pause_with_alarm(queue.database, schedules.c.id == schedule.id, timing.detail)
 
 
 def _fire(queue: JobQueue, schedule: Schedule, work: Draft | SepsetError) -> None:
@@ -304,9 +305,16 @@ def _start(connection: Connection, queue: JobQueue, schedule: Schedule, draft: D
             store(connection, queue, draft, requests, options)
 
 
-def _pause(database: Database, which: ColumnElement[bool], reason: str) -> None:
+def _pause(connection: Connection, which: ColumnElement[bool], reason: str) -> Sequence[str]:
+    paused = update(schedules).where(which).values(next_run=None, paused_because=reason)
+    return connection.scalars(paused.returning(schedules.c.id)).all()
+
+
+def _pause_with_alarm(database: Database, which: ColumnElement[bool], reason: str) -> None:
+    """Nobody asked for this pause, so it is a failed run. Only the sweeper that pauses a schedule records it."""
     with database.writing() as connection:
-        connection.execute(update(schedules).where(which).values(next_run=None, paused_because=reason))
+        for schedule_id in _pause(connection, which & schedules.c.next_run.is_not(None), reason):
+            runs.record_pause(connection, schedule_id, reason)
 
 
 def _all(database: Database, query: Any) -> list[Schedule]:

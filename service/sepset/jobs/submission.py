@@ -17,9 +17,9 @@ from sepset.jobs import quotas, runs
 from sepset.jobs.ending import close_if_complete
 from sepset.jobs.fairness import lane_for
 from sepset.jobs.queue import JobQueue
-from sepset.jobs.records import COLUMNS, JOBS, REQUEST, ROW_BYTES, SPLIT, UPDATE_JOB, Job, Sources, State, new_id
+from sepset.jobs.records import COLUMNS, JOBS, REQUEST, ROW_BYTES, SPLIT, UPDATE_JOB, Job, Sources, State
 from sepset.references import parse_reference
-from sepset.repository.names import is_name
+from sepset.repository.names import is_name, new_id
 from sepset.store import blobs
 from sepset.store.database import Now, after_commit
 from sepset.store.tables.jobs import jobs, parts

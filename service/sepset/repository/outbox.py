@@ -19,7 +19,10 @@ TEST_EVENT = "webhook.test"
 
 
 class Subject(NamedTuple):
-    """What one must be able to read to hear of an event: a `model`, `dataset` or `schedule`, or an `owner`'s work."""
+    """What one must be able to read to hear of an event.
+
+    That is a `model`, `dataset` or `schedule`, a schedule's `pause`, or an `owner`'s work.
+    """
 
     kind: str
     key: str
@@ -34,7 +37,11 @@ _MAY_READ = {
     "schedule": ~_HIDDEN_SCHEDULE,  # so that deleting a schedule withholds no alarm that has rung
     **{kind: _READABLE_ENTRY.where(entries.c.collection == kind) for kind in COLLECTIONS},
 }
-_ENTITLED = {kind: select(webhooks.c.id).where(has_token(webhooks.c.owner), may) for kind, may in _MAY_READ.items()}
+_MAY_HEAR = {kind: has_token(webhooks.c.owner) & may_read for kind, may_read in _MAY_READ.items()}
+# A schedule pauses when its owner's last token lapses, and theirs may be the only webhook that listens.
+_OWNS_SCHEDULE = exists().where(schedules.c.id == _KEY, schedules.c.owner == _OWNER.name).correlate_except(schedules)
+_MAY_HEAR["pause"] = _MAY_HEAR["schedule"] | _OWNS_SCHEDULE
+_ENTITLED = {kind: select(webhooks.c.id).where(may_hear) for kind, may_hear in _MAY_HEAR.items()}
 _SUBSCRIBED = webhooks.c.id.in_(select(subscriptions.c.webhook_id).where(subscriptions.c.type == bindparam("type")))
 # The lock keeps a webhook from being deleted under its new message, which would fail the event itself.
 _AUDIENCE = {

@@ -2,7 +2,6 @@
 
 import base64
 import secrets
-import time
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
@@ -11,7 +10,7 @@ from sqlalchemy import ColumnElement, delete, func, insert, select
 
 from sepset.problems import NotFound, RateLimited
 from sepset.repository import audit
-from sepset.repository.names import is_name
+from sepset.repository.names import is_id, new_id
 from sepset.repository.outbox import TEST_EVENT, Subject, enqueue
 from sepset.repository.tokens import Caller
 from sepset.store.database import Database, Now
@@ -61,7 +60,7 @@ def checked_url(text: str, hosts: Collection[str]) -> httpx.URL:
 def create(
     database: Database, by: Caller, url: httpx.URL, events: Sequence[str], format: str, description: str
 ) -> Webhook:
-    webhook_id = f"{time.time_ns():016x}{secrets.token_hex(8)}"
+    webhook_id = new_id()
     secret = SECRET_PREFIX + base64.b64encode(secrets.token_bytes(32)).decode()
     row = {"id": webhook_id, "owner": by.name, "url": str(url), "format": format, "description": description}
     events = sorted(set(events))
@@ -78,7 +77,7 @@ def create(
 
 
 def find(database: Database, caller: Caller, webhook_id: str) -> Webhook:
-    found = _visible(database, caller, webhooks.c.id == webhook_id, 1) if is_name(webhook_id) else []
+    found = _visible(database, caller, webhooks.c.id == webhook_id, 1) if is_id(webhook_id) else []
     if not found:
         raise NotFound(f"You have no webhook {shown(webhook_id)}; GET /v1/webhooks lists those there are.")
     return found[0]

@@ -2,14 +2,15 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import datetime
 
+import httpx
 import pytest
-from sqlalchemy import update
+from sqlalchemy import select, update
 
 from sepset.jobs import ending, quotas, records, runs, schedules
 from sepset.jobs.cron import next_time
 from sepset.jobs.schedules import fire_due
 from sepset.problems import Conflict
-from sepset.repository import tokens
+from sepset.repository import deliveries, tokens, webhooks
 from sepset.repository.tokens import ADMIN, Caller, Role
 from sepset.store.tables.jobs import schedules as table
 from sepset_core.errors import InvalidRequest
@@ -156,9 +157,31 @@ def test_a_schedule_pauses_when_its_owner_has_no_valid_token_left(queue):
     for at, token in enumerate(issued, 1):
         tokens.revoke(database, token.id, ADMIN)
         come_due(queue, at)
-    assert states(queue, schedule) == ["running"]
+    assert states(queue, schedule) == ["running", "failed"]
     assert "no valid token" in schedules.find(database, ann, schedule.id).paused_because
     with pytest.raises(Conflict, match="no valid token"):
         schedules.resume(database, ADMIN, schedule.id)
     tokens.issue(database, "ann", Role.READER, None, ADMIN)
     assert schedules.resume(database, ann, schedule.id).next_run == schedule.next_run
+
+
+def test_a_pause_that_nobody_asked_for_rings_once_even_for_an_owner_with_no_token(queue):
+    """Messages are only claimed; nothing is sent."""
+    database, url = queue.database, httpx.URL("http://127.0.0.1/")
+    ann, bob, gone = (Caller(name, Role.READER) for name in ("ann", "bob", "gone"))
+    token, _ = tokens.issue(database, "ann", Role.READER, None, ADMIN)
+    tokens.issue(database, "bob", Role.READER, None, ADMIN)
+    hooks = [webhooks.create(database, by, url, ["schedule.alarm"], "json", "").id for by in (ann, ADMIN, bob, gone)]
+    schedule, resting = made(queue, ann), made(queue, ann)
+    schedules.pause(database, ann, resting.id)
+    tokens.revoke(database, token.id, ADMIN)
+    for at in (1, 2):
+        come_due(queue, at, sweepers=3)
+    assert (states(queue, schedule), states(queue, resting)) == (["failed"], [])
+    with database.reading() as connection:
+        assert connection.scalars(select(table.c.id).where(runs.IN_ALARM)).all() == [schedule.id]
+    for hook in hooks[:2]:
+        message = deliveries.claim(database, hook, 30)
+        assert message.is_allowed and message.data["schedule"] == schedule.id
+        assert message.data["error"]["code"] == "schedule_paused"
+    assert deliveries.webhooks_with_work(database) == []
