@@ -22,7 +22,7 @@ def read(text: str) -> Model:
     builder.undirected = not graph.is_directed()
     for node, attributes in graph.nodes(data=True):
         name = names[node] = str(attributes.get("label", node))
-        builder.variable(name, 1)["latent"] = attributes.get("observed") == "no"
+        builder.variable(name, 1)["latent"] = str(attributes.get("observed")).lower() == "no"
         if isinstance(graphics := attributes.get("graphics"), dict):
             builder.position(name, f"{graphics.get('x')} {graphics.get('y')}")
     for tail, head in graph.edges():

@@ -111,7 +111,7 @@ class StatementReader(ABC):
                 groups.append(self._group(graph, defaults, line))
             is_bare, settings = not operators and not scanner.sees("["), self._settings()
             if adjacent and adjacent in groups[0]:
-                self._adjacent.add(before, adjacent, line, in_list=was_bare and is_bare)
+                self._adjacent.add(before, adjacent, line, was_bare, is_bare)
             if settings and not operators:
                 self._count_grouped(len(groups[0]))
                 for name in groups[0]:

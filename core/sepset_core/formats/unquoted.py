@@ -21,11 +21,16 @@ class AdjacentWords:
         self._pairs = Counter[tuple[str, str]]()
         self._lines: dict[tuple[str, str], int] = {}
 
-    def add(self, first: str, second: str, line: int, in_list: bool) -> None:
-        """`in_list` says that both statements are bare names, which may well be listed so."""
+    def add(self, first: str, second: str, line: int, first_is_bare: bool, second_is_bare: bool) -> None:
+        """A word is bare if it is a whole statement. Bare names may well be listed, but seldom right after an edge."""
         self._pairs[first, second] += 1
-        if not in_list and first != second and not (_SYMBOL.fullmatch(first) and _SYMBOL.fullmatch(second)):
-            self._lines.setdefault((first, second), line)
+        are_symbols = _SYMBOL.fullmatch(first) and _SYMBOL.fullmatch(second)
+        is_numbered = second.isdigit() and not first.isdigit()
+        if first == second or (are_symbols and not is_numbered) or (first_is_bare and second_is_bare):
+            return
+        if second_is_bare:
+            raise _cut_in_two(first, second, line)
+        self._lines.setdefault((first, second), line)
 
     def refuse_cut_names(self) -> None:
         as_first, as_ending = Counter[str](), Counter[str]()
@@ -36,8 +41,12 @@ class AdjacentWords:
                 as_ending[second] += count
         for (first, second), line in self._lines.items():
             if as_ending[second] == self.mentions[second]:
-                raise malformed(
-                    line,
-                    f"{shown(f'{first} {second}')} would be two variables; put the name in double quotes, or if they "
-                    "are two, put ';' between them",
-                )
+                raise _cut_in_two(first, second, line)
+
+
+def _cut_in_two(first: str, second: str, line: int) -> Exception:
+    return malformed(
+        line,
+        f"{shown(f'{first} {second}')} would be two variables; put the name in double quotes, or if they are two, put "
+        "';' between them",
+    )

@@ -89,6 +89,8 @@ def test_dot_keeps_no_attribute_but_labels_positions_and_marks():
         "blood pressure -> fever",
         "smoke -> blood pressure -> fever",
         "smoke -> body mass index",
+        "smoke -> lung cancer; cancer -> death",
+        "smoke -> IL 6",
         "vitamin D [exposure]",
         "blood pressure; air pressure; air pressure -> blood pressure",
         "heart -> pulse; pulse rate -> fever; fever -> pulse rate",
@@ -184,3 +186,8 @@ def test_groups_cannot_stand_for_a_vast_graph():
     tails, heads = (" ".join(f"{side}{number}" for number in range(1100)) for side in "ab")
     with pytest.raises(TooLarge):
         read(f"digraph {{ {{{tails}}} -> {{{heads}}} }}", "dot")
+
+
+def test_gml_hides_a_variable_whatever_the_letter_case():
+    text = 'graph [ directed 1 node [ id 0 label "u" observed "No" ] node [ id 1 ] edge [ source 0 target 1 ] ]'
+    assert "latent" in read(text, "gml").variables.notes[0]
