@@ -47,6 +47,7 @@ SAVED = {
     "comments": "# Exported on Monday\n# by a, b, c\n" + CLEAN,
     "header as a comment": "# " + CLEAN,
     "group names": "Body,Habits,\n" + CLEAN,
+    "Markdown": text([["", *row, ""] for row in [HEADER, [":---"] * 3, *ROWS]], "|"),
     "separator hint": "sep=;\n" + GERMAN,
     "fence": f"```csv\n{CLEAN}```\n",
     "separator ends every row": text([HEADER, *ROWS], end=",\n"),
@@ -102,8 +103,8 @@ def test_states_stay_as_written(states):
     assert cells(text([["a", "b"], *[[state, "x"] for state in states * 3]]))["a"] == states * 3
 
 
-@pytest.mark.parametrize("mark", ["NA", "?", "*", "N/A", "#N/A", "NaN", "NULL", "."])
-@pytest.mark.parametrize("values", [["YES", "NO"], ["F", "M"], ["0", "1"], ["01", "02"], [0.5, 1.5]])
+@pytest.mark.parametrize("mark", ["NA", "?", "*", "N/A", "#N/A", "NaN", "NULL", ".", "n.a.", "N/a"])
+@pytest.mark.parametrize("values", [["YES", "NO"], ["F", "M"], ["AA", "AG"], ["0", "1"], ["01", "02"], [0.5, 1.5]])
 def test_a_mark_for_no_value_is_missing_in_every_kind_of_column(mark, values):
     assert cells(text([["a", "b"], *[[value, "x"] for value in [*values, mark] * 3]]))["a"] == [*values, None] * 3
 
@@ -126,6 +127,16 @@ def test_a_file_without_a_header(start):
     assert list(cells(content, header_line=0, names=["color", "size"])) == ["color", "size"]
     with pytest.raises(InvalidRequest, match="lists 1 columns, but the file has 2"):
         read(content, header_line=0, names=["color"])
+
+
+def test_columns_may_be_named_by_any_years():
+    assert list(cells("country,1990,2000,2005\nA,1.5,2.5,3\nB,2,3.5,4\n")) == ["country", "1990", "2000", "2005"]
+    assert list(cells("name,2020\nann,yes\nbo,no\ncy,no\n")) == ["name", "2020"]
+
+
+def test_one_column_of_phrases_is_not_split_at_its_spaces():
+    cities = ["New York", "Los Angeles", "New York", "Paris"]
+    assert cells("\n".join(["city", *cities])) == {"city": cities}
 
 
 def test_spaces_may_line_columns_up_or_each_end_a_cell():
@@ -175,6 +186,16 @@ def test_types_are_inferred_and_can_be_overridden():
         ("50\nx y z\n1.0\n.3 1.0\n.2 .4 1.0\n", "matrix of covariances"),
         (",x,y,z\nx,1,.3,.2\ny,.3,1,.4\nz,.2,.4,1\n", "matrix of covariances"),
         ("x,y,z\n1.5,,\n.3,2.5,\n.2,.4,1.5\n", "matrix of covariances"),
+        ("x,y,z\n4,0,0\n0,2.5,1\n0,1,3\n", "matrix of covariances"),
+        ("x,y,z\n1,.30000000000000004,.2\n.3,1,.4\n.2,.4,1\n", "matrix of covariances"),
+        (",x,y,z\nx,1,,\ny,.3,1,\nz,.2,.4,1\n", "matrix of covariances"),
+        ("x,y,z\n1,.3,.2\n,1,.4\n,,1\n", "matrix of covariances"),
+        ("id,Smoke?\n,Response\n" + "1,y\n2,n\n" * 3, "skip_rows=1"),
+        ("mass,group\nkg,\n" + "1,y\n2,n\n" * 3, "skip_rows=1"),
+        ("ann,1990,1.5\nbo,1985,2.5\n", "header_line=0"),
+        ('a,b\n"x,u\ny,v\n5",v\ny,u\ny,v\n', "Row 2 opens a quote"),
+        ('a,b,c\nx,u,1\n",v,2\n",u,1\ny,v,2\n', "Row 3 opens a quote"),
+        ("a,b\nAfrica,x\nNA,y\nOceania,x\n", "missing=NA"),
         ("a,b\nWhy?,When?\nResponse,Open\n" + "x,y\ny,x\n" * 3, "skip_rows=2"),
         ("a,b,c\nWhy?,When?,Yes\n" + "1,2,Yes\n2,1,\n" * 3, "skip_rows=1"),
         ('a\tb\n"x\tu\ny\tv\n"x\tv\ny\tu\ny\tv\n', "Row 2 opens a quote"),

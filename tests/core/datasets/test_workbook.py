@@ -4,7 +4,7 @@ import io
 import openpyxl
 import pytest
 
-from sepset_core.errors import InvalidRequest
+from sepset_core.errors import InvalidRequest, TooLarge
 from tests.core.datasets.files import cells, read, text
 
 ROWS = [["size", "smoker", "visits"], [1.75, "yes, daily", 0], [1 / 3, "no", 1], [None, "no", 1], [2, "no", 0]]
@@ -46,6 +46,14 @@ def test_numbers_that_were_typed_as_text_may_have_a_decimal_comma():
 def test_a_formulas_error_is_refused_at_its_row():
     with pytest.raises(InvalidRequest, match="Row 8 has '#DIV/0!'"):
         read(workbook((3, 2), data=[*ROWS, ["#DIV/0!", "no", 1]]))
+
+
+def test_a_stray_cell_in_the_far_corner_is_refused_before_the_sheet_is_loaded():
+    book, file = openpyxl.load_workbook(io.BytesIO(workbook(data=ROWS))), io.BytesIO()
+    book["data"]["XFD1048576"] = "x"
+    book.save(file)
+    with pytest.raises(TooLarge, match="cells in a sheet"):
+        read(file.getvalue())
 
 
 def test_one_of_several_sheets_must_be_chosen():

@@ -133,10 +133,21 @@ class _Splitter:
         separator = re.escape(self._separator)
         for cell in re.finditer(rf'(?<![^\n{separator}])"((?>[^"]++|"")*+)("?)([^\n{separator}]*)', block):
             inside, closing, after = cell.groups()
-            holds_rows = self._separator == "\t" and "\t" in inside and not self._quotes
-            if "\n" in inside and (not closing or after.strip() or holds_rows):
+            if "\n" in inside and (not closing or after.strip() or self._holds_rows(cell)):
                 row = self._rows_above + 1 + block.count("\n", 0, cell.start())
                 raise InvalidRequest(
                     f"Row {row} opens a quote at {shown(cell[0])}, which takes in the rows below. Close or remove it, "
                     "or upload with quotes=none if quotes are part of the text, or quotes=double if this is one cell."
                 )
+
+    def _holds_rows(self, cell: re.Match[str]) -> bool:
+        """Whether a quoted cell's lines could as well be rows. One comma in it is usual, as in an address."""
+        if self._quotes:
+            return False
+        if self._separator == "\t":
+            return "\t" in cell[1]
+        block = cell.string
+        lines = block[block.rfind("\n", 0, cell.start()) + 1 : block.find("\n", cell.end())].split("\n")
+        return cell[1].count(self._separator) > 1 and {line.count(self._separator) for line in lines} == {
+            self._width - 1
+        }

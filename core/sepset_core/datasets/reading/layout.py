@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from itertools import islice
 
 from sepset_core.datasets.reading.header import FirstRows
+from sepset_core.datasets.reading.matrices import refuse_triangle
 from sepset_core.datasets.reading.options import ALIGNED, ReadOptions
-from sepset_core.datasets.reading.splitting import find_separator, split_rows
+from sepset_core.datasets.reading.splitting import find_separator, is_filler, split_rows
 from sepset_core.datasets.reading.words import tidy
 from sepset_core.errors import InvalidRequest, shown
 
@@ -30,6 +31,8 @@ def find_layout(sample: str, is_whole: bool, options: ReadOptions) -> Layout:
     """Infer the layout from the start of a file, which unless it `is_whole` ends anywhere in a line."""
     most_lines = SAMPLE_CELLS + (options.header_line or 0)
     lines = list(islice(io.StringIO(sample), most_lines))[: None if is_whole else -1]
+    if not options.types:
+        refuse_triangle([line for line in lines if not is_filler(line)])
     hint = re.fullmatch(r'"?sep=(.)"?\s*', lines[0]) if lines else None
     start = (options.header_line or 1 + bool(hint)) - 1
     separator = options.separator or (hint and hint[1]) or find_separator(lines[start:], options)
@@ -62,12 +65,12 @@ def _below_header(table: FirstRows, separator: str, options: ReadOptions) -> Lay
         )
     names = _renamed(names, options)
     warnings = [f"The header is line {header.line}; what is above it was skipped."] if place else []
-    skipped = table.qualtrics_rows(place) if options.skip_rows is None else options.skip_rows
+    skipped = table.rest_of_heading(place) if options.skip_rows is None else options.skip_rows
     if options.skip_rows is None and skipped:
-        warnings.append(f"The {skipped} rows that Qualtrics puts below the header were skipped.")
+        warnings.append("What is below the header and is no case, a rule or Qualtrics's questions, was skipped.")
     elif options.skip_rows is None and not options.header_line:
         table.refuse_second_header(place)
-    first_cells = [tidy(cells[0]) for cells in body]
+    first_cells = [cells[0] for cells in body]
     # A header that is one name short is R's only if the rows are named; otherwise it may lack any one name.
     is_aligned = len(header.cells) >= table.width or (table.width > 2 and len(set(first_cells)) == len(body))
     has_row_names = names[0] in _ROW_NAME_HEADINGS and any(first_cells) and is_aligned

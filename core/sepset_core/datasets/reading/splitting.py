@@ -6,14 +6,12 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sepset_core.datasets.reading.numbers import is_number
 from sepset_core.datasets.reading.options import ALIGNED, ReadOptions
-from sepset_core.datasets.reading.words import tidy
 
 SEPARATORS = "\t;|,"
 MAX_TITLE_ROWS = 50
-JUDGED_COLUMNS = 200
 _ALIGNED_CELL = re.compile(r'"(?>[^"]++|"")*+"(?![^ \t])|[^ \t]+')
+_NAME_OVER_PHRASES = re.compile(r'\w+\n[^\d"]*')
 
 
 class Row(NamedTuple):
@@ -56,31 +54,32 @@ def split_rows(
     return rows
 
 
+def usual_width(rows: Sequence[Row]) -> int:
+    """Return the number of cells that most rows have."""
+    widths = Counter(len(row.cells) for row in rows)
+    return max(widths, key=lambda width: (widths[width], width), default=0)
+
+
 def find_separator(lines: list[str], options: ReadOptions) -> str:
     """Return the mark that splits the most lines into the same number of cells."""
 
     def agreement(separator: str) -> float:
-        widths = Counter(len(row.cells) for row in split_rows(lines, 0, separator, options))
-        width, count = max(widths.items(), key=lambda item: item[::-1], default=(1, 0))
-        if width <= 1:
+        rows = split_rows(lines, 0, separator, options)
+        if (width := usual_width(rows)) <= 1:
             return 0
-        one_short = widths[width - 1] if width > 2 else 0
-        return (count + one_short / 2) / widths.total()
+        credit = {width: 1, width - 1: 0.5 if width > 2 else 0}
+        return sum(credit.get(len(row.cells), 0) for row in rows) / len(rows)
 
     best, share = max(((separator, agreement(separator)) for separator in SEPARATORS), key=lambda pair: pair[1])
     start = [line for line in lines[:MAX_TITLE_ROWS] if not is_filler(line)]
     padded = sum(bool(re.search(r"^ |  | $|\t\t", line)) for line in start)
     if not share:
         spaces = max([ALIGNED, " "] if padded else [" "], key=agreement)
-        is_spaced = agreement(spaces) >= 0.6 or is_triangle(split_rows(lines, 0, ALIGNED, options))
-        return spaces if is_spaced else best
+        is_one_column = (
+            _NAME_OVER_PHRASES.fullmatch("".join(start)) and usual_width(split_rows(lines, 0, " ", options)) == 2
+        )
+        return spaces if agreement(spaces) >= 0.6 and not is_one_column else best
     # Tabs too may only line the columns up, by themselves or along with spaces.
     if best == "\t" and (share < 1 or padded == len(start)) and agreement(ALIGNED) == 1:
         return ALIGNED
     return best
-
-
-def is_triangle(rows: Sequence[Row]) -> bool:
-    """Whether the last rows are half a matrix, each with one number more than the row above."""
-    widths = [sum(map(is_number, map(tidy, row.cells[:JUDGED_COLUMNS]))) for row in rows[-3:]]
-    return len({len(row.cells) for row in rows[-3:]}) == 3 and widths == [widths[0], widths[0] + 1, widths[0] + 2]

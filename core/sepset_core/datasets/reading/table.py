@@ -9,6 +9,7 @@ import numpy as np
 from sepset_core.arrays import Flags
 from sepset_core.datasets.dataset import Column, Dataset, TextColumn
 from sepset_core.datasets.reading.columns import ColumnBuilder
+from sepset_core.datasets.reading.matrices import refuse_symmetric
 from sepset_core.datasets.reading.options import (
     MAX_CASES,
     MAX_COLUMNS,
@@ -22,10 +23,6 @@ from sepset_core.limits import MAX_NAME_LENGTH
 
 MAX_WARNINGS = 50
 NETICA_WEIGHT = "NumCases"
-NO_CASES = (
-    "The file holds a matrix of covariances, correlations or the like, and not one row for each case; upload the "
-    "cases from which it was computed."
-)
 _NO_DATA = (
     "The file has no rows of data, or no column that can be a variable. If one holds states that seldom repeat, upload "
     "with type=COLUMN:discrete."
@@ -87,8 +84,8 @@ class TableBuilder:
         if not any(isinstance(column, Column) and column.missing < len(column.values) for column in columns):
             raise InvalidRequest(_NO_DATA)
         dataset = Dataset(columns, weight)
-        if not self._options.types and _is_symmetric_matrix(dataset):
-            raise InvalidRequest(f"{NO_CASES} If these are cases, upload with type=*:continuous.")
+        if not self._options.types:
+            refuse_symmetric(dataset)
         if len(warnings) > MAX_WARNINGS:
             warnings[MAX_WARNINGS:] = [f"There are {len(warnings) - MAX_WARNINGS:,} more warnings."]
         return Reading(dataset, warnings)
@@ -156,13 +153,3 @@ def _filled_rows(columns: Sequence[Column | TextColumn]) -> Flags:
             break
         filled |= ~column.absent()
     return filled
-
-
-def _is_symmetric_matrix(dataset: Dataset) -> bool:
-    """Whether the columns of measurements make a square that is symmetric, or of which one half is left out."""
-    columns = [column.values for column in dataset.columns if column.levels is None]
-    if len(columns) != dataset.rows or dataset.rows < 2:
-        return False
-    square = np.stack(columns)
-    agrees = (square == square.T) | (np.isnan(square) != np.isnan(square.T))
-    return bool(agrees.all())

@@ -7,14 +7,16 @@ from collections.abc import Callable, Collection, Sequence
 from sepset_core.errors import InvalidRequest, listed, shown
 from sepset_core.spelling import folded
 
-NO_VALUE = frozenset(["NA", "N/A", "n/a", "#N/A", "#NV", "NaN", "nan", "NULL", "<NA>", "\\N", "?", "*", "."])
+NO_VALUE = frozenset(
+    ["NA", "N/A", "N/a", "n/a", "N.A.", "n.a.", "#N/A", "#NV", "NaN", "nan", "NULL", "<NA>", "\\N", "?", "*", "."]
+)
 """What R, pandas, Excel, SQL, Weka, Tetrad, Netica and SAS write for a missing value, even among words."""
 NO_NUMBER = frozenset(["-nan", *map(str.casefold, NO_VALUE)])
 NO_MEASUREMENT = NO_NUMBER | {"none", "-", "--", "–", "—"}
 """Among measurements these are missing too, but they could be states beside a few whole numbers."""
 
 _LOOK_ALIKES = {
-    "NA": re.compile(r"(?!NO|OK)[A-Z]{2}|EMEA|APAC|LATAM|Europe|Asia"),
+    "NA": re.compile(r"(?!NO|OK|[ACGT]{2})[A-Z]{2}|(?i:EMEA|APAC|LATAM|EUR|Europe|Asia|Africa|Oceania)"),
     "*": re.compile(r"\*\*+"),
     **dict.fromkeys(["null", "Null", "na"], re.compile(".+", re.DOTALL)),
 }

@@ -1,8 +1,11 @@
 """Excel and OpenDocument workbooks. A sheet is read as the CSV that it would be saved as, with every digit."""
 
 import csv
+import fnmatch
 import io
+import re
 import zipfile
+import zlib
 from dataclasses import replace
 from functools import lru_cache, partial
 from operator import attrgetter
@@ -20,19 +23,16 @@ from sepset_core.spelling import written_number
 from sepset_core.uploads import MAX_DECOMPRESSED_BYTES
 
 MAX_CELLS = 20_000_000
+_FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,7})"[^<>]*+(?<!/)>')
 
 
 def read_workbook(file: BinaryIO, options: ReadOptions) -> Reading:
     try:
-        if zipfile.is_zipfile(file):
-            unpacked = sum(member.file_size for member in zipfile.ZipFile(file).infolist())
-        else:
-            unpacked = file.seek(0, io.SEEK_END)
-        check_dataset_size(unpacked, MAX_DECOMPRESSED_BYTES, "bytes in its workbook, once unpacked")
+        _check_size(file)
         file.seek(0)
         with CalamineWorkbook.from_filelike(file) as workbook:
             sheet = _sheet(workbook, options.sheet)
-    except (CalamineError, zipfile.BadZipFile) as error:
+    except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError) as error:
         raise InvalidRequest(
             f"The file is a zip archive or a workbook that cannot be read ({str(error)[:200]}); upload the table "
             "itself, or save the sheet as CSV."
@@ -47,6 +47,26 @@ def read_workbook(file: BinaryIO, options: ReadOptions) -> Reading:
         check_dataset_size(text.tell(), MAX_DECOMPRESSED_BYTES, "characters in its sheet")
     text.seek(0)
     return read_delimited(text, replace(options, separator=",", quotes="double", decimal=decimal), [])
+
+
+def _check_size(file: BinaryIO) -> None:
+    """Calamine allocates a sheet's whole rectangle, which one stray cell in a far corner makes vast."""
+    archive = zipfile.ZipFile(file) if zipfile.is_zipfile(file) else None
+    unpacked = sum(member.file_size for member in archive.infolist()) if archive else file.seek(0, io.SEEK_END)
+    check_dataset_size(unpacked, MAX_DECOMPRESSED_BYTES, "bytes in its workbook, once unpacked")
+    if archive is None:
+        return
+    for name in fnmatch.filter(archive.namelist(), "xl/worksheets/*.xml"):
+        last_rows = {cell[1]: cell[2] for cell in _FILLED_CELL.finditer(archive.read(name))}
+        width = max(map(_column_number, last_rows), default=0)
+        check_dataset_size(width * max(map(int, last_rows.values()), default=0), MAX_CELLS, "cells in a sheet")
+
+
+def _column_number(letters: bytes) -> int:
+    number = 0
+    for letter in letters:
+        number = 26 * number + letter - ord("A") + 1
+    return number
 
 
 def _sheet(workbook: CalamineWorkbook, name: str | None) -> CalamineSheet:
