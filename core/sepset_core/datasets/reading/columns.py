@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Callable
 from functools import cache, partial
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pyarrow as pa
@@ -78,7 +78,7 @@ class ColumnBuilder:
         if is_full and self._declared:
             raise TooLarge(f"Column {shown(self.name)} has more than {MAX_LEVELS:,} levels, which is the limit.")
         if not self._declared and (is_full or known < MANY_VALUES <= len(self._codes)):
-            if self._measures(numbers := self._code_numbers()):
+            if self._content(numbers := self._code_numbers()) == "measurements":
                 self._become_continuous(numbers)
             elif is_full:
                 self._become_text()
@@ -86,22 +86,29 @@ class ColumnBuilder:
     def finish(self, cases_per_row: float = 1) -> Column | TextColumn:
         """Return the column. In a frequency table a few whole numbers repeat in the cases, if not in the rows."""
         numbers = self._code_numbers()
-        if self._type == "discrete" and not self._declared:
-            if self._measures(numbers, cases_per_row):
-                self._become_continuous(numbers)
-            else:
-                self._refuse_totals()
-                if len(numbers) - 1 > max(FEW_LEVELS, self._filled() / 2):
-                    self._become_text()
         column: Column | TextColumn
-        if self._type == "discrete":
-            column = self._discrete(numbers)
+        if self._type == "discrete" and not self._declared:
+            column = self._inferred(numbers, cases_per_row)
+        elif self._type == "discrete":
+            column = self._discrete(list(self._codes), numbers)
         else:
             column = self._continuous() if self._type == "continuous" else self._text()
         self._blocks = []
         if self._marks:
             self.warnings.append(f"In column {shown(self.name)}, {listed(sorted(self._marks))} was read as missing.")
         return column
+
+    def _inferred(self, numbers: list[float], cases_per_row: float) -> Column | TextColumn:
+        content = self._content(numbers, cases_per_row)
+        if content == "measurements":
+            self._become_continuous(numbers)
+            return self._continuous()
+        self._refuse_totals()
+        if len(numbers) - 1 > max(FEW_LEVELS, self._filled() / 2):
+            self._become_text()
+            return self._text()
+        meant = self._meant_words() if content == "words" else list(map(self._meant_number, self._codes, numbers))
+        return self._discrete(meant, numbers)
 
     def _append(self, block: Any) -> None:
         self._blocks.append(block)
@@ -132,25 +139,22 @@ class ColumnBuilder:
         texts = map(str, entries[: 4 * MANY_VALUES].to_pylist())
         return len(np.unique(numbers)) >= MANY_VALUES and not any(map(_CODE.fullmatch, texts))
 
-    def _measures(self, numbers: list[float], cases_per_row: float = 1) -> bool:
-        """Whether the texts so far are measurements, perhaps with faulty cells, and not states or identifiers."""
+    def _content(self, numbers: list[float], cases_per_row: float = 1) -> Literal["measurements", "counts", "words"]:
+        """Judge the texts so far. Measurements may have faulty cells, and counts are a few whole numbers."""
         distinct = {number for number in numbers if not math.isnan(number)}
-        if not distinct or self._has_codes():
-            return False
-        words, has_fractions = self._count_words(numbers), not all(map(float.is_integer, distinct))
+        if not distinct or any(map(_CODE.fullmatch, self._codes)):
+            return "words"
+        others = (text for text, number in zip(self._codes, numbers, strict=True) if text and math.isnan(number))
+        words = sum(text.casefold() not in NO_MEASUREMENT for text in others)
+        has_fractions = not all(map(float.is_integer, distinct))
         if words and (len(distinct) <= max(2, words / 4) or (words > FEW_LEVELS and not has_fractions)):
-            return False
-        return has_fractions or len(distinct) > min(FEW_LEVELS, max(2, self._filled() * cases_per_row / 2))
+            return "words"
+        if has_fractions or len(distinct) > min(FEW_LEVELS, max(2, self._filled() * cases_per_row / 2)):
+            return "measurements"
+        return "words" if words else "counts"
 
     def _code_numbers(self) -> list[float]:
         return [number_of(text, self.decimal) for text in self._codes]
-
-    def _has_codes(self) -> bool:
-        return any(map(_CODE.fullmatch, self._codes))
-
-    def _count_words(self, numbers: list[float]) -> int:
-        others = (text for text, number in zip(self._codes, numbers, strict=True) if text and math.isnan(number))
-        return sum(text.casefold() not in NO_MEASUREMENT for text in others)
 
     def _filled(self) -> int:
         return sum(map(np.count_nonzero, self._blocks))
@@ -222,8 +226,8 @@ class ColumnBuilder:
             )
         return TextColumn(self.name, starts, np.frombuffer(texts.buffers()[2] or b"", np.uint8, starts[-1]))
 
-    def _discrete(self, numbers: list[float]) -> Column:
-        texts = list(self._codes) if self._declared else self._meant(numbers)
+    def _discrete(self, texts: list[str], numbers: list[float]) -> Column:
+        """`texts` has the level that each code stands for, or "" if it stands for no value."""
         order = {text: math.inf if math.isnan(number) else number for text, number in zip(texts, numbers, strict=True)}
         levels = tuple(sorted(filter(None, order), key=lambda text: (order[text], text)))
         places = dict(zip(levels, range(len(levels)), strict=True))
@@ -235,12 +239,6 @@ class ColumnBuilder:
                 f"Column {shown(self.name)} keeps {listed(kept)} as a level; list it in 'missing' if it means no value."
             )
         return Column(self.name, np.concatenate([recoded.take(block) for block in self._blocks]), levels)
-
-    def _meant(self, numbers: list[float]) -> list[str]:
-        """Return the level that each text stands for, or "" if it stands for no value."""
-        if all(map(math.isnan, numbers)) or self._count_words(numbers) or self._has_codes():
-            return self._meant_words()
-        return [self._meant_number(text, number) for text, number in zip(self._codes, numbers, strict=True)]
 
     def _meant_number(self, text: str, number: float) -> str:
         if math.isnan(number):

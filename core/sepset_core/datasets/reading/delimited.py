@@ -29,15 +29,15 @@ def read_delimited(text: TextIO, options: ReadOptions, warnings: Sequence[str]) 
     text.seek(0)
     for _ in range(layout.header_end):
         text.readline()
-    names = [None if layout.has_row_names else layout.names[0], *layout.names[1:]]
+    names, has_row_names = layout.names, layout.names[0] is None
     table, splitter = TableBuilder(names, options, layout.header_end + 1), _Splitter(layout, options)
     last_name, decimal = "", options.decimal
     for block in _blocks(text, min(BLOCK_LENGTH_PER_COLUMN * len(names), MAX_BLOCK_LENGTH)):
         types = {place: _CODED_TEXT if builder.repeats else pa.string() for place, builder in table.builders.items()}
-        columns = splitter.columns(block, ({0: pa.string()} if layout.has_row_names else {}) | types)
+        columns = splitter.columns(block, ({0: pa.string()} if has_row_names else {}) | types)
         if not columns:
             continue
-        if layout.has_row_names and len(row_names := columns.pop(0).drop_null()):
+        if has_row_names and len(row_names := columns.pop(0).drop_null()):
             last_name = tidy(row_names[-1].as_py())
         # Until some number has a mark, the rows read the same with either.
         if not decimal and (decimal := decimal_mark(columns, layout.separator)):

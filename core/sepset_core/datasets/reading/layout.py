@@ -2,6 +2,7 @@
 
 import io
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -18,12 +19,11 @@ _ROW_NAME_HEADINGS = ("", "Unnamed: 0", "row.names", "rownames")
 
 @dataclass(frozen=True)
 class Layout:
-    """`names` has one for each cell of a row, and "" for an unnamed one. The data start below line `header_end`."""
+    """`names` has one for each cell, "" if it is unnamed and None for row names. Data start below line `header_end`."""
 
     separator: str
     header_end: int
-    names: list[str]
-    has_row_names: bool
+    names: Sequence[str | None]
     warnings: list[str]
 
 
@@ -51,7 +51,7 @@ def _without_header(table: FirstRows, separator: str, options: ReadOptions) -> L
     spare = len(options.names or ()) < table.width and not table.has_values(-1)
     names = _renamed([f"V{place + 1}" for place in range(table.width - spare)], options) + [""] * spare
     warnings = [f"The data start at line {start}; what is above it was skipped."] if titles else []
-    return Layout(separator, start - 1, names, False, warnings)
+    return Layout(separator, start - 1, names, warnings)
 
 
 def _below_header(table: FirstRows, separator: str, options: ReadOptions) -> Layout:
@@ -73,10 +73,11 @@ def _below_header(table: FirstRows, separator: str, options: ReadOptions) -> Lay
     first_cells = [cells[0] for cells in body]
     # A header that is one name short is R's only if the rows are named; otherwise it may lack any one name.
     is_aligned = len(header.cells) >= table.width or (table.width > 2 and len(set(first_cells)) == len(body))
-    has_row_names = names[0] in _ROW_NAME_HEADINGS and any(first_cells) and is_aligned
-    if has_row_names:
+    end = table.rows[place : place + skipped + 1][-1].last_line
+    if names[0] in _ROW_NAME_HEADINGS and any(first_cells) and is_aligned:
         warnings.append("The first column holds row names, and was left out.")
-    return Layout(separator, table.rows[place : place + skipped + 1][-1].last_line, names, has_row_names, warnings)
+        return Layout(separator, end, [None, *names[1:]], warnings)
+    return Layout(separator, end, names, warnings)
 
 
 def _renamed(names: list[str], options: ReadOptions) -> list[str]:
