@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.csv as arrow_csv
 import pyarrow.parquet as pq
@@ -16,6 +17,8 @@ TYPE_KEY = b"sepset.type"
 """Under this key a Parquet field says what kind of column it is, so that the file reads back as the same dataset."""
 BLOCK_CELLS = 2_000_000
 
+# Arrow writes a double with an exponent from the first on, and past the second a double lacks some whole numbers.
+_LEAST_WITH_AN_EXPONENT, _GREATEST_EXACT = 1e10, 2**53
 _WORD = re.compile(r"[\w.+-]+")
 
 
@@ -54,6 +57,13 @@ def _has_only_words(column: Column | TextColumn, escaped: Callable[[str], str]) 
     return all(_WORD.fullmatch(escaped(text)) for text in (column.name, *(column.levels or ())))
 
 
+def _has_long_whole_numbers(column: Column) -> bool:
+    """An identifier such as a bar code must come back as it was written, or it joins with nothing."""
+    if not _LEAST_WITH_AN_EXPONENT <= column.magnitude <= _GREATEST_EXACT:
+        return False
+    return np.array_equal(column.values, np.rint(column.values), equal_nan=True)
+
+
 def _batches(dataset: Dataset, escaped: Callable[[str], str] | None) -> Iterator[Any]:
     columns = dataset.stored_columns
     readers = [_reader(column, escaped) for column in columns]
@@ -77,7 +87,8 @@ def _reader(column: Column | TextColumn, escaped: Callable[[str], str] | None) -
         return lambda start, stop: strings(column.texts(start, stop))
     values = column.values
     if column.levels is None:
-        return lambda start, stop: pa.array(values[start:stop], from_pandas=True)
+        type = pa.int64() if escaped and _has_long_whole_numbers(column) else pa.float64()
+        return lambda start, stop: pa.array(values[start:stop], from_pandas=True).cast(type)
     levels = strings(column.levels)
     return lambda start, stop: pa.DictionaryArray.from_arrays(
         pa.array(values[start:stop], pa.int32(), mask=values[start:stop] == len(levels)), levels

@@ -44,3 +44,11 @@ def test_every_text_of_a_csv_is_escaped():
 def test_a_csv_of_plain_words_has_no_quotes_and_any_other_keeps_them():
     for content in (b"A,B\nx,1.5\ny,2.5\n", b'"A","B"\n"x,z",1.5\n"y",2.5\n'):
         assert b"".join(writing.csv_pieces([read(content).dataset], str)) == content
+
+
+def test_long_whole_numbers_get_no_exponent():
+    codes = Column("code", np.array([4006381333931, np.nan, -(2.0**53)]))
+    data = Dataset([codes, Column("sum", np.array([1e10, 0.5, 1])), Column("mass", np.array([1e30, 2, 3]))])
+    lines = b"".join(writing.csv_pieces([data], str)).decode().splitlines()
+    assert lines[1:] == ["4006381333931,1e+10,1e+30", ",0.5,2", "-9007199254740992,1,3"]
+    assert read(b"".join(writing.parquet_pieces([data]))).dataset.digest == data.digest

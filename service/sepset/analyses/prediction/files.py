@@ -1,6 +1,5 @@
 """The files of a `predict` job: what its steps keep, and the table that is made from that a block at a time."""
 
-import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, TypedDict
@@ -14,10 +13,7 @@ from sepset_core.datasets import Column, Dataset, TextColumn
 from sepset_core.datasets.dataset import code_type
 from sepset_core.errors import InvalidRequest, listed
 from sepset_core.prediction import Predictions
-from sepset_core.spelling import written_number
 from sepset_core.variables import States
-
-_WRITTEN_WITH_AN_EXPONENT = 1e10
 
 
 class Layout(TypedDict):
@@ -101,10 +97,6 @@ def _predicted(layout: Layout, pieces: Sequence[Sequence[Any]]) -> Iterator[Colu
 
 
 def _span(column: Column | TextColumn, name: str, start: int, stop: int) -> Column | TextColumn:
-    if isinstance(column, Column) and column.levels is None and column.magnitude >= _WRITTEN_WITH_AN_EXPONENT:
-        # An identifier such as a bar code must come back as it was written, or it joins with nothing.
-        numbers = column.values[start:stop].tolist()
-        return TextColumn.of(name, ("" if math.isnan(number) else written_number(number) for number in numbers))
     if isinstance(column, Column):
         return Column(name, column.values[start:stop], column.levels)
     starts = column.starts[start : stop + 1]
