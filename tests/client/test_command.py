@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -94,7 +95,9 @@ def test_every_analysis_has_a_command_that_can_show_its_result(name, sepset, cap
         for field in catalog()[name].request_schema().fields
     )
     show(Asked(name, catalog()[name].examples[0], stored={"example": example_dataset()}).result, as_json=False)
-    assert "{" not in capsys.readouterr().out or name == "factorization"
+    # A brace is the mark of a dictionary that was shown raw, unless it is LaTeX's.
+    raw = r"""\{['"]""" if name in ("factorization", "identification") else r"\{"
+    assert not re.search(raw, capsys.readouterr().out)
 
 
 def test_a_name_cannot_drive_the_terminal(sepset, tmp_path):
