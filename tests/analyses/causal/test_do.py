@@ -4,7 +4,7 @@ from pytest import approx
 
 from sepset.analyses.inference.exact import WET_GRASS
 from sepset_core.causal import intervened
-from sepset_core.errors import ImpossibleEvidence, UnknownState, UnsupportedModel
+from sepset_core.errors import ImpossibleEvidence, InvalidRequest, UnknownState, UnsupportedModel
 from sepset_core.models import build_model
 from tests.asking import ask
 from tests.oracles.graphs import Case, joint_of, with_numbers
@@ -84,3 +84,10 @@ def test_refusals():
         ask("marginals", model=WET_GRASS, do={"wet": "very"})
     with pytest.raises(UnsupportedModel, match="arrows"):
         ask("marginals", model=with_numbers(Case(0, directed=False)), do={"v0": "a"})
+
+
+def test_what_is_set_is_neither_a_candidate_nor_a_target_of_a_ranking():
+    ranking = ask("information", model=WET_GRASS, target="wet", do={"sprinkler": "yes"})["ranking"]
+    assert [each["variable"] for each in ranking] == ["rain"]
+    with pytest.raises(InvalidRequest, match="already known"):
+        ask("information", model=WET_GRASS, target="wet", do={"wet": "yes"})

@@ -139,10 +139,10 @@ class Information(DividedAnalysis[DividedQuestion[list[Measure]]]):
         request, variables = self.request, self.model.variables
         if "target" not in request:
             return list(request["statements"])
-        target, known = request["target"], request["evidence"]
+        target, known = request["target"], {*request["evidence"], *request.get("do", ())}
         variables.indices([target, *request.get("costs", ())])  # Refuses a name that is no variable.
         if target in known:
-            raise InvalidRequest(f"The target {shown(target)} is in the 'evidence', so nothing is left to learn of it.")
+            raise InvalidRequest(f"The target {shown(target)} is in the 'evidence' or 'do', so it is already known.")
         names = dict.fromkeys(request.get("candidates", variables.named(np.flatnonzero(variables.observed))))
         return [Statement([target], [name], []) for name in names if name != target and name not in known]
 
