@@ -12235,22 +12235,22 @@ components:
           description: What it may affect. By default, the variable marked `outcome`.
         treated:
           description: The state or number of the exposure whose effect is wanted.
-          oneOf:
-          - type: string
-          - type: number
-          - type: boolean
+          type:
+          - string
+          - number
+          - boolean
         control:
           description: The state or number that it is compared with.
-          oneOf:
-          - type: string
-          - type: number
-          - type: boolean
+          type:
+          - string
+          - number
+          - boolean
         outcome_state:
           description: For a discrete outcome, the state whose probability is compared.
-          oneOf:
-          - type: string
-          - type: number
-          - type: boolean
+          type:
+          - string
+          - number
+          - boolean
         given:
           description: The set to adjust for, which must be valid. By default, the most precise one that the data allow.
           type: array
@@ -14470,7 +14470,7 @@ components:
           additionalProperties: {}
         code:
           type: string
-          description: '`impossible_evidence` or `unknown_state`.'
+          description: '`impossible_evidence`, `unknown_state` or `too_large`.'
         detail:
           type: string
           description: Why it failed.
@@ -14570,6 +14570,11 @@ components:
           minimum: 0
           maximum: 9007199254740992
           description: How many hold evidence that is no state of its variable.
+        too_large:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740992
+          description: How many have gaps that make them too wide for exact inference.
         mean_log_evidence:
           type:
           - number
@@ -14642,6 +14647,7 @@ components:
       - parquet
       - rows
       - scores
+      - too_large
       - unknown_state
       - unknown_values
       - unmatched_columns

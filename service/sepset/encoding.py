@@ -34,3 +34,8 @@ def csv_lines(rows: Iterable[Iterable[Any]]) -> bytes:
         [spreadsheet_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
     )
     return lines.getvalue().encode()
+
+
+def whole_if_it_is(number: float) -> float:
+    """Return a count as an integer where it is one, which with weights it need not be. JSON then has no `.0`."""
+    return int(number) if number.is_integer() and abs(number) < 2**53 else number

@@ -23,6 +23,8 @@ _TRIED_ROWS, _FORESEEN_ROWS, _SAMPLE_CELLS = 64, 1024, 1 << 16
 class Predictions(NamedTuple):
     """For each row, ln P(evidence): -inf if it is impossible, and NaN if it holds a value that the model lacks.
 
+    It is +inf if the row is too large to answer.
+
     `answers` has a table for each target: the probability of each state, or the mean and the variance. They are NaN in
     a row that failed.
     """

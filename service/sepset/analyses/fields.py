@@ -94,14 +94,14 @@ class StateOrNumber(fields.Field[str | float]):
 
 
 class StateField(fields.Field[Value]):
-    """One state, written as in evidence."""
+    """One state or number, written as in evidence."""
 
     def __init__(self, description: str, **options: Any) -> None:
         super().__init__(metadata={"description": description, "type": ["string", "number", "boolean"]}, **options)
 
     def _deserialize(self, value: Any, *_: Any, **__: Any) -> Value:
         if not isinstance(value, Value):
-            raise ValidationError(f"Must be a state, not {shown(value)}.")
+            raise ValidationError(f"Must be a state or a number, not {shown(value)}.")
         return value
 
 

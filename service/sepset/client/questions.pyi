@@ -498,6 +498,7 @@ class PredictResult(TypedDict):
     rows: int
     impossible: int
     unknown_state: int
+    too_large: int
     mean_log_evidence: float | None
     evidence_columns: int
     unmatched_columns: dict[str, str | None]

@@ -3,6 +3,7 @@ import io
 import math
 from collections import Counter
 from contextlib import suppress
+from itertools import combinations
 
 import numpy as np
 import pyarrow.parquet as pq
@@ -298,6 +299,43 @@ def test_a_markov_network_whose_partition_function_is_out_of_reach_is_refused():
     every_spin = table(**{f"s_{row}_{column}": "1" for row in range(70) for column in range(70)})
     with pytest.raises(TooLarge, match="ln Z"):
         predicted({"kind": "ising", "lattice": {"shape": [70, 70]}}, every_spin, ["s_0_1"])
+
+
+def matches(players):
+    """Every two players have met, so those whose form is not observed make one clique."""
+    pairs = list(combinations(range(players), 2))
+    families = [((), [0.5, 0.5])] * players + [(pair, [0.9, 0.1, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8]) for pair in pairs]
+    return bayesian([2] * len(families), families), range(players), range(players, len(families))
+
+
+def test_a_few_rows_that_are_too_wide_fail_alone():
+    model, players, games = matches(70)
+
+    def scored(forms, **request):
+        columns = dict.fromkeys(map(str, players), forms) | dict.fromkeys(map(str, games), ["1"] * len(forms))
+        return predicted(model, table(**columns), ["0"], **request)
+
+    asked, rows = scored(["1", "_", "0"], min_accuracy=0)
+    assert [(each["row"], each["code"]) for each in asked.result["failures"]] == [(2, "too_large")]
+    assert (asked.result["too_large"], asked.result["impossible"], asked.result["scores"]["0"]["rows"]) == (1, 0, 2)
+    assert "share of rows that failed" in asked.result["violations"][0]
+    assert set(rows[1].values()) == {""}
+    odds = [float(rows[row]["0=1"]) / float(rows[row]["0=0"]) for row in (0, 2)]
+    assert odds == approx([(0.8 / 0.6) ** 69, (0.7 / 0.1) ** 69])
+    with pytest.raises(TooLarge):
+        scored(["_"])
+    with pytest.raises(TooLarge, match="More than 10 rows"):
+        scored(["1"] * 60 + ["_"] * 11 + ["1"] * 60)
+
+
+def test_a_row_of_gaps_has_no_log_evidence_in_a_gaussian_model():
+    names = ["a", "b", "c"]
+    precision = [["a", "a", 2], ["b", "b", 2], ["c", "c", 1], ["a", "b", -1], ["b", "c", 0.5]]
+    variables = [{"name": name, "continuous": True} for name in names]
+    model = {"kind": "markov_network", "variables": variables, "precision": precision, "means": {"a": 1}}
+    rows = predicted(model, Dataset([Column(name, np.array([np.nan, 1])) for name in names]), ["b"])[1]
+    assert rows[0]["log_evidence"] == "0"
+    assert [float(rows[1][column]) for column in ("b", "b variance")] == approx([-0.25, 0.5])
 
 
 def test_a_schedule_raises_an_alarm_when_new_data_fall_below_the_floor(embedded_api):

@@ -75,7 +75,11 @@ class _AboutMoments(MixtureQuestion[Answer]):
     def _merged(self, results: Iterator[Any]) -> Moments:
         none, table = np.empty(0, np.int64), np.empty((0, 0))
         nothing = Moments(none, np.empty(0), none, table, table, table, np.empty((0, 0, 0)))
-        return _joined([Moments(*result) for result in results if len(result)]) or nothing
+        found = _joined([Moments(*result) for result in results if len(result)]) or nothing
+        # With no evidence the density is 1, whatever rounding has made of it.
+        observations = self._mixture.observations
+        is_blank = np.isnan(observations.values).all(axis=0) & (not observations.weights)
+        return found._replace(log_weights=np.where(is_blank, 0, found.log_weights))
 
     def _moments(self, rows: Rows, progress: Progress) -> Moments:
         mixture, count = self._mixture, len(rows.cases)
@@ -107,12 +111,10 @@ class MixedMarginalsQuestion(_AboutMoments[Iterator[Posterior | ImpossibleEviden
     """Answers each case in turn, as `MarginalsQuestion` does."""
 
     def _combine(self, results: Iterator[Any]) -> Iterator[Posterior | ImpossibleEvidence]:
-        found, variables, observations = self._merged(results), self.model.variables, self._mixture.observations
+        found, variables = self._merged(results), self.model.variables
         states, numbers = int(variables.sizes[self.targets].sum()), int(variables.continuous[self.targets].sum())
         moments = np.stack([found.means[:, :numbers], found.variances[:, :numbers]], axis=2)
-        # With no evidence the density is 1, whatever rounding has made of it.
-        is_blank = np.isnan(observations.values).all(axis=0) & (not observations.weights)
-        for case, log_weight in enumerate(np.where(is_blank, 0, found.log_weights).tolist()):
+        for case, log_weight in enumerate(found.log_weights.tolist()):
             if log_weight == -np.inf:
                 yield impossible()
                 continue

@@ -1,9 +1,9 @@
 """The `effect` analysis."""
 
 from functools import cached_property
-from typing import Any, get_args
+from typing import get_args
 
-from marshmallow import Schema, ValidationError, fields
+from marshmallow import Schema, fields
 
 from sepset.analyses.causal.question import query_of
 from sepset.analyses.data.fields import ColumnNames, matching_of, number, suggesting
@@ -16,14 +16,15 @@ from sepset.analyses.fields import (
     Names,
     Seed,
     SourceSchema,
+    StateField,
     described,
 )
+from sepset.encoding import whole_if_it_is
 from sepset_core.causal import CausalQuery
 from sepset_core.causal.effects import Contrast, EffectProblem
 from sepset_core.causal.effects.problem import Method
-from sepset_core.errors import InvalidRequest, UnknownVariable, listed, shown
+from sepset_core.errors import InvalidRequest, UnknownVariable, listed
 from sepset_core.models import require_dag
-from sepset_core.spelling import Value
 
 _WARNED_OVERLAP = 0.99
 
@@ -34,26 +35,15 @@ _WEATHER: Json = {
 }
 
 
-class StateOrNumber(fields.Field[Value]):
-    def __init__(self, description: str, required: bool = True) -> None:
-        shapes = [{"type": kind} for kind in ("string", "number", "boolean")]
-        super().__init__(required=required, metadata={"description": description, "oneOf": shapes})
-
-    def _deserialize(self, value: Any, *_: Any, **__: Any) -> Value:
-        if not isinstance(value, Value):
-            raise ValidationError(f"Must be a state or a number, not {shown(value)}.")
-        return value
-
-
 class EffectRequest(ModelRequest):
     """A graph, data, and two values of an exposure to compare."""
 
     dataset = DatasetReference()
     exposure = fields.String(metadata={"description": "The cause. By default, the variable marked `exposure`."})
     outcome = fields.String(metadata={"description": "What it may affect. By default, the variable marked `outcome`."})
-    treated = StateOrNumber("The state or number of the exposure whose effect is wanted.")
-    control = StateOrNumber("The state or number that it is compared with.")
-    outcome_state = StateOrNumber("For a discrete outcome, the state whose probability is compared.", required=False)
+    treated = StateField("The state or number of the exposure whose effect is wanted.", required=True)
+    control = StateField("The state or number that it is compared with.", required=True)
+    outcome_state = StateField("For a discrete outcome, the state whose probability is compared.")
     given = Names("The set to adjust for, which must be valid. By default, the most precise one that the data allow.")
     columns = ColumnNames()
     seed = Seed()
@@ -123,7 +113,7 @@ class Effect(Analysis):
         if found.identification and (formula := found.identification.written()):
             result["formula"] = formula.text
         counts = {"rows": found.rows, "missing_outcome": found.missing_outcome, "missing_other": found.missing_other}
-        result |= {field: int(cases) if cases.is_integer() else cases for field, cases in counts.items()}
+        result |= {field: whole_if_it_is(cases) for field, cases in counts.items()}
         result["seed"] = self.request["seed"]
         result["overlap"] = {field: value for field, value in estimate.overlap._asdict().items() if value is not None}
         warnings = self._warnings(found.missing_outcome + found.missing_other, estimate.overlap.share)

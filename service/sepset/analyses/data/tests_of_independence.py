@@ -10,6 +10,7 @@ from marshmallow import Schema, fields
 from sepset.analyses.data.fields import number
 from sepset.analyses.definition import Analysis, Json, Run, Stored
 from sepset.analyses.fields import Choice, DatasetReference, Seed, SourceSchema, StatementSchema, Whole
+from sepset.encoding import whole_if_it_is
 from sepset_core.collector import collector_paused
 from sepset_core.datasets import Column
 from sepset_core.progress import Progress
@@ -93,7 +94,7 @@ def listed_findings(findings: Findings, statements: Iterable[Sequence[Any]], col
     """Return each finding as `FindingSchema` has it. NaN will be written as null."""
     tests, methods, rows = (np.rint(findings[name]).astype(np.int64).tolist() for name in ("test", "method", "rows"))
     numbers = [findings[name].tolist() for name in ("statistic", "p_value", "measure")]
-    df = [int(freedom) if freedom.is_integer() else freedom for freedom in findings["df"].tolist()]
+    df = list(map(whole_if_it_is, findings["df"].tolist()))
     results = [
         {
             "x": x,

@@ -95,6 +95,7 @@ class Predict(Analysis):
             "rows": tally["rows"],
             "impossible": tally["impossible"],
             "unknown_state": tally["unknown"],
+            "too_large": len(tally["too_large"]),
             "mean_log_evidence": reports.mean_log_evidence(tally),
             "evidence_columns": len(evidence),
             "unmatched_columns": self._unmatched,
@@ -107,7 +108,7 @@ class Predict(Analysis):
                 for target, own in scored.items()
                 if isinstance(own, StateScores)
             },
-            "failures": reports.failures_of(tally["failed"], evidence, self._kept),
+            "failures": reports.failures_of(tally, evidence, self._kept),
         }
 
     @cached_property

@@ -4,10 +4,11 @@ import math
 from collections.abc import Iterator, Sequence
 
 from sepset.analyses.definition import Json
-from sepset_core.arrays import Floats, Integers
+from sepset.encoding import whole_if_it_is
+from sepset_core.arrays import Floats
 from sepset_core.datasets import Column, TextColumn
 from sepset_core.datasets.matching import Match
-from sepset_core.errors import ImpossibleEvidence, UnknownState, shown
+from sepset_core.errors import ImpossibleEvidence, TooLarge, UnknownState, shown
 from sepset_core.prediction.scores import INTERVALS, NumberScores, StateScores, scores_of
 from sepset_core.prediction.tally import Tally
 from sepset_core.variables import States
@@ -28,12 +29,12 @@ def mean_log_evidence(tally: Tally) -> float | None:
 
 
 def summary_of(scores: StateScores | NumberScores) -> Json:
-    summary: Json = {"rows": _count(scores.rows)}
+    summary: Json = {"rows": whole_if_it_is(scores.rows)}
     if isinstance(scores, NumberScores):
         errors = {"rmse": scores.root_mean_square_error, "mean_absolute_error": scores.mean_absolute_error}
         return summary | errors | {"bias": scores.bias}
     summary |= {"accuracy": scores.accuracy, "log_loss": scores.log_loss}
-    return summary | ({"ruled_out": _count(scores.ruled_out)} if scores.ruled_out else {})
+    return summary | ({"ruled_out": whole_if_it_is(scores.ruled_out)} if scores.ruled_out else {})
 
 
 def scores_in_full(scores: StateScores | NumberScores, states: States) -> Json:
@@ -58,8 +59,9 @@ def curves_of(scores: StateScores, states: States) -> Json:
     }
 
 
-def failures_of(rows: Integers, evidence: Sequence[Match], kept: Sequence[Column | TextColumn]) -> list[Json]:
+def failures_of(tally: Tally, evidence: Sequence[Match], kept: Sequence[Column | TextColumn]) -> list[Json]:
     """Name some rows that failed, and say why."""
+    rows = tally["failed"]
     faults: list[list[Match]] = [[] for _ in rows]
     for match in evidence if len(rows) else ():
         for place in match.unknown(rows).nonzero()[0]:
@@ -70,6 +72,8 @@ def failures_of(rows: Integers, evidence: Sequence[Match], kept: Sequence[Column
         if own:
             told = [f"{shown(match.name)} cannot be {shown(_cell(match.column, row))}" for match in own[:_NAMED_VALUES]]
             code, detail = UnknownState.code, "; ".join(told) + "."
+        elif row in tally["too_large"]:
+            code, detail = TooLarge.code, "Its gaps make it too wide for exact inference within the limits."
         cells = {column.name: _cell(column, row) for column in kept[:_NAMING_COLUMNS]}
         failures.append({"row": row + 1, "kept": cells, "code": code, "detail": detail})
     return failures
@@ -91,7 +95,7 @@ def violations_of(request: Json, result: Json, continuous: Sequence[str]) -> Ite
     if "min_log_evidence" in request:
         found = result["mean_log_evidence"]
         yield from _beyond("The mean_log_evidence", found, "min_log_evidence", request["min_log_evidence"])
-    failed = (result["impossible"] + result["unknown_state"]) / result["rows"]
+    failed = (result["impossible"] + result["unknown_state"] + result["too_large"]) / result["rows"]
     yield from _beyond("The share of rows that failed", failed, "max_failed", request.get("max_failed", 0))
 
 
@@ -106,14 +110,9 @@ def _cell(column: Column | TextColumn, row: int) -> str | float | None:
     if isinstance(column, TextColumn):
         return column.texts(row, row + 1)[0][:200] or None
     if column.levels is None:
-        return _count(float(column.values[row]))
+        return whole_if_it_is(float(column.values[row]))
     return (*column.levels, None)[int(column.values[row])]
 
 
-def _count(number: float) -> float:
-    """Return a whole number as one, since weights need not be."""
-    return int(number) if number.is_integer() and abs(number) < 2**53 else number
-
-
 def _counts(numbers: Floats) -> list[float]:
-    return list(map(_count, numbers.tolist()))
+    return list(map(whole_if_it_is, numbers.tolist()))

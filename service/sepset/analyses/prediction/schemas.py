@@ -101,7 +101,7 @@ class FailedRow(Schema):
 
     row = Whole("Its place in the dataset, from 1.", required=True)
     kept = _by_name(fields.Raw(allow_none=True), "What its first few `keep` columns hold.", required=True)
-    code = fields.String(**described("`impossible_evidence` or `unknown_state`."))
+    code = fields.String(**described("`impossible_evidence`, `unknown_state` or `too_large`."))
     detail = fields.String(**described("Why it failed."))
 
 
@@ -119,6 +119,7 @@ class PredictResult(ModelResult):
     rows = Whole("The rows of the dataset, and of the files.", required=True)
     impossible = Whole("How many hold evidence that has probability zero.", required=True)
     unknown_state = Whole("How many hold evidence that is no state of its variable.", required=True)
+    too_large = Whole("How many have gaps that make them too wide for exact inference.", required=True)
     mean_log_evidence = number("The mean over the other rows; null if there are none.", required=True, allow_none=True)
     evidence_columns = Whole("How many columns were taken for evidence.", required=True)
     unmatched_columns = _by_name(
