@@ -105,3 +105,24 @@ def test_a_contract_bounds_a_mean():
     ]
     assert violations[0] == {"clause": "posterior: 7.3 ≤ E(weight | coin=fake) ≤ inf", "detail": "The mean is 7.2."}
     assert [each.get("error") for each in violations] == [None, "invalid_request"]
+
+
+def test_an_outlier_elsewhere_leaves_a_mixture_as_it_is():
+    model = {
+        "kind": "bayesian_network",
+        "variables": [
+            *({"name": name, "states": ["0", "1"]} for name in "st"),
+            *({"name": name, "continuous": True} for name in "xy"),
+        ],
+        "tables": [
+            *({"variable": name, "probabilities": [0.25, 0.75]} for name in "st"),
+            {"variable": "x", "parents": ["s", "t"], "intercept": [1, 2, 3, 4], "variance": 1},
+            {"variable": "y", "intercept": 0, "variance": 1},
+        ],
+    }
+    request = {"model": model, "evidence": {"y": 999_999_999}}
+    assert ask("most-probable", **request)["assignment"]["x"] == approx(4)
+    found = ask("marginals", **request)
+    assert found["log_evidence"] == approx(-(999_999_999**2) / 2)
+    assert found["moments"]["x"] == approx({"mean": 3.25, "variance": 1 + 5 * 0.25 * 0.75})
+    assert found["marginals"]["s"] == approx({"0": 0.25, "1": 0.75})

@@ -26,10 +26,12 @@ class Moments(NamedTuple):
     `log_weights` has the log density of the evidence, or -inf if that is impossible; the rest of the row then means
     nothing. `probabilities` has each discrete target's states in turn, and then a discrete joint table. `means` and
     `variances` have the continuous targets, and then the variables of a continuous joint, which has `covariances` too.
+    Until a case's rows have all been mixed, its `log_common` is kept out of their log weights.
     """
 
     cases: Integers
     log_weights: Floats
+    log_common: Floats
     atoms: Integers
     probabilities: Floats
     means: Floats
@@ -74,12 +76,12 @@ class _AboutMoments(MixtureQuestion[Answer]):
 
     def _merged(self, results: Iterator[Any]) -> Moments:
         none, table = np.empty(0, np.int64), np.empty((0, 0))
-        nothing = Moments(none, np.empty(0), none, table, table, table, np.empty((0, 0, 0)))
+        nothing = Moments(none, np.empty(0), np.empty(0), none, table, table, table, np.empty((0, 0, 0)))
         found = _joined([Moments(*result) for result in results if len(result)]) or nothing
         # With no evidence the density is 1, whatever rounding has made of it.
         observations = self._mixture.observations
         is_blank = np.isnan(observations.values).all(axis=0) & (not observations.weights)
-        return found._replace(log_weights=np.where(is_blank, 0, found.log_weights))
+        return found._replace(log_weights=np.where(is_blank, 0, found.log_weights + found.log_common))
 
     def _moments(self, rows: Rows, progress: Progress) -> Moments:
         mixture, count = self._mixture, len(rows.cases)
@@ -96,8 +98,8 @@ class _AboutMoments(MixtureQuestion[Answer]):
         if len(mixture.joint):
             covariances = mixture.system.covariances(rows.numbers, rows.states, mixture.joint, progress)
         probabilities = rows.probabilities[:, self.model.variables.sizes[mixture.free].sum() :]
-        log_weights = rows.log_weights + rows.log_shares
-        return _mixed(Moments(rows.cases, log_weights, rows.atoms, probabilities, means.T, variances.T, covariances))
+        logs = rows.log_weights + rows.log_shares, rows.log_common
+        return _mixed(Moments(rows.cases, *logs, rows.atoms, probabilities, means.T, variances.T, covariances))
 
 
 class MomentsQuestion(_AboutMoments[Moments]):
@@ -147,4 +149,5 @@ def _mixed(rows: Moments) -> Moments:
     joint = offsets[:, offsets.shape[1] - rows.covariances.shape[1] :]
     covariances = averaged(rows.covariances + joint[:, :, None] * joint[:, None, :])
     probabilities, variances = np.minimum(averaged(rows.probabilities), 1), averaged(rows.variances + offsets**2)
-    return Moments(rows.cases[starts], log_weights, atoms, probabilities, means, variances, covariances)
+    log_common = rows.log_common[starts]
+    return Moments(rows.cases[starts], log_weights, log_common, atoms, probabilities, means, variances, covariances)

@@ -44,6 +44,9 @@ class Rows(NamedTuple):
     `solutions` has, after its first axis, one for the state that every free switch is given. `evidence` is what each
     row says of the discrete network: the weight that this gives, times exp(`log_weights`), is the row's. It then has
     `log_shares` and `probabilities`: a row for each row, with the states of the free switches first.
+
+    The log weights leave out `log_common`, which all rows of a case share, so that an outlier in it cannot round away
+    their differences.
     """
 
     cases: Integers
@@ -52,6 +55,7 @@ class Rows(NamedTuple):
     solutions: Solutions
     evidence: list[Case]
     log_weights: Floats
+    log_common: Floats
     atoms: Integers
     log_shares: Floats
     probabilities: Floats
@@ -78,7 +82,7 @@ class Mixture:
         self.planner, self.discrete_planner = planner, None
         if isinstance(model, BayesianNetwork) and not continuous.all():
             self.discrete_planner = replace(planner, model=model.discrete_network, model_key=None)
-        self._is_free, self.groups = self._free_switches()
+        self._is_free, self.groups, self._is_common = self._free_switches()
         self.free, self._enumerated = self.system.switches[self._is_free], self.system.switches[~self._is_free]
         self.states_per_row = int(self._sizes[self.free].max(initial=1))
 
@@ -139,20 +143,24 @@ class Mixture:
     def _rows(self, chosen: Integers, resources: Resources, variances: bool) -> Rows:
         cases, numbers, states = self._expanded(chosen)
         solutions = self._solved(numbers, states, variances, resources.progress)
-        log_weights, atoms = solutions.log_densities[0, 0], solutions.atoms[0, 0]
+        log_weights, atoms, zeros = solutions.log_densities[0, 0], solutions.atoms[0, 0], np.zeros(len(chosen))
         if self.discrete_planner is None:
             nothing = np.empty((len(chosen), 0))
-            return Rows(cases, numbers, states, solutions, [], log_weights, atoms, np.zeros(len(chosen)), nothing)
+            return Rows(cases, numbers, states, solutions, [], log_weights, zeros, atoms, zeros, nothing)
+        log_common, free = zeros, slice(1, 1 + len(self.free))
+        if self._is_common.any():
+            log_common, atoms = solutions.log_densities[-1, 0], atoms + solutions.atoms[-1, 0]
+            log_weights = np.where(log_common > -np.inf, log_weights, -np.inf)
         plan, given = self._plan(resources.progress), self._discrete_cases(cases, states)
         is_state = (np.arange(self.states_per_row) < self._sizes[self.free, None])[:, :, None]
-        logs = np.where(is_state, solutions.log_densities[1:], -np.inf)
-        weights, scales, most = _relative(logs, solutions.atoms[1:])
+        logs = np.where(is_state, solutions.log_densities[free], -np.inf)
+        weights, scales, most = _relative(logs, solutions.atoms[free])
         possible = None
         if ((weights == 0) & (logs > -np.inf)).any():
             # A state is outweighed only by one that the discrete network allows.
             allowed = self._weighted(given, np.where(logs > -np.inf, 1.0, 0.0))
             possible, chances = self._run(plan, allowed, resources.within(1, 0))
-            weights, scales, most = _relative(np.where(self.shares(chances) > 0, logs, -np.inf), solutions.atoms[1:])
+            weights, scales, most = _relative(np.where(self.shares(chances) > 0, logs, -np.inf), solutions.atoms[free])
         evidence = self._weighted(given, weights)
         log_shares, probabilities = self._run(plan, evidence, resources.within(1, 0))
         if possible is not None and ((log_shares == -np.inf) & (possible > -np.inf)).any():
@@ -161,14 +169,19 @@ class Mixture:
                 "left is beyond the range of doubles. Check the evidence, or observe those discrete variables."
             )
         log_weights, atoms = log_weights + scales.sum(axis=0), atoms + most.sum(axis=0)
-        return Rows(cases, numbers, states, solutions, evidence, log_weights, atoms, log_shares, probabilities)
+        return Rows(
+            cases, numbers, states, solutions, evidence, log_weights, log_common, atoms, log_shares, probabilities
+        )
 
-    def _free_switches(self) -> tuple[Flags, Indices]:
-        """Flag the free switches, and give each equation its group: 1 + the place of its free switch, or else 0."""
+    def _free_switches(self) -> tuple[Flags, Indices, Flags]:
+        """Flag the free switches, and give each equation its group: 1 + the place of its free switch, or else 0.
+
+        Then flag the equations that are common to a case's rows, if it may have several.
+        """
         system = self.system
         is_open = ~np.isin(system.switches, self._discrete.variables[self._discrete.complete])
         if not is_open.any():
-            return is_open, np.zeros(len(system.variables), np.int32)
+            return is_open, np.zeros(len(system.variables), np.int32), np.zeros(len(system.variables), np.bool_)
         components, switches = system.components, system.switches_of
         links = np.stack([components[switches.owners], switches.items], axis=1)[is_open[switches.items]]
         component, switch = np.unique(links, axis=0).T
@@ -179,7 +192,7 @@ class Mixture:
         is_free[switch[is_entangled[component]]] = False
         groups = np.zeros(len(components), np.int32)
         groups[component] = np.where(is_free[switch], np.cumsum(is_free)[switch], 0)
-        return is_free, groups[components]
+        return is_free, groups[components], ~np.isin(components, component) & (is_open & ~is_free).any()
 
     @cached_property
     def _given_states(self) -> Floats:
@@ -207,8 +220,9 @@ class Mixture:
         if repeats > 1:
             numbers, states = np.tile(numbers, repeats), np.tile(states, repeats)
             states[self._is_free] = np.minimum(np.arange(repeats).repeat(count), self._sizes[self.free, None] - 1)
+        groups = np.where(self._is_common, np.int32(1 + len(self.free)), self.groups)
         found = self.system.solve(
-            numbers, states, self.targets, groups=self.groups, variances=variances, peaks=self._peaks, progress=progress
+            numbers, states, self.targets, groups=groups, variances=variances, peaks=self._peaks, progress=progress
         )
         check_range(np.maximum(found.log_densities, 0))
         return Solutions._make(each.reshape(len(each), repeats, count) for each in found)
@@ -291,8 +305,10 @@ def relative_weights(log_weights: Floats, atoms: Integers, starts: Integers) -> 
     atoms = np.where(log_weights > -np.inf, atoms, _NO_ATOMS)
     most = np.maximum.reduceat(atoms, starts)
     logs = np.where(atoms == most[owners], log_weights, -np.inf)
-    totals = np.logaddexp.reduceat(logs, starts)
-    return np.exp(logs - np.where(totals > -np.inf, totals, 0)[owners]), totals, most
+    peaks = np.maximum.reduceat(logs, starts)
+    weights = np.exp(logs - np.where(peaks > -np.inf, peaks, 0)[owners])
+    totals = np.maximum(np.add.reduceat(weights, starts), 1)
+    return weights / totals[owners], peaks + np.log(totals), most
 
 
 def impossible() -> ImpossibleEvidence:

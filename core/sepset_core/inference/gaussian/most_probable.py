@@ -43,7 +43,7 @@ class ModeQuestion(MixtureQuestion[Best]):
         return summing._replace(plan=plan, cost=summing.cost + own.cost, final=summing.final and own.final)
 
     def _solve(self, task: Task, resources: Resources) -> list[Any]:
-        best, best_states = (-1, -math.inf), no_variables()
+        best, log_common, best_states = (-1, -math.inf), 0.0, no_variables()
         for rows in self._mixture.blocks(range(task[0], task[1]), resources):
             # The sum over the discrete variables bounds their maximum, which rules out most rows.
             bounds = rows.log_weights + rows.log_shares
@@ -52,11 +52,11 @@ class ModeQuestion(MixtureQuestion[Best]):
                     continue
                 log_weight, states = self._best_states(rows.evidence[row : row + 1], resources.within(1, 0))
                 if (score := (int(rows.atoms[row]), float(rows.log_weights[row]) + log_weight)) > best:
-                    best, best_states = score, states
-        return [*best, best_states]
+                    best, log_common, best_states = score, float(rows.log_common[row]), states
+        return [*best, log_common, best_states]
 
     def _combine(self, results: Iterator[Any]) -> Best:
-        _, log_weight, states = max(results, key=lambda result: result[:2])
+        _, log_weight, log_common, states = max(results, key=lambda result: result[:2])
         if log_weight == -math.inf:
             raise impossible()
         system, values = self._mixture.system, np.empty(len(self.model.variables))
@@ -64,7 +64,7 @@ class ModeQuestion(MixtureQuestion[Best]):
         values[~self.model.variables.continuous] = states
         values[self._continuous] = system.solve(system.evidence.values, switches, self._continuous).means[:, 0]
         check_range(values)
-        return Best(log_weight, values)
+        return Best(log_weight + log_common, values)
 
     def _best_states(self, evidence: list[Case], resources: Resources) -> tuple[float, Indices]:
         planner = self._mixture.discrete_planner
