@@ -19,6 +19,8 @@ collect_ignore = ["generated/task.py"]  # it imports a client that a test genera
 def pytest_configure():
     # Lets the fixtures stop their servers when a run is cut short.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # A shell starts a background command with SIGINT ignored, which the tests' processes would inherit.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_make_parametrize_id(val, argname):

@@ -20,8 +20,8 @@ _TYPES: dict[str, "click.ParamType[Any]"] = {"string": click.STRING, "number": c
 def parameters_for(entry: Entry) -> list[click.Parameter]:
     """Models and datasets are arguments, and so is a list that is marked, or alone required. The rest are options."""
     request = entry.request
-    # As with any diff, the older model comes first.
-    references = sorted(entry.references, key=lambda name: name != "against")
+    # As with any diff, the older model comes first; and a model comes before a dataset.
+    references = sorted(entry.references, key=lambda name: (name != "against", entry.references[name] == "dataset"))
     readers: dict[str, Callable[[str], Any]] = {"model": _model, "dataset": _dataset}
     parameters: list[click.Parameter] = [
         click.Argument([name], callback=_converting(readers[entry.references[name]])) for name in references

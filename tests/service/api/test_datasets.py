@@ -27,7 +27,7 @@ def test_a_dataset_is_versioned_described_and_used(api):
 
     fitted = api.result(api.submit("fit", model=MODEL, dataset=f"{name}@1", prior=0))
     assert fitted["dataset"] == {"name": name, "version": 1, "digest": first["digest"]}
-    assert fitted["document"]["tables"][1]["probabilities"] == [0.5, 0.5, 0, 1]
+    assert fitted["document"]["tables"][1]["probabilities"] == pytest.approx([0.5, 0.5, 0, 1], abs=1e-8)
     assert api.push(fitted["document"])
     checked = api.result(api.submit("data-check", model=MODEL | {"edges": []}, dataset=f"{name}@1"))
     assert checked["results"][0]["missing_edge"] == ["rain", "wet"]

@@ -246,7 +246,11 @@ def test_the_pages_work_under_a_prefix(url, service, browser):
     expect(page.get_by_alt_text("The spins at")).to_have_js_property("naturalWidth", 512)
 
     page.get_by_role("link", name="API").click()
-    page.get_by_text("Succeed while the process answers").click()
+    # The reference draws only the operations that are in view.
+    expect(page.locator(".opblock").first).to_be_visible()
+    probe = page.get_by_text("Succeed while the process answers")
+    eventually(lambda: probe.count() or page.mouse.wheel(0, 400), seconds=30)
+    probe.click()
     page.get_by_role("button", name="Try it out").click()
     with page.expect_response(f"{url}/healthz"):
         page.get_by_role("button", name="Execute").click()
