@@ -25,14 +25,21 @@ def service(kind: str = "sqlite", workers: int = 1, threads: int = 1, **settings
 @contextlib.contextmanager
 def peak_memory() -> Iterator[dict[psutil.Process, tuple[int, int]]]:
     """Watch the processes of a running service. Each has its resident bytes at the start, and the most since."""
-    seen = {process: (process.memory_info().rss,) * 2 for process in psutil.Process().children(recursive=True)}
+    seen: dict[psutil.Process, tuple[int, int]] = {}
     finished = threading.Event()
+
+    def look() -> None:
+        for process in psutil.Process().children(recursive=True):
+            with contextlib.suppress(psutil.NoSuchProcess):  # Helpers come and go.
+                now = process.memory_info().rss
+                first, most = seen.get(process, (now, now))
+                seen[process] = first, max(most, now)
 
     def watch() -> None:
         while not finished.wait(0.02):
-            for process, (first, most) in seen.items():
-                seen[process] = first, max(most, process.memory_info().rss)
+            look()
 
+    look()
     watcher = threading.Thread(target=watch)
     watcher.start()
     try:

@@ -19,6 +19,8 @@ class Row:
     def __str__(self) -> str:
         if self.theirs is None:
             return f"| {self.job} | {self._shown(self.ours)} | {self.peer} | | |"
+        if not self.ours:
+            return f"| {self.job} | {self._shown(self.ours)} | {self.peer} | {self._shown(self.theirs)} | |"
         ratio = self.theirs / self.ours
         times = f"{ratio:,.0f}×" if ratio >= 100 else f"{ratio:.3g}×"
         return f"| {self.job} | {self._shown(self.ours)} | {self.peer} | {self._shown(self.theirs)} | {times} |"
