@@ -100,6 +100,11 @@ def test_every_analysis_has_a_command_that_can_show_its_result(name, sepset, cap
     assert not re.search(raw, capsys.readouterr().out)
 
 
+def test_an_empty_set_is_told_from_no_set(capsys):
+    show({"sets": [[]], "separators": []}, as_json=False)
+    assert capsys.readouterr().out.split() == ["separators", "(none)", "sets", "(the", "empty", "set)"]
+
+
 def test_a_name_cannot_drive_the_terminal(sepset, tmp_path):
     name = "\x1b[2J\nforged"
     (tmp_path / "m.json").write_text(

@@ -96,7 +96,7 @@ def _block(key: str, value: Any, answer: Json) -> Iterator[str]:
     elif isinstance(value, dict):
         yield from _members(value)
     elif all(map(_is_one_line, value)):
-        yield from map(_brief, value)
+        yield from ("(the empty set)" if item == [] else _brief(item) for item in value)
     elif any("explanation" in item or "clause" in item for item in value):
         for item in value:
             yield from _explained(item)
